@@ -1,0 +1,1 @@
+"""Audit a reimbursement packet without a screen."""

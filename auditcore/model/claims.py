@@ -1,0 +1,101 @@
+"""A claim, and the packet that holds it."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from auditcore.model.receipts import Attachment
+
+ROLES = (
+    "id", "employee", "date", "submitted", "category", "merchant", "description", "notes", "amount",
+    "currency", "converted", "rate", "attachment", "approval", "nights", "attendees", "distance", "city",
+    "trip", "paid_by", "cost_centre", "account", "email",
+)  # fmt: skip
+
+
+class Claim(NamedTuple):
+    """One row of the claims file. Text is as written, trimmed; an empty or absent cell is "" or None."""
+
+    line: int
+    receipt_id: str
+    has_own_id: bool = True  # False when the id was made from the row number
+    employee: str = ""
+    date: datetime.date | None = None
+    submitted: datetime.date | None = None
+    category: str = ""
+    merchant: str = ""
+    description: str = ""
+    notes: str = ""
+    amount: Decimal | None = None  # in `currency`; None when the cell is blank or cannot be read
+    amount_cell: str = ""
+    currency: str | None = None  # an ISO code, or "$"
+    converted: Decimal | None = None  # in the home currency
+    rate: Decimal | None = None
+    attachment_cell: str = ""
+    files: tuple[str, ...] = ()  # keys of Packet.attachments
+    offered_files: tuple[str, ...] = ()  # named after a row-number id: only offered to the reviewer
+    approval: str = ""
+    nights: int | None = None
+    attendees: int | None = None  # a count, also where the cell lists names
+    attendees_cell: str = ""
+    distance: Decimal | None = None
+    distance_unit: str | None = None  # "mile" or "km", where the header or the cell says
+    city: str = ""
+    trip: str = ""
+    paid_by: str = ""
+    company_paid: bool = False  # a company card: audited, but not paid out
+    cost_centre: str = ""
+    account: str = ""
+    email: str = ""
+    others: tuple[str, ...] = ()  # the cells under Table.other_headers
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The user's choices on how to read the claims file, from flags or from the screen."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)  # role -> header; "" for no column
+    employee: str | None = None
+    day_first: bool | None = None
+    decimal_mark: str | None = None
+
+
+class Column(NamedTuple):
+    header: str
+    role: str | None  # one of ROLES; None for a column that is only shown
+    note: str = ""  # how it was read, such as "day first, as line 9 shows"
+
+
+class SkippedRow(NamedTuple):
+    line: int
+    reason: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """How the claims file was read."""
+
+    file: str
+    columns: tuple[Column, ...]
+    other_headers: tuple[str, ...] = ()
+    skipped: tuple[SkippedRow, ...] = ()
+
+
+class Rate(NamedTuple):
+    currency: str
+    rate: Decimal  # home currency per unit
+    date: datetime.date | None
+    line: int
+
+
+@dataclass(frozen=True)
+class Packet:
+    claims: Sequence[Claim]
+    table: Table
+    attachments: Mapping[str, Attachment]  # by path below in/, unused files included
+    rates: tuple[Rate, ...] = ()
+    warnings: tuple[str, ...] = ()
+    hashes: Mapping[str, str] = field(default_factory=dict)  # path below in/ -> SHA-256

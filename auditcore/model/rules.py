@@ -1,0 +1,82 @@
+"""A policy as its clauses, and the rules read from them."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+Kind = Literal[
+    "cap",  # at most `value`, for each `per`
+    "receipt",  # required above `value`; 0 is always
+    "no_receipt",  # waived for `subject` at any amount
+    "approval",  # required above `value`; 0 is always
+    "deadline",  # `value` days from the expense to its submission
+    "tip",  # `value` percent
+    "mileage",  # `value` for each `per`, "mile" or "km"
+    "prohibited",
+    "claim_field",  # the claim must state `field`: purpose or attendees
+    "receipt_field",  # the receipt must show `field`: merchant, date, total or items
+    "refused_document",  # `field` is a Document that does not count as a receipt
+]
+Per = Literal["claim", "night", "day", "week", "month", "quarter", "year", "trip", "mile", "km"]
+Status = Literal["enforced", "unchecked", "informational"]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """When a rule applies, in the policy's words and, where it can be decided, as data."""
+
+    text: str
+    about: Literal["place", "grade", "trip", "attendees", "case", "exception"] = "case"
+    values: tuple[str, ...] = ()
+    negated: bool = False  # "outside London"
+    otherwise: bool = False  # "all other cities": holds when none of its sibling rules does
+
+
+@dataclass(frozen=True)
+class Rule:
+    kind: Kind
+    value: Decimal | None = None
+    subject: str | None = None  # the policy's own words, singular, lower case; None for all claims
+    per: Per | None = None
+    per_person: bool = False
+    currency: str | None = None  # of `value`, where the clause names one; an ISO code or "$"
+    condition: Condition | None = None
+    exempt: tuple[str, ...] = ()  # subjects left out: "every claim other than mileage"
+    inclusive: bool = False  # a threshold that the figure itself meets: "25 or more"
+    lifted_by_approval: bool = False  # a cap or exclusion: "unless a manager approves"
+    before_tax: bool = False  # a tip measured on the bill before tax; a cap that leaves tax out
+    before_tip: bool = False  # a cap that leaves the tip out
+    field: str | None = None
+    line: int = 0  # where it is stated; 0 for a rule that the reviewer added with no clause
+    clause: str = ""  # Clause.text, quoted in findings
+    correction: str | None = None  # names the reviewer's correction that made or changed this rule
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A sentence, list item or table row, as plain text on one line."""
+
+    text: str
+    line: int
+    end_line: int
+    status: Status
+    rules: tuple[Rule, ...] = ()  # an unchecked clause may be enforced in part
+    context: str = ""  # its headings and lead-in
+    subjects: tuple[str, ...] = ()  # what it speaks of, to show it beside such claims
+    why_unchecked: str = ""
+
+
+@dataclass(frozen=True)
+class Policy:
+    text: str
+    clauses: tuple[Clause, ...]
+    currency: str | None = None  # an ISO code, or "$"
+    warnings: tuple[str, ...] = ()  # clauses that conflict
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return tuple(rule for clause in self.clauses for rule in clause.rules)
+
+    @property
+    def unchecked(self) -> tuple[Clause, ...]:
+        return tuple(clause for clause in self.clauses if clause.status == "unchecked")
