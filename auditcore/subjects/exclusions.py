@@ -1,0 +1,160 @@
+"""Whether a claim, or a line of its receipt, is something that the policy excludes."""
+
+import re
+from functools import cache, lru_cache
+from typing import Literal
+
+from auditcore import vocabulary
+from auditcore.subjects.expenses import Category, heads, read_category
+from auditcore.subjects.topics import (
+    DENIALS,
+    DENIALS_AFTER,
+    FILLER,
+    TOPICS,
+    VAGUE,
+    Part,
+    alternatives,
+    family,
+    find_topics,
+    lineage,
+    parts,
+)
+from auditcore.subjects.words import PhraseBook, Words, phrases, raw_words, spellings, words
+
+Answer = Literal["yes", "maybe", "no"]
+
+_LINES = vocabulary.load("subjects_lines")
+_ZERO_PERCENT = re.compile(r"(?<![\d.,])0(?:[.,][05])? ?% ?(?:abv|alc|vol)|(?<![\d.,])0[.,]0(?![\d.,])", re.I)
+_JOINED = re.compile(r"[&+/]|\b(?:and|with|plus|incl|including)\b", re.IGNORECASE)
+# May follow the thing without changing what it is: "gym membership renewal".
+_TRAILING = FILLER | {"membership", "subscription", "renewal", "only", "bottle", "pass", "notice", "x"}
+
+
+@cache
+def _marks(topic: str) -> dict[Words, str]:
+    """The phrases that show a topic or a narrower one, each with the one that it shows."""
+    return {
+        phrase: narrow
+        for narrow in family(topic)
+        for phrase in phrases(f"{TOPICS[narrow]['words']},{_LINES.get(narrow, {}).get('marks', '')}")
+    }
+
+
+@cache
+def _mark_book(topic: str) -> PhraseBook[str]:
+    look_alikes = dict.fromkeys(phrases(TOPICS[""]["words"]), "")
+    # A longer phrase of another topic hides the word inside it: a parking fine is not parking.
+    others = {p: "" for entry in TOPICS.values() for p in phrases(entry["words"]) if len(p) > 1}
+    return PhraseBook(look_alikes | others | _marks(topic))
+
+
+@cache
+def _guards(topic: str) -> PhraseBook[bool]:
+    listed = ",".join(_LINES.get(wider, {}).get("unless", "") for wider in lineage(topic))
+    return PhraseBook(dict.fromkeys(phrases(listed), True))
+
+
+def _needed(part: Part) -> frozenset[str]:
+    """The words that must all be there for an open-ended subject; "visa fee" is not any "Visa"."""
+    return frozenset(part.phrase) if part.extra <= VAGUE else part.extra
+
+
+def _spans(part: Part, said: Words, *, guarded: bool = True) -> list[tuple[int, int]]:
+    """Where the words name the part, unless they deny it: "no alcohol", "alcohol-free"."""
+    if part.topic is None:
+        needed = _needed(part)
+        places = [i for i, word in enumerate(said) if word in needed]
+        spans = [(places[0], places[-1] + 1)] if needed.issubset(said) else []
+    elif part.extra.issubset(said):
+        spans = [
+            (match.start, match.end)
+            for match in _mark_book(part.topic).find(said)
+            if match.meaning and not (guarded and any(_guards(match.meaning).find(said)))
+        ]
+    else:
+        spans = []
+    return [
+        (start, end)
+        for start, end in spans
+        if DENIALS.isdisjoint(said[max(0, start - 2) : start])
+        and DENIALS_AFTER.isdisjoint(said[end : end + 1])
+    ]
+
+
+def _is_only(part: Part, said: Words) -> bool:
+    """Whether a phrase names the part as the thing bought: "monthly gym membership", not "gym towels"."""
+    return any(_TRAILING.union(part.extra).issuperset(said[end:]) for _, end in _spans(part, said))
+
+
+def _believable(part: Part, kind: Category) -> bool:
+    """A taxi described as "Gym" went there; a parking claim described as "Parking fine" is one."""
+    if part.topic is None or not kind.topics:
+        return True
+    homes = {home for wider in lineage(part.topic) for home in (wider, *TOPICS[wider].get("found_in", ()))}
+    return part.topic in kind.open_to or any(homes.intersection(lineage(topic)) for topic in kind.topics)
+
+
+def _described_as(excluded: tuple[Part, ...], description: str, kind: Category) -> bool:
+    first, *later = heads(description)
+    believable = [part for part in excluded if _believable(part, kind)]
+    if any(match.meaning != "travel" for head in later for match in find_topics(head)):
+        return False  # "wine, dinner"
+    if _JOINED.search(description):
+        things = [heads(" ".join(thing))[0] for thing in alternatives(description)]
+        return all(any(_is_only(part, thing) for part in believable) for thing in things)
+    return any(_is_only(part, first) for part in believable)
+
+
+@lru_cache(maxsize=1 << 16)
+def excludes_claim(subject: str, category: str, description: str, merchant: str) -> Answer:
+    """ "yes" when the claim itself is the excluded thing, "maybe" when it only mentions it."""
+    excluded = parts(subject)
+    if not mentions((subject,), f"{category} {description} {merchant}"):
+        return "no"
+    names, kind = alternatives(category), read_category(category)
+    if names and all(any(_is_only(part, name) for part in excluded) for name in names):
+        return "yes"
+    if _described_as(excluded, description, kind):
+        return "yes"
+    # A mixed category ("Meals & Entertainment") or a merchant's name counts only while nothing else is known.
+    texts = [description, *([category] if len(names) == 1 else []), *([] if kind.topics else [merchant])]
+    for said in map(words, texts):
+        if any(_spans(part, said, guarded=len(said) < 4) or _may_be(part, said) for part in excluded):
+            return "maybe"
+    return "no"
+
+
+def _may_be(part: Part, said: Words) -> bool:
+    meant = (TOPICS[match.meaning].get("may_be") for match in find_topics(said))
+    return any(topic and part.topic in lineage(topic) for topic in meant)
+
+
+@lru_cache(maxsize=1 << 16)
+def excludes_line(subject: str, line: str) -> bool:
+    """Whether one priced line of a receipt is the excluded thing."""
+    said = words(line)
+    for part in parts(subject):
+        if _spans(part, said):
+            alcohol = part.topic is not None and "alcohol" in lineage(part.topic)
+            if not (alcohol and _ZERO_PERCENT.search(line)):
+                return True
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _triggers(subjects: tuple[str, ...]) -> frozenset[bytes]:
+    """One word of each phrase that could show one of the subjects, in all its spellings."""
+    found: set[bytes] = set()
+    for part in (part for subject in subjects for part in parts(subject)):
+        shown: list[Words] = list(_marks(part.topic)) if part.topic else [tuple(sorted(_needed(part)))]
+        if part.topic:
+            doubtful = (e for e in TOPICS.values() if "may_be" in e and part.topic in lineage(e["may_be"]))
+            shown += [phrase for entry in doubtful for phrase in phrases(entry["words"])]
+        for phrase in shown:
+            found |= spellings(max(phrase, key=len))
+    return frozenset(found)
+
+
+def mentions(subjects: tuple[str, ...], text: str) -> bool:
+    """A quick test over a whole receipt: when False, `excludes_line` is False for each of its lines."""
+    return not _triggers(subjects).isdisjoint(raw_words(text))

@@ -1,0 +1,193 @@
+"""What a claim is for, and whether a rule's subject applies to it."""
+
+import re
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from auditcore.subjects.topics import (
+    COMPANY,
+    DENIALS,
+    FILLER,
+    LINKS,
+    TOPICS,
+    VAGUE,
+    Part,
+    alternatives,
+    family,
+    find_topics,
+    lineage,
+    parts,
+)
+from auditcore.subjects.words import Words, phrases, raw_words, spellings, words
+
+Source = Literal["category", "description", "merchant", "attachment"]
+
+_NIGHTS = re.compile(r"\b(?:\d{1,2}|one|two|three|four|five|six|seven)[ -]?nights?\b", re.IGNORECASE)
+_BREAK = re.compile(r"[,;:(]| [-–—] ")
+_MEALS_OF_THE_DAY = ("breakfast", "lunch", "dinner")
+_MEAL_WORDS = frozenset(
+    form
+    for meal in _MEALS_OF_THE_DAY
+    for phrase in phrases(TOPICS[meal]["words"])
+    for form in spellings(phrase[0])
+)
+_LETTERHEAD_LINES = 3
+_LONGEST_TEXT = 2000  # characters; what a claim is for is said early
+
+
+class Expense(NamedTuple):
+    """What a claim is for."""
+
+    label: str  # a word for messages
+    source: Source  # what settled it
+    known: bool  # the vocabulary knows the category
+    topic: str | None = None
+    category: Words = ()
+    naming: frozenset[str] = frozenset()  # the words that say what was bought
+    shown: frozenset[str] = frozenset()  # all its words, which may qualify that
+
+
+class Category(NamedTuple):
+    topics: Words  # several for "Parking & Tolls"
+    open_to: frozenset[str]  # what the description may refine it to
+    known: bool
+    general: bool  # the description says what was bought
+
+
+@cache
+def _refinements(topic: str) -> frozenset[str]:
+    roots = TOPICS[topic].get("general", ())
+    if "*" in roots:
+        return frozenset(TOPICS)
+    return frozenset(narrow for root in roots for narrow in family(root)) - set(lineage(topic))
+
+
+@lru_cache(maxsize=4096)
+def read_category(category: str) -> Category:
+    named = []
+    for phrase in alternatives(category):
+        found = [match.meaning for match in find_topics(phrase)]
+        # "Travel - Lodging" and "Meals (travel)": the specific word is the category.
+        specific = [topic for topic in found if "general" not in TOPICS[topic]]
+        named += (specific or [topic for topic in found if topic != "travel"] or found)[-1:]
+    topics = tuple(dict.fromkeys(t for t in named if not any(t in lineage(o)[1:] for o in named)))
+    if not topics:
+        catch_all = {word for phrase in phrases(TOPICS["other"]["words"]) for word in phrase}
+        empty = catch_all.union(FILLER).issuperset(words(category))
+        return Category((), _refinements("other") if empty else frozenset(), empty, empty)
+    open_to = frozenset().union(*map(_refinements, topics), topics if len(topics) > 1 else ())
+    return Category(topics, open_to, True, any("general" in TOPICS[topic] for topic in topics))
+
+
+def heads(description: str) -> list[Words]:
+    """What each part of a description says was bought: "taxi", not "to client dinner"."""
+    found = []
+    for piece in _BREAK.split(description[:_LONGEST_TEXT]):
+        said = words(piece)
+        inside = {i for match in find_topics(said) for i in range(match.start, match.end)}
+        ends = (i for i, word in enumerate(said) if (word in LINKS or word in DENIALS) and i not in inside)
+        found.append(said[: next(ends, len(said))])
+    return found
+
+
+def _only_meal(text: Words) -> str | None:
+    meals = {match.meaning for match in find_topics(text)}.intersection(_MEALS_OF_THE_DAY)
+    return meals.pop() if len(meals) == 1 else None
+
+
+def _from_description(description: str, kind: Category) -> str | None:
+    for head in heads(_NIGHTS.sub("hotel", description)):
+        found = [match.meaning for match in find_topics(head) if match.meaning in kind.open_to]
+        found = [topic for topic in found if "general" not in TOPICS[topic]] or found
+        if len(set(found).intersection(_MEALS_OF_THE_DAY)) > 1:
+            return "meal"
+        if found:
+            # "Hotel and breakfast" is mostly the first; "hotel breakfast" is the last.
+            return found[0] if "and" in head else _only_meal(head) or found[-1]
+    if "meal" in kind.topics:
+        return _only_meal(words(description[:_LONGEST_TEXT]))  # "out for dinner"
+    return None
+
+
+def _from_name(name: str, open_to: frozenset[str]) -> str | None:
+    """A merchant's name ends in its trade: the Wine Country Inn is a hotel."""
+    found = [match.meaning for match in find_topics(words(name), shop=True)]
+    sure = [t for t in found if t in open_to and {"travel", "meal"}.intersection(lineage(t))]
+    return next((topic for topic in sure if topic == "hotel"), sure[-1] if sure else None)
+
+
+@lru_cache(maxsize=1 << 16)
+def _from_cells(category: str, description: str, merchant: str) -> tuple[Expense, frozenset[str]]:
+    """The expense, and the topics that its attachment may still refine it to."""
+    kind = read_category(category)
+    topic, open_to = kind.topics[0] if kind.topics else None, kind.open_to
+    source: Source = "category"
+    if open_to and (said := _from_description(description, kind)):
+        several_meals = said == "meal" and len(find_topics(words(description[:_LONGEST_TEXT]))) > 1
+        topic, source = said, "description"
+        open_to = frozenset() if several_meals else _refinements(said)
+    if open_to and (trade := _from_name(merchant, open_to)):
+        topic, source, open_to = trade, "merchant", _refinements(trade)
+    naming = set(words(category))
+    if kind.general:
+        naming.update(*heads(description))
+    shown = naming.union(words(description[:_LONGEST_TEXT]))
+    shown.update([COMPANY[word] for word in shown if word in COMPANY], words(merchant))
+    label = topic or " ".join(category.lower().replace("_", " ").split()) or "expense"
+    expense = Expense(label, source, kind.known, topic, words(category), frozenset(naming), frozenset(shown))
+    return expense, open_to
+
+
+def _from_attachment(text: str, topic: str | None, open_to: frozenset[str]) -> str | None:
+    text = text[:_LONGEST_TEXT]
+    trade = None
+    if topic != "meal":
+        letterhead = " ".join(text.strip().split("\n", _LETTERHEAD_LINES)[:_LETTERHEAD_LINES])
+        trade = _from_name(letterhead, open_to)
+    if "meal" in (topic, trade) and not _MEAL_WORDS.isdisjoint(raw_words(text)):
+        return _only_meal(words(text)) or trade
+    return trade
+
+
+def classify(category: str, description: str, merchant: str, attachment_text: str = "") -> Expense:
+    """Read the category; description, merchant and then attachment only refine an empty or general one."""
+    expense, open_to = _from_cells(category, description, merchant)
+    if open_to and attachment_text and (topic := _from_attachment(attachment_text, expense.topic, open_to)):
+        return expense._replace(label=topic, source="attachment", topic=topic)
+    return expense
+
+
+def _part_covers(part: Part, expense: Expense) -> bool:
+    if not part.extra <= expense.shown:
+        return False
+    if part.topic is None:
+        if part.extra <= VAGUE:
+            return expense.naming.issuperset(part.phrase)
+        return not part.extra.isdisjoint(expense.naming | {COMPANY.get(word) for word in expense.naming})
+    if expense.topic is None:
+        return False
+    if TOPICS[part.topic].get("plain") == expense.topic:
+        return FILLER.union(part.phrase, lineage(part.topic)).issuperset(expense.category)
+    return part.topic in lineage(expense.topic)
+
+
+@lru_cache(maxsize=1 << 16)
+def covers(subject: str, expense: Expense) -> bool:
+    """Whether a rule about `subject` applies to the expense."""
+    return any(_part_covers(part, expense) for part in parts(subject))
+
+
+@lru_cache(maxsize=1 << 16)
+def related(subject: str, expense: Expense) -> bool:
+    """Whether a clause about `subject` is worth showing beside the expense."""
+    own = lineage(expense.topic) if expense.topic else ()
+    for part in parts(subject):
+        if part.topic is None:
+            if not (part.extra - VAGUE).isdisjoint(expense.shown):
+                return True
+            continue
+        wider = lineage(part.topic)
+        homes = {home for topic in wider for home in TOPICS[topic].get("found_in", ())}
+        if part.topic in own or expense.topic in wider or homes.intersection(own):
+            return True
+    return False

@@ -1,0 +1,115 @@
+"""The tree of things that expenses are for, and a rule's subject as a place in it."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from auditcore import vocabulary
+from auditcore.subjects.words import Match, PhraseBook, Words, phrases, words
+
+_DATA = vocabulary.load("subjects")
+TOPICS: dict[str, dict[str, Any]] = _DATA["topics"]
+
+
+def _word_set(listed: str) -> frozenset[str]:
+    return frozenset(word for phrase in phrases(listed) for word in phrase)
+
+
+FILLER = _word_set(_DATA["filler"])
+VAGUE = _word_set(_DATA["vague"])
+LINKS = _word_set(_DATA["links"])
+DENIALS = _word_set(_DATA["denials"])
+DENIALS_AFTER = _word_set(_DATA["denials_after"])
+COMPANY = {word: group for group, listed in _DATA["company"].items() for word in _word_set(listed)}
+
+_NAMES = {phrase: topic for topic, entry in TOPICS.items() for phrase in phrases(entry["words"])}
+_SHOPS = {phrase: topic for topic, entry in TOPICS.items() for phrase in phrases(entry.get("shops", ""))}
+_BY_NAME = PhraseBook(_NAMES)
+_BY_SHOP = PhraseBook(_NAMES | _SHOPS)
+_ALTERNATIVES = re.compile(r"[,/&+;]|\b(?:and|or)\b", re.IGNORECASE)
+
+
+class Part(NamedTuple):
+    """One alternative of a subject: "airport parking" is the topic parking with the extra word airport."""
+
+    topic: str | None
+    extra: frozenset[str]
+    phrase: Words
+
+
+def find_topics(text: Sequence[str], *, shop: bool = False) -> list[Match[str]]:
+    """The topics that the words name, apart from the catch-all."""
+    book = _BY_SHOP if shop else _BY_NAME
+    return [match for match in book.find(text) if match.meaning not in ("", "other")]
+
+
+@cache
+def lineage(topic: str) -> Words:
+    """The topic, then each wider one."""
+    wider = TOPICS[topic].get("is")
+    return (topic, *lineage(wider)) if wider else (topic,)
+
+
+@cache
+def family(topic: str) -> Words:
+    """The topic and every narrower one."""
+    return tuple(other for other in TOPICS if topic in lineage(other))
+
+
+def alternatives(text: str) -> list[Words]:
+    """Split "taxi and rideshare", but not a known phrase such as "bed and breakfast"."""
+    whole = words(text)
+    if whole in _NAMES:
+        return [whole]
+    return [found for piece in _ALTERNATIVES.split(text) if (found := words(piece))]
+
+
+@lru_cache(maxsize=4096)
+def parts(subject: str) -> tuple[Part, ...]:
+    found = [_part(phrase) for phrase in alternatives(subject)]
+    # "client meals and entertainment": the company named first holds for the rest.
+    company = found[0].extra.intersection(COMPANY.values()) if found else frozenset()
+    found = [part if part.extra else part._replace(extra=company) for part in found]
+    # Entertaining a client or a team is mostly done over a meal.
+    hosted = [part._replace(topic="meal") for part in found if part.topic == "entertainment" and company]
+    return (*found, *hosted)
+
+
+def _part(phrase: Words) -> Part:
+    matches = find_topics(phrase)
+    # The last noun is the thing: "hotel parking" is parking. "Travel" only says when: "meals during travel".
+    specific = [match for match in matches if match.meaning != "travel"]
+    head = (specific or matches)[-1] if matches else None
+    if (
+        head
+        and phrase[head.end :]
+        and not FILLER.union(LINKS, ("travel",)).intersection(phrase[head.end :][:1])
+    ):
+        head = None  # "hotel safe" is no hotel
+    rest = phrase[: head.start] + phrase[head.end :] if head else phrase
+    extra = {COMPANY.get(word, word) for word in rest if word not in FILLER and word not in LINKS}
+    if head and head.meaning != "travel" and head.start:
+        extra.discard("travel")
+    if not head and not extra:
+        extra = set(phrase)
+    topic = TOPICS[head.meaning].get("may_be", head.meaning) if head else None
+    return Part(topic, frozenset(extra), phrase)
+
+
+def _within(a: Part, b: Part) -> bool:
+    if b.topic is None:
+        return b.extra <= a.extra.union(a.phrase)
+    return a.topic is not None and b.topic in lineage(a.topic) and b.extra <= a.extra
+
+
+@lru_cache(maxsize=4096)
+def narrower(a: str, b: str) -> bool:
+    """Whether subject `a` is a strict special case of subject `b`, as dinner is of meal."""
+
+    def inside(small: str, large: str) -> bool:
+        # Parts made from one phrase are readings of it, and one that fits is enough.
+        fitting = {p.phrase for p in parts(small) if any(_within(p, q) for q in parts(large))}
+        return bool(fitting) and fitting == {p.phrase for p in parts(small)}
+
+    return inside(a, b) and not inside(b, a)
