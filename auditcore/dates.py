@@ -45,7 +45,7 @@ _LONGEST_CELL = 80
 _SERIAL_ZERO = date(1899, 12, 30)  # day 0 of a spreadsheet
 _SERIALS = range(25569, 73051)  # 1970 to 2099: other numbers are more likely ids or amounts
 
-_ORDINAL = r"(?:st|nd|rd|th|er|º|°)?"
+_ORDINAL = r"(?:st|nd|rd|th|er|o|º|°)?"
 _YEAR = r"(?:19|20)[0-9][0-9]"
 _WORD = r"[^\W\d_]{3,12}"
 # Every spelling is found from its first digit, which lets the scan skip all other text quickly.
@@ -54,7 +54,8 @@ _IN_TEXT = re.compile(
         (?P<mark>[-/.])[ ]?(?P<second>[0-9]{{1,2}})[ ]?(?P=mark)[ ]?  # 04/03/2026, 2026-03-04, 4. 3. 26
             (?P<third>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[-/.,][0-9])|[0-9][0-9](?=-?[0-9][0-9]:))
       | {_ORDINAL}(?:,[ ]{{0,2}}|[-/ ]|\.[ ])(?P<year_after>{_YEAR})(?![0-9])  # (March) 4th, 2026
-      | {_ORDINAL}[-/., ]{{0,3}}+(?:of[ ]|de[ ])?(?P<month>{_WORD})[-/., ]{{0,3}}+(?:del?[ ])?['’]?  # 4 Mar 26
+        # 4 March 2026, 04-Mar-26, 2026-Mar-04
+      | {_ORDINAL}[-/., ]{{0,3}}+(?:of[ ]|de[ ])?(?P<month>{_WORD})[-/., ]{{0,3}}+(?:del?[ ])?['’]?
             (?P<last>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[:.,][0-9]|{_ORDINAL},?[ ]{_YEAR}\b))
       | [ ]?[年년][ ]?(?P<asian_month>[0-9]{{1,2}})[ ]?[月월][ ]?(?P<asian_day>[0-9]{{1,2}})
     )""",
@@ -121,7 +122,6 @@ def _read_cell(cell: str) -> Readings | None:
     if match := _SERIAL.fullmatch(cell):
         serial = int(match[1])
         return _fixed(_SERIAL_ZERO + timedelta(serial)) if serial in _SERIALS else None
-    cell = re.sub(r"(?<=\d)o\b", "", cell)  # normalising turned the ordinal "1º" into "1o"
     for found in find_dates(cell):
         return found.readings
     if (match := _MONTH_DAY_YEAR.search(cell)) and (readings := _from_words(match[3], match[1], match[2])):

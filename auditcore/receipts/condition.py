@@ -1,0 +1,156 @@
+"""What a text says about itself: that it is void, lost, illegible or a stand-in, and what document it is."""
+
+import re
+from functools import cache
+from typing import cast
+
+from auditcore import vocabulary
+from auditcore.model.receipts import Document, Problem
+from auditcore.receipts.entries import Entry
+from auditcore.receipts.page import Page, any_of, find_words, word_set
+
+_LONGEST_NOTE = 20_000  # characters searched; a longer text is no note about a receipt
+_PAPER = r"(?:receipt|invoice|bill|folio|attachment|original|scan|photo|image|picture|document|file|copy)"
+_ANY = r"(?:[a-z']+ ){0,3}"
+
+_UNREADABLE = (
+    r"(?:illegible|unreadable|not (?:legible|readable)|(?:cannot|can't|not) be read|too \w+ to read)"
+)
+_DAMAGED = r"(?:faded|smudged|blurry|blurred|corrupt|corrupted|damaged|torn|cut off)"
+_LOSING = r"(?:lost|misplaced|mislaid|forgot|missing|(?:not|n't) (?:find|locate|get|keep|receive|have))"
+_GONE = (
+    r"(?:lost|misplaced|mislaid|missing|unavailable|not (?:available|provided|attached|issued|kept|found))"
+)
+_LOST = re.compile(
+    rf"{_LOSING} {_ANY}{_PAPER}\b"
+    rf"|\b{_PAPER}(?: for {_ANY}\w+)?:? (?:(?:was|is|has|been|got|went|-) ){{0,2}}{_GONE}"
+    r"|\bno (?:itemi[sz]ed )?(?:receipt|attachment)\b(?! (?:no|number|needed|required))"
+    r"|^\W{0,9}(?:lost|missing)\W{0,9}$",
+    re.MULTILINE,
+)
+_STAND_IN = re.compile(
+    r"\bplaceholder\b|\blorem ipsum\b|^\W{0,9}(?:todo\b|(?:tbd|tba|n/a|pending)\W{0,9}\Z)"
+    r"|\b(?:to|will) be (?:uploaded|attached|scanned)\b"
+    rf"|\b{_PAPER} (?:is |will )?(?:(?:to )?follow\b|to come|pending|goes here|coming soon)"
+    rf"|\b{_PAPER} (?:to|will) be (?:provided|supplied|added)|\bawaiting (?:the )?{_PAPER}"
+    rf"|\b(?:will|to) (?:upload|attach|send|provide|submit) (?:the |a |it )?(?:{_PAPER} )?later\b"
+    rf"|\b(?:insert|attach|paste) (?:the |your )?{_PAPER} here\b",
+    re.MULTILINE,
+)
+_ILLEGIBLE = re.compile(rf"\b{_UNREADABLE}")
+_ILLEGIBLE_OR_DAMAGED = re.compile(rf"\b(?:{_UNREADABLE}|{_DAMAGED}\b)")
+_WHOLLY_ILLEGIBLE = re.compile(
+    rf"\b(?:{_PAPER}|total|amount)\W{{1,4}}{_ANY}{_UNREADABLE}|\b{_UNREADABLE} {_PAPER}|\A\W*{_UNREADABLE}\W*\n"
+)
+_NOT_COMPLETED = re.compile(
+    r"\b(?:transaction|payment|sale|card) (?:was )?not (?:completed|approved|authori[sz]ed)"
+)
+_LATER_SUCCESS = re.compile(r"(?<!not )\b(?:approved|paid|accepted|successful|cash)\b")
+# Terms of sale speak of lost and void receipts too.
+_SMALL_PRINT = re.compile(
+    r"\b(?:if|unless|when|without|refunds?|returns?|exchanges?|responsible|replaced?|policy|fee|pays|warranty)\b"
+)
+_CLAUSE = re.compile(r"[^\n,;:.!*()\[\]|-]+")
+_WARNING_WORDS = frozenset({
+    "lost", "misplaced", "mislaid", "forgot", "missing", "unavailable", "not", "cannot", "t", "placeholder",
+    "lorem", "todo", "tbd", "tba", "pending", "uploaded", "attached", "scanned", "follow", "later", "here",
+    "awaiting", "soon", "provided", "supplied", "illegible", "unreadable", "too",
+})  # fmt: skip
+_TITLE_LENGTH = 400
+_CARD_TERMINAL = frozenset({"auth", "authorization", "authorisation", "approval", "approved", "cardholder"})
+
+
+def read_problem(page: Page, entries: list[Entry], total: Entry | None) -> Problem | None:
+    """What the text itself declares to be wrong."""
+    if problem := _failed_sale(page, entries, total):
+        return problem
+    if total and page.words.isdisjoint(_WARNING_WORDS) and "no receipt" not in page.text:
+        return None
+    is_labelled = total is not None and total.role == "total"
+    illegible = _WHOLLY_ILLEGIBLE if is_labelled else _ILLEGIBLE if total else _ILLEGIBLE_OR_DAMAGED
+    is_itemised = is_labelled and len(entries) > 3  # a whole receipt, whatever its small print says
+    for pattern, reason in (
+        (_NOT_COMPLETED, "the payment was not completed"),
+        (illegible, "the receipt is marked as illegible"),
+        (_STAND_IN, "the file is a placeholder"),
+        (_LOST, "the file says that the receipt is lost or not available"),
+    ):
+        match = pattern.search(page.text, 0, 200 if is_itemised and pattern is _LOST else _LONGEST_NOTE)
+        if not match or _SMALL_PRINT.search(page.before(match.start()) + page.after(match.start())):
+            continue
+        if pattern is not _NOT_COMPLETED or not _LATER_SUCCESS.search(page.text, match.end()):
+            return Problem("invalid", reason, page.line_at(match.end() - 1))
+    return None
+
+
+def _failed_sale(page: Page, entries: list[Entry], total: Entry | None) -> Problem | None:
+    voided, declined = word_set("void", "voided"), word_set("void", "declined")
+    if page.words.isdisjoint(voided) and page.words.isdisjoint(declined):
+        return None
+    for clause in _CLAUSE.finditer(page.text, 0, _LONGEST_NOTE):
+        words = set(find_words(clause[0]))
+        verdict = words - word_set("void", "sale")
+        if not verdict or not verdict <= voided | declined or ("not" in words and len(words) == 2):
+            continue
+        line = page.before(clause.start()) + page.after(clause.start())
+        if re.search(r"\b(?:if|unless|when|policy)\b|: *(?:no|0)\b", line):
+            continue
+        if verdict & declined:
+            if not _LATER_SUCCESS.search(page.text, clause.end(), _LONGEST_NOTE):
+                return Problem("invalid", "the payment was declined", page.line_at(clause.start()))
+        elif not _voids_one_line(page, clause, entries, total) and not _charges_for_cancelling(page):
+            reason = "the sale was voided" if "void" in clause[0] else "the sale was cancelled"
+            return Problem("invalid", reason, page.line_at(clause.start()))
+    return None
+
+
+def _voids_one_line(page: Page, clause: re.Match[str], entries: list[Entry], total: Entry | None) -> bool:
+    """A bare "void" among the items strikes out one of them."""
+    if not total or len(find_words(clause[0])) > 1:
+        return False
+    line = page.line_at(clause.start())
+    on_this_line = [entry for entry in entries if entry.line == line]
+    return entries[0].line <= line < total.line or bool(on_this_line and total not in on_this_line)
+
+
+def _charges_for_cancelling(page: Page) -> bool:
+    return (
+        re.search(r"(?:cancell?ation|no.show) (?:fee|charge)\W{1,60}(?:[a-z]{3} )?[1-9]", page.text)
+        is not None
+    )
+
+
+def read_document(page: Page, entries: list[Entry]) -> Document:
+    """The kind of document, from its title. Anything that also calls itself a receipt there is one."""
+    for kind, (key_words, pattern) in _titles().items():
+        if not page.words.isdisjoint(key_words) and (match := pattern.search(page.text, 0, _TITLE_LENGTH)):
+            title = page.text[: match.start()] + page.text[match.end() : _TITLE_LENGTH]
+            is_receipt = re.search(
+                r"(?<!not a )(?<!not an )(?<!no )(?<!or )\b(?:receipt|invoice|folio)\b", title
+            )
+            is_remark = re.search(r"\b(?:your|on|please|per|unlimited|free)\W+$", page.before(match.start()))
+            is_field = (
+                re.match(r" *(?:#|no\b|number|code)", page.after(match.end())) and "confirm" in match[0]
+            )
+            if kind in ("booking confirmation", "order confirmation"):
+                is_remark = None
+            if kind == "card slip" or not (is_receipt or is_remark or is_field):
+                return kind
+    is_bare = not page.words.isdisjoint(_CARD_TERMINAL) and not any(
+        entry.role == "item" and entry.label.names for entry in entries
+    )
+    if is_bare and re.search(r"[x*]{4} ?[0-9]{4}|\bauth\w* ?(?:code|#|no|:)|cardholder", page.text):
+        return "card slip"
+    return "receipt"
+
+
+@cache
+def _titles() -> dict[Document, tuple[frozenset[str], re.Pattern[str]]]:
+    """For each kind, the longest word of each of its titles (a cheap guard) and the pattern for them."""
+    return {
+        cast(Document, kind): (
+            frozenset(max(title.split(), key=len) for title in titles),
+            re.compile(rf"\b{any_of('documents', kind)}\b"),
+        )
+        for kind, titles in vocabulary.load("receipts")["documents"].items()
+    }

@@ -1,0 +1,231 @@
+"""Each money figure on a receipt, with its label, its sign and its currency."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+from auditcore.model.receipts import Figure
+from auditcore.receipts import figures
+from auditcore.receipts.labels import FAIR, FINAL, Label, Role, currency_after, currency_before, read_label
+from auditcore.receipts.page import Page
+
+
+@dataclass(slots=True)
+class Entry:
+    role: Role
+    amount: Decimal
+    line: int
+    label: Label
+    currency: str | None
+    start: int  # of the label
+    figure_start: int
+    end: int
+    columns: tuple[Decimal, ...] = ()  # every figure under this label, where there are several
+    is_rate: bool = False  # a price for each unit, not for the line
+
+    def figure(self) -> Figure:
+        return Figure(self.amount, self.line)
+
+
+_LONGEST_LABEL = 120
+_MOST_COLUMNS = 8
+_TERSE_LINES = 4
+_UNSIGNED = frozenset({"cash", "card", "change", "deposit"})
+_SYMBOL = r"(?:[a-z]{0,3} ?[$€£¥₹] ?|[a-z]{2,3} ?)?"
+_MINUS = re.compile(rf"(?:^|[ :$€£]|\brm)-{_SYMBOL}$|  - {_SYMBOL}$")  # "cafe - 34.00" is only a dash
+_OPEN_BRACKET = re.compile(rf"(?:^|  )\({_SYMBOL}$")  # in a column; prose has "wine ($18.00)"
+_PER_UNIT_BEFORE = re.compile(
+    rf"(?:@|[0-9] ?(?:[a-z]+ )?(?:x|at|a)|(?:^|room |nightly |daily )rate(?: of)?:?|per night:?) ?{_SYMBOL}$"
+)
+_PER_UNIT_AFTER = re.compile(
+    r" ?(?:[a-z]{3} ?|[$€£] ?)?(?:/ ?[a-z]|per\b|each\b|ea\b|a night|nightly|x ?[0-9])"
+)
+_CLAUSE_END = re.compile(r"[,;+=|()]|\. |  | - |\b(?=(?:and|plus|incl|including|with)\b)|$")
+_THOUSANDS = re.compile(r"(?<![0-9.,:/%-])[0-9]{1,3}(?: [0-9]{3})? $")
+_SUGGESTS = frozenset({"suggested", "suggestion", "suggestions", "recommended", "guide"})
+_TAX_TABLE = re.compile(r"\b(?:tax|vat|gst|sst|mwst) ?(?:summ|analysis|breakdown|code\b)")
+
+
+def read_entries(page: Page) -> list[Entry]:
+    """The entries in reading order. The slower search for whole amounts runs only where it may matter."""
+    entries: list[Entry] = []
+    if page.text.count("\n") > _TERSE_LINES and not figures.shows_whole_amounts(page):
+        entries = _label(page.text, figures.with_cents(page))
+    if not any(entry.role == "total" and entry.label.strength >= FAIR for entry in entries):
+        entries = _label(page.text, figures.with_or_without_cents(page))
+    _settle_roles(page, entries)
+    return entries
+
+
+def _label(text: str, matches: Iterable[re.Match[str]]) -> list[Entry]:
+    entries: list[Entry] = []
+    line, previous_end = 1, 0
+    for match in matches:
+        figure_start, end = match.span()
+        new_lines = text.count("\n", previous_end, figure_start)
+        line += new_lines
+        start = text.rfind("\n", previous_end, figure_start) + 1 if new_lines else previous_end
+        start = max(start, figure_start - _LONGEST_LABEL)
+        before = text[start:figure_start]
+        label, currency, is_plain = _read_before(before)
+        amount = figures.amount_of(match[0])
+        entry = Entry(label.role, amount, line, label, currency, start, figure_start, end)
+        if not is_plain or text[end : end + 1] != "\n":
+            _read_neighbours(text, entry, before)
+        if entries and not new_lines:
+            _continue_line(text, entries, entry)
+        else:
+            if not is_plain and entry.label.is_blank:
+                _take_label_from_above(text, entry, previous_end)
+            entries.append(entry)
+        previous_end = end
+    return entries
+
+
+@lru_cache(maxsize=8192)
+def _read_before(before: str) -> tuple[Label, str | None, bool]:
+    """The label, its currency, and whether it is plain: words, then a gap, with no sign or quantity."""
+    words = before.strip()
+    label = read_label(words)
+    is_plain = not label.is_blank and before.rstrip("$€£").endswith("  ") and words[-1] not in "@-"
+    return label, currency_before(words), is_plain
+
+
+def _read_neighbours(text: str, entry: Entry, before: str) -> None:
+    """Apply what stands right beside the figure: thousands, a sign, a currency, a unit."""
+    after = text[entry.end : entry.end + 40].partition("\n")[0]
+    if before[-2:-1].isdigit():
+        _join_thousands(text, entry, before)
+    close = before[-16:]
+    if (
+        ("-" in close and _MINUS.search(close))
+        or (after[:1] == ")" and _OPEN_BRACKET.search(close))
+        or (after.rstrip() in ("-", " cr", "cr") and entry.role != "total")
+    ):
+        entry.amount = -entry.amount
+    if after and entry.currency in (None, "$") and not re.match(r" *[a-z$€£]{1,3} ?[0-9]", after):
+        entry.currency = currency_after(after) or entry.currency
+    if entry.role == "item":
+        entry.is_rate = bool(_PER_UNIT_BEFORE.search(before[-24:]) or _PER_UNIT_AFTER.match(after))
+    if entry.role == "item" and len(after) > 3:
+        _take_label_from_after(entry, after)
+
+
+def _join_thousands(text: str, entry: Entry, before: str) -> None:
+    """ "1 234,50" is one figure, unless the 1 is a quantity."""
+    figure, lead = text[entry.figure_start : entry.end], _THOUSANDS.search(before[-12:])
+    if not lead or not re.fullmatch(r"[0-9]{3}(?:[.,][0-9][0-9])?", figure):
+        return
+    words = before.removesuffix(lead[0])
+    currency = currency_before(words.strip())
+    nearby = text[max(0, entry.start - 1000) : entry.end + 1000]
+    stands_alone_nearby = nearby.count(figure) > nearby.count(lead[0] + figure)
+    if not stands_alone_nearby and (currency or "," in figure or entry.role == "total"):
+        entry.amount = figures.amount_of(lead[0] + figure)
+        entry.figure_start -= len(lead[0])
+        entry.currency = currency
+
+
+def _take_label_from_after(entry: Entry, after: str) -> None:
+    """Prose may put the label last: "$5 tip", "48.50 in total"."""
+    clause_end = _CLAUSE_END.search(after.lstrip())
+    assert clause_end  # the pattern matches the end of any text
+    words = after.lstrip()[: clause_end.start()]
+    if clause_end.start() < len(after.lstrip()) or not re.search(r"[0-9]", words):
+        label = read_label(words)
+        unnamed = entry.label.names == 0 and "fare" not in entry.label.tags
+        named_by_it = label.role in ("tip", "total") or (unnamed and label.role in ("tax", "card", "service"))
+        if named_by_it and not label.names and "included" not in label.tags and not re.search("[0-9]", words):
+            entry.role, entry.label = label.role, label._replace(tags=label.tags | entry.label.tags)
+
+
+def _continue_line(text: str, entries: list[Entry], entry: Entry) -> None:
+    """A further figure on a line is another column, unless it has a label or a currency of its own."""
+    last, gap = entries[-1], text[entry.start : entry.figure_start]
+    if last.role != "item" and last.label.tags >= entry.label.tags - {"included", "plus"} and "," in gap:
+        entry.role, entry.label = "item", read_label(gap.rpartition(",")[2])  # "$5 tip, $40 fare"
+    two_currencies = entry.currency and last.currency and entry.currency != last.currency
+    if two_currencies and entry.role == "item" and entry.label.names <= 2:
+        entry.role, entry.label = last.role, last.label
+    elif "=" in gap and not last.is_rate and entry.label.names <= 1 and last.role != "aside":
+        entry.role, entry.label = "total", Label("total", FINAL)
+    elif entry.role == "item" and (
+        (last.is_rate and entry.label.names <= 1 and "," not in gap)
+        or (entry.label.is_blank and not re.search(r"[,;+]|and", gap))
+    ):
+        if not entry.is_rate or last.is_rate:  # "beer 16.00 (2 @ 8.00)" keeps its first figure
+            last.columns = (*(last.columns or (last.amount,)), entry.amount)[-_MOST_COLUMNS:]
+            last.amount, last.is_rate = entry.amount, entry.is_rate
+        last.end, last.currency = entry.end, last.currency or entry.currency
+        return
+    entries.append(entry)
+
+
+def _take_label_from_above(text: str, entry: Entry, previous_end: int) -> None:
+    """E-mails and narrow slips print "Total" on one line and the figure alone on the next."""
+    if re.search(r"[0-9]", text[entry.start : entry.figure_start]):
+        return
+    lines = text[max(previous_end, entry.start - _LONGEST_LABEL) : entry.start].rstrip().split("\n")
+    if len(lines) > 1 or not previous_end:
+        label = read_label(lines[-1].strip())
+        if label.role != "item" and not label.names:
+            entry.role, entry.label = label.role, label
+
+
+def _settle_roles(page: Page, entries: list[Entry]) -> None:
+    """Correct the roles that only the sign, the size or the neighbours of an entry reveal."""
+    seen_total = False
+    percentages = []
+    for index, entry in enumerate(entries):
+        role = entry.role
+        if role == "total":
+            if entry.amount < 0 and "paid" in entry.label.tags and "refund" not in entry.label.tags:
+                entry.role = "card"
+            elif entry.columns:
+                entry.amount = max(entry.columns, key=abs)
+            seen_total = True
+        elif role == "rounding" and abs(entry.amount) >= 1:
+            entry.role, entry.label = "total", Label("total", FAIR)  # the total after rounding
+        elif role == "discount":
+            entry.amount = -abs(entry.amount)
+        elif role == "tax" and entry.columns:
+            entry.amount = min(entry.columns, key=abs)
+        elif role == "change" and index and entry.amount and _is_tendered(entries[index - 1], entries[0]):
+            entries[index - 1].role = "cash"
+        elif seen_total and role in ("tip", "item") and "%" in page.text[entry.start : entry.end + 8]:
+            percentages.append(entry)
+        if entry.role in _UNSIGNED:
+            entry.amount = abs(entry.amount)
+    if percentages:
+        _set_aside_suggested_tips(page, entries, percentages)
+    if seen_total and not page.words.isdisjoint(("summary", "summ", "analysis", "breakdown", "code")):
+        _set_aside_tax_table(page, entries)
+
+
+def _is_tendered(entry: Entry, first: Entry) -> bool:
+    """What is printed right before the change was handed over, whatever it is called."""
+    paid = entry.role == "total" and "paid" in entry.label.tags
+    return entry is not first and (paid or entry.role == "item")
+
+
+def _set_aside_suggested_tips(page: Page, entries: list[Entry], percentages: list[Entry]) -> None:
+    """Percentages after the total are a choice of tips, with the totals that they would make."""
+    choices = [entry for entry in percentages if not entry.label.names]
+    if len(choices) > 1 or not page.words.isdisjoint(_SUGGESTS):
+        lines = {entry.line for entry in choices}
+        for entry in entries:
+            if entry.line in lines and entry.start >= choices[0].start:
+                entry.role = "aside"
+
+
+def _set_aside_tax_table(page: Page, entries: list[Entry]) -> None:
+    """A tax summary below the bill has totals of its own."""
+    first_total = next((entry for entry in entries if entry.role == "total"), None)
+    heading = first_total and _TAX_TABLE.search(page.text, first_total.end)
+    if heading:
+        for entry in entries:
+            in_table = entry.figure_start > heading.start() and entry.role in ("total", "subtotal", "item")
+            if in_table and (entry.columns or entry.label.strength < FINAL):
+                entry.role = "aside"

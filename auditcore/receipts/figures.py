@@ -1,0 +1,90 @@
+"""Which numbers in a receipt are money, and how much."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from functools import lru_cache
+
+from auditcore import money
+from auditcore.receipts.labels import currency_after, currency_before, read_label
+from auditcore.receipts.page import Page
+
+# The rest of a whole number after its first digit: grouped by thousands, by lakhs, or not at all.
+_DIGITS = r"(?:[0-9]{0,2}(?:[,.'][0-9]{3}){1,3}|[0-9]?(?:,[0-9][0-9]){1,2},[0-9]{3}|[0-9]{0,8}+)"
+# The first digit is not inside another number, a date or a time.
+_FIRST = r"(?<![0-9][0-9])(?<![0-9][.,:/'][0-9])"
+# Neither the start of a date, nor a percentage, a measure or a time of day.
+_LAST = r"""(?![0-9]|[.,/:][0-9]|[ ]?(?:%|(?:kgs?|km|mi|miles?|lbs?|oz|ml|ltrs?|lit(?:re|er)s?|gal|gallons?
+    |kwh|hrs?|hours?|mins?|[ap]m|uhr)\b))"""
+_WITH_CENTS = re.compile(
+    rf"[0-9.](?:(?<=[0-9]){_FIRST}{_DIGITS}[.,]|(?<=[ $-]\.))[0-9][0-9]{_LAST}",
+    re.VERBOSE,
+)
+_ANY_NUMBER = re.compile(rf"[0-9]{_FIRST}{_DIGITS}(?:[.,][0-9][0-9]?)?{_LAST}", re.VERBOSE)
+_SYMBOL_AND_NO_CENTS = re.compile(
+    r"[$€£¥₹](?<![0-9].)(?<![0-9] .) ?[0-9][0-9,]{0,12}+(?!\.[0-9][0-9])(?<!,..)"
+)
+# A bare number is money only where its clause ends, or goes on to say how it was paid.
+_ENDS_CLAUSE = re.compile(
+    r" *(?:$|[,;.)|(]|/-|- |kr\b|(?:paid|incl|including|plus|and|for|on|in|by|with|cash|only|total|at)\b)|  "
+)
+_NAMES_MONEY = frozenset({"total", "subtotal", "final", "fare", "tip", "tax", "paid", "cash", "change"})
+_MONEY_WORD = re.compile(r"\b(?:amount|amt|cost|price|sum|spent|betrag|montant|importe|importo|bedrag)\b")
+_LEADS_TO_ID = re.compile(r"(?:#|\b(?:no|nr|id|ending|in|on|invoice|receipt|order|check|card|visa)\b)[ .:]*$")
+
+
+def with_cents(page: Page) -> Iterable[re.Match[str]]:
+    """The figures with two decimals: on most receipts, all the money there is."""
+    return _WITH_CENTS.finditer(page.text)
+
+
+def shows_whole_amounts(page: Page) -> bool:
+    return _SYMBOL_AND_NO_CENTS.search(page.text) is not None
+
+
+def with_or_without_cents(page: Page) -> Iterator[re.Match[str]]:
+    """Also "$64", "total 96" and "48.5", which only their neighbours tell from counts and ids."""
+    matches = list(_ANY_NUMBER.finditer(page.text))
+    decimal_marks = {match[0][-3] for match in matches if _has_cents(match[0])}
+    for match in matches:
+        figure = match[0]
+        if _has_cents(figure):
+            yield match
+        elif figure[-4:-3] in decimal_marks and len(decimal_marks) == 1:
+            continue  # three decimals on this receipt: litres or a unit price
+        elif _is_money(page.before(match.start()), figure, page.after(match.end()), bool(decimal_marks)):
+            yield match
+
+
+@lru_cache(maxsize=65536)
+def amount_of(figure: str) -> Decimal:
+    """A mark before the last one or two digits is the decimal mark; any other groups thousands."""
+    mark = next((c for c in figure[-3:-1] if c in ".,"), None)
+    whole, _, fraction = figure.rpartition(mark) if mark else (figure, "", "")
+    return money.cents(Decimal(f"0{re.sub(r'[^0-9]', '', whole)}.{fraction}0"))
+
+
+def _has_cents(figure: str) -> bool:
+    return figure[-3:-2] in (".", ",")
+
+
+def _is_money(before: str, figure: str, after: str, others_have_cents: bool) -> bool:
+    if re.match(r"[-/][0-9]", after) or re.search(r"[0-9]-$", before):
+        return False  # part of a date or a code
+    label_text = before.strip()
+    if currency_before(label_text) and not re.search(r"[0-9] ?[^\w\s]$|\brm$", label_text):
+        return not after[:1].isalpha() or bool(currency_after(after))
+    if before[-1:].isalpha() or (len(figure) > 1 and figure[0] == "0" and figure.isdigit()):
+        return False
+    if currency_after(after) and not re.match(r" *\S{1,3} ?[0-9]", after):
+        return True
+    if not _ENDS_CLAUSE.match(after) or len(figure) > 9 or _LEADS_TO_ID.search(before):
+        return False
+    if re.search(r"[0-9][ ,]*$", before) and not re.search(r"(?<![0-9])[0-9]{1,3} $", before):
+        return False
+    label = read_label(re.split(r"[0-9][,;.] ", label_text)[-1])
+    if label.role == "aside" or "items" in label.tags:
+        return False
+    if label.ends_in_tag and (label.tags & _NAMES_MONEY or _MONEY_WORD.search(label_text)):
+        return not others_have_cents or len(figure) < 6
+    return False

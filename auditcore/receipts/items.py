@@ -1,0 +1,146 @@
+"""The priced lines of a receipt: what was bought, for the checks on exclusions and nightly caps."""
+
+import re
+from decimal import Decimal
+from itertools import pairwise
+from typing import Literal
+
+from auditcore import money
+from auditcore.model.receipts import PricedLine
+from auditcore.receipts.entries import Entry, read_entries
+from auditcore.receipts.identity import read_merchant
+from auditcore.receipts.labels import FAIR, read_label
+from auditcore.receipts.page import Page, any_of, find_words, fold, word_set
+from auditcore.receipts.stay import is_room
+
+_ROOM_TAX = re.compile(rf"\b{any_of('stay', 'room_tax')}\b")
+_OTHER_TAX = re.compile(r"\b(?:food|beverage|restaurant|parking|f&b|liquor|minibar|bar)\b")
+_LEADING_DATE = re.compile(r"^[0-9]{1,4}[-/.][0-9]{1,2}(?:[-/.][0-9]{2,4})? +")
+_LEADING_LINK = re.compile(r"(?i)^(?:(?:and|plus|with|incl\.?|includes|including|included|of which|a)\W+)+")
+_TRAILING_SIGN = re.compile(r"(?:[ .:=(@$€£¥₹*–—-]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|RM|at|for|of|was)\b)+$")
+_SENTENCE = re.compile(r"(?<=[a-z0-9]{4})\. |; ")
+_CLAUSE = re.compile(r"[,:] (?![0-9]+ (?:glass|bottle|pint|night))| \(| [-–—] ")
+_QUANTITY = re.compile(r"(?<![0-9.,/-])([0-9]{1,3}) ?(?:x )?(?:[a-z]+ ){0,4}(?:@|x|at)\W*(?:[a-z]{3} )?$")
+_VOIDED = re.compile(r"\b(?:void|voided|cancell?ed|comped|removed)\b")
+_LONGEST_TEXT = 120
+
+
+def priced_lines(text: str) -> tuple[PricedLine, ...]:
+    """Each item with its extended price. Totals, tax, tips and payments are not items; a room's tax is."""
+    page = Page(text.partition("\f\n")[0])  # what follows a form feed came with the receipt
+    entries = read_entries(page)
+    listed = _listed(entries)
+    _undo_running_balance(listed)
+    lines, priced = page.original.split("\n"), {entry.line for entry in entries}
+    merchant, merchant_line = read_merchant(page)
+    is_folio = _is_folio(page, listed)
+    items: list[PricedLine] = []
+    for entry in listed:
+        name = _name(page, entry) or _name_nearby(lines, entry.line, priced)
+        amount = _extended(page, entry)
+        kind = _kind(entry, fold(name)) if is_folio else "item"
+        is_merchant = entry.line == merchant_line and merchant is not None and merchant in name
+        if name and amount and not is_merchant and (entry.role != "tax" or kind == "room tax"):
+            items.append(PricedLine(name, amount, entry.line, kind))
+    items = _without_voided(items, lines)
+    untaxed = [item for item in items if item.kind != "room tax"]
+    prices = sum(item.amount for item in untaxed)
+    if prices == max((entry.amount for entry in entries if entry.role == "total"), default=None):
+        return tuple(untaxed)  # the prices hold the tax already
+    return tuple(items)
+
+
+def _listed(entries: list[Entry]) -> list[Entry]:
+    """The items stand above the total, unless the total comes first, as in an e-mail or a note."""
+    charges = [entry for entry in entries if entry.role in ("item", "discount", "tax")]
+    totals = [e for e in entries if e.role == "total" and e.label.strength >= FAIR and e.amount]
+    if totals:
+        last = max(totals, key=lambda entry: entry.amount)
+        above = [entry for entry in charges if entry.end < last.end]
+        if any(entry.role == "item" for entry in above):
+            charges = above + [entry for entry in charges if entry.line == last.line and entry.end > last.end]
+        else:
+            charges = [entry for entry in charges if abs(entry.amount) <= last.amount]
+    # A unit price on a line of its own only explains the line beside it.
+    prices = {entry.line for entry in charges if not entry.is_rate}
+    return [e for e in charges if not e.is_rate or e.label.names or not prices & {e.line - 1, e.line + 1}]
+
+
+def _undo_running_balance(entries: list[Entry]) -> None:
+    """Where a folio's last column is the balance so far, the charge is in the column before it."""
+    rows = [entry for entry in entries if len(entry.columns) > 1]
+    if len(rows) > 1 and all(a.columns[-1] + b.columns[-2] == b.columns[-1] for a, b in pairwise(rows)):
+        for row in rows:
+            row.amount = row.columns[-2]
+
+
+def _name(page: Page, entry: Entry) -> str:
+    before = page.original[entry.start : entry.figure_start]
+    name = _TRAILING_SIGN.sub("", " ".join(before.split()))
+    if "  " not in before.lstrip():  # prose
+        name = _SENTENCE.split(name)[-1]
+        opens_line = page.text[entry.start - 1 : entry.start] in ("", "\n")
+        if opens_line and (entry.line == 1 or re.search("[0-9]", page.after(entry.end))):
+            # "Dinner at the Wine Bar, steak 40.00, ...": what comes before the item is the occasion.
+            name = _CLAUSE.split(name)[-1]
+    name = _LEADING_LINK.sub("", _LEADING_DATE.sub("", name.lstrip(" ,;.+|()*•-") + " ")).strip(" |")
+    if entry.label.names or entry.role != "item" or entry.label.tags - {"included", "plus"}:
+        return name
+    # The price may lead: "$18 for wine".
+    after = re.split(
+        r"[,;.()+$€£]| and | plus ", page.original[entry.end : entry.end + 60].partition("\n")[0]
+    )[0]
+    is_named = any(len(word) > 2 for word in find_words(after)) and read_label(fold(after)).names
+    return re.sub(r"^(?:for|of|on|in) ", "", after.strip()) if is_named else ""
+
+
+def _name_nearby(lines: list[str], line: int, priced: set[int]) -> str:
+    """A till that needs two lines for an item prints its name above the figures, or else below."""
+    for number in (line - 1, line + 1):
+        if 0 < number <= len(lines) and number not in priced:
+            name = " ".join(lines[number - 1][:_LONGEST_TEXT].split())
+            label = read_label(fold(name))
+            if label.names and not label.tags & {"aside", "amount", "total"}:
+                priced.add(number)
+                return name
+    return ""
+
+
+def _extended(page: Page, entry: Entry) -> Decimal:
+    if entry.is_rate:
+        before, after = page.before(entry.figure_start), page.after(entry.end)
+        quantity = _QUANTITY.search(before) or re.match(r" ?x ?([0-9]{1,3})\b", after)
+        if not quantity and re.match(r" ?ea(?:ch)?\b", after):
+            quantity = re.search(r"(?<![0-9.,/-])([0-9]{1,3}) (?:[a-z]+,? ){1,4}\W*$", before)
+        return entry.amount * int(quantity[1]) if quantity else money.ZERO
+    return entry.amount
+
+
+def _is_folio(page: Page, entries: list[Entry]) -> bool:
+    """ "Double" and "king" name rooms only on a hotel's bill."""
+    if page.words.isdisjoint(word_set("stay", "lodging")) and not {"check", "in", "out"} <= page.words:
+        return False
+    return any(e.role == "item" and is_room(find_words(page.text[e.start : e.figure_start])) for e in entries)
+
+
+def _kind(entry: Entry, name: str) -> Literal["item", "room", "room tax"]:
+    words = find_words(name)
+    if entry.role == "tax" or _ROOM_TAX.search(name):
+        is_inside_prices = "included" in entry.label.tags
+        return "item" if is_inside_prices or _OTHER_TAX.search(name) else "room tax"
+    return "room" if is_room(words) else "item"
+
+
+def _without_voided(items: list[PricedLine], lines: list[str]) -> list[PricedLine]:
+    """A struck-out item was not bought: drop it together with the line that takes it back."""
+    kept: list[PricedLine] = []
+    for item in items:
+        is_marked = _VOIDED.search(lines[item.line - 1][:_LONGEST_TEXT].lower())
+        same_price = (i for i in reversed(kept[-50:]) if i.amount == -item.amount)
+        words = set(find_words(item.text.lower()))
+        undone = next((i for i in same_price if is_marked or words >= set(find_words(i.text.lower()))), None)
+        if undone and item.amount < 0:
+            kept.remove(undone)
+        elif not is_marked:
+            kept.append(item)
+    return kept

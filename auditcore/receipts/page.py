@@ -1,0 +1,78 @@
+"""A receipt's text, prepared once for all the readers."""
+
+import re
+import unicodedata
+from functools import cache
+
+from auditcore import vocabulary
+
+_LONGEST_LABEL = 160  # how far a reader looks along a line, which keeps it linear on endless lines
+_ONLY_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
+_GROUPING_SPACE = re.compile(r"(?<=[0-9])[\u00a0\u202f\u2009](?=[0-9]{3}(?![0-9]))")
+
+
+class _PlainLetters(dict[int, str]):
+    """For `str.translate`: one lower-case, unaccented character for each character."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        is_hangul = 0xAC00 <= code <= 0xD7A3  # its syllables decompose into letters, not accents
+        plain = character if is_hangul else unicodedata.normalize("NFKD", character)[0].lower()[0]
+        self[code] = plain
+        return plain
+
+
+_PLAIN = _PlainLetters(zip(map(ord, "−–—‐‑’×\u200b\u200c\ufeff"), "-----'x   ", strict=True))
+
+
+def fold(text: str) -> str:
+    """Lower case without accents. Every character keeps its position."""
+    if text.isascii():
+        return text.lower()
+    return _GROUPING_SPACE.sub("'", text).translate(_PLAIN)
+
+
+class Page:
+    """`text` is folded, and a position in it is the same position in `original`.
+
+    Looking a word up in `words` is far cheaper than a search, so most patterns are guarded by it.
+    """
+
+    __slots__ = ("original", "text", "words")
+
+    def __init__(self, original: str) -> None:
+        if "\r" in original:
+            original = original.replace("\r\n", "\n").replace("\r", "\n")
+        self.original = original.replace("\t", "  ")
+        self.text = fold(self.original)
+        self.words = set(self.text.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split())
+
+    def line_at(self, position: int) -> int:
+        return self.text.count("\n", 0, position) + 1
+
+    def before(self, position: int) -> str:
+        """The line up to this position."""
+        return self.text[max(0, position - _LONGEST_LABEL) : position].rpartition("\n")[2]
+
+    def after(self, position: int) -> str:
+        """The line from this position on."""
+        return self.text[position : position + _LONGEST_LABEL].partition("\n")[0]
+
+
+@cache
+def word_list(table: str, key: str) -> tuple[str, ...]:
+    return tuple(vocabulary.load("receipts")[table][key])
+
+
+@cache
+def word_set(table: str, key: str) -> frozenset[str]:
+    return frozenset(word_list(table, key))
+
+
+def any_of(table: str, key: str) -> str:
+    """A pattern for any phrase of a list; a hyphen may stand for a space."""
+    phrases = sorted(word_list(table, key), key=len, reverse=True)
+    return "(?:" + "|".join(phrase.replace(" ", "[ -]") for phrase in phrases) + ")"
+
+
+find_words = re.compile(r"[^\W\d_]+").findall

@@ -1,0 +1,69 @@
+"""What a total is made of: subtotal, tax and tip, and whether they add up to it."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from auditcore.model.receipts import Figure
+from auditcore.money import ZERO
+from auditcore.receipts.entries import Entry
+from auditcore.receipts.sums import CASH_ROUNDING, bridges, plain_sum
+
+
+class Parts(NamedTuple):
+    subtotal: Figure | None = None
+    tax: Figure | None = None
+    tax_included: bool = False
+    tip: Figure | None = None
+    adds_up: bool = True
+
+
+def read_parts(entries: list[Entry], total: Entry, amount: Decimal) -> Parts:
+    """`total` is the entry chosen as the total, and `amount` is its sum with any later tip."""
+    by_role: dict[str, list[Entry]] = {"subtotal": [], "tax": [], "tip": [], "item": []}
+    for entry in entries:
+        if entry.role in by_role and entry.amount and not entry.is_rate:
+            by_role[entry.role].append(entry)
+    subtotals, taxes, tips, items = by_role.values()
+    subtotal = subtotals[-1] if subtotals else None
+    tip = _together([entry for entry in tips if 0 < entry.amount < amount]) if tips else None
+    tax = _tax(taxes, total) if taxes else None
+    before_tip = amount - tip.amount if tip else amount
+    prices = plain_sum(items) if items else subtotal.amount if subtotal else ZERO
+    included = False
+    if tax and prices + tax.amount != before_tip:
+        included = abs(prices - before_tip) <= CASH_ROUNDING or "included" in taxes[0].label.tags
+    is_usual = subtotal and subtotal.amount + (tax.amount if tax else 0) == before_tip
+    adds_up = not subtotal or bool(is_usual) or _leads_to_total(entries, subtotals, total)
+    return Parts(subtotal.figure() if subtotal else None, tax, included, tip, adds_up)
+
+
+def _tax(taxes: list[Entry], total: Entry) -> Figure | None:
+    """Tax lines below the total only restate those above it."""
+    taxes = [entry for entry in taxes if abs(entry.amount) < abs(total.amount)]
+    above = [entry for entry in taxes if entry.end < total.end]
+    if above and not any("total" in entry.label.tags for entry in above):
+        return Figure(plain_sum(above), above[0].line)
+    return _together(above or taxes)
+
+
+def _together(entries: list[Entry]) -> Figure | None:
+    """The sum of some lines, where a figure printed again, or their own total, counts once."""
+    if not entries:
+        return None
+    amounts = {entry.amount for entry in entries}
+    whole, largest = sum(amounts, ZERO), max(amounts)
+    is_halved = len(amounts) == 1 and len({entry.label for entry in entries}) == 1 and len(entries) == 2
+    if is_halved and entries[0].role == "tax" and entries[1].line == entries[0].line + 1:
+        return Figure(whole * 2, entries[0].line)  # equal state and central taxes
+    return Figure(largest if whole == largest * 2 else whole, entries[0].line)
+
+
+def _leads_to_total(entries: list[Entry], subtotals: list[Entry], total: Entry) -> bool:
+    """False only for one subtotal above the total that no reading of the lines between can explain."""
+    if len(subtotals) > 1 or subtotals[0].end > total.end or subtotals[0].columns:
+        return True
+    below = [entry for entry in entries if entry.end > subtotals[0].end]
+    between = [entry for entry in below if entry.end < total.end]
+    if any(entry.columns or entry.role in ("aside", "deposit") for entry in between):
+        return True
+    return any(bridges(subtotals[0].amount, some, total.amount, CASH_ROUNDING) for some in (between, below))

@@ -1,0 +1,102 @@
+"""How many nights a bill covers, and how many people."""
+
+import re
+
+from auditcore.dates import month_number
+from auditcore.receipts.entries import Entry
+from auditcore.receipts.page import Page, any_of, find_words, word_list, word_set
+from auditcore.receipts.when import LONGEST_STAY, Stay
+
+_NUMERALS = word_list("stay", "numerals")
+_COUNT = rf"([0-9]{{1,3}}|{'|'.join(_NUMERALS)})"
+_STARTS = r"(?<![\w.,:/#$-])"
+_ENDS = r"(?![\w%]|[.,:/-][0-9])"
+_NIGHTS_AFTER_LABEL = re.compile(
+    rf"\b(?:nights|nts|night\(s\)|nachte|nuits|noches|notti)( *[:=] *| +){_COUNT}{_ENDS}"
+)
+_NIGHTS = re.compile(rf"{_STARTS}{_COUNT}(?: ?x)?[ -]?(?:room |hotel )?{any_of('stay', 'nights')}\b")
+# "March 2-4" and "2 to 4 March"
+_DAYS_OF_MONTH = re.compile(
+    r"\b(?:([a-z]{3,9})\.? )?([0-9]{1,2}) ?(?:-|to) ?(?:\1\.? )?([0-9]{1,2})"
+    r"(?![0-9:/-]|\.[0-9])(?: ([a-z]{3,9}))?"
+)
+_COUNT_AFTER_LABEL = re.compile(rf"(?: of| size| count)?[ .:#=]{{0,12}}{_COUNT}{_ENDS}")
+_COUNT_BEFORE_LABEL = re.compile(rf"{_STARTS}{_COUNT} ?$")
+_MEAL_FOR = re.compile(
+    rf"\b(?:dinner|lunch|breakfast|brunch|meal|table) for {_COUNT}{_ENDS}(?! (?:day|night))"
+)
+
+
+def read_nights(page: Page, entries: list[Entry], stay: Stay | None) -> tuple[int | None, tuple[int, ...]]:
+    """The nights and the lines that show them: a stated count, else the dates, else the room charges."""
+    if not stay and page.words.isdisjoint(word_set("stay", "lodging")):
+        return None, ()
+    counts = _stated_nights(page)
+    if counts and (len(counts) == 1 or not stay):
+        priced = {entry.line for entry in entries if entry.role == "item" and is_room(_words(page, entry))}
+        if len(counts) > 1 and priced.issuperset(counts):  # one line for each rate
+            return sum(counts.values()), tuple(counts)
+        line = max(counts, key=counts.__getitem__)
+        return counts[line], (line,)
+    if stay:
+        lines = page.line_at(stay.arrival.start), page.line_at(stay.departure.start)
+        return stay.nights, tuple(dict.fromkeys(lines))
+    rooms = [e for e in entries if e.role == "item" and e.amount > 0 and is_room(_words(page, e))]
+    if len(rooms) > 1 and len({tuple(_words(page, entry)[-1:]) for entry in rooms}) == 1:
+        return len(rooms), tuple(entry.line for entry in rooms)
+    return _days_of_one_month(page)
+
+
+def read_guests(page: Page) -> tuple[int | None, int | None]:
+    """The number of people and its line."""
+    labels = word_set("stay", "guests") & page.words
+    for label in sorted(labels, key=word_list("stay", "guests").index):
+        start = page.text.find(label)
+        after = _COUNT_AFTER_LABEL.match(page.text, start + len(label))
+        before = _COUNT_BEFORE_LABEL.search(page.before(start)[-12:])
+        # In "table 4 guests 2" the count follows; in "4 guests  2 bottles" it leads.
+        match = after if after and not (before and after[0].startswith("  ")) else before
+        if match and _count(match[1]) and (label != "party" or match is after):
+            return _count(match[1]), page.line_at(start)
+    if "for" in page.words and (match := _MEAL_FOR.search(page.text)) and _count(match[1]):
+        return _count(match[1]), page.line_at(match.start())
+    return None, None
+
+
+def is_room(words: list[str]) -> bool:
+    return not word_set("stay", "room").isdisjoint(words) and word_set("stay", "not_room").isdisjoint(words)
+
+
+def _words(page: Page, entry: Entry) -> list[str]:
+    return find_words(page.text[entry.start : entry.figure_start])
+
+
+def _stated_nights(page: Page) -> dict[int, int]:
+    """Line number to count."""
+    if page.words.isdisjoint(word_set("stay", "nights")):
+        return {}
+    labelled = _NIGHTS_AFTER_LABEL.search(page.text)
+    if labelled and 0 < _count(labelled[2]) <= LONGEST_STAY:
+        follows_count = _COUNT_BEFORE_LABEL.search(page.before(labelled.start())[-12:])
+        is_room_number = re.search(r"room:? *\S+ ?$", page.before(labelled.start()))
+        if not follows_count or is_room_number or labelled[1].strip():
+            return {page.line_at(labelled.start()): _count(labelled[2])}
+    counts: dict[int, int] = {}
+    for _, match in zip(range(LONGEST_STAY), _NIGHTS.finditer(page.text), strict=False):
+        if 0 < _count(match[1]) <= LONGEST_STAY and not re.search(
+            "cancel|no.show", page.before(match.start())
+        ):
+            counts.setdefault(page.line_at(match.start()), _count(match[1]))
+    return counts
+
+
+def _days_of_one_month(page: Page) -> tuple[int | None, tuple[int, ...]]:
+    for match in _DAYS_OF_MONTH.finditer(page.text):
+        nights = int(match[3]) - int(match[2])
+        if 0 < nights < 31 and (month_number(match[1] or "") or month_number(match[4] or "")):
+            return nights, (page.line_at(match.start()),)
+    return None, ()
+
+
+def _count(written: str) -> int:
+    return int(written) if written.isdigit() else _NUMERALS.index(written) + 1

@@ -1,0 +1,64 @@
+"""A receipt's own arithmetic: what was paid, and whether its parts lead to a total."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from auditcore.money import CENT, ZERO
+from auditcore.receipts.entries import Entry
+
+CASH_ROUNDING = Decimal("0.05")
+_PARTS = frozenset({"item", "tax", "tip", "service", "discount", "rounding"})
+
+
+def plain_sum(entries: list[Entry]) -> Decimal:
+    return sum([entry.amount for entry in entries], ZERO)
+
+
+def bridges(start: Decimal, between: list[Entry], end: Decimal, tolerance: Decimal = CENT) -> bool:
+    """Whether the charges and discounts printed between two figures lead from one to the other.
+
+    Each kind may count or not, since tax may be included already and a discount merely restated.
+    """
+    kinds: dict[str, list[Decimal]] = {}
+    for entry in between:
+        if entry.role in _PARTS and entry.amount and not entry.is_rate:
+            kinds.setdefault(entry.role, []).append(entry.amount)
+    reachable = {start}
+    for role, amounts in kinds.items():
+        whole = sum(amounts, ZERO)
+        # A kind may end with its own total, and tills often leave the sign off rounding.
+        steps = {whole, amounts[-1], -whole} if role == "rounding" else {whole, amounts[-1]}
+        reachable |= {amount + step for amount in reachable for step in steps}
+    return end in reachable or any(abs(amount - end) <= tolerance for amount in reachable)
+
+
+def itemised(entries: list[Entry], total: Entry) -> bool:
+    """Whether the subtotal, or else the items, lead to this figure."""
+    above = [entry for entry in entries if entry.figure_start < total.figure_start]
+    for index in range(len(above) - 1, -1, -1):
+        if above[index].role == "subtotal":
+            if bridges(above[index].amount, above[index + 1 :], total.amount):
+                return True
+            break
+    items = [entry for entry in above if entry.role == "item" and not entry.is_rate]
+    rest = [entry for entry in above if entry.role != "item"]
+    return bool(items) and bridges(plain_sum(items), rest, total.amount)
+
+
+def paid(entries: list[Entry]) -> list[Entry]:
+    """Each way to read the payment lines as the sum paid. Cash less change keeps both in its columns."""
+    payments = [entry for entry in entries if entry.role in ("cash", "card", "deposit") and entry.amount]
+    if not payments:
+        return []
+    change = next((entry for entry in entries if entry.role == "change"), None)
+    amounts = [payments[0].amount, payments[-1].amount, plain_sum(payments)]
+    if change:
+        return [
+            replace(payments[-1], amount=amount - change.amount, columns=(amount, change.amount))
+            for amount in dict.fromkeys(amounts)
+            if amount > change.amount
+        ]
+    if len(payments) == 1:
+        return payments
+    is_repeated = amounts[0] == amounts[1]  # a card slip below the bill, or two equal shares
+    return [replace(payments[-1], amount=amount) for amount in amounts[1 if is_repeated else 2 :]]

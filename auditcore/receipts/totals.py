@@ -1,0 +1,207 @@
+"""Choose a receipt's total, by label and by arithmetic. When in doubt there is none."""
+
+from collections import defaultdict
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple
+
+from auditcore.model.receipts import Figure
+from auditcore.money import DOLLARS, ZERO
+from auditcore.receipts.entries import Entry
+from auditcore.receipts.labels import FAIR, PLAIN, WEAK
+from auditcore.receipts.sums import CASH_ROUNDING, bridges, itemised, paid, plain_sum
+
+_MOST_TOTALS = 24  # more than this is a list of purchases, not a receipt
+_MOST_CANDIDATES = 40
+_SURE_LEAD = 2  # points by which the best total must beat the next
+_LARGEST_UNLISTED_TIP = Decimal("1.25")
+
+
+class Choice(NamedTuple):
+    entry: Entry | None = None  # where the total is printed; None when none is sure
+    total: Figure | None = None
+    others: tuple[Figure, ...] = ()
+
+
+def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
+    """`misread` says that the figures came from OCR, so arithmetic may overrule a label."""
+    entries, foreign = _split_currencies(entries)
+    stated = [entry for entry in entries if entry.role == "total" and entry.amount]
+    if not any(entry.label.strength >= FAIR for entry in stated):
+        stated = [entry for entry in entries if entry.role in ("total", "balance") and entry.amount]
+    if len(stated) > _MOST_TOTALS:
+        return Choice(others=_distinct([entry.figure() for entry in stated]))
+    best, others = _best_stated(entries, stated) if stated else (None, [])
+    if not stated or misread or (best and best.label.strength <= WEAK):
+        best = _confirmed_by_arithmetic(entries, best) or best
+    if not best and not stated:
+        best = _only_figure(entries)
+    if not best:
+        return Choice(others=_distinct(others + _guesses(entries) + foreign))
+    total = _with_later_tip(entries, best)
+    others += _other_payable(entries, best, total.amount) + foreign
+    return Choice(best, total, _distinct([o for o in others if o.amount != total.amount or o.currency]))
+
+
+def _split_currencies(entries: list[Entry]) -> tuple[list[Entry], list[Figure]]:
+    """Set apart the sums that are repeated in a second currency. The first total's is the receipt's own."""
+    currencies = {entry.currency for entry in entries}
+    first = next((entry for entry in entries if entry.role == "total"), None)
+    if len(currencies) == 1 or not first:
+        return entries, []
+    own = first.currency or next((e.currency for e in entries if e.currency and e.line <= first.line), None)
+    amounts = {entry.amount for entry in entries if entry.currency in (own, None)}
+    kept, foreign = [], []
+    for entry in entries:
+        is_own = entry.amount in amounts or _may_be_same(own, entry.currency)
+        if is_own or (not own and entry.role == "total" and entry.label.strength > first.label.strength):
+            kept.append(entry)
+        elif entry.role in ("total", "card", "item") and entry.line >= first.line:
+            foreign.append(Figure(entry.amount, entry.line, entry.currency))
+    return kept, foreign
+
+
+def _may_be_same(own: str | None, other: str | None) -> bool:
+    if "$" in (own, other):
+        return {own, other} <= {"$", None, *DOLLARS}
+    return other in (own, None)
+
+
+def _best_stated(entries: list[Entry], stated: list[Entry]) -> tuple[Entry | None, list[Figure]]:
+    """The figure labelled as a total that the rest of the receipt bears out, and its serious rivals."""
+    if len({entry.amount for entry in stated}) == 1:
+        return max(stated, key=lambda entry: entry.label.strength), []
+    strengths, unrounded = _standing_totals(entries, stated)
+    printed = {entry.amount: entry for entry in sorted(stated, key=lambda entry: entry.label.strength)}
+    support = {amount: _support(entries, printed[amount]) for amount in strengths}
+    ranked = sorted(strengths, key=lambda amount: (strengths[amount] + support[amount], amount), reverse=True)
+    best, rest = ranked[0], ranked[1:]
+    rivals = [amount for amount in rest if strengths[amount] >= min(PLAIN, strengths[best])]
+    lead = min(
+        (strengths[best] + support[best] - strengths[a] - support[a] for a in rest), default=_SURE_LEAD
+    )
+    is_sure = lead >= _SURE_LEAD or (lead > 0 and best == max(ranked) and not rivals)
+    if is_sure and not any(support[amount] >= _SURE_LEAD for amount in rivals):
+        return printed[best], [printed[amount].figure() for amount in rivals] + unrounded
+    candidates = [printed[amount].figure() for amount in ranked if strengths[amount] >= FAIR or not rivals]
+    candidates += [printed[amount].figure() for amount in (best, *rivals)]
+    # Several receipts in one file are often claimed together.
+    together = Figure(sum(rivals, best), printed[best].line)
+    return None, [*candidates, together, *unrounded]
+
+
+def _standing_totals(entries: list[Entry], stated: list[Entry]) -> tuple[dict[Decimal, int], list[Figure]]:
+    """The strength of each amount that is not a mere step towards another, and those before rounding."""
+    strengths: dict[Decimal, int] = defaultdict(int)
+    for entry in stated:
+        strengths[entry.amount] = max(
+            strengths[entry.amount], WEAK if entry.columns else entry.label.strength
+        )
+    steps, unrounded = set(), []
+    for earlier, later in pairwise(stated):
+        if earlier.amount == later.amount or later.columns:
+            continue
+        between = [entry for entry in entries if earlier.end <= entry.figure_start < later.figure_start]
+        is_rounded = abs(later.amount - earlier.amount) <= CASH_ROUNDING
+        if is_rounded or bridges(earlier.amount, between, later.amount):
+            steps.add(earlier.amount)
+            steps.discard(later.amount)
+            strengths[later.amount] = max(strengths[later.amount], strengths[earlier.amount])
+            if is_rounded or any(entry.role == "rounding" and entry.amount for entry in between[-1:]):
+                unrounded += [earlier.figure()] if abs(later.amount - earlier.amount) < 1 else []
+    steps |= _part_totals(entries, stated) - {stated[-1].amount}
+    return {amount: n for amount, n in strengths.items() if amount not in steps} or strengths, unrounded
+
+
+def _part_totals(entries: list[Entry], stated: list[Entry]) -> set[Decimal]:
+    """Totals of sections, such as food and drink, that a later total adds up."""
+    for index, whole in reversed(list(enumerate(stated))):
+        for first in range(index - 1):
+            parts = stated[first:index]
+            between = [entry for entry in entries if parts[-1].end <= entry.figure_start < whole.figure_start]
+            if bridges(plain_sum(parts), between, whole.amount):
+                return {part.amount for part in parts} - {whole.amount}
+    return set()
+
+
+def _support(entries: list[Entry], total: Entry) -> int:
+    """Points for each independent witness to a total."""
+    points = 0
+    if any(abs(payment.amount - total.amount) <= CASH_ROUNDING for payment in paid(entries)):
+        points += 3
+    if itemised(entries, total):
+        points += 2
+    if sum(entry.amount == total.amount and entry.role == "total" for entry in entries) > 1:
+        points += 1
+    return points
+
+
+def _confirmed_by_arithmetic(entries: list[Entry], labelled: Entry | None) -> Entry | None:
+    """A figure that two witnesses agree on, where no label is to be trusted."""
+    if labelled and _support(entries, labelled) >= _SURE_LEAD:
+        return None
+    for payment in paid(entries):
+        same = [e for e in entries if e.amount == payment.amount and e.role not in ("cash", "card", "change")]
+        if same and (not labelled or len(same) > 1 or itemised(entries, same[-1])):
+            return same[-1]
+        if itemised(entries, payment) or (not labelled and payment.role == "card" and len(entries) == 1):
+            return payment
+    if labelled:
+        return None
+    unlabelled = [entry for entry in entries if entry.role == "item" and not entry.label.names]
+    largest = max(unlabelled, key=lambda entry: entry.amount, default=None)
+    return largest if largest and entries.index(largest) > 1 and itemised(entries, largest) else None
+
+
+def _only_figure(entries: list[Entry]) -> Entry | None:
+    """A terse note that shows one sum, perhaps with the tax in it or a tip on top, needs no label."""
+    sums = [
+        entry
+        for entry in entries
+        if entry.role not in ("aside", "tip") and entry.amount and not entry.is_rate
+        if entry.role in ("cash", "card") or "included" not in entry.label.tags or entry is entries[0]
+    ]
+    if len(sums) != 1 or sums[0].role not in ("item", "cash", "card", "service"):
+        return None
+    return None if "tendered" in sums[0].label.tags and "paid" not in sums[0].label.tags else sums[0]
+
+
+def _with_later_tip(entries: list[Entry], total: Entry) -> Figure:
+    """A tip written below the last total comes on top of it, unless the total already holds it."""
+    for tip in reversed(entries):
+        if tip.figure_start <= total.figure_start:
+            break
+        if tip.role == "tip" and tip.amount > 0 and "included" not in tip.label.tags:
+            others = [entry for entry in entries if entry is not total]
+            repeated = any(e.amount == total.amount and e.end > tip.end and e.role != "item" for e in others)
+            parts = [entry for entry in others if entry.role in ("item", "tax", "tip", "service", "discount")]
+            is_inside = plain_sum(parts) == total.amount or "tip" in total.label.tags - {"excluded"}
+            if "excluded" in total.label.tags or not (repeated or is_inside):
+                return Figure(total.amount + tip.amount, total.line)
+    return total.figure()
+
+
+def _other_payable(entries: list[Entry], best: Entry, total: Decimal) -> list[Figure]:
+    """What was really paid may be a little more: cash rounding, or a tip that only the card line shows."""
+    others = [best.figure()]
+    for payment in paid(entries):
+        most = total * _LARGEST_UNLISTED_TIP if payment.role == "card" else total + CASH_ROUNDING
+        if total - CASH_ROUNDING <= payment.amount <= most:
+            others.append(payment.figure())
+    return others
+
+
+def _guesses(entries: list[Entry]) -> list[Figure]:
+    """Sums that a true claim may equal, on a receipt without a sure total."""
+    guesses = [payment.figure() for payment in paid(entries) if payment.role != "cash" or payment.columns]
+    subtotal = next((entry for entry in reversed(entries) if entry.role == "subtotal"), None)
+    parts = [entry for entry in entries if entry.role in ("tax", "tip", "service", "discount")]
+    items = [subtotal] if subtotal else [e for e in entries if e.role == "item" and not e.is_rate]
+    if items:
+        guesses.append(Figure(plain_sum(items + parts), items[-1].line))
+    return guesses
+
+
+def _distinct(figures: list[Figure]) -> tuple[Figure, ...]:
+    by_amount = {(figure.amount, figure.currency): figure for figure in figures if figure.amount > ZERO}
+    return tuple(by_amount.values())[:_MOST_CANDIDATES]

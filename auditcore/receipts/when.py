@@ -1,0 +1,126 @@
+"""When a purchase was made: its date and time, and the dates of a hotel stay."""
+
+import datetime
+import re
+from functools import lru_cache
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from auditcore.dates import DateInText, find_dates
+from auditcore.receipts.page import Page, any_of, find_words, word_set
+
+LONGEST_STAY = 90  # nights
+_MOST_DATES = 200
+
+_ARRIVAL = re.compile(rf"\b{any_of('dates', 'arrival')}\b(?: date| on)?[ .:]*(?:[a-z]{{3,9}},? )?$")
+_DEPARTURE = re.compile(rf"\b{any_of('dates', 'departure')}\b(?: date| on)?[ .:]*(?:[a-z]{{3,9}},? )?$")
+_RANGE = re.compile(r" ?(?:-|to|until|through|bis|au|al|→) ?")
+_US_ADDRESS = re.compile(r"[A-Za-z],? [A-Z]{2},? {1,2}[0-9]{5}\b|\([0-9]{3}\) ?[0-9]{3}-[0-9]{4}")
+# Found from the colon, which is rarer than a digit.
+_CLOCK = re.compile(r":(?<=[0-9]:)([0-5][0-9])(?::([0-5][0-9]))?(?![0-9])(?: ?([ap])\.?m\b)?")
+_OPENING_HOURS = re.compile(r" ?(?:-|to|bis) ?[0-9]")
+
+
+class Stay(NamedTuple):
+    arrival: DateInText
+    departure: DateInText
+    day_first: bool
+    nights: int
+
+
+class When(NamedTuple):
+    date: datetime.date | None = None
+    line: int | None = None
+    other_dates: tuple[datetime.date, ...] = ()
+    is_sure: bool = True
+    time: datetime.time | None = None
+    stay: Stay | None = None
+
+
+def read_when(page: Page, currency: str | None) -> When:
+    found = list(islice(find_dates(page.text), _MOST_DATES))
+    if not found:
+        return When(time=_time(page, 0))
+    proven = {each.readings.order for each in found} & {"day", "month"}
+    is_open = len(proven) != 1 and any(each.readings.order == "either" for each in found)
+    day_first = _likely_day_first(page, found[0], currency) if is_open else "day" in proven
+    stay, chosen = None, found[0]
+    if len(found) > 1:
+        stay = _stay(page, found, (day_first, not day_first) if is_open else (day_first,))
+        day_first = stay.day_first if stay else day_first
+        chosen = stay.departure if stay else max(found, key=lambda each: _rank(page, each))
+    date = chosen.readings.choose(day_first)
+    orders = (day_first, not day_first) if is_open else (day_first,)
+    others = dict.fromkeys(each.readings.choose(order) for each in (chosen, *found) for order in orders)
+    del others[date]
+    is_sure = not is_open or chosen.readings.order != "either"
+    return When(date, page.line_at(chosen.start), tuple(others), is_sure, _time(page, chosen.start), stay)
+
+
+def _likely_day_first(page: Page, first: DateInText, currency: str | None) -> bool:
+    """Only the United States and its neighbours put the month first, and mostly with slashes."""
+    if currency not in (None, "$", "USD", "CAD", "PHP"):
+        return True
+    if not page.words.isdisjoint(word_set("dates", "day_first")):
+        return not _US_ADDRESS.search(page.original)
+    written = page.text[first.start : first.end]
+    return (
+        "/" not in written and (currency is None or "." in written) and not _US_ADDRESS.search(page.original)
+    )
+
+
+def _rank(page: Page, found: DateInText) -> int:
+    """How likely a date is to be that of the purchase; among equals the first is taken."""
+    before = page.before(found.start)
+    words = find_words(re.split(r"[0-9]{2}|[,;] ", before)[-1])[-3:]
+    if not word_set("dates", "other").isdisjoint(words):
+        return -2
+    after = page.after(found.end)
+    if _OPENING_HOURS.match(after) and not _CLOCK.search(after[:8]):
+        return -1  # the start of a period
+    is_glued = before[-1:].isalpha() or before[-1:] in ("-", "/")  # part of a longer code
+    is_labelled = not word_set("dates", "issue").isdisjoint(words)
+    return 2 * is_labelled + bool(_CLOCK.search(before[-14:] + after[:14])) - 2 * is_glued
+
+
+def _stay(page: Page, found: list[DateInText], orders: tuple[bool, ...]) -> Stay | None:
+    """Arrival and departure. Of two ways to read them, the shorter stay is the true one."""
+    if page.words.isdisjoint(word_set("stay", "lodging")) and not {"check", "in", "out"} <= page.words:
+        return None
+    arrival = next((each for each in found if _ARRIVAL.search(page.before(each.start)[-40:])), None)
+    departure = next((each for each in found if _DEPARTURE.search(page.before(each.start)[-40:])), None)
+    if not (arrival and departure):
+        pairs = pairwise(found)
+        ranges = ((a, b) for a, b in pairs if _RANGE.fullmatch(page.text, a.end, b.start))
+        arrival, departure = next(ranges, (None, None))
+    if not (arrival and departure):
+        return None
+    stays = [
+        Stay(
+            arrival,
+            departure,
+            order,
+            (departure.readings.choose(order) - arrival.readings.choose(order)).days,
+        )
+        for order in orders
+    ]
+    return min((s for s in stays if 0 < s.nights <= LONGEST_STAY), key=lambda s: s.nights, default=None)
+
+
+def _time(page: Page, date_start: int) -> datetime.time | None:
+    """The first time of day from the date's line on, else the first of all."""
+    text = page.text
+    for start in (text.rfind("\n", 0, date_start) + 1, 0):
+        match = _CLOCK.search(text, start)
+        if match and not _OPENING_HOURS.match(text, match.end()):
+            hour = text[max(0, match.start() - 2) : match.start()]
+            return _clock(hour, *match.groups())
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _clock(hour: str, minute: str, second: str | None, half: str | None) -> datetime.time | None:
+    hours = int(hour if hour[0] in "0123456789" else hour[1:])
+    if half and hours <= 12:
+        hours = hours % 12 + (12 if half == "p" else 0)
+    return datetime.time(hours, int(minute), int(second or 0)) if hours < 24 else None
