@@ -1,6 +1,7 @@
 """How people write amounts and currencies. Money is Decimal from here on, never float."""
 
 import re
+import unicodedata
 from decimal import ROUND_HALF_UP, Decimal
 
 ZERO = Decimal("0.00")
@@ -21,7 +22,54 @@ CODES = frozenset({
 })  # fmt: skip
 DOLLARS = frozenset({"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "TWD", "ARS", "CLP", "COP", "UYU"})
 
+# Codes trusted only in a cell of their own or beside an amount: in prose, ALL, CUP and TOP are words.
+_RARE_CODES = """
+    AFN ALL AMD ANG AOA AWG AZN BAM BBD BHD BIF BMD BND BOB BSD BTN BWP BYN BZD CDF CNH CRC CUP CVE DJF DOP
+    DZD ERN ETB FJD FKP GEL GIP GMD GNF GTQ GYD HNL HRK HTG IQD IRR JMD JOD KGS KHR KMF KWD KYD KZT LAK LBP
+    LRD LSL LYD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MZN NAD NIO NPR OMR PAB PGK PYG RWF SBD SCR SDG SHP
+    SLE SOS SRD SSP SYP SZL TJS TMT TND TOP TTD TZS UGX UZS VES VUV WST XAF XCD XOF XPF YER ZMW ZWG
+"""
+_CURRENCY_NAMES = {code: code for code in _RARE_CODES.split()} | {
+    "EURO": "EUR", "DOLLAR": "$", "USDOLLAR": "USD", "UNITEDSTATESDOLLAR": "USD", "$US": "USD", "U$S": "USD",
+    "CANADIANDOLLAR": "CAD", "CDN$": "CAD", "CAN$": "CAD", "$CA": "CAD", "AUSTRALIANDOLLAR": "AUD",
+    "NEWZEALANDDOLLAR": "NZD", "SINGAPOREDOLLAR": "SGD", "SG$": "SGD", "HONGKONGDOLLAR": "HKD", "NT$": "TWD",
+    "POUND": "GBP", "STERLING": "GBP", "POUNDSTERLING": "GBP", "POUNDSSTERLING": "GBP", "BRITISHPOUND": "GBP",
+    "YEN": "JPY", "JAPANESEYEN": "JPY", "円": "JPY", "JP¥": "JPY", "YUAN": "CNY", "RMB": "CNY", "元": "CNY",
+    "CN¥": "CNY", "RUPEE": "INR", "INDIANRUPEE": "INR", "SWISSFRANC": "CHF", "SFR": "CHF", "FR": "CHF",
+    "MEXICANPESO": "MXN", "REAIS": "BRL", "RAND": "ZAR", "R": "ZAR", "RP": "IDR", "FT": "HUF", "LEI": "RON",
+    "TL": "TRY", "ZL": "PLN", "KSH": "KES", "DHS": "AED", "원": "KRW", "РУБ": "RUB", "DKR": "DKK",
+    "NKR": "NOK", "SKR": "SEK",
+}  # fmt: skip
+
 _GROUPING = re.compile(r"[\s'’]")
+
+# No real claim is longer or larger; the bounds also keep every later sum inside Decimal's precision.
+_LONGEST_CELL = 60
+_TOO_LARGE = Decimal(10) ** 12
+
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("−–—‒‐‑", "-")
+    | dict.fromkeys("’‘ʼ٬", "'")
+    | dict.fromkeys("\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff", "")
+    | {"٫": "."}
+)
+_PLAIN_AMOUNT = re.compile(r"-?[0-9]{1,12}\.[0-9]{2}")
+# The figures, and what stands before and after them. The point of "Rs.500" is not a decimal mark.
+_AMOUNT_PARTS = re.compile(r"(\D*?)((?:(?<![^\W\d])[.,])?\d(?:[\d.,' ]*\d)?)(\D*)")
+_NO_CENTS = re.compile(r"^(?:[.,:]-{1,2}|/-|[.,](?!\S))")  # 12,-  12:-  500/-  12.
+_SIGNS = re.compile(r"[-+()]|\b(?:CR|DR)\b\.?")
+_NEGATIVE_BY_SIGNS = {
+    "": False, "+": False, "DR": False, "-": True, "()": True, "(-)": True, "CR": True,
+}  # fmt: skip
+
+
+def _figures_pattern(mark: str, grouping: str) -> re.Pattern[str]:
+    """Whole figures, ungrouped, in threes or in lakhs with one separator throughout; then any decimals."""
+    grouped = rf"(?!0)\d{{1,3}}([{grouping}' ])(?:(?:\d{{3}}\1)*|(?:\d{{2}}\1)+)\d{{3}}"
+    return re.compile(rf"(?:\d*|{grouped})(?:[{mark}]\d+)?")
+
+
+_FIGURES = {".": _figures_pattern(".", ","), ",": _figures_pattern(",", ".")}
 
 
 def cents(amount: Decimal) -> Decimal:
@@ -43,3 +91,64 @@ def read_number(figures: str, decimal_mark: str = ".") -> Decimal:
     """Digits with any grouping, as a number. The caller has matched them and knows the decimal mark."""
     grouping = "," if decimal_mark == "." else "."
     return Decimal(_GROUPING.sub("", figures).replace(grouping, "").replace(decimal_mark, "."))
+
+
+def read_currency(cell: str) -> str | None:
+    """The currency that a whole cell names: "eur", "€", "Euros", "US Dollar", "USD $", "GBP - Pound"."""
+    text = cell.upper().replace(".", "").strip()
+    joined = text.replace(" ", "")
+    for token in (joined, joined.removesuffix("S")):
+        if code := currency_code(token) or _CURRENCY_NAMES.get(token):
+            return code
+    beside_symbol = joined.strip("$€£¥₹()")
+    beside_name = re.fullmatch(r"([A-Z]{3}) ?[-–(:] ?[A-Z ]{4,40}\)?|[A-Z ]{4,40}\(([A-Z]{3})\)", text)
+    code = (beside_name[1] or beside_name[2]) if beside_name else beside_symbol
+    return code if code in CODES else None
+
+
+def read_amount(cell: str, decimal_mark: str | None = None) -> tuple[Decimal, str | None] | None:
+    """A cell's amount and the currency that it names, or None unless the whole cell is one amount.
+
+    Without a `decimal_mark` the cell decides, and a lone mark before three digits groups thousands.
+    """
+    if decimal_mark != "," and _PLAIN_AMOUNT.fullmatch(cell):
+        return Decimal(cell) + ZERO, None
+    parts = _amount_parts(cell)
+    if parts is None:
+        return None
+    before, figures, after = parts
+    marks = [mark for mark in decimal_mark or ".," if _FIGURES[mark].fullmatch(figures)]
+    around = f"{before} {_NO_CENTS.sub('', after)}".upper()
+    negative = _NEGATIVE_BY_SIGNS.get("".join(_SIGNS.findall(around)).rstrip("."))
+    if not marks or negative is None:
+        return None
+    unit = _SIGNS.sub(" ", around).strip()
+    currency = read_currency(unit) if unit else None
+    if unit and not currency and unit.rstrip(".") != "KR":  # several countries' crowns: no currency named
+        return None
+    amount = read_number(figures, next((mark for mark in marks if mark not in figures), marks[0]))
+    if amount >= _TOO_LARGE:
+        return None
+    return (-amount if negative else amount), currency
+
+
+def decimal_mark_of(cell: str) -> str | None:
+    """The decimal mark that an amount proves: "." or ",", "either" for 1,234, and None for 1234."""
+    if _PLAIN_AMOUNT.fullmatch(cell):
+        return "."
+    parts = _amount_parts(cell)
+    if parts is None or not ("." in parts[1] or "," in parts[1]):
+        return None
+    marks = [mark for mark in ".," if read_amount(cell, mark)]
+    return "either" if len(marks) == 2 else next(iter(marks), None)
+
+
+def _amount_parts(cell: str) -> tuple[str, str, str] | None:
+    if len(cell) > _LONGEST_CELL:
+        return None
+    if not cell.isascii():
+        if any(unicodedata.category(letter) == "No" for letter in cell):  # 12² must not become 122
+            return None
+        cell = unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY)
+    match = _AMOUNT_PARTS.fullmatch(cell.strip().removeprefix("'"))
+    return (match[1], match[2], match[3]) if match else None

@@ -82,6 +82,7 @@ class Table:
     columns: tuple[Column, ...]
     other_headers: tuple[str, ...] = ()
     skipped: tuple[SkippedRow, ...] = ()
+    converted_currency: str | None = None  # what Claim.converted is in, where the file shows it
 
 
 class Rate(NamedTuple):

@@ -1,0 +1,218 @@
+"""Which of several money columns is the claim, which its conversion, and which gives its sign."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from auditcore.errors import ColumnQuestion, InputError
+from auditcore.money import ZERO, read_amount, read_currency
+from auditcore.packet import values
+from auditcore.packet.grid import Cells, Grid
+from auditcore.packet.words import is_one_of, quoted, words_of
+
+_ROWS_COMPARED = 2_000
+
+
+def assign_money_roles(
+    grid: Grid, scores: dict[Cells, dict[str, float]], roles: dict[str, Cells], closed: set[str]
+) -> None:
+    """Add "amount" to `roles`, and where the file has them "converted", "converted_currency" and "sign"."""
+    fits = {
+        column: fit["amount"]
+        for column, fit in scores.items()
+        if "amount" in fit and column not in roles.values()
+    }
+    currencies = [
+        column for column, fit in scores.items() if "currency" in fit and not values.is_empty(column)
+    ]
+    if "currency" in roles and (roles["currency"] not in currencies or "currency" in closed):
+        currencies = [roles["currency"]]
+    pair = None if "converted" in closed else _conversion(fits, currencies, roles.get("amount"))
+    if pair:
+        roles["amount"], roles["converted"] = pair
+    elif "amount" not in roles:
+        roles["amount"] = _best_amount(grid, fits) if fits else _amount_by_values(grid, roles)
+    if "currency" not in closed:
+        _assign_currencies(grid, roles, currencies)
+    if "credit" in roles and not (roles["amount"].name.says("debit", "cost", "paid", "payment")):
+        del roles["credit"]  # beside a plain "Amount", a "Refund" column is only information
+    for column in grid.columns:
+        if "credit" not in roles and _gives_sign(column):
+            for role in [role for role in roles if roles[role] is column and role not in closed]:
+                del roles[role]
+            roles["sign"] = column
+            break
+
+
+def _conversion(
+    fits: dict[Cells, float], currencies: list[Cells], chosen: Cells | None
+) -> tuple[Cells, Cells] | None:
+    """The amount as it was spent and the same in the home currency, where the file has both."""
+    ranked = [column for column in sorted(fits, key=lambda column: -fits[column]) if _holds_amounts(column)]
+    for spent, home in _pairs(ranked, chosen):
+        if not _names_show_conversion(spent, home, currencies):
+            continue
+        names_currency = spent.name.currency or values.share(spent, _names_a_currency) > 0
+        if currencies or names_currency:
+            return spent, home
+    return None
+
+
+def _pairs(ranked: list[Cells], chosen: Cells | None) -> Iterator[tuple[Cells, Cells]]:
+    """Each pairing of the best column with another; a column that the user chose is the amount itself."""
+    if chosen:
+        yield from ((chosen, other) for other in ranked)
+        return
+    for other in ranked[1:]:
+        yield ranked[0], other
+        yield other, ranked[0]
+
+
+def _names_show_conversion(spent: Cells, home: Cells, currencies: list[Cells]) -> bool:
+    if spent.name.says("converted") or home.name.says("original", "net", "report") or spent.name.says("net"):
+        # Accounting systems call the home currency "local", beside the document's.
+        return _is_local(home) and spent.name.says("original", "transaction") and not _is_local(spent)
+    if _is_local(spent) and home.name.says("transaction"):
+        return False
+    if spent.name.says("original") or home.name.says("converted"):
+        return True
+    if home.name.currency and not spent.name.currency:
+        return True
+    # "Reimbursed" or "posted" is a conversion only if it comes with a currency of its own.
+    own = home.name.meanings & {"reimbursed", "posted", "company", "payment", "claimed"} - spent.name.meanings
+    return len(currencies) > 1 and any(column.name.meanings & own for column in currencies)
+
+
+def _is_local(column: Cells) -> bool:
+    return "local" in column.header.casefold()
+
+
+def _holds_amounts(column: Cells) -> bool:
+    return values.TESTS["amount"](column)
+
+
+def _names_a_currency(cell: str) -> bool:
+    amount = read_amount(cell)
+    return amount is not None and amount[1] is not None
+
+
+def _assign_currencies(grid: Grid, roles: dict[str, Cells], currencies: list[Cells]) -> None:
+    """Give the amount and its conversion each the currency column that is named most like it."""
+    amount, converted = roles["amount"], roles.get("converted")
+
+    def likeness(currency: Cells, money: Cells) -> tuple[int, int]:
+        own, other = currency.name.meanings - {"currency", "code"}, money.name.meanings
+        distance = abs(grid.columns.index(currency) - grid.columns.index(money))
+        return 2 * len(own & other) - len(own - other), -distance
+
+    if not currencies:
+        return
+    roles.pop("currency", None)
+    if converted is None:
+        best = max(currencies, key=lambda column: likeness(column, amount))
+        # A lone "Original currency" beside an unused "Original amount" does not describe the claim.
+        rivals = (column for column in grid.columns if column is not amount and column.name.says("amount"))
+        is_anothers = any(likeness(best, column)[0] > max(likeness(best, amount)[0], 0) for column in rivals)
+        if not is_anothers:
+            roles["currency"] = best
+    elif len(currencies) > 1:
+        pairs = [(first, second) for first in currencies for second in currencies if first is not second]
+        roles["currency"], roles["converted_currency"] = max(
+            pairs,
+            key=lambda pair: (
+                _variety(pair[1]) == 1,
+                likeness(pair[0], amount)[0] + likeness(pair[1], converted)[0],
+                likeness(pair[0], amount)[1] + likeness(pair[1], converted)[1],
+            ),
+        )
+    elif _describes_conversion(currencies[0], amount, converted):
+        roles["converted_currency"] = currencies[0]
+    else:
+        roles["currency"] = currencies[0]
+
+
+def _variety(currency: Cells) -> int:
+    return len({read_currency(cell) for cell in currency.sample} - {None})
+
+
+def _describes_conversion(currency: Cells, amount: Cells, converted: Cells) -> bool:
+    """Whether a lone currency column is the home currency: the same on rows converted or not."""
+    if currency.name.says("converted"):
+        return True
+    if currency.name.says("original") or _variety(currency) != 1 or not amount.name.says("original"):
+        return False
+    rows = range(min(len(currency.codes), _ROWS_COMPARED))
+    return any(currency[row] and converted[row] and amount[row] in ("", converted[row]) for row in rows)
+
+
+def _best_amount(grid: Grid, fits: dict[Cells, float]) -> Cells:
+    filled = {column: score for column, score in fits.items() if _holds_amounts(column)}
+    plain = {column: score for column, score in fits.items() if score >= 5 and not values.is_empty(column)}
+    fits = filled or plain or fits
+    best = max(fits.values())
+    rivals = [column for column, score in fits.items() if score == best]
+    first = rivals[0]
+    if all(_same_amounts(first, other) for other in rivals[1:]):
+        return first
+    if total := _total_of_parts(grid, rivals):
+        return total
+    names = tuple(column.header for column in rivals)
+    raise ColumnQuestion(
+        grid.file, "more than one column could be the amount", "amount", names, grid.header_line
+    )
+
+
+def _numbers(column: Cells) -> list[Decimal]:
+    amounts = (read_amount(column[row]) for row in range(min(len(column.codes), _ROWS_COMPARED)))
+    return [amount[0] if amount else ZERO for amount in amounts]
+
+
+def _same_amounts(first: Cells, second: Cells) -> bool:
+    return first.texts() == second.texts()
+
+
+def _total_of_parts(grid: Grid, rivals: list[Cells]) -> Cells | None:
+    """A "Total" beside an "Amount" is the claim where the row's other figures, such as tax, explain it."""
+    totals = [column for column in rivals if column.name.says("total")]
+    if len(totals) != 1 or len(rivals) != 2:
+        return None
+    total = totals[0]
+    base = next(column for column in rivals if column is not total)
+    extras = [
+        _numbers(column)
+        for column in grid.columns
+        if column.name.says("tax", "part") and not column.name.says("rate") and "%" not in column.header
+    ]
+    rows = zip(_numbers(total), _numbers(base), *extras, strict=True)
+    explained = [whole == sum(parts) for whole, *parts in rows]
+    return total if sum(explained) >= 0.8 * len(explained) else None
+
+
+def _amount_by_values(grid: Grid, roles: dict[str, Cells]) -> Cells:
+    """No name says "amount": take the only column of money whose name says nothing else, or ask."""
+    free = [column for column in grid.columns if column not in roles.values()]
+    money = [
+        column for column in free if _holds_amounts(column) and values.share(column, values.is_money) >= 0.5
+    ]
+    if len(money) == 1 and not money[0].name.meanings - {"compound"}:
+        grid.note(money[0], "recognised by its values")
+        grid.warn(
+            f"no column is named as the amount, so {quoted(money[0].header)} was taken for it. "
+            "Use --column amount=HEADER to confirm or change that."
+        )
+        return money[0]
+    candidates = money or [column for column in free if _holds_amounts(column)] or grid.columns
+    if not candidates:
+        raise InputError(grid.file, "there is no table in it", "Give it a header row with an amount column")
+    names = tuple(column.header for column in candidates)
+    raise ColumnQuestion(grid.file, "no column is named as the amount", "amount", names, grid.header_line)
+
+
+def _gives_sign(column: Cells) -> bool:
+    """A column of "Debit" and "Credit", unless it is how the purchase was paid."""
+    if column.name.says("payment", "method", "paid_by", "card") or not column.sample:
+        return False
+    is_named = column.name.says("debit", "credit", "type") or words_of(column.header)[:2] in (
+        ["d", "c"],
+        ["s", "h"],
+    )
+    return is_named and all(is_one_of(cell, "debit") or is_one_of(cell, "credit") for cell in column.sample)

@@ -1,0 +1,218 @@
+"""What each claim is for in money: its amount and sign, its currency, and its conversion."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from auditcore.model.receipts import Receipt
+from auditcore.money import DOLLARS, ZERO, read_amount, read_currency
+from auditcore.packet.grid import Cells, Grid
+from auditcore.packet.number_columns import Amount, read_numbers
+from auditcore.packet.roles import Roles
+from auditcore.packet.titles import currency_in_titles
+from auditcore.packet.words import is_one_of, mentions, quoted, says_nothing
+
+# Symbols that several currencies share, by the code that they are read as.
+_SHARED_SYMBOLS = {
+    "$": DOLLARS | {"BRL"},
+    "JPY": {"CNY"},
+    "INR": {"PKR", "LKR", "NPR", "MUR"},
+    "GBP": {"EGP"},
+}
+
+
+@dataclass
+class Money:
+    """One entry a row in each list."""
+
+    amounts: list[Decimal | None]
+    cells: list[str]
+    currencies: list[str | None]
+    converted: list[Decimal | None]
+    rates: list[Decimal | None]
+    converted_currency: str | None = None
+
+
+def find_credits(grid: Grid, roles: Roles) -> tuple[list[int], bool]:
+    """The rows where money came back, and whether the file writes charges as negatives."""
+    if credit := roles.get("credit"):
+        return credit.rows_where(_sign), False
+    if sign := roles.get("sign"):
+        return sign.rows_where(lambda cell: is_one_of(cell, "credit")), False
+    column = _fullest(roles)
+    negative = column.rows_where(lambda cell: not (cell[:1] + cell[-1:]).isdigit() and _sign(cell) < 0)
+    if len(negative) < 2:
+        return negative, False
+    positive = column.rows_where(lambda cell: _sign(cell) > 0)
+    if len(negative) < len(positive):
+        return negative, False
+    charges = sum(not mentions(" ".join(grid.row(row)), "refund") for row in negative)
+    credits = sum(not _reads_like_a_credit(grid.row(row)) for row in positive)
+    return (positive, True) if charges > max(credits, 1) else (negative, False)
+
+
+def _reads_like_a_credit(cells: list[str]) -> bool:
+    return any(mentions(cell, "refund") or mentions(cell, "repayment") for cell in cells)
+
+
+def _fullest(roles: Roles) -> Cells:
+    """An "original amount" may be filled on foreign rows only, and without a sign."""
+    amount = roles["amount"]
+    return roles["converted"] if "converted" in roles and amount.name.says("original") else amount
+
+
+def _sign(cell: str) -> int:
+    amount = read_amount(cell)
+    return 0 if amount is None or amount[0] == 0 else -1 if amount[0] < 0 else 1
+
+
+def read_money(
+    grid: Grid, roles: Roles, mark: str | None, receipts: Sequence[Receipt | None], inverted: bool
+) -> Money:
+    like = [roles[role] for role in ("amount", "credit", "converted", "rate") if role in roles]
+
+    def numbers(role: str) -> list[Amount | None]:
+        column = roles.get(role)
+        if column is None:
+            return [None] * len(grid.lines)
+        shown = receipts if role == "amount" else ()
+        found = read_numbers(grid, column, mark, like=like, receipts=shown, is_rate=role == "rate")
+        if role in ("converted", "rate"):
+            _warn_of_unreadable(grid, column)
+        if column.name.says("minor"):
+            grid.note(column, "in hundredths")
+            return [(each[0].scaleb(-2), each[1]) if each else None for each in found]
+        return found
+
+    spent, cells = numbers("amount"), roles["amount"].texts()
+    if "credit" in roles:
+        _subtract_credits(grid, roles, spent, cells, numbers("credit"))
+    rates = [rate[0] if rate and rate[0] > 0 else None for rate in numbers("rate")]
+    amounts = [each[0] if each else None for each in spent]
+    money = Money(amounts, cells, _currencies(grid, roles, spent), [None] * len(cells), rates)
+    if "converted" in roles:
+        _add_conversions(roles, money, numbers("converted"))
+    if "sign" in roles:
+        grid.note(roles["sign"], "says which amounts are credits")
+        _set_signs(money, roles["sign"].read(lambda cell: is_one_of(cell, "credit")))
+    elif inverted:
+        _set_signs(money, [amount is not None and amount > 0 for amount in money.amounts])
+        grid.note(roles["amount"], "charges are written as negatives")
+        grid.warn(
+            f"most figures under {quoted(_fullest(roles).header)} are negative, as on a bank "
+            "statement, so they were read as charges and the positive ones as refunds. If they are refunds, "
+            "say so in their description."
+        )
+    return money
+
+
+def _warn_of_unreadable(grid: Grid, column: Cells) -> None:
+    if rows := column.rows_where(lambda cell: not says_nothing(cell) and not read_amount(cell)):
+        cell, header = quoted(column[rows[0]]), quoted(column.header)
+        grid.warn(f"{cell} under {header} is not a number and was not used. Correct or empty the cell.", rows)
+
+
+def _subtract_credits(
+    grid: Grid, roles: Roles, debits: list[Amount | None], cells: list[str], credits: list[Amount | None]
+) -> None:
+    """Make one signed amount of a statement's two columns, whichever sign the bank writes in each."""
+    grid.note(roles["credit"], "credits, which count as refunds")
+    negatives = sum(1 if debit[0] < 0 else -1 for debit in debits if debit and debit[0])
+    for row, (debit, credit, cell) in enumerate(zip(debits, credits, roles["credit"].texts(), strict=True)):
+        if debit and negatives > 0:
+            debit = debits[row] = (-debit[0], debit[1])
+        if credit and (debit or says_nothing(cells[row])) and credit[0]:
+            debits[row] = ((debit[0] if debit else ZERO) - abs(credit[0]), credit[1])
+            cells[row] = cell
+        elif not cells[row]:
+            cells[row] = cell
+
+
+def _set_signs(money: Money, is_credit: list[bool]) -> None:
+    for figures in (money.amounts, money.converted):
+        for row, figure in enumerate(figures):
+            if figure:
+                figures[row] = -abs(figure) if is_credit[row] else abs(figure)
+
+
+def _currencies(grid: Grid, roles: Roles, spent: list[Amount | None]) -> list[str | None]:
+    """From the currency column, else the amount's own symbol, else the header or a line above it."""
+    usual = roles["amount"].name.currency or currency_in_titles(grid.titles)
+    own = [each[1] if each else None for each in spent]
+    column = roles.get("currency")
+    if column is None:
+        return [usual if not code or _stands_for(code, usual) else code for code in own]
+    if rows := column.rows_where(lambda cell: not read_currency(cell) and not says_nothing(cell)):
+        grid.warn(
+            f"{quoted(column[rows[0]])} under {quoted(column.header)} is not a known currency. Write its "
+            "three-letter code, or name another column with --column currency=HEADER.",
+            rows,
+        )
+    stated = column.read(_currency_as_written)
+    if roles["amount"].name.currency and "converted" not in roles and len(set(stated) - {None}) > 1:
+        fixed = roles["amount"].name.currency
+        if fixed != "$" or not set(stated) <= DOLLARS | {None}:
+            grid.warn(
+                f"{quoted(roles['amount'].header)} names its currency, so every amount was read as "
+                f"{fixed} whatever {quoted(column.header)} says. If that is wrong, take the currency out of "
+                "the header."
+            )
+            return [fixed if not code or _stands_for(code, fixed) else code for code in own]
+    pairs = enumerate(zip(own, stated, strict=True))
+    if rows := [row for row, (code, said) in pairs if code and said and not _stands_for(code, said)]:
+        grid.warn(
+            f"the amount {quoted(roles['amount'][rows[0]])} and the currency {quoted(column[rows[0]])} "
+            "disagree; the currency column was followed. Correct one of them.",
+            rows,
+        )
+    return [said or code or usual for code, said in zip(own, stated, strict=True)]
+
+
+def _currency_as_written(cell: str) -> str | None:
+    """An unknown currency stays foreign, so that its amount is never paid as if it were the home currency."""
+    return read_currency(cell) or (None if says_nothing(cell) else cell.upper()[:20])
+
+
+def _stands_for(symbol: str, currency: str | None) -> bool:
+    return symbol == currency or currency in _SHARED_SYMBOLS.get(symbol, ())
+
+
+def _add_conversions(roles: Roles, money: Money, converted: list[Amount | None]) -> None:
+    home = money.converted_currency = _converted_currency(roles, money, converted)
+    is_extra = roles["amount"].name.says("original")
+    column = roles.get("converted_currency")
+    stated = column.read(_currency_as_written) if column else [None] * len(converted)
+    for row, (figure, cell) in enumerate(zip(converted, roles["converted"].texts(), strict=True)):
+        amount, currency = money.amounts[row], stated[row] or home
+        is_blank = not amount and (amount is not None or says_nothing(money.cells[row]))
+        if figure is None or (amount and not figure[0]):
+            money.cells[row] = money.cells[row] or cell
+        elif is_blank or currency != home or (is_extra and money.currencies[row] in (None, home)):
+            # No foreign figure, or none that can be used: the converted one is the claim.
+            money.amounts[row], money.cells[row], money.currencies[row] = figure[0], cell, currency
+            money.converted[row] = figure[0] if currency == home else None
+        elif amount is not None:
+            is_credit = figure[0] < 0 or (amount < 0 and not is_extra)
+            money.amounts[row] = -abs(amount) if is_credit else abs(amount)
+            money.converted[row] = -abs(figure[0]) if is_credit else figure[0]
+
+
+def _converted_currency(roles: Roles, money: Money, converted: list[Amount | None]) -> str | None:
+    """From its own column, its header, its symbols, or the rows that conversion leaves unchanged."""
+    column = roles.get("converted_currency")
+    rows = zip(money.amounts, money.currencies, converted, strict=True)
+    sources = (
+        column.read(read_currency) if column else [],
+        [roles["converted"].name.currency],
+        [figure[1] for figure in converted if figure],
+        [
+            currency
+            for amount, currency, figure in rows
+            if amount and figure and abs(figure[0]) == abs(amount)
+        ],
+    )
+    found = [counts.most_common(1)[0][0] for source in sources if (counts := Counter(filter(None, source)))]
+    if found[:1] == ["$"]:
+        return next((code for code in found if code in DOLLARS), "$")
+    return found[0] if found else None

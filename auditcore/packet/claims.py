@@ -1,0 +1,141 @@
+"""From the claims file's bytes to claims, in two steps: the attachments are read in between."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice, repeat
+
+from auditcore.dates import date_order
+from auditcore.errors import InputError
+from auditcore.model import Progress
+from auditcore.model.claims import Claim, Column, Reading, Table
+from auditcore.model.receipts import Receipt
+from auditcore.packet import details
+from auditcore.packet.amounts import Money, find_credits, read_money
+from auditcore.packet.date_columns import read_dates
+from auditcore.packet.files import Matches
+from auditcore.packet.grid import Grid, find_header, make_grid
+from auditcore.packet.roles import HELPS, Roles, assign_roles
+from auditcore.packet.rows import PROGRESS_EVERY, read_rows
+from auditcore.packet.skipping import skip_other_rows, skip_repayments
+
+_TEXT_ROLES = ("merchant", "description", "notes", "city", "trip", "cost_centre", "account", "email")
+
+
+@dataclass
+class Sheet:
+    """The rows that are claims, and the role of each column."""
+
+    grid: Grid
+    roles: Roles
+    charges_are_negative: bool
+    day_first: bool = False  # known once the claims are read
+
+    def own_ids(self) -> list[str]:
+        return details.texts(self.grid, self.roles, "id")
+
+
+def read_sheet(file: str, data: bytes, reading: Reading, progress: Progress) -> Sheet:
+    rows = read_rows(file, data, progress)
+    if not rows.cells:
+        raise InputError(
+            file, "the file is empty", "Give it a header row with an amount column, then the claims"
+        )
+    grid = make_grid(file, rows, find_header(rows, list(reading.columns.values())))
+    del rows
+    roles = assign_roles(grid, reading.columns)
+    skip_other_rows(grid, roles)
+    credits, charges_are_negative = find_credits(grid, roles)
+    skip_repayments(grid, roles, credits)
+    if grid.header_line is None:
+        grid.warn('there is no header row. Name the columns by number, as in --column "merchant=Column 3".')
+    if not grid.lines:
+        grid.warn("there are no claims under the header.")
+    if short := [row for row, line in enumerate(grid.lines) if line in grid.short_lines]:
+        grid.warn(
+            "fewer cells than the header has; the last ones count as empty. Check that none is shifted.",
+            short,
+        )
+    return Sheet(grid, roles, charges_are_negative)
+
+
+def read_claims(
+    sheet: Sheet, reading: Reading, matches: Matches, receipts: Sequence[Receipt | None], progress: Progress
+) -> tuple[list[Claim], Table]:
+    grid, roles, size = sheet.grid, sheet.roles, len(sheet.grid.lines)
+    money = read_money(grid, roles, reading.decimal_mark, receipts, sheet.charges_are_negative)
+    others = [column for column in grid.columns if column not in roles.values() and any(column.values)]
+    ids = sheet.own_ids()
+    fields: dict[str, Iterable[object]] = {role: details.texts(grid, roles, role) for role in _TEXT_ROLES}
+    fields |= _dates(sheet, reading, money, receipts)
+    fields["paid_by"], fields["company_paid"] = details.payers(grid, roles)
+    fields["distance"], fields["distance_unit"] = details.distances(grid, roles, reading.decimal_mark)
+    fields |= {
+        "line": grid.lines,
+        "receipt_id": [id_ or f"row-{number}" for number, id_ in enumerate(ids, 1)],
+        "has_own_id": map(bool, ids),
+        "employee": details.employees(grid, roles, reading),
+        "category": details.categories(grid, roles, money.amounts),
+        "amount": money.amounts,
+        "amount_cell": money.cells,
+        "currency": money.currencies,
+        "converted": money.converted,
+        "rate": money.rates,
+        "attachment_cell": details.texts(grid, roles, "attachment"),
+        "files": matches.files,
+        "offered_files": matches.offered,
+        "approval": details.approvals(grid, roles),
+        "attendees_cell": details.texts(grid, roles, "attendees"),
+    }
+    for role, reader in (("nights", details.count), ("attendees", details.head_count)):
+        if role in roles:
+            fields[role] = roles[role].read(reader)
+    if others:
+        fields["others"] = zip(*(column.texts() for column in others), strict=True)
+    columns = (
+        fields[name] if name in fields else repeat(Claim._field_defaults[name]) for name in Claim._fields
+    )
+    rows = map(Claim._make, zip(*columns, strict=False))
+    claims: list[Claim] = []
+    while batch := list(islice(rows, PROGRESS_EVERY)):
+        claims += batch
+        progress("Preparing claims", len(claims), size)
+    headers = tuple(column.header for column in others)
+    return claims, Table(
+        grid.file, _columns(sheet), headers, tuple(sorted(grid.skipped)), money.converted_currency
+    )
+
+
+def _dates(
+    sheet: Sheet, reading: Reading, money: Money, receipts: Sequence[Receipt | None]
+) -> dict[str, list[datetime.date | None]]:
+    """The date and the submitted date, where the file has them."""
+    grid, dates = sheet.grid, {}
+    currencies = Counter(filter(None, money.currencies)).most_common(1)
+    currency = money.converted_currency or (currencies[0][0] if currencies else "$")
+    has_commas = any("decimal comma" in note for note in grid.notes.get(sheet.roles["amount"], ()))
+    sheet.day_first = has_commas or currency not in ("$", "USD")
+    settled = reading.day_first
+    for role in ("date", "submitted"):
+        if column := sheet.roles.get(role):
+            # One file has one order, unless a column proves otherwise.
+            is_proved = any(date_order(cell) in ("day", "month") for cell in column.values)
+            order = reading.day_first if is_proved else settled
+            dates[role], settled = read_dates(
+                grid, column, order, receipts if role == "date" else (), sheet.day_first
+            )
+            sheet.day_first = sheet.day_first if settled is None else settled
+    return dates
+
+
+def _columns(sheet: Sheet) -> tuple[Column, ...]:
+    columns = []
+    for column in sheet.grid.columns:
+        roles = [role for role, holder in sheet.roles.items() if holder is column]
+        notes = list(sheet.grid.notes.get(column, ()))
+        if not notes and roles and roles[0] in HELPS:
+            notes = [roles[0].replace("_", " ")]
+        for role in roles or [""]:
+            columns.append(Column(column.header, HELPS.get(role, role) or None, "; ".join(notes)))
+    return tuple(columns)

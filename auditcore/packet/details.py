@@ -1,0 +1,164 @@
+"""The cells of a claim that are neither money, dates nor files."""
+
+import re
+from bisect import bisect
+from decimal import Decimal
+
+from auditcore.model.claims import Reading
+from auditcore.money import read_amount
+from auditcore.packet.grid import Cells, Grid
+from auditcore.packet.number_columns import read_numbers
+from auditcore.packet.roles import Roles
+from auditcore.packet.skipping import HEADING
+from auditcore.packet.titles import employee_in
+from auditcore.packet.words import is_one_of, is_yes, mentions, quoted, says_nothing, words_of
+
+_COUNT = re.compile(r"(\d{1,4})(?:[.,]0+)?(?:\s*[^\W\d_]+\.?)?(?:\s*[(:].*)?", re.DOTALL)  # "3", "3 nights"
+_BETWEEN_NAMES = re.compile(r"[,&+/]|\b(?:and|und|et|plus)\b")
+_SEVERAL = re.compile(r"\b(\d{1,3})\b")  # "2 clients"
+_GROUP = re.compile(
+    r"(?i)\b(?:team|staff|group|clients|customers|guests|colleagues|others|various|all|see|et al)\b"
+)
+_DISTANCE_UNIT = re.compile(r"(?i)(?:(km|kms|kilomet(?:er|re)s?)|mi|miles?)\.?$")
+
+
+def texts(grid: Grid, roles: Roles, role: str) -> list[str]:
+    return roles[role].texts() if role in roles else [""] * len(grid.lines)
+
+
+def employees(grid: Grid, roles: Roles, reading: Reading) -> list[str]:
+    if "first_name" in roles:
+        halves = list(zip(roles["first_name"].texts(), roles["last_name"].texts(), strict=True))
+        joined = {pair: " ".join(pair).strip() for pair in set(halves)}
+        names = [joined[pair] for pair in halves]
+    else:
+        names = texts(grid, roles, "employee")
+    if all(names):
+        return names
+    if reading.employee:
+        return [name or reading.employee for name in names]
+    if not any(names):
+        names = _names_from_headings(grid)
+    if not any(names):
+        grid.warn(
+            "no column names the employee, so all claims count as one person's. "
+            "Use --employee NAME or --column employee=HEADER."
+        )
+    elif rows := [row for row, name in enumerate(names) if not name]:
+        grid.warn(
+            "the employee is blank; such claims count as one person's. Fill it in or use --employee NAME.",
+            rows,
+        )
+    return names
+
+
+def _names_from_headings(grid: Grid) -> list[str]:
+    """A name above the header holds until a heading further down gives another."""
+    starts, names = [0], [employee_in(grid.titles) or ""]
+    for skipped in grid.skipped:
+        if skipped.reason == HEADING and (name := employee_in([skipped.text.split(" | ")])):
+            starts.append(skipped.line)
+            names.append(name)
+    return [names[bisect(starts, line) - 1] for line in grid.lines]
+
+
+def approvals(grid: Grid, roles: Roles) -> list[str]:
+    """A status that withholds approval wins; otherwise the approver's name says more."""
+    statuses = texts(grid, roles, "approval")
+    if "status" in roles:
+        statuses = [own or general for own, general in zip(statuses, roles["status"].texts(), strict=True)]
+    if "approver" not in roles:
+        return statuses
+    yields = {status: _yields_to_name(status) for status in set(statuses)}
+    names = roles["approver"].read(lambda name: (name, not says_nothing(name)))
+    return [
+        name if not status or (is_name and yields[status]) else status
+        for status, (name, is_name) in zip(statuses, names, strict=True)
+    ]
+
+
+def _yields_to_name(status: str) -> bool:
+    is_given = (
+        is_yes(status) or mentions(status, "approved") or mentions(status, "paid") or status[:1].isdigit()
+    )
+    return is_given and not mentions(status, "not_approved") and not is_one_of(status, "no")
+
+
+def payers(grid: Grid, roles: Roles) -> tuple[list[str], list[bool]]:
+    """Each row's "paid by" cell, and whether the company has paid already."""
+    cells = texts(grid, roles, "paid_by")
+    by_company = {
+        cell: mentions(cell, "company_paid") and not mentions(cell, "employee_paid") for cell in set(cells)
+    }
+    paid = [by_company[cell] for cell in cells]
+    if "company_card" in roles:
+        paid = [either or card for either, card in zip(paid, roles["company_card"].read(is_yes), strict=True)]
+    if "reimbursable" in roles:
+        grid.note(roles["reimbursable"], '"no" means that the company has paid')
+        refused = roles["reimbursable"].read(lambda cell: is_one_of(cell, "no"))
+        paid = [either or card for either, card in zip(paid, refused, strict=True)]
+    return cells, paid
+
+
+def count(cell: str) -> int | None:
+    """Exports write 0 where a count does not apply."""
+    match = _COUNT.fullmatch(cell)
+    return (int(match[1]) or None) if match else None
+
+
+def head_count(cell: str) -> int | None:
+    """A number, or the people in a list such as "Ann, Bo and 2 clients"; None where it is open-ended."""
+    if says_nothing(cell) or is_one_of(cell, "no") or _COUNT.fullmatch(cell):
+        return count(cell)
+    text = re.sub(r"\([^()]*\)", "", cell[:2000])
+    # Semicolons and line breaks leave the comma to "Okafor, Dana".
+    parts = re.split(r"[;\n|]", text) if re.search(r"[;\n|]", text) else _BETWEEN_NAMES.split(text)
+    people = 0
+    for part in filter(words_of, parts):
+        if several := _SEVERAL.search(part):
+            people += int(several[1])
+        elif _GROUP.search(part):
+            return None
+        else:
+            people += 1
+    return people or None
+
+
+def distances(grid: Grid, roles: Roles, mark: str | None) -> tuple[list[Decimal | None], list[str | None]]:
+    """Each row's distance and its unit, which the cell, a unit column or the header gives."""
+    column = roles.get("distance")
+    if column is None:
+        return [None] * len(grid.lines), [None] * len(grid.lines)
+    bare = Cells(
+        column.header, [_DISTANCE_UNIT.sub("", cell).strip() for cell in column.values], column.codes
+    )
+    numbers = read_numbers(grid, bare, mark, like=[roles["amount"]])
+    grid.notes.setdefault(column, []).extend(grid.notes.pop(bare, []))
+    if rows := bare.rows_where(lambda cell: not says_nothing(cell) and not read_amount(cell)):
+        grid.warn(f"{quoted(column[rows[0]])} is not a distance and was not used. Write a number.", rows)
+    lengths = [number[0] if number and number[0] > 0 and not number[1] else None for number in numbers]
+    usual = "km" if column.name.says("km") else "mile" if column.name.says("mile") else None
+    units = column.read(_unit)
+    for other in grid.columns:
+        if other.sample and all(_DISTANCE_UNIT.match(cell) for cell in other.sample):
+            units = [own or stated for own, stated in zip(units, other.read(_unit), strict=True)]
+    return lengths, [(unit or usual) if length else None for length, unit in zip(lengths, units, strict=True)]
+
+
+def _unit(cell: str) -> str | None:
+    match = _DISTANCE_UNIT.search(cell)
+    return None if match is None else "km" if match[1] else "mile"
+
+
+def categories(grid: Grid, roles: Roles, amounts: list[Decimal | None]) -> list[str]:
+    """A form may have a column for each category instead; the one that holds the whole amount names it."""
+    found = texts(grid, roles, "category")
+    if "category" in roles or not roles["amount"].name.says("total"):
+        return found
+    for column in grid.columns:
+        is_category = column.name.meanings <= {"distance", "trip", "additional", "money", "compound", "cost"}
+        if is_category and column not in roles.values() and len(column.rows_where(bool)) < len(found):
+            for row, figure in enumerate(column.read(read_amount)):
+                if figure and figure[0] and figure[0] == amounts[row]:
+                    found[row] = column.header
+    return found

@@ -1,0 +1,197 @@
+"""Rows as a table: the header, what stands above it, and columns that hold each distinct cell once."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from auditcore.errors import InputError
+from auditcore.model.claims import SkippedRow
+from auditcore.packet.headers import Name, header_strength, is_figure, understand
+from auditcore.packet.rows import HEADER_WITHIN, MOST_COLUMNS, Rows, check_row_limit
+from auditcore.packet.words import on_lines
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+T = TypeVar("T")
+_SAMPLE_SIZE = 200
+_INVISIBLE = " \t\n\u00a0\u202f\u2007\u2009\u3000\u200b\u200e\u200f\u2060\ufeff"
+
+
+@dataclass(eq=False)
+class Cells:
+    """One column. Work is done once for each distinct value, and rows share the result."""
+
+    header: str
+    values: list[str]
+    codes: "NDArray[Any]"  # for each row, its place in `values`
+
+    @classmethod
+    def of(cls, header: str, cells: Sequence[str]) -> "Cells":
+        import pandas as pd
+
+        codes, distinct = pd.Series(cells, dtype=object).factorize()
+        return cls(header, [_tidy(str(cell)) for cell in distinct.tolist()], codes)
+
+    @property
+    def name(self) -> Name:
+        return understand(self.header)
+
+    def __getitem__(self, row: int) -> str:
+        return self.values[int(self.codes[row])]
+
+    def spread(self, results: Sequence[T]) -> list[T]:
+        """One result for each distinct value, as one for each row."""
+        return list(map(results.__getitem__, self.codes.tolist()))
+
+    def read(self, reader: Callable[[str], T]) -> list[T]:
+        return self.spread([reader(value) for value in self.values])
+
+    def texts(self) -> list[str]:
+        return self.spread(self.values)
+
+    def rows_where(self, test: Callable[[str], object]) -> list[int]:
+        import pandas as pd
+
+        passes = pd.Series([bool(test(value)) for value in self.values], dtype=bool).to_numpy()
+        rows: list[int] = passes[self.codes].nonzero()[0].tolist()
+        return rows
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Filled cells from all over the column."""
+        step = len(self.codes) // _SAMPLE_SIZE + 1
+        cells = [self.values[code] for code in self.codes[::step].tolist() if self.values[code]]
+        return cells or [value for value in self.values[:_SAMPLE_SIZE] if value]
+
+    def keep(self, rows: Sequence[int]) -> None:
+        import pandas as pd
+
+        self.codes, kept = pd.factorize(self.codes[rows])
+        self.values = [self.values[code] for code in kept.tolist()]
+        self.__dict__.pop("sample", None)
+
+
+@dataclass
+class Grid:
+    """A table while it is being read, with what the reviewer is to be told about the reading."""
+
+    file: str
+    header_line: int | None
+    titles: list[list[str]]  # the rows above the header
+    lines: list[int]
+    columns: list[Cells]
+    short_lines: set[int]  # rows with fewer cells than the header
+    skipped: list[SkippedRow] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    notes: dict[Cells, list[str]] = field(default_factory=dict)
+
+    def row(self, row: int) -> list[str]:
+        return [column[row] for column in self.columns]
+
+    def warn(self, text: str, rows: Sequence[int] = ()) -> None:
+        where = f", {on_lines([self.lines[row] for row in rows])}" if rows else ""
+        self.warnings.append(f"{self.file}{where}: {text}")
+
+    def note(self, column: Cells, text: str) -> None:
+        self.notes.setdefault(column, []).append(text)
+
+    def skip(self, reasons: dict[int, str]) -> None:
+        """Take rows out of the table, and keep account of them."""
+        if not reasons:
+            return
+        self.skipped += [
+            SkippedRow(self.lines[row], why, _shown(self.row(row))) for row, why in reasons.items()
+        ]
+        kept = [row for row in range(len(self.lines)) if row not in reasons]
+        self.lines = [self.lines[row] for row in kept]
+        for column in self.columns:
+            column.keep(kept)
+
+
+def make_grid(file: str, rows: Rows, header_at: int | None) -> Grid:
+    """The table under the header, which is row `header_at`; without one, columns are named by number."""
+    start = 0 if header_at is None else header_at + 1
+    lines, body = rows.lines[start:], rows.cells[start:]
+    check_row_limit(file, len(body))
+    widths = Counter(map(len, body))
+    header = [""] * widths.most_common(1)[0][0] if header_at is None else rows.cells[header_at]
+    header_line = None if header_at is None else rows.lines[header_at]
+    if len(header) > MOST_COLUMNS:
+        problem = f"the table is over the limit of {MOST_COLUMNS:,} columns"
+        raise InputError(file, problem, "Remove the columns that are not needed", header_line)
+    if max(widths, default=0) > len(header):
+        _refuse_long_rows(file, lines, body, len(header), widths)
+    transposed = list(zip_longest(*body, fillvalue=""))
+    transposed += [("",) * len(body)] * (len(header) - len(transposed))
+    columns = [
+        Cells.of(name, cells) for name, cells in zip(_distinct_names(header), transposed, strict=False)
+    ]
+    columns = [
+        column for column, name in zip(columns, header, strict=True) if name.strip() or any(column.values)
+    ]
+    named = max((place for place, name in enumerate(header, 1) if name.strip()), default=len(header))
+    short = {line for line, cells in zip(lines, body, strict=True) if len(cells) < named}
+    titles = [[_tidy(cell) for cell in cells] for cells in rows.cells[: header_at or 0]]
+    grid = Grid(file, header_line, titles, lines, columns, short)
+    grid.skipped += [
+        SkippedRow(line, "above the header", _shown(cells))
+        for line, cells in zip(rows.lines, titles, strict=False)
+    ]
+    if rows.sheet_warning:
+        grid.warn(rows.sheet_warning)
+    return grid
+
+
+def find_header(rows: Rows, chosen: Sequence[str] = ()) -> int | None:
+    """The place of the header among the rows; `chosen` are names that the user says it has."""
+    top = rows.cells[:HEADER_WITHIN]
+    wanted = {name.strip().casefold() for name in chosen if name}
+    strengths = [
+        header_strength(cells) + 3 * len(wanted.intersection(cell.strip().casefold() for cell in cells))
+        for cells in top
+    ]
+    best = max(strengths)
+    if best >= 2:  # the first strong row: a later, stronger one may head a second table
+        return next(place for place, strength in enumerate(strengths) if strength >= max(2, best * 0.7))
+    # Names that are all unknown: the first row that fills the table's width, unless it holds figures.
+    filled = [sum(1 for cell in cells if cell.strip()) for cells in top]
+    place = next(place for place, count in enumerate(filled) if count > max(filled) / 2)
+    return None if any(is_figure(cell.strip()) for cell in top[place]) else place
+
+
+def _refuse_long_rows(
+    file: str, lines: list[int], body: list[list[str]], width: int, widths: Counter[int]
+) -> None:
+    """Even an empty extra cell may mean shifted columns, unless the file ends most rows that way."""
+    usual, count = widths.most_common(1)[0]
+    allowed = usual if count > 1 and count > len(body) / 2 else width
+    for line, cells in zip(lines, body, strict=True):
+        if len(cells) > width and (len(cells) > allowed or "".join(cells[width:]).strip()):
+            problem = f"the row has {len(cells)} cells, but the header has {width}"
+            raise InputError(file, problem, "Put quotes around any cell that holds the separator", line)
+
+
+def _distinct_names(header: list[str]) -> list[str]:
+    """Every column needs a name of its own for --column to point at."""
+    seen: Counter[str] = Counter()
+    names = []
+    for place, cell in enumerate(header, 1):
+        name = " ".join(_tidy(cell).split()) or f"Column {place}"
+        seen[name.casefold()] += 1
+        names.append(name if seen[name.casefold()] == 1 else f"{name} ({seen[name.casefold()]})")
+    return names
+
+
+def _tidy(cell: str) -> str:
+    cell = cell.strip().strip(_INVISIBLE)
+    if cell.startswith('="') and cell.endswith('"') and cell.count('"') == 2:
+        return cell[2:-1]  # how exporters keep a spreadsheet from dropping leading zeros
+    return cell
+
+
+def _shown(cells: list[str]) -> str:
+    return " | ".join(filter(None, cells))

@@ -1,0 +1,132 @@
+"""What a column's name says about its role, judged by the meanings of its words."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from auditcore import vocabulary
+from auditcore.dates import date_order
+from auditcore.money import currency_code, read_amount
+from auditcore.packet.words import words_of
+
+GOOD_ENOUGH = 3  # the least score at which a column takes a role
+_OTHER_MEANING_COST = 4
+_MOST_UNKNOWN_COST = 3
+_LONGEST_PHRASE = 3
+_MOST_WORDS = 10  # more is a sentence
+
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)")
+_NUMBER_SIGN = re.compile(r"#|№|\b[Nn]\.?[°º]")
+_CURRENCY_SIGN = re.compile(r"(?:\b[A-Z]{1,2})?\$|[€£¥₹₩₪₦₱₺₽₴฿₫]")
+
+
+class Name(NamedTuple):
+    """A column's name, understood."""
+
+    meanings: frozenset[str]
+    unknown_words: int
+    currency: str | None  # as in "Amount (EUR)"
+
+    def says(self, *meanings: str) -> bool:
+        return not self.meanings.isdisjoint(meanings)
+
+
+@lru_cache(maxsize=4096)
+def understand(header: str) -> Name:
+    header = header[:200]
+    words = words_of(_NUMBER_SIGN.sub(" number ", _CAMEL_CASE.sub(" ", header)))
+    if len(words) > _MOST_WORDS:
+        return Name(frozenset(), len(words), None)
+    sign = _CURRENCY_SIGN.search(header)
+    currency = currency_code(sign[0]) if sign else None
+    meanings: set[str] = set()
+    unknown = 0
+    while words:
+        length, found = _first_meanings(words)
+        if found:
+            meanings.update(found)
+        elif code := currency_code(words[0].removesuffix("o").removesuffix("os")):  # "euro" too
+            currency = code
+        else:
+            unknown += 1
+        words = words[length:]
+    if currency:
+        meanings.add("money")
+    if "tax" in meanings and meanings & {"gross", "net"}:  # "incl. VAT" is no tax column
+        meanings.remove("tax")
+    if meanings == {"filler"} and header.casefold().startswith("item"):
+        meanings.add("detail")
+    return Name(frozenset(meanings - {"filler"}), unknown, currency)
+
+
+@lru_cache(maxsize=4096)
+def role_scores(header: str) -> Mapping[str, int]:
+    """The roles that a column of this name could take, each with how well the name fits."""
+    name = understand(header)
+    rules = vocabulary.load("columns_roles")
+    scores = {}
+    for role, rule in rules["roles"].items():
+        heads = name.meanings & rule["is"].keys()
+        if not heads:
+            continue
+        head = max(sorted(heads), key=rule["is"].get)
+        score = rule["is"][head] - min(name.unknown_words, _MOST_UNKNOWN_COST)
+        for meaning in name.meanings - {head}:
+            if meaning in rule["with"]:
+                score += rule["with"][meaning]
+            elif meaning not in rule["is"]:
+                score -= 100 if meaning in rules["decisive"] else _OTHER_MEANING_COST
+        if score >= GOOD_ENOUGH:
+            scores[role] = score
+    return scores
+
+
+def header_strength(cells: Sequence[str]) -> float:
+    """How much a row looks like a header: a point for each role that it names, less for figures in it."""
+    roles: dict[str, float] = {}
+    figures = 0
+    for cell in filter(None, map(str.strip, cells[:200])):
+        if is_figure(cell):
+            figures += 1
+        elif scores := role_scores(cell):
+            role = max(scores, key=scores.__getitem__)
+            is_label = ":" in cell  # "Employee:" belongs to the form above the table
+            roles[role] = max(roles.get(role, 0), 0.4 if is_label else 1)
+    return sum(roles.values()) + roles.get("amount", 0) - 2 * figures
+
+
+def is_figure(cell: str) -> bool:
+    """An amount or a date."""
+    return read_amount(cell) is not None or date_order(cell) is not None
+
+
+@cache
+def _meanings() -> dict[str, str]:
+    lists = vocabulary.load("columns")
+    return {word: meaning for meaning, words in lists.items() for word in words.split()}
+
+
+def _first_meanings(words: list[str]) -> tuple[int, tuple[str, ...]]:
+    """How many words the first phrase has, and what it means."""
+    for length in range(min(_LONGEST_PHRASE, len(words)), 0, -1):
+        if meaning := _meaning("_".join(words[:length])):
+            return length, (meaning,)
+    return 1, _compound(words[0])
+
+
+def _meaning(word: str) -> str | None:
+    known = _meanings()
+    return known.get(word) or (known.get(word.removesuffix("s")) if len(word) > 2 else None)
+
+
+def _compound(word: str) -> tuple[str, ...]:
+    """The meanings in a word that was written as one: "belegdatum", "receiptid", "amountusd"."""
+    for cut in range(2, len(word) - 1):
+        start, end = _meaning(word[:cut]), _meaning(word[cut:])
+        if start and end and "filler" not in (start, end) and len(word) > 4:
+            return start, end
+    for cut in range(3, len(word) - 4):  # the last part of a compound says what it is
+        if end := _meaning(word[cut:]):
+            return end, "compound"
+    return ()

@@ -1,0 +1,87 @@
+"""Read a workspace's claims, rates and attachments."""
+
+import gc
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from auditcore.model import Progress, no_progress
+from auditcore.model.claims import Packet, Rate, Reading
+from auditcore.packet.claims import read_claims, read_sheet
+from auditcore.packet.files import is_attachment, match_files
+from auditcore.packet.rates import read_rates
+from auditcore.packet.workspace import ATTACHMENTS, RATES_FILE, Folder, claims_file, list_folder
+
+_NO_CHOICES = Reading()
+
+
+def load_packet(
+    workspace: Path,
+    reading: Reading = _NO_CHOICES,
+    *,
+    ocr: bool = True,
+    workers: int = 1,
+    progress: Progress = no_progress,
+) -> Packet:
+    """Everything under in/ but the policy. Unusable input raises `InputError` or `ColumnQuestion`."""
+    from auditcore.receipts import read_attachments
+
+    hashes: dict[str, str] = {}
+
+    def content(name: str) -> bytes:
+        data = folder.read(name)
+        hashes[name] = hashlib.sha256(data).hexdigest()
+        return data
+
+    with _collector_paused():
+        folder = list_folder(workspace, progress)
+        name = claims_file(folder)
+        sheet = read_sheet(f"in/{name}", content(name), reading, progress)
+        matches = match_files(sheet.grid, folder, sheet.roles.get("attachment"), sheet.own_ids())
+    named = {name for files in {*matches.files, *matches.offered} for name in files}
+    wanted = {name: path for name, path in folder.files.items() if name in named or is_attachment(name)}
+    # The attachments come first: they may settle how the claims' dates and amounts are written.
+    attachments = read_attachments(wanted, ocr=ocr, workers=workers, progress=progress)
+    with _collector_paused():
+        receipts = [attachments[files[0]].receipt if files else None for files in matches.files]
+        claims, table = read_claims(sheet, reading, matches, receipts, progress)
+    rates: tuple[Rate, ...] = ()
+    warnings = sheet.grid.warnings + _folder_warnings(folder, name)
+    if rates_file := folder.find(RATES_FILE):
+        data = content(rates_file)
+        rates, more = read_rates(
+            f"in/{rates_file}", data, reading.day_first, reading.decimal_mark, sheet.day_first
+        )
+        warnings += more
+    return Packet(claims, table, attachments, rates, tuple(warnings), hashes)
+
+
+def _folder_warnings(folder: Folder, claims_name: str) -> list[str]:
+    warnings = []
+    if not any(map(is_attachment, folder.files)) and not (folder.path / ATTACHMENTS).exists():
+        warnings.append(f"There is no in/{ATTACHMENTS}/ folder. Put the receipts there.")
+    if claims_name.lower().endswith(".csv") and "receipts.xlsx" in folder.files:
+        warnings.append(
+            f"in/receipts.xlsx was not read, since there is also in/{claims_name}. Keep one of them."
+        )
+    for names, problem in (
+        (folder.outside, "a link that leads outside in/ is never opened. Copy the file itself into in/"),
+        (folder.unlisted, "the folder cannot be opened. Check its permissions"),
+    ):
+        if names:
+            more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
+            warnings.append(f"in/{min(names)}{more}: {problem}.")
+    return warnings
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Rows hold no cycles, and searching millions of them for some would double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,87 @@
+"""Columns of numbers, with the decimal mark decided once for each."""
+
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+
+from auditcore.model.receipts import Receipt
+from auditcore.money import decimal_mark_of, read_amount
+from auditcore.packet.grid import Cells, Grid
+from auditcore.packet.words import quoted
+
+Amount = tuple[Decimal, str | None]
+
+_MARK_NAMES = {".": "decimal point", ",": "decimal comma"}
+_OVERRIDE = "Use --decimal point or --decimal comma"
+
+
+def read_numbers(
+    grid: Grid,
+    column: Cells,
+    mark: str | None,
+    *,
+    like: Sequence[Cells] = (),
+    receipts: Sequence[Receipt | None] = (),
+    is_rate: bool = False,
+) -> list[Amount | None]:
+    """Each row's number and currency.
+
+    Only cells such as 1,234 depend on the mark. Unless the user gave it, it comes from the column, the
+    columns `like` it, or the rows' receipts. Failing those, 1,234 is a thousand, but a rate is not.
+    """
+    marks = {cell: decimal_mark_of(cell) for cell in column.values}
+    counts = Counter(marks.values())
+    if mark is None and (mark := _proved(counts)):
+        grid.note(column, _MARK_NAMES[mark])
+    elif mark is None and counts["either"]:
+        ambiguous = [cell for cell in marks if marks[cell] == "either"]
+        mark = _mark_from_elsewhere(grid, column, set(ambiguous), like, receipts)
+        mark = mark or _assume(grid, column, ambiguous[0], is_rate)
+    contrary = "," if mark == "." else "."
+    if mark and counts[contrary]:
+        rows = column.rows_where(lambda cell: marks[cell] == contrary)
+        grid.warn(
+            f"{quoted(column.header)} is read with a {_MARK_NAMES[mark]}, but {quoted(column[rows[0]])} "
+            f"can only have a {_MARK_NAMES[contrary]} and was read so. Check the figures. {_OVERRIDE}.",
+            rows,
+        )
+    return column.read(lambda cell: read_amount(cell, mark if marks[cell] == "either" else None))
+
+
+def _proved(counts: Counter[str | None]) -> str | None:
+    if counts["."] or counts[","]:
+        return "." if counts["."] >= counts[","] else ","
+    return None
+
+
+def _mark_from_elsewhere(
+    grid: Grid, column: Cells, ambiguous: set[str], like: Sequence[Cells], receipts: Sequence[Receipt | None]
+) -> str | None:
+    for other in like:
+        if mark := _proved(Counter(map(decimal_mark_of, other.values))):
+            grid.note(column, f"{_MARK_NAMES[mark]}, like {quoted(other.header)}")
+            return mark
+    votes: Counter[str | None] = Counter()
+    for cell, receipt in zip(column.texts(), receipts, strict=False):
+        if cell in ambiguous and receipt and receipt.total:
+            for mark in _MARK_NAMES:
+                amount = read_amount(cell, mark)
+                # The two readings are a thousandfold apart, so the size of the total tells.
+                votes[mark] += bool(
+                    amount and abs(amount[0]) / 5 <= receipt.total.amount <= abs(amount[0]) * 5
+                )
+    if mark := _proved(votes):
+        grid.note(column, f"{_MARK_NAMES[mark]}, as the attachments show")
+    return mark
+
+
+def _assume(grid: Grid, column: Cells, example: str, is_rate: bool) -> str:
+    mark = "." if ("." in example.strip(".")) == is_rate else ","
+    amount = read_amount(example, mark)
+    grid.note(column, f"{_MARK_NAMES[mark]}, assumed")
+    if amount and not (is_rate and mark == "."):  # nobody writes a rate of a thousand as 1.085
+        grid.warn(
+            f"the figures under {quoted(column.header)} could have a decimal point or a decimal comma. "
+            f"{quoted(example)} was read as {amount[0]}. {_OVERRIDE} to settle it."
+        )
+    return mark

@@ -1,0 +1,152 @@
+"""Which column plays which role: by the user's choice, by its name and values, then by its values alone.
+
+Besides the roles of a claim there are helping ones, such as "first_name", "credit" and "approver".
+"""
+
+from collections.abc import Callable, Mapping
+
+from auditcore import vocabulary
+from auditcore.errors import ColumnQuestion, InputError
+from auditcore.model.claims import ROLES
+from auditcore.money import read_currency
+from auditcore.packet import values
+from auditcore.packet.amount_roles import assign_money_roles
+from auditcore.packet.grid import Cells, Grid
+from auditcore.packet.headers import GOOD_ENOUGH, role_scores
+from auditcore.packet.words import quoted, words_of
+
+Roles = dict[str, Cells]
+
+# The role of a claim that each helping role feeds.
+HELPS = {
+    "first_name": "employee", "last_name": "employee", "credit": "amount", "sign": "amount",
+    "status": "approval", "approver": "approval", "company_card": "paid_by", "reimbursable": "paid_by",
+    "converted_currency": "currency",
+}  # fmt: skip
+_OTHER_ROLE_NAMES = {
+    "receipt_id": "id", "submitted_date": "submitted", "converted_amount": "converted",
+    "cost_center": "cost_centre", "e_mail": "email",
+}  # fmt: skip
+_EMPTY_COST = 2
+_BY_VALUES: dict[str, Callable[[str], object]] = {
+    "date": values.is_written_date,
+    "attachment": values.is_file_name,
+    "currency": read_currency,
+    "email": values.is_email,
+}
+
+
+def assign_roles(grid: Grid, choices: Mapping[str, str]) -> Roles:
+    chosen = _chosen(grid, choices)
+    roles = {role: column for role, column in chosen.items() if column}
+    closed = chosen.keys() | {helper for helper, role in HELPS.items() if role in chosen and role != "amount"}
+    scores = {column: _scores(column) for column in grid.columns if column not in roles.values()}
+    _assign_by_name(scores, roles, closed)
+    _assign_by_values(grid, roles, closed)
+    assign_money_roles(grid, scores, roles, closed)
+    _settle_employee(roles, closed)
+    _settle_doubles(grid, roles, closed)
+    return roles
+
+
+def _chosen(grid: Grid, choices: Mapping[str, str]) -> dict[str, Cells | None]:
+    chosen: dict[str, Cells | None] = {}
+    for typed, header in choices.items():
+        role = "_".join(words_of(typed))
+        role = _OTHER_ROLE_NAMES.get(role, role)
+        if role not in ROLES:
+            remedy = f"Use --column ROLE=HEADER with one of {', '.join(ROLES)}"
+            raise InputError(grid.file, f"there is no role {quoted(typed)}", remedy)
+        column = chosen[role] = _named(grid, header) if header else None
+        if column:
+            grid.note(column, "as you chose")
+        elif header or role == "amount":
+            names = tuple(column.header for column in grid.columns)
+            problem = f"there is no column {quoted(header)}"
+            raise ColumnQuestion(grid.file, problem, role, names, grid.header_line)
+    return chosen
+
+
+def _named(grid: Grid, header: str) -> Cells | None:
+    spellings: tuple[Callable[[str], object], ...] = (str.strip, str.casefold, words_of)
+    for spelling in spellings:
+        for column in grid.columns:
+            if spelling(header) and spelling(column.header) == spelling(header):
+                return column
+    return None
+
+
+def _scores(column: Cells) -> dict[str, float]:
+    """How well the column's name fits each role, less what its values take away."""
+    rules = vocabulary.load("columns_roles")["roles"]
+    empty = values.is_empty(column)
+    scores: dict[str, float] = {}
+    for role, score in role_scores(column.header).items():
+        test = rules[role].get("values")
+        if empty:
+            is_vague = role in ("status", "company_card", "reimbursable")  # known only by their values
+            score -= 100 if is_vague else _EMPTY_COST
+        elif test and not values.TESTS[test](column):
+            score -= rules[role].get("doubt", 100)
+        elif role == "attachment":  # file names beat yes/no, which beats links that are never followed
+            score += round(6 * values.share(column, values.is_file_name))
+            score -= round(2 * values.share(column, values.is_link))
+        if score >= GOOD_ENOUGH:
+            scores[role] = score
+    if not column.name.says("id", "number", "code", "reference"):
+        scores.pop("employee_id", None)
+    return scores
+
+
+def _assign_by_name(scores: dict[Cells, dict[str, float]], roles: Roles, closed: set[str]) -> None:
+    """Best fits first, and the leftmost of equals. Amounts are weighed against each other later."""
+    fits = [(score, role, column) for column, fit in scores.items() for role, score in fit.items()]
+    taken = set(roles.values())
+    for score, role, column in sorted(fits, key=lambda fit: -fit[0]):
+        is_free = role not in roles and role not in closed and column not in taken
+        if is_free and role != "amount" and score >= scores[column].get("amount", 0):
+            roles[role] = column
+            taken.add(column)
+
+
+def _assign_by_values(grid: Grid, roles: Roles, closed: set[str]) -> None:
+    for role, test in _BY_VALUES.items():
+        if role in roles or role in closed:
+            continue
+        for column in grid.columns:
+            says_otherwise = role != "attachment" and column.name.meanings - {"compound", "period"}
+            if not says_otherwise and column not in roles.values() and values.share(column, test) >= 0.8:
+                roles[role] = column
+                grid.note(column, "recognised by its values")
+                break
+
+
+def _settle_employee(roles: Roles, closed: set[str]) -> None:
+    """Keep one way of naming the employee: a whole name, two halves, or else an address or a number."""
+    whole, first, last = (roles.pop(role, None) for role in ("employee", "first_name", "last_name"))
+    number = roles.pop("employee_id", None)
+    if "employee" in closed:
+        roles.update({"employee": whole} if whole else {})
+        return
+    if whole and whole.name.meanings == {"name"} and bool(first) != bool(last):  # "Nom" beside "Prénom"
+        whole, first, last = None, first or whole, last or whole
+    if first and last and not (whole and whole.name.says("employee") and values.TESTS["words"](whole)):
+        roles.update(first_name=first, last_name=last)
+    elif column := whole or last or first or roles.get("email") or number:
+        roles["employee"] = column
+
+
+def _settle_doubles(grid: Grid, roles: Roles, closed: set[str]) -> None:
+    """Readings that depend on which other columns there are."""
+
+    receipt = roles.get("attachment")
+    needs_id = "id" not in roles and not closed & {"id", "attachment"}
+    if receipt and needs_id and receipt.name.meanings <= {"receipt", "invoice", "document"}:
+        is_yes_or_no = values.share(receipt, values.is_yes_or_no) > 0.5
+        if values.share(receipt, values.is_code) == 1 and values.is_unique(receipt) and not is_yes_or_no:
+            roles["id"] = roles.pop("attachment")  # a "Receipt" column of R001, R002 numbers the claims
+    rate = roles.get("rate")
+    if rate and "rate" not in closed and not rate.name.says("exchange", "currency"):
+        has_units = "distance" in roles or any(column.name.says("count") for column in grid.columns)
+        if has_units or "currency" not in roles or rate.name.meanings != {"rate"} or rate.name.unknown_words:
+            del roles["rate"]  # a bare "Rate" is then a price per mile or per item

@@ -1,0 +1,83 @@
+"""Tests of what a column's cells hold, made on a sample of them."""
+
+import re
+from collections.abc import Callable
+
+from auditcore.dates import date_order
+from auditcore.money import decimal_mark_of, read_amount, read_currency
+from auditcore.packet.grid import Cells
+from auditcore.packet.words import is_one_of, is_yes, mentions, says_nothing, word_list
+
+_EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s]{3,200}")
+_CODE = re.compile(r"(?=\D*\d)[\w#/-]{1,40}")
+
+
+def share(column: Cells, test: Callable[[str], object]) -> float:
+    """The part of the filled cells that pass."""
+    cells = [cell for cell in column.sample if not says_nothing(cell) or test(cell)]
+    return sum(1 for cell in cells if test(cell)) / len(cells) if cells else 0
+
+
+def is_empty(column: Cells) -> bool:
+    return all(says_nothing(cell) and not is_yes(cell) and not read_currency(cell) for cell in column.sample)
+
+
+def is_money(cell: str) -> bool:
+    """An amount with decimals or a currency, unlike a count or a code."""
+    amount = read_amount(cell)
+    return amount is not None and (amount[1] is not None or decimal_mark_of(cell) is not None)
+
+
+def is_date(cell: str) -> bool:
+    return date_order(cell) is not None
+
+
+def is_written_date(cell: str) -> bool:
+    """A date that cannot be a mere number."""
+    return is_date(cell) and read_amount(cell) is None
+
+
+def is_code(cell: str) -> bool:
+    return len(cell) <= 40 and _CODE.fullmatch(cell) is not None
+
+
+def is_email(cell: str) -> bool:
+    return _EMAIL.fullmatch(cell) is not None
+
+
+def is_link(cell: str) -> bool:
+    return cell[:8].lower().startswith(("http://", "https://", "www."))
+
+
+def is_file_name(cell: str) -> bool:
+    _, point, extension = cell.rpartition(".")
+    return bool(point) and extension.lower() in word_list("file_types") and not is_link(cell)
+
+
+def is_yes_or_no(cell: str) -> bool:
+    return is_yes(cell) or is_one_of(cell, "no")
+
+
+def is_unique(column: Cells) -> bool:
+    return len(set(column.sample)) >= 0.8 * len(column.sample)
+
+
+def _has_words(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not is_money(cell) and not is_yes_or_no(cell)
+
+
+def _is_approval(cell: str) -> bool:
+    return mentions(cell, "approved") or (mentions(cell, "not_approved") and not mentions(cell, "paid"))
+
+
+# By the names that vocabulary/columns_roles.toml uses.
+TESTS: dict[str, Callable[[Cells], bool]] = {
+    "amount": lambda column: share(column, read_amount) >= 0.4,
+    "not amounts": lambda column: share(column, is_money) < 0.5,
+    "date": lambda column: share(column, is_date) >= 0.4,
+    "currency": lambda column: share(column, read_currency) >= 0.4,
+    "words": lambda column: share(column, _has_words) >= 0.4,
+    "yes or no": lambda column: share(column, is_yes_or_no) >= 0.9,
+    "approvals": lambda column: any(map(_is_approval, column.values[:200])),
+    "unique": is_unique,
+}

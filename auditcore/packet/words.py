@@ -1,0 +1,66 @@
+"""Text as bare words, and the word lists that cells are compared with."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+from auditcore import vocabulary
+
+_WORD = re.compile(r"[^\W_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "æ": "ae", "ı": "i"})
+_TICKS = "✓✔☑✅√"
+_LONGEST_LABEL = 200  # whatever marks a header or a label shows well before this
+
+
+def words_of(text: str) -> list[str]:
+    """The words at the start of a text, in lower case and without accents."""
+    text = text[:_LONGEST_LABEL].casefold()
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN_LETTERS)
+        text = unicodedata.normalize("NFC", text)
+    return _WORD.findall(text)
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    entries = vocabulary.load("columns_cells")[name].split()
+    return frozenset(entry.replace("_", " ") for entry in entries)
+
+
+@cache
+def _any_of(name: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(sorted(word_list(name)))})\b")
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether the text holds a word or phrase of the named list."""
+    return _any_of(name).search(" ".join(words_of(text))) is not None
+
+
+def is_one_of(text: str, name: str) -> bool:
+    """Whether the whole text is a word or phrase of the named list."""
+    return " ".join(words_of(text)) in word_list(name)
+
+
+def is_yes(text: str) -> bool:
+    return is_one_of(text, "yes") or (text != "" and text[0] in _TICKS)
+
+
+def says_nothing(text: str) -> bool:
+    """Empty, a dash, "n/a" and the like."""
+    return not words_of(text) or is_one_of(text, "nothing")
+
+
+def quoted(text: str) -> str:
+    """A cell, short enough for a message."""
+    text = " ".join(text[:200].split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+
+
+def on_lines(lines: Sequence[int]) -> str:
+    """Such as "line 4" or "lines 4, 9, 12 and 30 more"."""
+    listed = ", ".join(str(line) for line in lines[:3])
+    more = f" and {len(lines) - 3:,} more" if len(lines) > 3 else ""
+    return f"line {listed}" if len(lines) == 1 else f"lines {listed}{more}"
