@@ -19,7 +19,7 @@ _UNREADABLE = (
 _DAMAGED = r"(?:faded|smudged|blurry|blurred|corrupt|corrupted|damaged|torn|cut off)"
 _LOSING = r"(?:lost|misplaced|mislaid|forgot|missing|(?:not|n't) (?:find|locate|get|keep|receive|have))"
 _GONE = (
-    r"(?:lost|misplaced|mislaid|missing|unavailable|not (?:available|provided|attached|issued|kept|found))"
+    r"(?:lost|misplaced|mislaid|missing|unavailable|not (?:available|provided|attached|issued|kept))"
 )
 _LOST = re.compile(
     rf"{_LOSING} {_ANY}{_PAPER}\b"

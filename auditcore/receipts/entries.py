@@ -31,6 +31,7 @@ class Entry:
 
 _LONGEST_LABEL = 120
 _MOST_COLUMNS = 8
+_NEIGHBOURS = 12  # entries above one that are weighed with it
 _TERSE_LINES = 4
 _UNSIGNED = frozenset({"cash", "card", "change", "deposit"})
 _SYMBOL = r"(?:[a-z]{0,3} ?[$€£¥₹] ?|[a-z]{2,3} ?)?"
@@ -179,35 +180,57 @@ def _settle_roles(page: Page, entries: list[Entry]) -> None:
     seen_total = False
     percentages = []
     for index, entry in enumerate(entries):
-        role = entry.role
-        if role == "total":
-            if entry.amount < 0 and "paid" in entry.label.tags and "refund" not in entry.label.tags:
-                entry.role = "card"
-            elif entry.columns:
-                entry.amount = max(entry.columns, key=abs)
+        if entry.role != "item":
+            _settle(entry, entries[max(0, index - _NEIGHBOURS) : index])
+        if entry.role == "total":
             seen_total = True
-        elif role == "rounding" and abs(entry.amount) >= 1:
-            entry.role, entry.label = "total", Label("total", FAIR)  # the total after rounding
-        elif role == "discount":
-            entry.amount = -abs(entry.amount)
-        elif role == "tax" and entry.columns:
-            entry.amount = min(entry.columns, key=abs)
-        elif role == "change" and index and entry.amount and _is_tendered(entries[index - 1], entries[0]):
-            entries[index - 1].role = "cash"
-        elif seen_total and role in ("tip", "item") and "%" in page.text[entry.start : entry.end + 8]:
+        elif seen_total and entry.role in ("tip", "item") and "%" in page.text[entry.start : entry.end + 8]:
             percentages.append(entry)
-        if entry.role in _UNSIGNED:
-            entry.amount = abs(entry.amount)
     if percentages:
         _set_aside_suggested_tips(page, entries, percentages)
     if seen_total and not page.words.isdisjoint(("summary", "summ", "analysis", "breakdown", "code")):
         _set_aside_tax_table(page, entries)
 
 
-def _is_tendered(entry: Entry, first: Entry) -> bool:
+def _settle(entry: Entry, above: list[Entry]) -> None:
+    role, tags = entry.role, entry.label.tags
+    if role in ("total", "tax") and "tax" in tags and ("total" in tags or entry.label.names):
+        _tell_total_from_tax(entry, above)
+    elif role == "total" and entry.amount < 0 and "paid" in tags and "refund" not in tags:
+        entry.role = "card"
+    elif role == "rounding" and abs(entry.amount) >= 1:
+        entry.role, entry.label = "total", Label("total", FAIR)  # the total after rounding
+    elif role == "balance" and above and above[-1].role in ("rounding", "discount", "tax", "tip"):
+        entry.role, entry.label = "total", Label("total", FAIR)  # nothing was paid yet
+    elif role == "discount":
+        entry.amount = -abs(entry.amount)
+    elif role == "change" and entry.amount and len(above) > 1 and _is_tendered(above, entry):
+        above[-1].role = "cash"
+    if entry.role in _UNSIGNED:
+        entry.amount = abs(entry.amount)
+    elif entry.columns and entry.role in ("total", "tax"):
+        entry.amount = (max if entry.role == "total" else min)(entry.columns, key=abs)
+
+
+def _tell_total_from_tax(entry: Entry, above: list[Entry]) -> None:
+    """ "Total (VAT incl.)" and "total includes VAT" may each label either; a tax is the small one."""
+    sums = [other.amount for other in above if other.role in ("item", "subtotal", "total")]
+    largest = max(sums, default=0)
+    if entry.role == "total" and 0 < entry.amount * 3 < largest and any(e.role == "total" for e in above):
+        entry.role = "tax"
+    elif entry.role == "tax" and entry.amount > 0 and entry.amount >= largest and not entry.columns:
+        if "total" in entry.label.tags and (sums or not above):
+            entry.role, entry.label = "total", entry.label._replace(strength=FAIR)
+        elif not above:
+            entry.role = "item"  # "tax advice"
+
+
+def _is_tendered(above: list[Entry], change: Entry) -> bool:
     """What is printed right before the change was handed over, whatever it is called."""
-    paid = entry.role == "total" and "paid" in entry.label.tags
-    return entry is not first and (paid or entry.role == "item")
+    last = above[-1]
+    if last.role == "total":
+        return "paid" in last.label.tags or any(e.amount == last.amount - abs(change.amount) for e in above[:-1])
+    return last.role == "item"
 
 
 def _set_aside_suggested_tips(page: Page, entries: list[Entry], percentages: list[Entry]) -> None:

@@ -92,6 +92,8 @@ def _tags(words: tuple[str, ...]) -> list[str]:
             if tag := phrases.get(words[position : position + length]):
                 break
         word = words[position]
+        if not tag and word.startswith(("inclus", "exclus")):  # tills cut these short, and OCR garbles them
+            tag = "included" if word[0] == "i" else "excluded"
         if tag == "goods" or (not tag and len(word.strip("x")) > 1 and not currency_of(word)):
             tags.append(_NAME)
         elif tag and tag != "filler":

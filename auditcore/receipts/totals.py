@@ -13,6 +13,7 @@ from auditcore.receipts.sums import CASH_ROUNDING, bridges, itemised, paid, plai
 
 _MOST_TOTALS = 24  # more than this is a list of purchases, not a receipt
 _MOST_CANDIDATES = 40
+_TERSE_ENTRIES = 5
 _SURE_LEAD = 2  # points by which the best total must beat the next
 _LARGEST_UNLISTED_TIP = Decimal("1.25")
 
@@ -39,6 +40,9 @@ def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
     if not best:
         return Choice(others=_distinct(others + _guesses(entries) + foreign))
     total = _with_later_tip(entries, best)
+    if more := _charges_below(entries, best):
+        candidates = [total, total._replace(amount=total.amount + more), *others, *foreign]
+        return Choice(others=_distinct(candidates))
     others += _other_payable(entries, best, total.amount) + foreign
     return Choice(best, total, _distinct([o for o in others if o.amount != total.amount or o.currency]))
 
@@ -54,7 +58,7 @@ def _split_currencies(entries: list[Entry]) -> tuple[list[Entry], list[Figure]]:
     kept, foreign = [], []
     for entry in entries:
         is_own = entry.amount in amounts or _may_be_same(own, entry.currency)
-        if is_own or (not own and entry.role == "total" and entry.label.strength > first.label.strength):
+        if is_own or (not own and entry.role == "total" and entry.label.strength >= first.label.strength):
             kept.append(entry)
         elif entry.role in ("total", "card", "item") and entry.line >= first.line:
             foreign.append(Figure(entry.amount, entry.line, entry.currency))
@@ -164,6 +168,22 @@ def _only_figure(entries: list[Entry]) -> Entry | None:
     if len(sums) != 1 or sums[0].role not in ("item", "cash", "card", "service"):
         return None
     return None if "tendered" in sums[0].label.tags and "paid" not in sums[0].label.tags else sums[0]
+
+
+def _charges_below(entries: list[Entry], total: Entry) -> Decimal:
+    """Charges that may come on top of a loosely labelled sum: "price 40.00, booking fee 5.00"."""
+    if total is entries[-1] or total.role != "total":
+        return ZERO
+    is_loose = total.label.strength < PLAIN and "paid" not in total.label.tags and not total.label.names
+    below = [
+        entry
+        for entry in entries
+        if entry.end > total.end and entry.role in ("item", "tax", "service") and not entry.is_rate
+        if "plus" in entry.label.tags or (is_loose and "included" not in entry.label.tags)
+    ]
+    if not below or plain_sum(below) == total.amount or _support(entries, total) >= _SURE_LEAD + 1:
+        return ZERO
+    return ZERO if is_loose and len(entries) > _TERSE_ENTRIES and itemised(entries, total) else plain_sum(below)
 
 
 def _with_later_tip(entries: list[Entry], total: Entry) -> Figure:

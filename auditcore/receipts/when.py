@@ -76,8 +76,9 @@ def _rank(page: Page, found: DateInText) -> int:
     if not word_set("dates", "other").isdisjoint(words):
         return -2
     after = page.after(found.end)
-    if _OPENING_HOURS.match(after) and not _CLOCK.search(after[:8]):
-        return -1  # the start of a period
+    is_period = _OPENING_HOURS.match(after) or re.search(r"[0-9] ?(?:to| -) $", before)
+    if is_period and not _CLOCK.search(before[-10:] + after[:8]):
+        return -1
     is_glued = before[-1:].isalpha() or before[-1:] in ("-", "/")  # part of a longer code
     is_labelled = not word_set("dates", "issue").isdisjoint(words)
     return 2 * is_labelled + bool(_CLOCK.search(before[-14:] + after[:14])) - 2 * is_glued
