@@ -18,9 +18,7 @@ _UNREADABLE = (
 )
 _DAMAGED = r"(?:faded|smudged|blurry|blurred|corrupt|corrupted|damaged|torn|cut off)"
 _LOSING = r"(?:lost|misplaced|mislaid|forgot|missing|(?:not|n't) (?:find|locate|get|keep|receive|have))"
-_GONE = (
-    r"(?:lost|misplaced|mislaid|missing|unavailable|not (?:available|provided|attached|issued|kept))"
-)
+_GONE = r"(?:lost|misplaced|mislaid|missing|unavailable|not (?:available|provided|attached|issued|kept))"
 _LOST = re.compile(
     rf"{_LOSING} {_ANY}{_PAPER}\b"
     rf"|\b{_PAPER}(?: for {_ANY}\w+)?:? (?:(?:was|is|has|been|got|went|-) ){{0,2}}{_GONE}"
@@ -51,6 +49,11 @@ _SMALL_PRINT = re.compile(
     r"\b(?:if|unless|when|without|refunds?|returns?|exchanges?|responsible|replaced?|policy|fee|pays|warranty)\b"
 )
 _CLAUSE = re.compile(r"[^\n,;:.!*()\[\]|-]+")
+_SALE_WAS = re.compile(
+    rf"\b(?:sale|transaction|payment|order|purchase|charge|card|booking|{_PAPER}) (?:\S*[0-9]\S* )?"
+    r"(?:was|has been|is) (void|voided|cancell?ed|reversed|declined)\b"
+)
+_CONDITIONAL = re.compile(r"\b(?:if|unless|when|where|after|once|without|policy|will)\b|: *(?:no|0)\b")
 _WARNING_WORDS = frozenset({
     "lost", "misplaced", "mislaid", "forgot", "missing", "unavailable", "not", "cannot", "t", "placeholder",
     "lorem", "todo", "tbd", "tba", "pending", "uploaded", "attached", "scanned", "follow", "later", "here",
@@ -88,25 +91,45 @@ def _failed_sale(page: Page, entries: list[Entry], total: Entry | None) -> Probl
     if page.words.isdisjoint(voided) and page.words.isdisjoint(declined):
         return None
     for clause in _CLAUSE.finditer(page.text, 0, _LONGEST_NOTE):
-        words = set(find_words(clause[0]))
-        verdict = words - word_set("void", "sale")
-        if not verdict or not verdict <= voided | declined or ("not" in words and len(words) == 2):
-            continue
-        line = page.before(clause.start()) + page.after(clause.start())
-        if re.search(r"\b(?:if|unless|when|policy)\b|: *(?:no|0)\b", line):
-            continue
-        if verdict & declined:
-            if not _LATER_SUCCESS.search(page.text, clause.end(), _LONGEST_NOTE):
-                return Problem("invalid", "the payment was declined", page.line_at(clause.start()))
-        elif not _voids_one_line(page, clause, entries, total) and not _charges_for_cancelling(page):
-            reason = "the sale was voided" if "void" in clause[0] else "the sale was cancelled"
-            return Problem("invalid", reason, page.line_at(clause.start()))
+        verdict = _verdict(page, clause)
+        if verdict in declined and _declines_payment(page, clause, total):
+            return Problem("invalid", "the payment was declined", page.line_at(clause.start()))
+        if verdict in voided and not _voids_one_line(page, clause, entries, total):
+            if (verdict == "refunded" and total and total.amount < 0) or _charges_for_cancelling(page):
+                return None
+            ending = "voided" if "void" in verdict else "refunded" if verdict == "refunded" else "cancelled"
+            return Problem("invalid", f"the sale was {ending}", page.line_at(clause.start()))
     return None
+
+
+def _verdict(page: Page, clause: re.Match[str]) -> str:
+    """The word, such as "void", that a clause says of the whole sale; else nothing."""
+    words = find_words(clause[0])
+    rest = [word for word in words if word not in word_set("void", "sale")]
+    stated = _SALE_WAS.search(clause[0])
+    if not stated and (
+        not rest or not word_set("void", "voided").union(word_set("void", "declined")) >= set(rest)
+    ):
+        return ""
+    verdict = stated[1] if stated else rest[0]
+    line = page.before(clause.start()) + page.after(clause.start())
+    is_denied = f"not {verdict}" in line or f"not be {verdict}" in line
+    return "" if is_denied or _CONDITIONAL.search(line) else verdict
+
+
+def _declines_payment(page: Page, clause: re.Match[str], total: Entry | None) -> bool:
+    """Not an option that was declined, such as a car's insurance, nor a first card of two."""
+    subject = set(find_words(page.before(clause.start())[-40:])) - word_set("void", "sale")
+    is_option = (
+        subject and len(find_words(clause[0])) == 1 and total and total.line != page.line_at(clause.start())
+    )
+    return not is_option and not _LATER_SUCCESS.search(page.text, clause.end(), _LONGEST_NOTE)
 
 
 def _voids_one_line(page: Page, clause: re.Match[str], entries: list[Entry], total: Entry | None) -> bool:
     """A bare "void" among the items strikes out one of them."""
-    if not total or len(find_words(clause[0])) > 1:
+    words = find_words(clause[0])
+    if not total or (len(words) > 1 and "refunded" not in words):
         return False
     line = page.line_at(clause.start())
     on_this_line = [entry for entry in entries if entry.line == line]
@@ -139,7 +162,7 @@ def read_document(page: Page, entries: list[Entry]) -> Document:
     is_bare = not page.words.isdisjoint(_CARD_TERMINAL) and not any(
         entry.role == "item" and entry.label.names for entry in entries
     )
-    if is_bare and re.search(r"[x*]{4} ?[0-9]{4}|\bauth\w* ?(?:code|#|no|:)|cardholder", page.text):
+    if is_bare and re.search(r"[x*.•]{4} ?[0-9]{4}|\bauth\w* ?(?:code|#|no|:)|cardholder", page.text):
         return "card slip"
     return "receipt"
 

@@ -32,10 +32,11 @@ class Entry:
 _LONGEST_LABEL = 120
 _MOST_COLUMNS = 8
 _NEIGHBOURS = 12  # entries above one that are weighed with it
+_HEADER_NUMBERS = 4
 _TERSE_LINES = 4
 _UNSIGNED = frozenset({"cash", "card", "change", "deposit"})
-_SYMBOL = r"(?:[a-z]{0,3} ?[$€£¥₹] ?|[a-z]{2,3} ?)?"
-_MINUS = re.compile(rf"(?:^|[ :$€£]|\brm)-{_SYMBOL}$|  - {_SYMBOL}$")  # "cafe - 34.00" is only a dash
+_SYMBOL = r"(?:(?:[a-z]{1,3} ?)?[$€£¥₹] ?|[a-z]{2,3} ?)?"
+_MINUS = re.compile(rf"(?:^|[ $€£]|\brm)-{_SYMBOL}$|  - {_SYMBOL}$")  # "cafe - 34.00" is only a dash
 _OPEN_BRACKET = re.compile(rf"(?:^|  )\({_SYMBOL}$")  # in a column; prose has "wine ($18.00)"
 _PER_UNIT_BEFORE = re.compile(
     rf"(?:@|[0-9] ?(?:[a-z]+ )?(?:x|at|a)|(?:^|room |nightly |daily )rate(?: of)?:?|per night:?) ?{_SYMBOL}$"
@@ -45,7 +46,7 @@ _PER_UNIT_AFTER = re.compile(
 )
 _CLAUSE_END = re.compile(r"[,;+=|()]|\. |  | - |\b(?=(?:and|plus|incl|including|with)\b)|$")
 _THOUSANDS = re.compile(r"(?<![0-9.,:/%-])[0-9]{1,3}(?: [0-9]{3})? $")
-_SUGGESTS = frozenset({"suggested", "suggestion", "suggestions", "recommended", "guide"})
+_SUGGESTS = re.compile(r"suggest|recommended|guide")
 _TAX_TABLE = re.compile(r"\b(?:tax|vat|gst|sst|mwst) ?(?:summ|analysis|breakdown|code\b)")
 
 
@@ -55,9 +56,24 @@ def read_entries(page: Page) -> list[Entry]:
     if page.text.count("\n") > _TERSE_LINES and not figures.shows_whole_amounts(page):
         entries = _label(page.text, figures.with_cents(page))
     if not any(entry.role == "total" and entry.label.strength >= FAIR for entry in entries):
-        entries = _label(page.text, figures.with_or_without_cents(page))
+        matches = list(figures.with_or_without_cents(page))
+        entries = _label(page.text, matches)
+        if entries and not any(entry.role == "item" for entry in entries):
+            entries = _with_whole_prices(page, matches) or entries
     _settle_roles(page, entries)
     return entries
+
+
+def _with_whole_prices(page: Page, matches: list[re.Match[str]]) -> list[Entry] | None:
+    """Unmarked whole numbers are prices if they add up to a sum below; those above may be a table or room."""
+    known = {match.start() for match in matches}
+    column = [m for m in figures.in_last_column(page) if m.start() not in known and m.end() < max(known)]
+    for skipped in range(min(len(column), _HEADER_NUMBERS)):
+        entries = _label(page.text, sorted(matches + column[skipped:], key=lambda match: match.start()))
+        prices = sum(entry.amount for entry in entries if entry.role == "item")
+        if any(entry.amount == prices for entry in entries if entry.role in ("subtotal", "total")):
+            return entries
+    return None
 
 
 def _label(text: str, matches: Iterable[re.Match[str]]) -> list[Entry]:
@@ -108,6 +124,8 @@ def _read_neighbours(text: str, entry: Entry, before: str) -> None:
         entry.amount = -entry.amount
     if after and entry.currency in (None, "$") and not re.match(r" *[a-z$€£]{1,3} ?[0-9]", after):
         entry.currency = currency_after(after) or entry.currency
+    if entry.role in ("tip", "tax") and (after.startswith((" incl", ")")) and "plus" not in entry.label.tags):
+        entry.label = entry.label._replace(tags=entry.label.tags | {"included"})
     if entry.role == "item":
         entry.is_rate = bool(_PER_UNIT_BEFORE.search(before[-24:]) or _PER_UNIT_AFTER.match(after))
     if entry.role == "item" and len(after) > 3:
@@ -145,8 +163,12 @@ def _take_label_from_after(entry: Entry, after: str) -> None:
 def _continue_line(text: str, entries: list[Entry], entry: Entry) -> None:
     """A further figure on a line is another column, unless it has a label or a currency of its own."""
     last, gap = entries[-1], text[entry.start : entry.figure_start]
-    if last.role != "item" and last.label.tags >= entry.label.tags - {"included", "plus"} and "," in gap:
-        entry.role, entry.label = "item", read_label(gap.rpartition(",")[2])  # "$5 tip, $40 fare"
+    if entry.role != "item" and entry.role == last.role and (clause := _CLAUSE_END.search(gap.lstrip())):
+        rest = read_label(gap.lstrip()[clause.end() :])
+        if clause.start() and clause.end() < len(gap.lstrip()) and rest.role == "item":
+            entry.role, entry.label = "item", rest  # in "$5 tip, $40 fare" the word belongs to the first
+    if (trailing := currency_after(gap)) and (own := currency_after(text[entry.end : entry.end + 5])):
+        last.currency, entry.currency = trailing, own  # "100.00 EUR (108.50 USD)"
     two_currencies = entry.currency and last.currency and entry.currency != last.currency
     if two_currencies and entry.role == "item" and entry.label.names <= 2:
         entry.role, entry.label = last.role, last.label
@@ -171,7 +193,7 @@ def _take_label_from_above(text: str, entry: Entry, previous_end: int) -> None:
     lines = text[max(previous_end, entry.start - _LONGEST_LABEL) : entry.start].rstrip().split("\n")
     if len(lines) > 1 or not previous_end:
         label = read_label(lines[-1].strip())
-        if label.role != "item" and not label.names:
+        if label.role != "item" and not label.names and not re.search(r"[0-9][.,]", lines[-1]):
             entry.role, entry.label = label.role, label
 
 
@@ -180,6 +202,8 @@ def _settle_roles(page: Page, entries: list[Entry]) -> None:
     seen_total = False
     percentages = []
     for index, entry in enumerate(entries):
+        if entry.role == "item" and entry.amount < 0 and "gift" in page.text[entry.start : entry.end]:
+            entry.role = "deposit"
         if entry.role != "item":
             _settle(entry, entries[max(0, index - _NEIGHBOURS) : index])
         if entry.role == "total":
@@ -204,7 +228,7 @@ def _settle(entry: Entry, above: list[Entry]) -> None:
         entry.role, entry.label = "total", Label("total", FAIR)  # nothing was paid yet
     elif role == "discount":
         entry.amount = -abs(entry.amount)
-    elif role == "change" and entry.amount and len(above) > 1 and _is_tendered(above, entry):
+    elif role == "change" and entry.amount and above and _is_tendered(above, entry):
         above[-1].role = "cash"
     if entry.role in _UNSIGNED:
         entry.amount = abs(entry.amount)
@@ -218,7 +242,12 @@ def _tell_total_from_tax(entry: Entry, above: list[Entry]) -> None:
     largest = max(sums, default=0)
     if entry.role == "total" and 0 < entry.amount * 3 < largest and any(e.role == "total" for e in above):
         entry.role = "tax"
-    elif entry.role == "tax" and entry.amount > 0 and entry.amount >= largest and not entry.columns:
+    elif (
+        entry.role == "tax"
+        and entry.amount > 0
+        and entry.amount * 2 > (sums[-1] if sums and above[-1].role != "item" else largest)
+        and not entry.columns
+    ):
         if "total" in entry.label.tags and (sums or not above):
             entry.role, entry.label = "total", entry.label._replace(strength=FAIR)
         elif not above:
@@ -229,14 +258,18 @@ def _is_tendered(above: list[Entry], change: Entry) -> bool:
     """What is printed right before the change was handed over, whatever it is called."""
     last = above[-1]
     if last.role == "total":
-        return "paid" in last.label.tags or any(e.amount == last.amount - abs(change.amount) for e in above[:-1])
-    return last.role == "item"
+        return "paid" in last.label.tags or any(
+            e.amount == last.amount - abs(change.amount) for e in above[:-1]
+        )
+    return last.role == "item" and len(above) > 1
 
 
 def _set_aside_suggested_tips(page: Page, entries: list[Entry], percentages: list[Entry]) -> None:
     """Percentages after the total are a choice of tips, with the totals that they would make."""
     choices = [entry for entry in percentages if not entry.label.names]
-    if len(choices) > 1 or not page.words.isdisjoint(_SUGGESTS):
+    heading = _SUGGESTS.search(page.text)
+    offered = [entry for entry in choices if heading and entry.end > heading.start()]
+    if choices := offered or (choices if len(choices) > 1 else []):
         lines = {entry.line for entry in choices}
         for entry in entries:
             if entry.line in lines and entry.start >= choices[0].start:

@@ -6,6 +6,7 @@ from auditcore import money
 from auditcore.model.receipts import Document, Figure, Problem, Receipt
 from auditcore.receipts.condition import read_document, read_problem
 from auditcore.receipts.entries import Entry, read_entries
+from auditcore.receipts.figures import bare_amounts
 from auditcore.receipts.identity import read_merchant, read_number
 from auditcore.receipts.page import Page
 from auditcore.receipts.parts import Parts, read_parts
@@ -20,6 +21,8 @@ _CURRENCY_WORDS = {
     code.lower(): code for code in ("USD", "EUR", "GBP", "CAD", "AUD", "NZD", "SGD", "CHF", "SEK")
 }
 _CURRENCY_WORDS |= {"nok": "NOK", "dkk": "DKK", "pln": "PLN", "inr": "INR", "jpy": "JPY", "myr": "MYR"}
+_SMUDGED = re.compile(r"[0-9][.,]?[?#_]+[.,0-9]|[0-9][.,]?\?|\?[.,]?[0-9]")  # "4?.50"
+_REFUND_WORDS = frozenset({"refund", "refunded", "credit", "return", "returned", "gutschrift", "avoir"})
 _QUANTITY = re.compile(
     r"(?<![0-9.,/-])([0-9]{1,4}(?:\.[0-9]{1,3})?) ?(?:[a-z]+ ){0,3}(?:@|x|at)\W*(?:[a-z]{3} )?$"
 )
@@ -32,7 +35,7 @@ def read_receipt(text: str, *, misread: bool = False) -> Receipt:
     page = Page(text)
     entries = read_entries(page)
     document = read_document(page, entries)
-    choice = _choose(entries, document, misread)
+    choice = _choose(page, entries, document, misread)
     currency = _currency(page, entries, choice)
     when = read_when(page, currency)
     nights, nights_lines = read_nights(page, entries, when.stay)
@@ -40,8 +43,9 @@ def read_receipt(text: str, *, misread: bool = False) -> Receipt:
     if problem:
         choice = Choice()
     elif not choice.total:
-        problem = _NO_SURE_TOTAL if entries else _NO_AMOUNT
-        choice = Choice(others=choice.others + _extended_rate(page, entries, nights))
+        guesses = _extended_rate(page, entries, nights) if entries else bare_amounts(page)
+        problem = _NO_SURE_TOTAL if entries or guesses else _NO_AMOUNT
+        choice = Choice(others=choice.others + guesses)
     parts = (
         read_parts(entries, choice.entry, choice.total.amount) if choice.entry and choice.total else Parts()
     )
@@ -75,13 +79,20 @@ def read_receipt(text: str, *, misread: bool = False) -> Receipt:
     )
 
 
-def _choose(entries: list[Entry], document: Document, misread: bool) -> Choice:
+def _choose(page: Page, entries: list[Entry], document: Document, misread: bool) -> Choice:
     if document in ("bank statement", "card statement"):
         # Its totals and balances are the account's; a claim is for one of its rows.
         rows = [entry for entry in entries if entry.role in ("item", "card")] or entries
         debits = tuple(Figure(abs((row.columns or (row.amount,))[0]), row.line) for row in rows)
         return Choice(rows[0], debits[0]) if len(rows) == 1 else Choice(others=debits)
-    return choose_total(entries, misread=misread)
+    choice = choose_total(entries, misread=misread)
+    if not choice.entry or not choice.total:
+        return choice
+    if _SMUDGED.search(page.text, max(0, choice.entry.figure_start - 4), choice.entry.end + 3):
+        return Choice()
+    if choice.total.amount < 0 and page.words.isdisjoint(_REFUND_WORDS):  # the minus may be only a dash
+        return Choice(others=(choice.total._replace(amount=-choice.total.amount),))
+    return choice
 
 
 def _currency(page: Page, entries: list[Entry], choice: Choice) -> str | None:

@@ -6,8 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 
 from auditcore import money
+from auditcore.model.receipts import Figure
 from auditcore.receipts.labels import currency_after, currency_before, read_label
-from auditcore.receipts.page import Page
+from auditcore.receipts.page import Page, any_of
 
 # The rest of a whole number after its first digit: grouped by thousands, by lakhs, or not at all.
 _DIGITS = r"(?:[0-9]{0,2}(?:[,.'][0-9]{3}){1,3}|[0-9]?(?:,[0-9][0-9]){1,2},[0-9]{3}|[0-9]{0,8}+)"
@@ -26,8 +27,9 @@ _SYMBOL_AND_NO_CENTS = re.compile(
 )
 # A bare number is money only where its clause ends, or goes on to say how it was paid.
 _ENDS_CLAUSE = re.compile(
-    r" *(?:$|[,;.)|(]|/-|- |kr\b|(?:paid|incl|including|plus|and|for|on|in|by|with|cash|only|total|at)\b)|  "
+    r" *(?:$|[,;.)|(}\"']|/-|- |kr\b|(?:paid|incl|including|plus|and|for|on|in|by|with|cash|only|total|at)\b)|  "
 )
+_AFTER_EXPENSE = re.compile(rf"\b{any_of('figures', 'expenses')}(?: receipt)?[ ,:=-]+$")
 _NAMES_MONEY = frozenset({"total", "subtotal", "final", "fare", "tip", "tax", "paid", "cash", "change"})
 _MONEY_WORD = re.compile(r"\b(?:amount|amt|cost|price|sum|spent|betrag|montant|importe|importo|bedrag)\b")
 _LEADS_TO_ID = re.compile(r"(?:#|\b(?:no|nr|id|ending|in|on|invoice|receipt|order|check|card|visa)\b)[ .:]*$")
@@ -56,6 +58,27 @@ def with_or_without_cents(page: Page) -> Iterator[re.Match[str]]:
             yield match
 
 
+def in_last_column(page: Page) -> list[re.Match[str]]:
+    """Whole numbers set right at the end of a line: prices where the currency has no cents, or else ids."""
+    return [
+        match
+        for match in _ANY_NUMBER.finditer(page.text)
+        if page.text.endswith("  ", 0, match.start()) and not page.after(match.end()).strip()
+    ]
+
+
+def bare_amounts(page: Page) -> tuple[Figure, ...]:
+    """Numbers that may be the amount of a note such as "taxi 48", though nothing says so."""
+    ends_note = (
+        m for m in _ANY_NUMBER.finditer(page.text, 0, 200) if page.after(m.end()).strip() in ("", ".")
+    )
+    return tuple(
+        Figure(amount_of(match[0]), page.line_at(match.start()))
+        for match in ends_note
+        if _AFTER_EXPENSE.search(page.before(match.start())) and len(match[0]) <= 5
+    )
+
+
 @lru_cache(maxsize=65536)
 def amount_of(figure: str) -> Decimal:
     """A mark before the last one or two digits is the decimal mark; any other groups thousands."""
@@ -78,6 +101,8 @@ def _is_money(before: str, figure: str, after: str, others_have_cents: bool) -> 
         return False
     if currency_after(after) and not re.match(r" *\S{1,3} ?[0-9]", after):
         return True
+    if re.search(r"[0-9] ?= ?$", before) and _ENDS_CLAUSE.match(after):
+        return True  # the result of a sum
     if not _ENDS_CLAUSE.match(after) or len(figure) > 9 or _LEADS_TO_ID.search(before):
         return False
     if re.search(r"[0-9][ ,]*$", before) and not re.search(r"(?<![0-9])[0-9]{1,3} $", before):

@@ -17,7 +17,12 @@ _GREETING = re.compile(
     r"^(?:welcome to|thanks?(?: you)? for \w+(?: (?:at|with))?|(?:your )?(?:receipt|invoice) from) ", re.I
 )
 _CLAUSE = re.compile(r"[,;:|(]| [-–—] |(?<=[a-z]{4})\. |  | (?=[$€£#]|[0-9]+[-/.,:][0-9])")
-_PLACE = re.compile(r"\b(?:at|from) ((?:[A-Z][\w'’.-]*)(?: (?:[A-Z][\w'’.-]*|&|and|of|de|la|the))*)")
+_SENTENCE_END = re.compile(r" [a-z]{3,}\.$")
+_TRAILING_CODE = re.compile(r" [A-Z]{0,3}[0-9]{4,}(?:-?[A-Z])?$")  # a company's or a branch's number
+_ONE_PRICED_WORD = re.compile(r"\w+(?: [a-z]+)? +[$€£¥₹]?[0-9][0-9.,]*")  # as likely an item as a shop
+_PLACE = re.compile(
+    r"\b(?:at|from) ((?:[A-Z][\w'’.-]*)(?: (?:[A-Z][\w'’.-]*|&|(?:and|of|de|la|the)\b)){0,8})"
+)
 _JOINS_NAMES = frozenset({"&", "and", "of", "the", "de", "la", "le", "du", "del", "am", "zum", "on", "+"})
 
 _MARK = r"(?:number|num|no|nr|n°|id|ref|reference|code|#)"
@@ -50,17 +55,25 @@ def read_merchant(page: Page) -> tuple[str | None, int | None]:
 def _name_in(line: str, is_first: bool) -> str | None:
     line = _GREETING.sub("", line.strip(" *=-#_~|[]"))
     clauses = [clause.strip(" .!*") for clause in _CLAUSE.split(line)]
-    is_prose = bool(re.search(r"[0-9][.,][0-9][0-9]\b|[$€£]|(?i:\btotal\b)", line)) or line.endswith(".")
+    is_prose = bool(re.search(r"[0-9][.,][0-9][0-9]\b|[$€£]|(?i:\btotal\b)", line)) or bool(
+        _SENTENCE_END.search(line)
+    )
     is_key = _OTHER_KEY.match(line) and not (is_first and is_prose)
     place = _PLACE.search(line)
-    if place and not _names_something(line[: place.start()]) and not re.search(r"\bto\b", line):
+    if place and not _names_something(line[: place.start()]) and not line.startswith(" to ", place.end()):
         return _proper_name(place[1].partition(". ")[0].rstrip("."))
     if is_key or (is_prose and not is_first):
         return None
-    name = clauses[0]
+    if _ONE_PRICED_WORD.fullmatch(line):
+        return None
+    name = _TRAILING_CODE.sub("", clauses[0])
     if is_prose or re.search(r"(?i)\b(?:receipt|invoice|to|for|with)\b", name):
         return _proper_name(name)
-    has_code = len(re.findall(r"[0-9]", name)) > 3 or (not is_first and re.search(r"[0-9]", name))
+    has_code = (
+        len(re.findall(r"[0-9]", name)) > 3
+        or (not is_first and re.search(r"[0-9]", name))
+        or "www." in name.lower()
+    )
     return name[:_LONGEST_NAME] if _names_something(name) and not has_code else None
 
 
@@ -76,6 +89,8 @@ def _proper_name(clause: str) -> str | None:
     )
     end = next(ends, len(words))
     name, rest = " ".join(words[:end]), " ".join(words[end:])
+    if end and words[end - 1] in _JOINS_NAMES:  # "Bottle of wine"
+        return None
     return name[:_LONGEST_NAME] if _names_something(name) and not _names_something(rest) else None
 
 

@@ -12,15 +12,19 @@ from auditcore.receipts.identity import read_merchant
 from auditcore.receipts.labels import FAIR, read_label
 from auditcore.receipts.page import Page, any_of, find_words, fold, word_set
 from auditcore.receipts.stay import is_room
+from auditcore.receipts.sums import plain_sum
 
 _ROOM_TAX = re.compile(rf"\b{any_of('stay', 'room_tax')}\b")
 _OTHER_TAX = re.compile(r"\b(?:food|beverage|restaurant|parking|f&b|liquor|minibar|bar)\b")
 _LEADING_DATE = re.compile(r"^[0-9]{1,4}[-/.][0-9]{1,2}(?:[-/.][0-9]{2,4})? +")
-_LEADING_LINK = re.compile(r"(?i)^(?:(?:and|plus|with|incl\.?|includes|including|included|of which|a)\W+)+")
-_TRAILING_SIGN = re.compile(r"(?:[ .:=(@$€£¥₹*–—-]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|RM|at|for|of|was)\b)+$")
-_SENTENCE = re.compile(r"(?<=[a-z0-9]{4})\. |; ")
+_LEADING_LINK = re.compile(
+    r"(?i)^(?:(?:each|and|plus|with|incl\.?|includes|including|included|of which|a)\W+)+"
+)
+_TRAILING_SIGN = re.compile(r"(?:[ ,.:=(@$€£¥₹*–—-]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|RM|at|for|of|was)\b)+$")
+_SENTENCE = re.compile(r"(?<=[a-z0-9'’]{2}[a-z0-9])\. |; ")
 _CLAUSE = re.compile(r"[,:] (?![0-9]+ (?:glass|bottle|pint|night))| \(| [-–—] ")
 _QUANTITY = re.compile(r"(?<![0-9.,/-])([0-9]{1,3}) ?(?:x )?(?:[a-z]+ ){0,4}(?:@|x|at)\W*(?:[a-z]{3} )?$")
+_PROPER_NAME = re.compile(r"[A-Z][a-z']+ (?:& )?[A-Z]")
 _VOIDED = re.compile(r"\b(?:void|voided|cancell?ed|comped|removed)\b")
 _LONGEST_TEXT = 120
 
@@ -40,14 +44,28 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
         amount = _extended(page, entry)
         kind = _kind(entry, fold(name)) if is_folio else "item"
         is_merchant = entry.line == merchant_line and merchant is not None and merchant in name
+        is_merchant &= len(entries) == 1 or any(e.role == "total" and e.amount == amount for e in entries)
+        is_merchant |= len(entries) == 1 and entry.line == 1 and bool(_PROPER_NAME.search(name))
         if name and amount and not is_merchant and (entry.role != "tax" or kind == "room tax"):
             items.append(PricedLine(name, amount, entry.line, kind))
-    items = _without_voided(items, lines)
+    return tuple(_within_total(_without_voided(items, lines), entries))
+
+
+def _within_total(items: list[PricedLine], entries: list[Entry]) -> list[PricedLine]:
+    """Square the items with the total: it may hold their tax already, or far more than is itemised."""
+    total = max((entry for entry in entries if entry.role == "total"), key=lambda e: e.amount, default=None)
+    if not total or total.label.strength < FAIR or not any(item.amount > 0 for item in items):
+        return items
     untaxed = [item for item in items if item.kind != "room tax"]
     prices = sum(item.amount for item in untaxed)
-    if prices == max((entry.amount for entry in entries if entry.role == "total"), default=None):
-        return tuple(untaxed)  # the prices hold the tax already
-    return tuple(items)
+    if prices == total.amount:
+        return untaxed
+    # "Dinner 96.00, of which wine 18.00" is not a bill for wine alone.
+    rest = total.amount - prices - plain_sum([e for e in entries if e.role in ("tax", "tip", "service")])
+    singles_out = any(e.role == "item" and "included" in e.label.tags and e.end > total.end for e in entries)
+    if rest > (0 if singles_out else total.amount / 4) and all(item.kind == "item" for item in items):
+        return [*items, PricedLine("the rest of the total", rest, total.line)]
+    return items
 
 
 def _listed(entries: list[Entry]) -> list[Entry]:
@@ -76,7 +94,7 @@ def _undo_running_balance(entries: list[Entry]) -> None:
 
 def _name(page: Page, entry: Entry) -> str:
     before = page.original[entry.start : entry.figure_start]
-    name = _TRAILING_SIGN.sub("", " ".join(before.split()))
+    name = _TRAILING_SIGN.sub("", " ".join(before.split())).removesuffix(" x")
     if "  " not in before.lstrip():  # prose
         name = _SENTENCE.split(name)[-1]
         opens_line = page.text[entry.start - 1 : entry.start] in ("", "\n")

@@ -31,9 +31,10 @@ class Label(NamedTuple):
 _NAME = "name"
 _LONGEST_PHRASE = 3
 _TOKEN = re.compile(r"[^\W\d_]+|[,;|](?= )|(?<=[a-z0-9]{5})\.(?= )| - ")
+_MASKED_CARD = re.compile(r"[*x•]{4}[ -]?[0-9]{4}\b")
 _BREAKS = frozenset({",", ";", "|", ".", " - "})
 _QUALIFIERS = ("included", "excluded", "plus")
-_TOTAL_TAGS = frozenset({"total", "final", "paid", "amount", "subtotal", "balance"})
+_WITH_CHANGE = frozenset({"cash", "final", "amount"})
 _CURRENCY = re.compile(r"(?<![a-z])(?:[a-z]{1,2}\$|[a-zł]{2,7}(?![a-z]))|[$€£¥₹₩₪₦₱₺₽₴฿₫円]")
 _CURRENCY_WORDS = {
     "dollar": "$", "dollars": "$", "euro": "EUR", "euros": "EUR", "pounds": "GBP", "rupees": "INR",
@@ -45,7 +46,10 @@ _ALSO_WORDS = frozenset({"pen", "try", "mad", "cop", "ron", "rub", "php"})  # IS
 @lru_cache(maxsize=8192)
 def read_label(text: str) -> Label:
     """Classify folded text. Figures and punctuation in it do not count."""
-    return _classify(tuple(_TOKEN.findall(text)))
+    label = _classify(tuple(_TOKEN.findall(text)))
+    if label.role == "item" and label.names <= 1 and _MASKED_CARD.search(text):
+        return label._replace(role="card")
+    return label
 
 
 def currency_of(token: str) -> str | None:
@@ -127,14 +131,14 @@ def _role(ordered: list[str]) -> tuple[Role, int]:
     if not tags:
         return "item", 0
     last = ordered[-1]
+    if "subtotal" in tags and (names == 0 or last == "subtotal"):
+        return "subtotal", 0
     if (
         "aside" in tags
         and (names <= 1 or tags & {"total", "tip", "amount"})
         and last not in ("total", "paid")
     ):
         return "aside", 0
-    if "subtotal" in tags and (names == 0 or last == "subtotal"):
-        return "subtotal", 0
     if names > 1 and last == "total":  # "tax advice for march total"
         return "total", FAIR
     if role := _adjustment(ordered, tags, names) or _payment(tags, names):
@@ -173,7 +177,7 @@ def _adjustment(ordered: list[str], tags: set[str], names: int) -> Role | None:
 
 def _payment(tags: set[str], names: int) -> Role | None:
     alone = names == 0 or bool(tags & {"paid", "tendered"})
-    if "change" in tags and names <= ("fare" not in tags and bool(tags & _TOTAL_TAGS)):
+    if "change" in tags and "fare" not in tags and (names == 0 or (names == 1 and tags & _WITH_CHANGE)):
         return "change"
     if "deposit" in tags and alone:
         return "deposit"

@@ -8,6 +8,8 @@ from auditcore import vocabulary
 
 _LONGEST_LABEL = 160  # how far a reader looks along a line, which keeps it linear on endless lines
 _ONLY_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
+# In a row of values, this comma is no decimal mark.
+_COMMA_AFTER_DATE = re.compile(r",(?:(?<=[0-9]-[0-9]{2}-[0-9]{2},)|(?<=[0-9]/[0-9]{4},))(?=[0-9])")
 _GROUPING_SPACE = re.compile(r"(?<=[0-9])[\u00a0\u202f\u2009](?=[0-9]{3}(?![0-9]))")
 
 
@@ -44,7 +46,7 @@ class Page:
         if "\r" in original:
             original = original.replace("\r\n", "\n").replace("\r", "\n")
         self.original = original.replace("\t", "  ")
-        self.text = fold(self.original)
+        self.text = _COMMA_AFTER_DATE.sub(";", fold(self.original))
         self.words = set(self.text.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split())
 
     def line_at(self, position: int) -> int:

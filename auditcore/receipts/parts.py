@@ -64,6 +64,6 @@ def _leads_to_total(entries: list[Entry], subtotals: list[Entry], total: Entry) 
         return True
     below = [entry for entry in entries if entry.end > subtotals[0].end]
     between = [entry for entry in below if entry.end < total.end]
-    if any(entry.columns or entry.role in ("aside", "deposit") for entry in between):
+    if any(entry.columns or entry.role in ("aside", "deposit", "total") for entry in between):
         return True
     return any(bridges(subtotals[0].amount, some, total.amount, CASH_ROUNDING) for some in (between, below))

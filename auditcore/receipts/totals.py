@@ -30,13 +30,17 @@ def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
     stated = [entry for entry in entries if entry.role == "total" and entry.amount]
     if not any(entry.label.strength >= FAIR for entry in stated):
         stated = [entry for entry in entries if entry.role in ("total", "balance") and entry.amount]
+    if not stated:  # "net amount" is the total where nothing else is, and the lines above lead to it
+        stated = [
+            e for e in entries if "net" in e.label.tags and e.role == "subtotal" and _ends_bill(entries, e)
+        ]
     if len(stated) > _MOST_TOTALS:
         return Choice(others=_distinct([entry.figure() for entry in stated]))
     best, others = _best_stated(entries, stated) if stated else (None, [])
     if not stated or misread or (best and best.label.strength <= WEAK):
         best = _confirmed_by_arithmetic(entries, best) or best
     if not best and not stated:
-        best = _only_figure(entries)
+        best = _only_figure(entries) or _settled_subtotal(entries)
     if not best:
         return Choice(others=_distinct(others + _guesses(entries) + foreign))
     total = _with_later_tip(entries, best)
@@ -45,6 +49,11 @@ def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
         return Choice(others=_distinct(candidates))
     others += _other_payable(entries, best, total.amount) + foreign
     return Choice(best, total, _distinct([o for o in others if o.amount != total.amount or o.currency]))
+
+
+def _ends_bill(entries: list[Entry], entry: Entry) -> bool:
+    last = next(other for other in reversed(entries) if other.role in ("subtotal", "tax", "service"))
+    return entry is last and itemised(entries, entry)
 
 
 def _split_currencies(entries: list[Entry]) -> tuple[list[Entry], list[Figure]]:
@@ -154,7 +163,10 @@ def _confirmed_by_arithmetic(entries: list[Entry], labelled: Entry | None) -> En
         return None
     unlabelled = [entry for entry in entries if entry.role == "item" and not entry.label.names]
     largest = max(unlabelled, key=lambda entry: entry.amount, default=None)
-    return largest if largest and entries.index(largest) > 1 and itemised(entries, largest) else None
+    if not largest or entries.index(largest) < 2 or not itemised(entries, largest):
+        return None
+    # With figures below it, it may as well be the cash handed over.
+    return None if any(e.role == "item" and e.end > largest.end for e in entries) else largest
 
 
 def _only_figure(entries: list[Entry]) -> Entry | None:
@@ -167,7 +179,15 @@ def _only_figure(entries: list[Entry]) -> Entry | None:
     ]
     if len(sums) != 1 or sums[0].role not in ("item", "cash", "card", "service"):
         return None
-    return None if "tendered" in sums[0].label.tags and "paid" not in sums[0].label.tags else sums[0]
+    return None if "tendered" in sums[0].label.tags else sums[0]
+
+
+def _settled_subtotal(entries: list[Entry]) -> Entry | None:
+    """Some tills call their total a subtotal. The change shows that the slip is not merely cut short."""
+    sums = [e for e in entries if e.role in ("subtotal", "tax", "service", "tip", "discount") and e.amount]
+    sums = [entry for entry in sums if "included" not in entry.label.tags]
+    is_settled = sums and any(entry.role == "change" and entry.end > sums[-1].end for entry in entries)
+    return sums[-1] if is_settled and sums[-1].role == "subtotal" and not paid(entries) else None
 
 
 def _charges_below(entries: list[Entry], total: Entry) -> Decimal:
@@ -183,7 +203,9 @@ def _charges_below(entries: list[Entry], total: Entry) -> Decimal:
     ]
     if not below or plain_sum(below) == total.amount or _support(entries, total) >= _SURE_LEAD + 1:
         return ZERO
-    return ZERO if is_loose and len(entries) > _TERSE_ENTRIES and itemised(entries, total) else plain_sum(below)
+    return (
+        ZERO if is_loose and len(entries) > _TERSE_ENTRIES and itemised(entries, total) else plain_sum(below)
+    )
 
 
 def _with_later_tip(entries: list[Entry], total: Entry) -> Figure:
@@ -215,7 +237,12 @@ def _guesses(entries: list[Entry]) -> list[Figure]:
     """Sums that a true claim may equal, on a receipt without a sure total."""
     guesses = [payment.figure() for payment in paid(entries) if payment.role != "cash" or payment.columns]
     subtotal = next((entry for entry in reversed(entries) if entry.role == "subtotal"), None)
-    parts = [entry for entry in entries if entry.role in ("tax", "tip", "service", "discount")]
+    below = entries[entries.index(subtotal) :] if subtotal else entries
+    parts = [
+        entry
+        for entry in below
+        if entry.role in ("tax", "tip", "service", "discount") and "included" not in entry.label.tags
+    ]
     items = [subtotal] if subtotal else [e for e in entries if e.role == "item" and not e.is_rate]
     if items:
         guesses.append(Figure(plain_sum(items + parts), items[-1].line))

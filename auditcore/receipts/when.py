@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from auditcore.dates import DateInText, find_dates
+from auditcore.dates import DateInText, Readings, find_dates, read_date
 from auditcore.receipts.page import Page, any_of, find_words, word_set
 
 LONGEST_STAY = 90  # nights
@@ -18,6 +18,8 @@ _RANGE = re.compile(r" ?(?:-|to|until|through|bis|au|al|→) ?")
 _US_ADDRESS = re.compile(r"[A-Za-z],? [A-Z]{2},? {1,2}[0-9]{5}\b|\([0-9]{3}\) ?[0-9]{3}-[0-9]{4}")
 # Found from the colon, which is rarer than a digit.
 _CLOCK = re.compile(r":(?<=[0-9]:)([0-5][0-9])(?::([0-5][0-9]))?(?![0-9])(?: ?([ap])\.?m\b)?")
+_COMPACT = re.compile(r"date[a-z /:]{1,16}([0-9]{8})(?![0-9])")
+_TIME_ZONE = re.compile(r" [0-9:]{8} [-+][0-9]{4}")
 _OPENING_HOURS = re.compile(r" ?(?:-|to|bis) ?[0-9]")
 
 
@@ -38,7 +40,7 @@ class When(NamedTuple):
 
 
 def read_when(page: Page, currency: str | None) -> When:
-    found = list(islice(find_dates(page.text), _MOST_DATES))
+    found = list(islice(find_dates(page.text), _MOST_DATES)) or _compact_date(page)
     if not found:
         return When(time=_time(page, 0))
     proven = {each.readings.order for each in found} & {"day", "month"}
@@ -49,12 +51,28 @@ def read_when(page: Page, currency: str | None) -> When:
         stay = _stay(page, found, (day_first, not day_first) if is_open else (day_first,))
         day_first = stay.day_first if stay else day_first
         chosen = stay.departure if stay else max(found, key=lambda each: _rank(page, each))
+        chosen = _local_day(page, chosen, found, day_first)
     date = chosen.readings.choose(day_first)
     orders = (day_first, not day_first) if is_open else (day_first,)
     others = dict.fromkeys(each.readings.choose(order) for each in (chosen, *found) for order in orders)
     del others[date]
     is_sure = not is_open or chosen.readings.order != "either"
     return When(date, page.line_at(chosen.start), tuple(others), is_sure, _time(page, chosen.start), stay)
+
+
+def _compact_date(page: Page) -> list[DateInText]:
+    """Eight digits are a date only where a label says so."""
+    match = _COMPACT.search(page.text) if "date" in page.words else None
+    day = read_date(match[1], day_first=True) if match else None
+    return [DateInText(*match.span(1), Readings(day, day, fixed=True))] if match and day else []
+
+
+def _local_day(page: Page, chosen: DateInText, found: list[DateInText], day_first: bool) -> DateInText:
+    """An e-mail's header is in another time zone, and may be a day after the purchase in its body."""
+    if not _TIME_ZONE.match(page.text, chosen.end):
+        return chosen
+    eve = chosen.readings.choose(day_first) - datetime.timedelta(days=1)
+    return next((each for each in found if each.readings.choose(day_first) == eve), chosen)
 
 
 def _likely_day_first(page: Page, first: DateInText, currency: str | None) -> bool:
