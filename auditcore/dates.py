@@ -50,13 +50,15 @@ _YEAR = r"(?:19|20)[0-9][0-9]"
 _WORD = r"[^\W\d_]{3,12}"
 # Every spelling is found from its first digit, which lets the scan skip all other text quickly.
 _IN_TEXT = re.compile(
-    rf"""(?P<first>[0-9](?<![0-9][0-9])[0-9]{{0,3}}+)(?:
-        (?P<mark>[-/.])[ ]?(?P<second>[0-9]{{1,2}})[ ]?(?P=mark)[ ]?  # 04/03/2026, 2026-03-04, 4. 3. 26
+    rf"""(?P<first>[0-9](?<![0-9][0-9])[0-9]{{0,3}}+)(?!\n|\.[0-9][0-9]\n|:)(?:  # not a price or a time
+        # 04/03/2026, 2026-03-04, 4. 3. 26; OCR may run the year into the time
+        (?P<mark>[-/.])[ ]?(?P<second>[0-9]{{1,2}})[ ]?(?P=mark)[ ]?
             (?P<third>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[-/.,][0-9])|[0-9][0-9](?=-?[0-9][0-9]:))
         # (March) 4th, 2026
       | {_ORDINAL}(?:[ ]?,[ ]{{0,2}}|[-/ ]|\.[ ])(?P<year_after>{_YEAR})(?![0-9])
-        # 4 March 2026, 04-Mar-26, 2026-Mar-04
-      | {_ORDINAL}[-/., ]{{0,3}}+(?:of[ ]|de[ ])?(?P<month>{_WORD})[-/., ]{{0,3}}+(?:del?[ ]|['’]|\n(?={_YEAR}\b))?
+        # 4 March 2026, 04-Mar-26, 2026-Mar-04; but "12 March 4, 2026" starts at the month
+      | {_ORDINAL}[-/., ]{{0,3}}+(?:of[ ]|de[ ])?(?P<month>{_WORD}+)[-/., ]{{0,3}}+
+            (?:del?[ ]|['’]|\n(?={_YEAR}\b))?
             (?P<last>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[:.,][0-9]|{_ORDINAL}[ ,]{{1,3}}{_YEAR}\b))
       | [ ]?[年년][ ]?(?P<asian_month>[0-9]{{1,2}})[ ]?[月월][ ]?(?P<asian_day>[0-9]{{1,2}})
     )""",

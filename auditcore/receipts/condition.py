@@ -27,7 +27,7 @@ _LOST = re.compile(
     re.MULTILINE,
 )
 _STAND_IN = re.compile(
-    r"\bplaceholder\b|\blorem ipsum\b|^\W{0,9}(?:todo\b|(?:tbd|tba|n/a|pending)\W{0,9}\Z)"
+    r"\bplaceholder\b|\blorem ipsum\b|\A\W{0,9}(?:todo\b|(?:tbd|tba|n/a|pending)\W{0,9}\Z)"
     r"|\b(?:to|will) be (?:uploaded|attached|scanned)\b"
     rf"|\b{_PAPER} (?:is |will )?(?:(?:to )?follow\b|to come|pending|goes here|coming soon)"
     rf"|\b{_PAPER} (?:to|will) be (?:provided|supplied|added)|\bawaiting (?:the )?{_PAPER}"
@@ -38,7 +38,8 @@ _STAND_IN = re.compile(
 _ILLEGIBLE = re.compile(rf"\b{_UNREADABLE}")
 _ILLEGIBLE_OR_DAMAGED = re.compile(rf"\b(?:{_UNREADABLE}|{_DAMAGED}\b)")
 _WHOLLY_ILLEGIBLE = re.compile(
-    rf"\b(?:{_PAPER}|total|amount)\W{{1,4}}{_ANY}{_UNREADABLE}|\b{_UNREADABLE} {_PAPER}|\A\W*{_UNREADABLE}\W*\n"
+    rf"\b(?:{_PAPER}|total|amount)\W{{1,4}}{_ANY}{_UNREADABLE}|\b{_UNREADABLE} {_PAPER}"
+    rf"|\A\W*{_UNREADABLE}\W{{0,9}}\n"
 )
 _NOT_COMPLETED = re.compile(
     r"\b(?:transaction|payment|sale|card) (?:was )?not (?:completed|approved|authori[sz]ed)"
@@ -54,11 +55,18 @@ _SALE_WAS = re.compile(
     r"(?:was|has been|is) (void|voided|cancell?ed|reversed|declined)\b"
 )
 _CONDITIONAL = re.compile(r"\b(?:if|unless|when|where|after|once|without|policy|will)\b|: *(?:no|0)\b")
-_WARNING_WORDS = frozenset({
-    "lost", "misplaced", "mislaid", "forgot", "missing", "unavailable", "not", "cannot", "t", "placeholder",
-    "lorem", "todo", "tbd", "tba", "pending", "uploaded", "attached", "scanned", "follow", "later", "here",
-    "awaiting", "soon", "provided", "supplied", "illegible", "unreadable", "too",
-})  # fmt: skip
+# One of its words must be in the text before a pattern is tried.
+_GUARDS = {
+    _NOT_COMPLETED: {"completed", "approved", "authorized", "authorised"},
+    _WHOLLY_ILLEGIBLE: {"illegible", "unreadable", "legible", "readable", "read"},
+    _STAND_IN: {
+        "placeholder", "lorem", "todo", "tbd", "tba", "pending", "uploaded", "attached", "scanned", "follow",
+        "later", "here", "awaiting", "soon", "provided", "supplied", "added",
+    },
+    _LOST: {"lost", "misplaced", "mislaid", "forgot", "missing", "unavailable", "not", "t", "no"},
+}  # fmt: skip
+_WARNING_WORDS = frozenset().union(*_GUARDS.values())
+_HEADING_LENGTH = 80
 _TITLE_LENGTH = 400
 _CARD_TERMINAL = frozenset({"auth", "authorization", "authorisation", "approval", "approved", "cardholder"})
 
@@ -67,7 +75,7 @@ def read_problem(page: Page, entries: list[Entry], total: Entry | None) -> Probl
     """What the text itself declares to be wrong."""
     if problem := _failed_sale(page, entries, total):
         return problem
-    if total and page.words.isdisjoint(_WARNING_WORDS) and "no receipt" not in page.text:
+    if total and page.words.isdisjoint(_WARNING_WORDS):
         return None
     is_labelled = total is not None and total.role == "total"
     illegible = _WHOLLY_ILLEGIBLE if is_labelled else _ILLEGIBLE if total else _ILLEGIBLE_OR_DAMAGED
@@ -78,7 +86,10 @@ def read_problem(page: Page, entries: list[Entry], total: Entry | None) -> Probl
         (_STAND_IN, "the file is a placeholder"),
         (_LOST, "the file says that the receipt is lost or not available"),
     ):
-        match = pattern.search(page.text, 0, 200 if is_itemised and pattern is _LOST else _LONGEST_NOTE)
+        if is_labelled and page.words.isdisjoint(_GUARDS[pattern]):
+            continue
+        is_heading_only = is_itemised and pattern in (_LOST, _STAND_IN)
+        match = pattern.search(page.text, 0, _HEADING_LENGTH if is_heading_only else _LONGEST_NOTE)
         if not match or _SMALL_PRINT.search(page.before(match.start()) + page.after(match.start())):
             continue
         if pattern is not _NOT_COMPLETED or not _LATER_SUCCESS.search(page.text, match.end()):

@@ -34,6 +34,7 @@ _MOST_COLUMNS = 8
 _NEIGHBOURS = 12  # entries above one that are weighed with it
 _HEADER_NUMBERS = 4
 _TERSE_LINES = 4
+_ZEROES = str.maketrans("123456789", "0" * 9)
 _UNSIGNED = frozenset({"cash", "card", "change", "deposit"})
 _SYMBOL = r"(?:(?:[a-z]{1,3} ?)?[$€£¥₹] ?|[a-z]{2,3} ?)?"
 _MINUS = re.compile(rf"(?:^|[ $€£]|\brm)-{_SYMBOL}$|  - {_SYMBOL}$")  # "cafe - 34.00" is only a dash
@@ -55,7 +56,7 @@ def read_entries(page: Page) -> list[Entry]:
     entries: list[Entry] = []
     if page.text.count("\n") > _TERSE_LINES and not figures.shows_whole_amounts(page):
         entries = _label(page.text, figures.with_cents(page))
-    if not any(entry.role == "total" and entry.label.strength >= FAIR for entry in entries):
+    if not [entry for entry in entries if entry.role == "total" and entry.label.strength >= FAIR]:
         matches = list(figures.with_or_without_cents(page))
         entries = _label(page.text, matches)
         if entries and not any(entry.role == "item" for entry in entries):
@@ -79,18 +80,19 @@ def _with_whole_prices(page: Page, matches: list[re.Match[str]]) -> list[Entry] 
 def _label(text: str, matches: Iterable[re.Match[str]]) -> list[Entry]:
     entries: list[Entry] = []
     line, previous_end = 1, 0
+    pattern = text.translate(_ZEROES)  # a label means the same whatever its digits, so more are cached
     for match in matches:
         figure_start, end = match.span()
         new_lines = text.count("\n", previous_end, figure_start)
         line += new_lines
         start = text.rfind("\n", previous_end, figure_start) + 1 if new_lines else previous_end
-        start = max(start, figure_start - _LONGEST_LABEL)
-        before = text[start:figure_start]
-        label, currency, is_plain = _read_before(before)
+        if figure_start - start > _LONGEST_LABEL:
+            start = figure_start - _LONGEST_LABEL
+        label, currency, is_plain = _read_before(pattern[start:figure_start])
         amount = figures.amount_of(match[0])
         entry = Entry(label.role, amount, line, label, currency, start, figure_start, end)
         if not is_plain or text[end : end + 1] != "\n":
-            _read_neighbours(text, entry, before)
+            _read_neighbours(text, entry, text[start:figure_start])
         if entries and not new_lines:
             _continue_line(text, entries, entry)
         else:
@@ -202,10 +204,10 @@ def _settle_roles(page: Page, entries: list[Entry]) -> None:
     seen_total = False
     percentages = []
     for index, entry in enumerate(entries):
-        if entry.role == "item" and entry.amount < 0 and "gift" in page.text[entry.start : entry.end]:
-            entry.role = "deposit"
         if entry.role != "item":
-            _settle(entry, entries[max(0, index - _NEIGHBOURS) : index])
+            _settle(entry, entries[index - _NEIGHBOURS if index > _NEIGHBOURS else 0 : index])
+        elif entry.amount.is_signed() and "gift" in page.text[entry.start : entry.end]:
+            entry.role, entry.amount = "deposit", -entry.amount
         if entry.role == "total":
             seen_total = True
         elif seen_total and entry.role in ("tip", "item") and "%" in page.text[entry.start : entry.end + 8]:

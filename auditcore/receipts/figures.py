@@ -18,7 +18,10 @@ _FIRST = r"(?<![0-9][0-9])(?<![0-9][.,:/'][0-9])"
 _LAST = r"""(?![0-9]|[.,/:][0-9]|[ ]?(?:%|(?:kgs?|km|mi|miles?|lbs?|oz|ml|ltrs?|lit(?:re|er)s?|gal|gallons?
     |kwh|hrs?|hours?|mins?|[ap]m|uhr)\b))"""
 _WITH_CENTS = re.compile(
-    rf"[0-9.](?:(?<=[0-9]){_FIRST}{_DIGITS}[.,]|(?<=[ $-]\.))[0-9][0-9]{_LAST}",
+    rf"""[0-9.](?:
+        (?<![^ $£€][0-9.])(?<!\.)[0-9]{{0,8}}+[.,][0-9][0-9](?=\n)  # the usual price, tried first for speed
+      | (?:(?<=[0-9]){_FIRST}{_DIGITS}[.,]|(?<=[ $-]\.))[0-9][0-9]{_LAST}
+    )""",
     re.VERBOSE,
 )
 _ANY_NUMBER = re.compile(rf"[0-9]{_FIRST}{_DIGITS}(?:[.,][0-9][0-9]?)?{_LAST}", re.VERBOSE)
@@ -27,7 +30,8 @@ _SYMBOL_AND_NO_CENTS = re.compile(
 )
 # A bare number is money only where its clause ends, or goes on to say how it was paid.
 _ENDS_CLAUSE = re.compile(
-    r" *(?:$|[,;.)|(}\"']|/-|- |kr\b|(?:paid|incl|including|plus|and|for|on|in|by|with|cash|only|total|at)\b)|  "
+    r" *(?:$|[,;.)|(}\"']|/-|- |kr\b)|  "
+    r"| *(?:paid|incl|including|plus|and|for|on|in|by|with|cash|only|total|at)\b"
 )
 _AFTER_EXPENSE = re.compile(rf"\b{any_of('figures', 'expenses')}(?: receipt)?[ ,:=-]+$")
 _NAMES_MONEY = frozenset({"total", "subtotal", "final", "fare", "tip", "tax", "paid", "cash", "change"})

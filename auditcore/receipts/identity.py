@@ -122,7 +122,7 @@ def read_number(page: Page, date_line: int | None) -> tuple[str | None, int | No
 
 def _is_number(page: Page, match: re.Match[str]) -> bool:
     mark, code = match.groups()
-    if code.isdigit() and len(code) > 4:
+    if code.isdigit() and len(code) > 2:
         return "invoice" in match[0] or not _NOT_A_SALE.search(page.before(match.start())[-12:])
     after = page.after(match.end())
     if not mark and len(code) <= 2 and after and not after.startswith(("  ", ",")):

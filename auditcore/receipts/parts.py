@@ -39,6 +39,8 @@ def read_parts(entries: list[Entry], total: Entry, amount: Decimal) -> Parts:
 
 def _tax(taxes: list[Entry], total: Entry) -> Figure | None:
     """Tax lines below the total only restate those above it."""
+    if len(taxes) == 1 and abs(taxes[0].amount) < abs(total.amount):
+        return taxes[0].figure()
     taxes = [entry for entry in taxes if abs(entry.amount) < abs(total.amount)]
     above = [entry for entry in taxes if entry.end < total.end]
     if above and not any("total" in entry.label.tags for entry in above):

@@ -14,6 +14,7 @@ from auditcore.receipts.sums import CASH_ROUNDING, bridges, itemised, paid, plai
 _MOST_TOTALS = 24  # more than this is a list of purchases, not a receipt
 _MOST_CANDIDATES = 40
 _TERSE_ENTRIES = 5
+_CLOSING = frozenset({"total", "cash", "card", "deposit"})
 _SURE_LEAD = 2  # points by which the best total must beat the next
 _LARGEST_UNLISTED_TIP = Decimal("1.25")
 
@@ -26,6 +27,8 @@ class Choice(NamedTuple):
 
 def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
     """`misread` says that the figures came from OCR, so arithmetic may overrule a label."""
+    if not misread and (plain := _plain_total(entries)):
+        return Choice(plain, plain.figure())
     entries, foreign = _split_currencies(entries)
     stated = [entry for entry in entries if entry.role == "total" and entry.amount]
     if not any(entry.label.strength >= FAIR for entry in stated):
@@ -49,6 +52,17 @@ def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
         return Choice(others=_distinct(candidates))
     others += _other_payable(entries, best, total.amount) + foreign
     return Choice(best, total, _distinct([o for o in others if o.amount != total.amount or o.currency]))
+
+
+def _plain_total(entries: list[Entry]) -> Entry | None:
+    """Most receipts end in their only total, or in a card's payment of it: there is nothing to weigh."""
+    ending = [entry for entry in entries if entry.role in _CLOSING]
+    if not ending or ending[0].role != "total" or ending[0].label.strength < FAIR or not ending[0].amount:
+        return None
+    total, last = ending[0], entries[-1]
+    if len(ending) == 2 and last.role == "card" and total is entries[-2]:
+        return total if last.amount == total.amount else None
+    return total if total is last else None
 
 
 def _ends_bill(entries: list[Entry], entry: Entry) -> bool:

@@ -18,7 +18,9 @@ _RANGE = re.compile(r" ?(?:-|to|until|through|bis|au|al|→) ?")
 _US_ADDRESS = re.compile(r"[A-Za-z],? [A-Z]{2},? {1,2}[0-9]{5}\b|\([0-9]{3}\) ?[0-9]{3}-[0-9]{4}")
 # Found from the colon, which is rarer than a digit.
 _CLOCK = re.compile(r":(?<=[0-9]:)([0-5][0-9])(?::([0-5][0-9]))?(?![0-9])(?: ?([ap])\.?m\b)?")
-_COMPACT = re.compile(r"date[a-z /:]{1,16}([0-9]{8})(?![0-9])")
+_COMPACT = re.compile(
+    r"[0-9](?<![0-9]{2})[0-9]{7}(?:(?= {1,3}[0-9]{1,2}:[0-9]{2})|(?<=date: .{8})\b|(?=[/t][0-9]{6}\b))"
+)
 _TIME_ZONE = re.compile(r" [0-9:]{8} [-+][0-9]{4}")
 _OPENING_HOURS = re.compile(r" ?(?:-|to|bis) ?[0-9]")
 
@@ -43,15 +45,17 @@ def read_when(page: Page, currency: str | None) -> When:
     found = list(islice(find_dates(page.text), _MOST_DATES)) or _compact_date(page)
     if not found:
         return When(time=_time(page, 0))
-    proven = {each.readings.order for each in found} & {"day", "month"}
-    is_open = len(proven) != 1 and any(each.readings.order == "either" for each in found)
-    day_first = _likely_day_first(page, found[0], currency) if is_open else "day" in proven
-    stay, chosen = None, found[0]
-    if len(found) > 1:
-        stay = _stay(page, found, (day_first, not day_first) if is_open else (day_first,))
-        day_first = stay.day_first if stay else day_first
-        chosen = stay.departure if stay else max(found, key=lambda each: _rank(page, each))
-        chosen = _local_day(page, chosen, found, day_first)
+    shown = {each.readings.order for each in found}
+    is_open = "either" in shown and ("day" in shown) == ("month" in shown)
+    day_first = _likely_day_first(page, found[0], currency) if is_open else "day" in shown
+    if len(found) == 1:
+        date, start = found[0].readings.choose(day_first), found[0].start
+        swapped = (found[0].readings.choose(not day_first),) if is_open else ()
+        return When(date, page.line_at(start), swapped, not is_open, _time(page, start))
+    stay = _stay(page, found, (day_first, not day_first) if is_open else (day_first,))
+    day_first = stay.day_first if stay else day_first
+    chosen = stay.departure if stay else max(found, key=lambda each: _rank(page, each))
+    chosen = _local_day(page, chosen, found, day_first)
     date = chosen.readings.choose(day_first)
     orders = (day_first, not day_first) if is_open else (day_first,)
     others = dict.fromkeys(each.readings.choose(order) for each in (chosen, *found) for order in orders)
@@ -61,10 +65,10 @@ def read_when(page: Page, currency: str | None) -> When:
 
 
 def _compact_date(page: Page) -> list[DateInText]:
-    """Eight digits are a date only where a label says so."""
-    match = _COMPACT.search(page.text) if "date" in page.words else None
-    day = read_date(match[1], day_first=True) if match else None
-    return [DateInText(*match.span(1), Readings(day, day, fixed=True))] if match and day else []
+    """Eight digits are a date only where a label or a time beside them says so."""
+    match = _COMPACT.search(page.text) if ":" in page.text else None
+    day = read_date(match[0], day_first=True) if match else None
+    return [DateInText(*match.span(), Readings(day, day, fixed=True))] if match and day else []
 
 
 def _local_day(page: Page, chosen: DateInText, found: list[DateInText], day_first: bool) -> DateInText:
