@@ -49,8 +49,9 @@ _ORDINAL = r"(?:st|nd|rd|th|er|o|º|°)?"
 _YEAR = r"(?:19|20)[0-9][0-9]"
 _WORD = r"[^\W\d_]{3,12}"
 # Every spelling is found from its first digit, which lets the scan skip all other text quickly.
+# The look-arounds after it turn away prices and times at once.
 _IN_TEXT = re.compile(
-    rf"""(?P<first>[0-9](?<![0-9][0-9])[0-9]{{0,3}}+)(?!\n|\.[0-9][0-9]\n|:)(?:  # not a price or a time
+    rf"""(?P<first>[0-9](?<![0-9].)(?<![0-9]\..)[0-9]{{0,3}}+)(?!\n|\.[0-9][0-9]\n|:)(?:
         # 04/03/2026, 2026-03-04, 4. 3. 26; OCR may run the year into the time
         (?P<mark>[-/.])[ ]?(?P<second>[0-9]{{1,2}})[ ]?(?P=mark)[ ]?
             (?P<third>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[-/.,][0-9])|[0-9][0-9](?=-?[0-9][0-9]:))

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import islice
 from typing import cast
 
 from auditcore import vocabulary
@@ -10,6 +11,7 @@ from auditcore.receipts.entries import Entry
 from auditcore.receipts.page import Page, any_of, find_words, word_set
 
 _LONGEST_NOTE = 20_000  # characters searched; a longer text is no note about a receipt
+_MOST_VERDICTS = 50
 _PAPER = r"(?:receipt|invoice|bill|folio|attachment|original|scan|photo|image|picture|document|file|copy)"
 _ANY = r"(?:[a-z']+ ){0,3}"
 
@@ -101,8 +103,8 @@ def _failed_sale(page: Page, entries: list[Entry], total: Entry | None) -> Probl
     voided, declined = word_set("void", "voided"), word_set("void", "declined")
     if page.words.isdisjoint(voided) and page.words.isdisjoint(declined):
         return None
-    for clause in _CLAUSE.finditer(page.text, 0, _LONGEST_NOTE):
-        verdict = _verdict(page, clause)
+    verdicts = ((clause, _verdict(page, clause)) for clause in _CLAUSE.finditer(page.text, 0, _LONGEST_NOTE))
+    for clause, verdict in islice((pair for pair in verdicts if pair[1]), _MOST_VERDICTS):
         if verdict in declined and _declines_payment(page, clause, total):
             return Problem("invalid", "the payment was declined", page.line_at(clause.start()))
         if verdict in voided and not _voids_one_line(page, clause, entries, total):

@@ -6,7 +6,7 @@ from auditcore import money
 from auditcore.model.receipts import Document, Figure, Problem, Receipt
 from auditcore.receipts.condition import read_document, read_problem
 from auditcore.receipts.entries import Entry, read_entries
-from auditcore.receipts.figures import bare_amounts
+from auditcore.receipts.figures import are_too_many, bare_amounts
 from auditcore.receipts.identity import read_merchant, read_number
 from auditcore.receipts.page import Page
 from auditcore.receipts.parts import Parts, read_parts
@@ -33,6 +33,8 @@ def read_receipt(text: str, *, misread: bool = False) -> Receipt:
     if not text or text.isspace():
         return _EMPTY
     page = Page(text)
+    if are_too_many(page):
+        return Receipt(problem=Problem("unread", "it holds too many figures to be one receipt"))
     entries = read_entries(page)
     document = read_document(page, entries)
     choice = _choose(page, entries, document, misread)

@@ -4,23 +4,25 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
 
 from auditcore import money
 from auditcore.model.receipts import Figure
 from auditcore.receipts.labels import currency_after, currency_before, read_label
 from auditcore.receipts.page import Page, any_of
 
+_MOST_NUMBERS = 10_000
 # The rest of a whole number after its first digit: grouped by thousands, by lakhs, or not at all.
 _DIGITS = r"(?:[0-9]{0,2}(?:[,.'][0-9]{3}){1,3}|[0-9]?(?:,[0-9][0-9]){1,2},[0-9]{3}|[0-9]{0,8}+)"
 # The first digit is not inside another number, a date or a time.
-_FIRST = r"(?<![0-9][0-9])(?<![0-9][.,:/'][0-9])"
+_FIRST = r"(?<![0-9].)(?<![0-9][.,:/'].)"
 # Neither the start of a date, nor a percentage, a measure or a time of day.
 _LAST = r"""(?![0-9]|[.,/:][0-9]|[ ]?(?:%|(?:kgs?|km|mi|miles?|lbs?|oz|ml|ltrs?|lit(?:re|er)s?|gal|gallons?
     |kwh|hrs?|hours?|mins?|[ap]m|uhr)\b))"""
 _WITH_CENTS = re.compile(
-    rf"""[0-9.](?:
-        (?<![^ $£€][0-9.])(?<!\.)[0-9]{{0,8}}+[.,][0-9][0-9](?=\n)  # the usual price, tried first for speed
-      | (?:(?<=[0-9]){_FIRST}{_DIGITS}[.,]|(?<=[ $-]\.))[0-9][0-9]{_LAST}
+    rf"""[0-9.]{_FIRST}(?:
+        (?<!\.)[0-9]{{0,8}}+[.,][0-9][0-9](?=\n)  # the usual price, tried first for speed
+      | (?:(?<!\.){_DIGITS}[.,]|(?<=[ $-]\.))[0-9][0-9]{_LAST}  # any other, and ".05"
     )""",
     re.VERBOSE,
 )
@@ -37,6 +39,13 @@ _AFTER_EXPENSE = re.compile(rf"\b{any_of('figures', 'expenses')}(?: receipt)?[ ,
 _NAMES_MONEY = frozenset({"total", "subtotal", "final", "fare", "tip", "tax", "paid", "cash", "change"})
 _MONEY_WORD = re.compile(r"\b(?:amount|amt|cost|price|sum|spent|betrag|montant|importe|importo|bedrag)\b")
 _LEADS_TO_ID = re.compile(r"(?:#|\b(?:no|nr|id|ending|in|on|invoice|receipt|order|check|card|visa)\b)[ .:]*$")
+
+
+def are_too_many(page: Page) -> bool:
+    """No receipt has so many numbers, and weighing them would hold up the packet."""
+    if len(page.text) < _MOST_NUMBERS:
+        return False
+    return any(islice(_ANY_NUMBER.finditer(page.text), _MOST_NUMBERS, None))
 
 
 def with_cents(page: Page) -> Iterable[re.Match[str]]:

@@ -91,6 +91,8 @@ def _pdf(data: bytes, now: bool) -> Reading:
     from auditcore.receipts import ocr, pdf
 
     layer = _read(*pdf.text_layer(data))
+    if layer.receipt.problem and layer.receipt.problem.kind == "unread" and layer.source == "pdf":
+        layer = _best((layer, _read(pdf.text_by_position(data), "pdf")))
     problem = layer.receipt.problem
     may_be_in_picture = problem is not None and problem.kind == "no amount" and b"/Image" in data
     if layer.source != "scanner" and not may_be_in_picture:

@@ -8,6 +8,7 @@ from typing import Literal
 from auditcore import money
 from auditcore.model.receipts import PricedLine
 from auditcore.receipts.entries import Entry, read_entries
+from auditcore.receipts.figures import are_too_many
 from auditcore.receipts.identity import read_merchant
 from auditcore.receipts.labels import FAIR, read_label
 from auditcore.receipts.page import Page, any_of, find_words, fold, word_set
@@ -32,11 +33,12 @@ _LONGEST_TEXT = 120
 def priced_lines(text: str) -> tuple[PricedLine, ...]:
     """Each item with its extended price. Totals, tax, tips and payments are not items; a room's tax is."""
     page = Page(text.partition("\f\n")[0])  # what follows a form feed came with the receipt
-    entries = read_entries(page)
+    entries = [] if are_too_many(page) else read_entries(page)
     listed = _listed(entries)
     _undo_running_balance(listed)
     lines, priced = page.original.split("\n"), {entry.line for entry in entries}
     merchant, merchant_line = read_merchant(page)
+    totals = {entry.amount for entry in entries if entry.role == "total"}
     is_folio = _is_folio(page, listed)
     items: list[PricedLine] = []
     for entry in listed:
@@ -44,7 +46,7 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
         amount = _extended(page, entry)
         kind = _kind(entry, fold(name)) if is_folio else "item"
         is_merchant = entry.line == merchant_line and merchant is not None and merchant in name
-        is_merchant &= len(entries) == 1 or any(e.role == "total" and e.amount == amount for e in entries)
+        is_merchant &= len(entries) == 1 or amount in totals
         is_merchant |= len(entries) == 1 and entry.line == 1 and bool(_PROPER_NAME.search(name))
         if name and amount and not is_merchant and (entry.role != "tax" or kind == "room tax"):
             items.append(PricedLine(name, amount, entry.line, kind))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2
 from pypdfium2 import raw
 
+from auditcore.receipts.layout import Box, as_lines
 from auditcore.receipts.limits import MOST_PAGES, NoText, Text, check_length, over_limit
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 _PDFIUM_LOCK = threading.Lock()  # the library is not thread-safe, even across documents
 _RENDERED_SIDE = 2000  # pixels
 _MOST_SCALE = 300 / 72  # 300 dots an inch
+_MOST_PAGES_LAID_OUT = 5
+_MOST_BOXES = 1500  # on one page
 _SCAN_COVERAGE = 0.8
 
 
@@ -34,6 +37,21 @@ def text_layer(data: bytes) -> Text:
                 pages.append(text.rstrip() + "\n")
     text = "".join(pages)
     return Text(text, "scanner" if is_scan or text.isspace() else "pdf")
+
+
+def text_by_position(data: bytes) -> str:
+    """The first pages' text as it is laid out, for files that store all labels first and then all figures."""
+    pages = []
+    with _opened(data) as document:
+        for index in range(min(len(document), _MOST_PAGES_LAID_OUT)):
+            with closing(document[index]) as page, closing(page.get_textpage()) as layer:
+                boxes = []
+                for number in range(min(layer.count_rects(), _MOST_BOXES)):
+                    left, bottom, right, top = edges = layer.get_rect(number)
+                    if text := " ".join(layer.get_text_bounded(*edges).split()):
+                        boxes.append(Box(text, left, right, -(top + bottom) / 2, top - bottom))
+                pages.append(as_lines(boxes))
+    return "".join(pages)
 
 
 def pictures(data: bytes) -> Iterator["Image"]:
