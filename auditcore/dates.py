@@ -47,6 +47,7 @@ _SERIALS = range(25569, 73051)  # 1970 to 2099: other numbers are more likely id
 
 _ORDINAL = r"(?:st|nd|rd|th|er|o|º|°)?"
 _YEAR = r"(?:19|20)[0-9][0-9]"
+_MONEY = r"[ ](?:euros|dollars|pounds|eur\b|usd\b|gbp\b|€)(?![ ]?[0-9])"  # "4 March, 23 euros" has no year
 _WORD = r"[^\W\d_]{3,12}"
 # Every spelling is found from its first digit, which lets the scan skip all other text quickly.
 # The look-arounds after it turn away prices and times at once.
@@ -60,7 +61,7 @@ _IN_TEXT = re.compile(
         # 4 March 2026, 04-Mar-26, 2026-Mar-04; but "12 March 4, 2026" starts at the month
       | {_ORDINAL}[-/., ]{{0,3}}+(?:of[ ]|de[ ])?(?P<month>{_WORD}+)[-/., ]{{0,3}}+
             (?:del?[ ]|['’]|\n(?={_YEAR}\b))?
-            (?P<last>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[:.,][0-9]|{_ORDINAL}[ ,]{{1,3}}{_YEAR}\b))
+            (?P<last>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[:.,][0-9]|{_ORDINAL}[ ,]{{1,3}}{_YEAR}\b|{_MONEY}))
       | [ ]?[年년][ ]?(?P<asian_month>[0-9]{{1,2}})[ ]?[月월][ ]?(?P<asian_day>[0-9]{{1,2}})
     )""",
     re.VERBOSE,

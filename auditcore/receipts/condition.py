@@ -22,7 +22,7 @@ _DAMAGED = r"(?:faded|smudged|blurry|blurred|corrupt|corrupted|damaged|torn|cut 
 _LOSING = r"(?:lost|misplaced|mislaid|forgot|missing|(?:not|n't) (?:find|locate|get|keep|receive|have))"
 _GONE = r"(?:lost|misplaced|mislaid|missing|unavailable|not (?:available|provided|attached|issued|kept))"
 _LOST = re.compile(
-    rf"{_LOSING} {_ANY}{_PAPER}\b"
+    rf"{_LOSING} (?!luggage|baggage|ticket|key|badge|card|property){_ANY}{_PAPER}\b"
     rf"|\b{_PAPER}(?: for {_ANY}\w+)?:? (?:(?:was|is|has|been|got|went|-) ){{0,2}}{_GONE}"
     r"|\bno (?:itemi[sz]ed )?(?:receipt|attachment)\b(?! (?:no|number|needed|required))"
     r"|^\W{0,9}(?:lost|missing)\W{0,9}$",
@@ -94,6 +94,8 @@ def read_problem(page: Page, entries: list[Entry], total: Entry | None) -> Probl
         match = pattern.search(page.text, 0, _HEADING_LENGTH if is_heading_only else _LONGEST_NOTE)
         if not match or _SMALL_PRINT.search(page.before(match.start()) + page.after(match.start())):
             continue
+        if total and pattern is _LOST and "itemi" in page.before(match.end()):
+            continue  # this is the card slip, which the policy may accept
         if pattern is not _NOT_COMPLETED or not _LATER_SUCCESS.search(page.text, match.end()):
             return Problem("invalid", reason, page.line_at(match.end() - 1))
     return None
@@ -170,6 +172,8 @@ def read_document(page: Page, entries: list[Entry]) -> Document:
             )
             if kind in ("booking confirmation", "order confirmation"):
                 is_remark = None
+            if kind == "mileage log" and any(entry.role == "tax" for entry in entries):
+                continue  # a hired car's bill
             if kind == "card slip" or not (is_receipt or is_remark or is_field):
                 return kind
     is_bare = not page.words.isdisjoint(_CARD_TERMINAL) and not any(

@@ -151,15 +151,13 @@ def _join_thousands(text: str, entry: Entry, before: str) -> None:
 
 def _take_label_from_after(entry: Entry, after: str) -> None:
     """Prose may put the label last: "$5 tip", "48.50 in total"."""
-    clause_end = _CLAUSE_END.search(after.lstrip())
-    assert clause_end  # the pattern matches the end of any text
-    words = after.lstrip()[: clause_end.start()]
-    if clause_end.start() < len(after.lstrip()) or not re.search(r"[0-9]", words):
-        label = read_label(words)
-        unnamed = entry.label.names == 0 and "fare" not in entry.label.tags
-        named_by_it = label.role in ("tip", "total") or (unnamed and label.role in ("tax", "card", "service"))
-        if named_by_it and not label.names and "included" not in label.tags and not re.search("[0-9]", words):
-            entry.role, entry.label = label.role, label._replace(tags=label.tags | entry.label.tags)
+    words = re.split(r" (?:on|at) ", _CLAUSE_END.split(after.lstrip(), maxsplit=1)[0])[0]
+    label = read_label(words)
+    if label.names or "included" in label.tags or re.search(r"[0-9]", words):
+        return
+    is_unnamed = entry.label.names == 0 and "fare" not in entry.label.tags
+    if label.role in ("tip", "total") or (is_unnamed and label.role in ("tax", "card", "service")):
+        entry.role, entry.label = label.role, label._replace(tags=label.tags | entry.label.tags)
 
 
 def _continue_line(text: str, entries: list[Entry], entry: Entry) -> None:
@@ -208,6 +206,8 @@ def _settle_roles(page: Page, entries: list[Entry]) -> None:
             _settle(entry, entries[index - _NEIGHBOURS if index > _NEIGHBOURS else 0 : index])
         elif entry.amount.is_signed() and "gift" in page.text[entry.start : entry.end]:
             entry.role, entry.amount = "deposit", -entry.amount
+        elif "tip" in entry.label.tags and index and entries[index - 1].role in ("subtotal", "total"):
+            entry.role = "tip"  # below the items, "tip for Ann" is no longer something bought
         if entry.role == "total":
             seen_total = True
         elif seen_total and entry.role in ("tip", "item") and "%" in page.text[entry.start : entry.end + 8]:
@@ -240,17 +240,12 @@ def _settle(entry: Entry, above: list[Entry]) -> None:
 
 def _tell_total_from_tax(entry: Entry, above: list[Entry]) -> None:
     """ "Total (VAT incl.)" and "total includes VAT" may each label either; a tax is the small one."""
-    sums = [other.amount for other in above if other.role in ("item", "subtotal", "total")]
-    largest = max(sums, default=0)
-    if entry.role == "total" and 0 < entry.amount * 3 < largest and any(e.role == "total" for e in above):
+    sums = [other.amount for other in above if other.role in ("subtotal", "total")][-1:]
+    bill = max(sums or [other.amount for other in above if other.role in ("item", "cash", "card")], default=0)
+    if entry.role == "total" and any(e.role == "total" for e in above) and 0 < entry.amount * 3 < bill:
         entry.role = "tax"
-    elif (
-        entry.role == "tax"
-        and entry.amount > 0
-        and entry.amount * 2 > (sums[-1] if sums and above[-1].role != "item" else largest)
-        and not entry.columns
-    ):
-        if "total" in entry.label.tags and (sums or not above):
+    elif entry.role == "tax" and entry.amount * 2 > bill >= 0 and not entry.columns:
+        if "total" in entry.label.tags and (bill or not above):
             entry.role, entry.label = "total", entry.label._replace(strength=FAIR)
         elif not above:
             entry.role = "item"  # "tax advice"
@@ -280,8 +275,8 @@ def _set_aside_suggested_tips(page: Page, entries: list[Entry], percentages: lis
 
 def _set_aside_tax_table(page: Page, entries: list[Entry]) -> None:
     """A tax summary below the bill has totals of its own."""
-    first_total = next((entry for entry in entries if entry.role == "total"), None)
-    heading = first_total and _TAX_TABLE.search(page.text, first_total.end)
+    end_of_bill = next((entry for entry in entries if entry.role in ("total", "cash", "card")), None)
+    heading = end_of_bill and _TAX_TABLE.search(page.text, end_of_bill.end)
     if heading:
         for entry in entries:
             in_table = entry.figure_start > heading.start() and entry.role in ("total", "subtotal", "item")

@@ -22,6 +22,7 @@ _CURRENCY_WORDS = {
 }
 _CURRENCY_WORDS |= {"nok": "NOK", "dkk": "DKK", "pln": "PLN", "inr": "INR", "jpy": "JPY", "myr": "MYR"}
 _SMUDGED = re.compile(r"[0-9][.,]?[?#_]+[.,0-9]|[0-9][.,]?\?|\?[.,]?[0-9]")  # "4?.50"
+_TOTAL_LINE = re.compile(r"\n *(?:grand )?total\b")
 _REFUND_WORDS = frozenset({"refund", "refunded", "credit", "return", "returned", "gutschrift", "avoir"})
 _QUANTITY = re.compile(
     r"(?<![0-9.,/-])([0-9]{1,4}(?:\.[0-9]{1,3})?) ?(?:[a-z]+ ){0,3}(?:@|x|at)\W*(?:[a-z]{3} )?$"
@@ -92,6 +93,8 @@ def _choose(page: Page, entries: list[Entry], document: Document, misread: bool)
         return choice
     if _SMUDGED.search(page.text, max(0, choice.entry.figure_start - 4), choice.entry.end + 3):
         return Choice()
+    if len(entries) == 1 and choice.entry.role == "item" and _TOTAL_LINE.search(page.text, choice.entry.end):
+        return Choice(others=(choice.total,))  # there is a total, and it could not be read
     if choice.total.amount < 0 and page.words.isdisjoint(_REFUND_WORDS):  # the minus may be only a dash
         return Choice(others=(choice.total._replace(amount=-choice.total.amount),))
     return choice

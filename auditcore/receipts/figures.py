@@ -26,18 +26,22 @@ _WITH_CENTS = re.compile(
     )""",
     re.VERBOSE,
 )
-_ANY_NUMBER = re.compile(rf"[0-9]{_FIRST}{_DIGITS}(?:[.,][0-9][0-9]?)?{_LAST}", re.VERBOSE)
+# OCR may put a space in the last figure of a line: "12. 50".
+_ANY_NUMBER = re.compile(
+    rf"[0-9]{_FIRST}{_DIGITS}(?:[.,][0-9][0-9]?|(?:\.[ ]|[ ]\.[ ]?)[0-9][0-9](?=\n|\Z))?{_LAST}", re.VERBOSE
+)
 _SYMBOL_AND_NO_CENTS = re.compile(
     r"[$€£¥₹](?<![0-9].)(?<![0-9] .) ?[0-9][0-9,]{0,12}+(?!\.[0-9][0-9])(?<!,..)"
 )
 # A bare number is money only where its clause ends, or goes on to say how it was paid.
 _ENDS_CLAUSE = re.compile(
-    r" *(?:$|[,;.)|(}\"']|/-|- |kr\b)|  "
+    r" *(?:$|\.(?!\w)|[,;)|(}\"']|/-|- |kr\b)|  "
     r"| *(?:paid|incl|including|plus|and|for|on|in|by|with|cash|only|total|at)\b"
 )
 _AFTER_EXPENSE = re.compile(rf"\b{any_of('figures', 'expenses')}(?: receipt)?[ ,:=-]+$")
 _NAMES_MONEY = frozenset({"total", "subtotal", "final", "fare", "tip", "tax", "paid", "cash", "change"})
 _MONEY_WORD = re.compile(r"\b(?:amount|amt|cost|price|sum|spent|betrag|montant|importe|importo|bedrag)\b")
+_TOTAL_FOR = re.compile(r"total (?:for |\()\w+ [a-z]+\)?:? +$")  # "total for 2 nights 680"
 _LEADS_TO_ID = re.compile(r"(?:#|\b(?:no|nr|id|ending|in|on|invoice|receipt|order|check|card|visa)\b)[ .:]*$")
 
 
@@ -65,7 +69,7 @@ def with_or_without_cents(page: Page) -> Iterator[re.Match[str]]:
         figure = match[0]
         if _has_cents(figure):
             yield match
-        elif figure[-4:-3] in decimal_marks and len(decimal_marks) == 1:
+        elif figure[-4:-3] in decimal_marks and len(decimal_marks) == 1 and " " not in figure:
             continue  # three decimals on this receipt: litres or a unit price
         elif _is_money(page.before(match.start()), figure, page.after(match.end()), bool(decimal_marks)):
             yield match
@@ -95,6 +99,7 @@ def bare_amounts(page: Page) -> tuple[Figure, ...]:
 @lru_cache(maxsize=65536)
 def amount_of(figure: str) -> Decimal:
     """A mark before the last one or two digits is the decimal mark; any other groups thousands."""
+    figure = figure.replace(" ", "")
     mark = next((c for c in figure[-3:-1] if c in ".,"), None)
     whole, _, fraction = figure.rpartition(mark) if mark else (figure, "", "")
     return money.cents(Decimal(f"0{re.sub(r'[^0-9]', '', whole)}.{fraction}0"))
@@ -124,5 +129,5 @@ def _is_money(before: str, figure: str, after: str, others_have_cents: bool) -> 
     if label.role == "aside" or "items" in label.tags:
         return False
     if label.ends_in_tag and (label.tags & _NAMES_MONEY or _MONEY_WORD.search(label_text)):
-        return not others_have_cents or len(figure) < 6
-    return False
+        return not others_have_cents or len(figure) < 6 or " " in figure
+    return label.role == "total" and bool(_TOTAL_FOR.search(before))

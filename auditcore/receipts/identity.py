@@ -19,7 +19,7 @@ _GREETING = re.compile(
 _CLAUSE = re.compile(r"[,;:|(]| [-–—] |(?<=[a-z]{4})\. |  | (?=[$€£#]|[0-9]+[-/.,:][0-9])")
 _SENTENCE_END = re.compile(r" [a-z]{3,}\.$")
 _TRAILING_CODE = re.compile(r" [A-Z]{0,3}[0-9]{4,}(?:-?[A-Z])?$")  # a company's or a branch's number
-_ONE_PRICED_WORD = re.compile(r"\w+(?: [a-z]+)? +[$€£¥₹]?[0-9][0-9.,]*")  # as likely an item as a shop
+_ONE_PRICED_WORD = re.compile(r"\w+(?: [a-z]+)?[ :-]+[$€£¥₹]?[0-9][0-9.,]*")  # as likely an item as a shop
 _PLACE = re.compile(
     r"\b(?:at|from) ((?:[A-Z][\w'’.-]*)(?: (?:[A-Z][\w'’.-]*|&|(?:and|of|de|la|the)\b)){0,8})"
 )

@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Literal
 
 from auditcore import money
@@ -17,7 +17,7 @@ from auditcore.receipts.sums import plain_sum
 
 _ROOM_TAX = re.compile(rf"\b{any_of('stay', 'room_tax')}\b")
 _OTHER_TAX = re.compile(r"\b(?:food|beverage|restaurant|parking|f&b|liquor|minibar|bar)\b")
-_LEADING_DATE = re.compile(r"^[0-9]{1,4}[-/.][0-9]{1,2}(?:[-/.][0-9]{2,4})? +")
+_LEADING_DATE = re.compile(r"^[0-9]{1,4}(?:[-/][0-9]{1,2}|[-/.][0-9]{1,2}[-/.][0-9]{2,4}) +")
 _LEADING_LINK = re.compile(
     r"(?i)^(?:(?:each|and|plus|with|incl\.?|includes|including|included|of which|a)\W+)+"
 )
@@ -27,6 +27,7 @@ _CLAUSE = re.compile(r"[,:] (?![0-9]+ (?:glass|bottle|pint|night))| \(| [-–—
 _QUANTITY = re.compile(r"(?<![0-9.,/-])([0-9]{1,3}) ?(?:x )?(?:[a-z]+ ){0,4}(?:@|x|at)\W*(?:[a-z]{3} )?$")
 _PROPER_NAME = re.compile(r"[A-Z][a-z']+ (?:& )?[A-Z]")
 _VOIDED = re.compile(r"\b(?:void|voided|cancell?ed|comped|removed)\b")
+_MOST_TAX = Decimal("1.3")
 _LONGEST_TEXT = 120
 
 
@@ -34,6 +35,7 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
     """Each item with its extended price. Totals, tax, tips and payments are not items; a room's tax is."""
     page = Page(text.partition("\f\n")[0])  # what follows a form feed came with the receipt
     entries = [] if are_too_many(page) else read_entries(page)
+    _sections_as_items(entries)
     listed = _listed(entries)
     _undo_running_balance(listed)
     lines, priced = page.original.split("\n"), {entry.line for entry in entries}
@@ -68,6 +70,26 @@ def _within_total(items: list[PricedLine], entries: list[Entry]) -> list[PricedL
     if rest > (0 if singles_out else total.amount / 4) and all(item.kind == "item" for item in items):
         return [*items, PricedLine("the rest of the total", rest, total.line)]
     return items
+
+
+def _sections_as_items(entries: list[Entry]) -> None:
+    """ "Liquor total" stands for its items where the bill does not list them."""
+    whole = max((entry for entry in entries if entry.role == "total"), key=lambda e: e.amount, default=None)
+    items: list[Entry] = []
+    for entry in entries:
+        if entry.role in ("item", "discount"):
+            items.append(entry)
+        elif entry.role in ("total", "subtotal"):
+            is_section = whole and entry.end < whole.end and 0 < entry.amount < whole.amount
+            if is_section and entry.label.names and not _are_listed(entry, items):
+                entry.role = "item"
+            items = []
+
+
+def _are_listed(section: Entry, items: list[Entry]) -> bool:
+    """Whether the last few items above a section's total make it up, with or without tax."""
+    sums = list(accumulate(item.amount for item in reversed(items)))
+    return section.amount in sums or (len(sums) > 1 and sums[-1] <= section.amount <= sums[-1] * _MOST_TAX)
 
 
 def _listed(entries: list[Entry]) -> list[Entry]:

@@ -31,6 +31,7 @@ class Label(NamedTuple):
 _NAME = "name"
 _LONGEST_PHRASE = 3
 _TOKEN = re.compile(r"[^\W\d_]+|[,;|](?= )|(?<=[a-z0-9]{5})\.(?= )| - ")
+_GARBLED_TOTAL = re.compile(r"t o t a l|t0tal|tota[01]\b")
 _MASKED_CARD = re.compile(r"[*x•]{4}[ -]?[0-9]{4}\b")
 _BREAKS = frozenset({",", ";", "|", ".", " - "})
 _QUALIFIERS = ("included", "excluded", "plus")
@@ -46,7 +47,7 @@ _ALSO_WORDS = frozenset({"pen", "try", "mad", "cop", "ron", "rub", "php"})  # IS
 @lru_cache(maxsize=8192)
 def read_label(text: str) -> Label:
     """Classify folded text. Figures and punctuation in it do not count."""
-    label = _classify(tuple(_TOKEN.findall(text)))
+    label = _classify(tuple(_TOKEN.findall(_GARBLED_TOTAL.sub("total", text))))
     if label.role == "item" and label.names <= 1 and _MASKED_CARD.search(text):
         return label._replace(role="card")
     return label
@@ -138,6 +139,8 @@ def _role(ordered: list[str]) -> tuple[Role, int]:
         and (names <= 1 or tags & {"total", "tip", "amount"})
         and last not in ("total", "paid")
     ):
+        return "aside", 0
+    if ("measure" in tags and names == 0 and last != "total") or ("total" in tags and last == "each"):
         return "aside", 0
     if names > 1 and last == "total":  # "tax advice for march total"
         return "total", FAIR

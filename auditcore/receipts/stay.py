@@ -12,7 +12,7 @@ _COUNT = rf"([0-9]{{1,3}}|{'|'.join(_NUMERALS)})"
 _STARTS = r"(?<![\w.,:/#$-])"
 _ENDS = r"(?![\w%]|[.,:/-][0-9])"
 _NIGHTS_AFTER_LABEL = re.compile(
-    rf"\b(?:nights|nts|night\(s\)|nachte|nuits|noches|notti)( *[:=] *| +){_COUNT}{_ENDS}"
+    rf"\b(?:nights|nts|night\(s\)|nachte|nuits|noches|notti)(?: *[:=] *| +){_COUNT}{_ENDS}"
 )
 _NIGHTS = re.compile(rf"{_STARTS}{_COUNT}(?: ?x)?[ -]?(?:room |hotel )?{any_of('stay', 'nights')}\b")
 # "March 2-4" and "2 to 4 March"
@@ -22,6 +22,7 @@ _DAYS_OF_MONTH = re.compile(
 )
 _COUNT_AFTER_LABEL = re.compile(rf"(?: of| size| count)?[ .:#=]{{0,12}}{_COUNT}{_ENDS}")
 _COUNT_BEFORE_LABEL = re.compile(rf"{_STARTS}{_COUNT} ?$")
+_OPENING_COUNT = re.compile(rf"(?:^ *|[,;(] ?|  |\b(?:for|of|with|x|stay|hotel) ){_COUNT} $")
 _MEAL_FOR = re.compile(
     rf"\b(?:dinner|lunch|breakfast|brunch|meal|table) for {_COUNT}{_ENDS}(?! (?:day|night))"
 )
@@ -54,8 +55,7 @@ def read_guests(page: Page) -> tuple[int | None, int | None]:
         start = page.text.find(label)
         after = _COUNT_AFTER_LABEL.match(page.text, start + len(label))
         before = _COUNT_BEFORE_LABEL.search(page.before(start)[-12:])
-        # In "table 4 guests 2" the count follows; in "4 guests  2 bottles" it leads.
-        match = after if after and not (before and after[0].startswith("  ")) else before
+        match = before if _count_leads(page, start) or not after else after
         if match and _count(match[1]) and (label != "party" or match is after):
             return _count(match[1]), page.line_at(start)
     if "for" in page.words and (match := _MEAL_FOR.search(page.text)) and _count(match[1]):
@@ -67,6 +67,11 @@ def is_room(words: list[str]) -> bool:
     return not word_set("stay", "room").isdisjoint(words) and word_set("stay", "not_room").isdisjoint(words)
 
 
+def _count_leads(page: Page, label_start: int) -> bool:
+    """In "for 3 people: 120" the count comes before its label; in "table 4 guests 2" it follows."""
+    return _OPENING_COUNT.search(page.before(label_start)) is not None
+
+
 def _words(page: Page, entry: Entry) -> list[str]:
     return find_words(page.text[entry.start : entry.figure_start])
 
@@ -76,11 +81,8 @@ def _stated_nights(page: Page) -> dict[int, int]:
     if page.words.isdisjoint(word_set("stay", "nights")):
         return {}
     labelled = _NIGHTS_AFTER_LABEL.search(page.text)
-    if labelled and 0 < _count(labelled[2]) <= LONGEST_STAY:
-        follows_count = _COUNT_BEFORE_LABEL.search(page.before(labelled.start())[-12:])
-        is_room_number = re.search(r"room:? *\S+ ?$", page.before(labelled.start()))
-        if not follows_count or is_room_number or labelled[1].strip():
-            return {page.line_at(labelled.start()): _count(labelled[2])}
+    if labelled and 0 < _count(labelled[1]) <= LONGEST_STAY and not _count_leads(page, labelled.start()):
+        return {page.line_at(labelled.start()): _count(labelled[1])}
     counts: dict[int, int] = {}
     for _, match in zip(range(LONGEST_STAY), _NIGHTS.finditer(page.text), strict=False):
         if 0 < _count(match[1]) <= LONGEST_STAY and not re.search(

@@ -238,11 +238,14 @@ def _with_later_tip(entries: list[Entry], total: Entry) -> Figure:
 
 
 def _other_payable(entries: list[Entry], best: Entry, total: Decimal) -> list[Figure]:
-    """What was really paid may be a little more: cash rounding, or a tip that only the card line shows."""
+    """What was really paid may be more: a deposit, cash less change, a tip that only the card shows."""
     others = [best.figure()]
+    if prepaid := plain_sum([e for e in entries if e.role == "deposit" and e.end < best.end]):
+        others.append(Figure(total + prepaid, best.line))  # the total may be only what was left to pay
     for payment in paid(entries):
         most = total * _LARGEST_UNLISTED_TIP if payment.role == "card" else total + CASH_ROUNDING
-        if total - CASH_ROUNDING <= payment.amount <= most:
+        is_less_change = len(payment.columns) == 2 and payment.columns[1] > 0
+        if total - CASH_ROUNDING <= payment.amount and (payment.amount <= most or is_less_change):
             others.append(payment.figure())
     return others
 

@@ -47,6 +47,8 @@ def test_invalid(text, reason):
         "Total 12.00|No receipt, no refund",
         "Total 12.00|We are not responsible for lost receipts",
         "Soup 5.00|[illegible] 7.00|Total 12.00",
+        "Total 12.00|Itemised receipt not available",
+        "Lost luggage delivery receipt, total 12.00",
         "DUPLICATE COPY|Total 12.00",
     ],
 )
@@ -126,6 +128,8 @@ def test_merchant_and_number(text, merchant, number):
         ("Room  100.00|Room tax  9.00|Room  100.00|Room tax  9.00|Room service  20.00", 2, None),
         ("Room, 2 nights  200.00|Room, 1 night  130.00", 3, None),
         ("Table 4 Guests 6", None, 6),
+        ("Total for 3 people: 120", None, 3),
+        ("Hostel, 2 nights: 80", 2, None),
         ("Dinner for four, $210.00", None, 4),
     ],
 )
@@ -143,6 +147,8 @@ def test_nights_and_guests(text, nights, guests):
         ("Dinner at The Wine Barn $44.00", {}),
         ("Wren|Lager 2 @ 8.00    16.00|Tax 1.00|Total 17.00|Visa 17.00", {"Lager 2": 16}),
         ("Wren|Lager|2 x 8.00  16.00|Total 16.00", {"Lager": 16}),
+        ("Food total 30.00|Liquor total 18.00|Total 48.00", {"Food total": 30, "Liquor total": 18}),
+        ("Soup 30.00|Food total 30.00|Gin 18.00|Bar total 18.00|Total 48.00", {"Soup": 30, "Gin": 18}),
         ("Soup 12.00|Beer 7.00|VOID Beer -7.00|Total 12.00", {"Soup": 12}),
         ("Wren|Table    7|Thali    420|Beer    300|Total    720", {"Thali": 420, "Beer": 300}),
     ],

@@ -60,6 +60,13 @@ def others(receipt):
         ("Subtotal 200.00|CGST 5.00|SGST 5.00|Net amount 210.00", "210.00"),
         ("Pens 6.00|Ink 4.00|Cash 20.00|Change 10.00", "10.00"),
         ("Paid 20.00 cash, change 5.40, total 14.60", "14.60"),
+        ("Pens 5.00|TOTAL 12. 50", "12.50"),
+        ("Pens 5.00|Ink 7.00|T O T A L 12.00", "12.00"),
+        ("Total for 2 nights 680", "680.00"),
+        ("Total 108.00|Total per guest 27.00", "108.00"),
+        ("$24.00 paid on March 4, 2026|Plan $20.00|Tax $4.00", "24.00"),
+        ("Gallons: 10.25|Price/gal: $3.45|Fuel sale $35.36", "35.36"),
+        ("Ink 10.60|Cash 20.00|Change 9.40|VAT summary|Total 10.00 0.60", "10.60"),
         ("Credit note|Total refund -12.00", "-12.00"),
     ],
 )
@@ -76,6 +83,7 @@ def test_the_total(text, total):
         ("Total 40.00 plus tax 3.20", {"40.00", "43.20"}),
         ("Outward|Total 20.00||Back|Total 25.00", {"20.00", "25.00", "45.00"}),
         ("Hotel, 2 nights at $340/night", {"340.00", "680.00"}),
+        ("Pens 5.00|Total 25.J", {"5.00"}),
         ("Taxi 48", {"48.00"}),
         ("Total 4?.50", set()),
         ("Total $4#.#0", set()),
@@ -102,6 +110,14 @@ def test_what_follows_the_total_supports_no_larger_claim(ending):
     assert (receipt.total.amount, others(receipt), receipt.tip) == (50, set(), None)
 
 
+def test_a_deposit_may_be_claimed_with_the_rest():
+    assert others(read("Deposit -100.00|Room 150.00|Tax 9.00|Total due 59.00")) == {"159.00"}
+
+
+def test_a_long_list_of_figures_is_not_weighed():
+    assert "too many figures" in read("15.00|" * 20_000).problem.reason
+
+
 def test_a_second_currency_is_kept_apart():
     receipt = read("Total 100.00 EUR (108.50 USD)")
     assert (receipt.total.amount, receipt.currency) == (100, "EUR")
@@ -121,7 +137,7 @@ WORDINGS = [
     ("Zwischensumme", "MwSt", "Trinkgeld", "Gesamtbetrag", "Gegeben", "Rückgeld"),
     ("Sous-total", "TVA", "Pourboire", "Total TTC", "Espèces", "Rendu"),
 ]
-GOODS = ["Rib tips", "Gift card", "Oil change", "Flap disc", "Crème brûlée", "2 Cash boxes", "A4 paper"]
+GOODS = ["Rib tips", "Gift card", "Oil change", "Flap disc", "Crème brûlée", "2 Cash boxes", "Baseball cap"]
 
 
 @given(
