@@ -1,13 +1,17 @@
 """Bytes to text, as people's editors and spreadsheets save it."""
 
 import codecs
+import re
 
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", errors="replace") for byte in range(128, 256)}
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def decode(data: bytes) -> str:
@@ -19,8 +23,18 @@ def decode(data: bytes) -> str:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError:
         encoding = _encoding(data)
-        text = data.decode("cp1252" if encoding == "utf-8" else encoding, errors="replace")
+        is_utf8 = encoding.startswith("utf-8")
+        text = _not_quite_utf8(data) if is_utf8 else data.decode(encoding, errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _not_quite_utf8(data: bytes) -> str:
+    """Windows-1252, unless it is mostly UTF-8: a line pasted in from elsewhere must not garble the rest."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    text = data.decode("utf-8", errors="surrogateescape")
+    if len(data) - len(text) > len(_STRAY_BYTE.findall(text)):
+        return text.translate(_STRAY_BYTES)
+    return data.decode("cp1252", errors="replace")
 
 
 def _encoding(data: bytes) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 ZERO = Decimal("0.00")
 CENT = Decimal("0.01")
@@ -53,6 +54,7 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff", "")
     | {"٫": "."}
 )
+_NOT_A_DIGIT = re.compile("[²³¹¼-¾\u2070-\u209f\u2150-\u218f\u2460-\u24ff]")  # 12² must not become 122
 _PLAIN_AMOUNT = re.compile(r"-?[0-9]{1,12}\.[0-9]{2}")
 # The figures, and what stands before and after them. The point of "Rs.500" is not a decimal mark.
 _AMOUNT_PARTS = re.compile(r"(\D*?)((?:(?<![^\W\d])[.,])?\d(?:[\d.,' ]*\d)?)(\D*)")
@@ -116,17 +118,11 @@ def read_amount(cell: str, decimal_mark: str | None = None) -> tuple[Decimal, st
     parts = _amount_parts(cell)
     if parts is None:
         return None
-    before, figures, after = parts
-    marks = [mark for mark in decimal_mark or ".," if _FIGURES[mark].fullmatch(figures)]
-    around = f"{before} {_NO_CENTS.sub('', after)}".upper()
-    negative = _NEGATIVE_BY_SIGNS.get("".join(_SIGNS.findall(around)).rstrip("."))
-    if not marks or negative is None:
+    figures, negative, currency = parts
+    marks = [mark for mark in _possible_marks(figures) if decimal_mark in (None, mark)]
+    if not marks:
         return None
-    unit = _SIGNS.sub(" ", around).strip()
-    currency = read_currency(unit) if unit else None
-    if unit and not currency and unit.rstrip(".") != "KR":  # several countries' crowns: no currency named
-        return None
-    amount = read_number(figures, next((mark for mark in marks if mark not in figures), marks[0]))
+    amount = read_number(figures, marks[-1] if marks[0] in figures else marks[0])
     if amount >= _TOO_LARGE:
         return None
     return (-amount if negative else amount), currency
@@ -137,18 +133,39 @@ def decimal_mark_of(cell: str) -> str | None:
     if _PLAIN_AMOUNT.fullmatch(cell):
         return "."
     parts = _amount_parts(cell)
-    if parts is None or not ("." in parts[1] or "," in parts[1]):
+    if parts is None or not ("." in parts[0] or "," in parts[0]):
         return None
-    marks = [mark for mark in ".," if read_amount(cell, mark)]
-    return "either" if len(marks) == 2 else next(iter(marks), None)
+    marks = _possible_marks(parts[0])
+    return "either" if len(marks) == 2 else marks or None
 
 
-def _amount_parts(cell: str) -> tuple[str, str, str] | None:
+def _possible_marks(figures: str) -> str:
+    return "".join([mark for mark, pattern in _FIGURES.items() if pattern.fullmatch(figures)])
+
+
+def _amount_parts(cell: str) -> tuple[str, bool, str | None] | None:
+    """The figures, whether they are negative, and their currency."""
     if len(cell) > _LONGEST_CELL:
         return None
     if not cell.isascii():
-        if any(unicodedata.category(letter) == "No" for letter in cell):  # 12² must not become 122
+        if _NOT_A_DIGIT.search(cell):
             return None
         cell = unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY)
     match = _AMOUNT_PARTS.fullmatch(cell.strip().removeprefix("'"))
-    return (match[1], match[2], match[3]) if match else None
+    if match is None or (match[1] in ("R", "r") and match[2].isdigit()):  # R001 is an id, not one rand
+        return None
+    around = _sign_and_currency(match[1], match[3])
+    return (match[2], *around) if around else None
+
+
+@lru_cache(maxsize=1024)
+def _sign_and_currency(before: str, after: str) -> tuple[bool, str | None] | None:
+    """What stands around the figures; None where it is anything else."""
+    around = f"{before} {_NO_CENTS.sub('', after)}".upper()
+    negative = _NEGATIVE_BY_SIGNS.get("".join(_SIGNS.findall(around)).rstrip("."))
+    unit = _SIGNS.sub(" ", around).strip()
+    currency = read_currency(unit) if unit else None
+    is_crowns = unit.rstrip(".") == "KR"  # of several countries, so it names no currency
+    if negative is None or (unit and not currency and not is_crowns):
+        return None
+    return negative, currency

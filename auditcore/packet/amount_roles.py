@@ -7,9 +7,10 @@ from auditcore.errors import ColumnQuestion, InputError
 from auditcore.money import ZERO, read_amount, read_currency
 from auditcore.packet import values
 from auditcore.packet.grid import Cells, Grid
-from auditcore.packet.words import is_one_of, quoted, words_of
+from auditcore.packet.words import is_one_of, quoted, says_nothing, words_of
 
 _ROWS_COMPARED = 2_000
+_PARTS = ("net", "approval")  # amounts that differ from the claim for other reasons than currency
 
 
 def assign_money_roles(
@@ -48,11 +49,19 @@ def _conversion(
 ) -> tuple[Cells, Cells] | None:
     """The amount as it was spent and the same in the home currency, where the file has both."""
     ranked = [column for column in sorted(fits, key=lambda column: -fits[column]) if _holds_amounts(column)]
-    for spent, home in _pairs(ranked, chosen):
-        if not _names_show_conversion(spent, home, currencies):
-            continue
-        names_currency = spent.name.currency or values.share(spent, _names_a_currency) > 0
-        if currencies or names_currency:
+    pairs = [pair for pair in _pairs(ranked, chosen) if not any(column.name.says(*_PARTS) for column in pair)]
+    for spent, home in pairs:
+        has_currency = currencies or spent.name.currency or values.share(spent, _names_a_currency) > 0
+        if has_currency and _names_show_conversion(spent, home, currencies):
+            return spent, home
+    order = list(fits)
+    for spent, home in pairs:
+        # Of two plain names, the one to pay out is the conversion; else it stands to the right.
+        ranks = [
+            (column.name.says("claimed", "reimbursed"), order.index(column) if column in fits else -1)
+            for column in (spent, home)
+        ]
+        if ranks[0] < ranks[1] and any(_values_show_conversion(spent, home, each) for each in currencies):
             return spent, home
     return None
 
@@ -68,22 +77,29 @@ def _pairs(ranked: list[Cells], chosen: Cells | None) -> Iterator[tuple[Cells, C
 
 
 def _names_show_conversion(spent: Cells, home: Cells, currencies: list[Cells]) -> bool:
-    if spent.name.says("converted") or home.name.says("original", "net", "report") or spent.name.says("net"):
-        # Accounting systems call the home currency "local", beside the document's.
-        return _is_local(home) and spent.name.says("original", "transaction") and not _is_local(spent)
-    if _is_local(spent) and home.name.says("transaction"):
+    if spent.name.says("converted") or home.name.says("original"):
         return False
     if spent.name.says("original") or home.name.says("converted"):
         return True
-    if home.name.currency and not spent.name.currency:
-        return True
+    if home.name.currency and spent.name.currency:  # the home currency is the one on every row
+        return set(spent.rows_where(read_amount)) < set(home.rows_where(read_amount))
+    if home.name.currency or spent.name.currency:
+        return bool(home.name.currency)
+    if local := next((column for column in currencies if column.name.says("local")), None):
+        is_home = _variety(local) == 1 and any(_variety(column) > 1 for column in currencies)
+        return (home if is_home else spent).name.says("local")
     # "Reimbursed" or "posted" is a conversion only if it comes with a currency of its own.
     own = home.name.meanings & {"reimbursed", "posted", "company", "payment", "claimed"} - spent.name.meanings
     return len(currencies) > 1 and any(column.name.meanings & own for column in currencies)
 
 
-def _is_local(column: Cells) -> bool:
-    return "local" in column.header.casefold()
+def _values_show_conversion(spent: Cells, home: Cells, currency: Cells) -> bool:
+    """The two are equal on the rows of one currency, and differ on all others."""
+    rows = zip(_numbers(spent), _numbers(home), currency.read(read_currency), strict=False)
+    outcomes = {(code, first == second) for first, second, code in rows if first and second and code}
+    equal = {code for code, is_equal in outcomes if is_equal}
+    different = {code for code, is_equal in outcomes if not is_equal}
+    return len(equal) == 1 and bool(different) and not equal & different
 
 
 def _holds_amounts(column: Cells) -> bool:
@@ -109,18 +125,20 @@ def _assign_currencies(grid: Grid, roles: dict[str, Cells], currencies: list[Cel
     roles.pop("currency", None)
     if converted is None:
         best = max(currencies, key=lambda column: likeness(column, amount))
-        # A lone "Original currency" beside an unused "Original amount" does not describe the claim.
-        rivals = (column for column in grid.columns if column is not amount and column.name.says("amount"))
-        is_anothers = any(likeness(best, column)[0] > max(likeness(best, amount)[0], 0) for column in rivals)
-        if not is_anothers:
+        if amount.name.says("original", "local") or not best.name.says("original"):
             roles["currency"] = best
+        elif _variety(best) > 1:
+            grid.warn(
+                f"{quoted(best.header)} was not taken as the currency of {quoted(amount.header)}. "
+                "If it is, use --column currency=HEADER."
+            )
     elif len(currencies) > 1:
         pairs = [(first, second) for first in currencies for second in currencies if first is not second]
         roles["currency"], roles["converted_currency"] = max(
             pairs,
             key=lambda pair: (
-                _variety(pair[1]) == 1,
                 likeness(pair[0], amount)[0] + likeness(pair[1], converted)[0],
+                _variety(pair[1]) == 1,
                 likeness(pair[0], amount)[1] + likeness(pair[1], converted)[1],
             ),
         )
@@ -155,10 +173,29 @@ def _best_amount(grid: Grid, fits: dict[Cells, float]) -> Cells:
         return first
     if total := _total_of_parts(grid, rivals):
         return total
+    if _gather_currencies(grid, rivals):
+        return first
     names = tuple(column.header for column in rivals)
     raise ColumnQuestion(
         grid.file, "more than one column could be the amount", "amount", names, grid.header_line
     )
+
+
+def _gather_currencies(grid: Grid, rivals: list[Cells]) -> bool:
+    """Where each currency has its own column and each row fills one, move all amounts into the first."""
+    if not all(column.name.currency for column in rivals):
+        return False
+    first, cells = rivals[0], rivals[0].texts()
+    for column in rivals[1:]:
+        for row in column.rows_where(lambda cell: not says_nothing(cell)):
+            if not says_nothing(cells[row]):
+                return False
+            cells[row] = (
+                column[row] if _names_a_currency(column[row]) else f"{column[row]} {column.name.currency}"
+            )
+    first.replace(cells)
+    grid.note(first, "where it is empty, the amount comes from the column of another currency")
+    return True
 
 
 def _numbers(column: Cells) -> list[Decimal]:

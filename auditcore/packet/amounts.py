@@ -1,5 +1,6 @@
 """What each claim is for in money: its amount and sign, its currency, and its conversion."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ _SHARED_SYMBOLS = {
     "INR": {"PKR", "LKR", "NPR", "MUR"},
     "GBP": {"EGP"},
 }
+_ROWS_READ = 500
+_SURELY_POSITIVE = re.compile(r"[\d.,' $€£]*")  # spares reading nearly every amount twice
 
 
 @dataclass
@@ -41,25 +44,38 @@ def find_credits(grid: Grid, roles: Roles) -> tuple[list[int], bool]:
     if sign := roles.get("sign"):
         return sign.rows_where(lambda cell: is_one_of(cell, "credit")), False
     column = _fullest(roles)
-    negative = column.rows_where(lambda cell: not (cell[:1] + cell[-1:]).isdigit() and _sign(cell) < 0)
-    if len(negative) < 2:
-        return negative, False
+    negative = column.rows_where(lambda cell: not _SURELY_POSITIVE.fullmatch(cell) and _sign(cell) < 0)
+    if not negative:
+        return [], False
     positive = column.rows_where(lambda cell: _sign(cell) > 0)
-    if len(negative) < len(positive):
-        return negative, False
-    charges = sum(not mentions(" ".join(grid.row(row)), "refund") for row in negative)
-    credits = sum(not _reads_like_a_credit(grid.row(row)) for row in positive)
-    return (positive, True) if charges > max(credits, 1) else (negative, False)
+    if len(negative) >= len(positive) and _charges_are_negative(grid, roles, negative, positive):
+        return positive, True
+    return negative, False
 
 
-def _reads_like_a_credit(cells: list[str]) -> bool:
-    return any(mentions(cell, "refund") or mentions(cell, "repayment") for cell in cells)
+def _charges_are_negative(grid: Grid, roles: Roles, negative: list[int], positive: list[int]) -> bool:
+    """Turning refunds into charges would pay them out, so a mere majority of negatives is not enough."""
+
+    def credits_among(rows: list[int]) -> int:
+        sample = [grid.row(row) for row in rows[:_ROWS_READ]]
+        credits = sum(
+            any(mentions(cell, "refund") or mentions(cell, "repayment") for cell in cells) for cells in sample
+        )
+        return credits * len(rows) // len(sample) if sample else 0
+
+    balance = credits_among(positive) - credits_among(negative)
+    in_favour, against = len(negative) + balance, len(positive) - balance
+    names_nobody = "employee" not in roles and "first_name" not in roles
+    has_bank_columns = any(column.name.says("posted", "card", "bank") for column in grid.columns)
+    if balance > 0 or names_nobody or has_bank_columns:
+        return in_favour > max(against, 1)
+    return in_favour >= 4 * max(against, 1)
 
 
 def _fullest(roles: Roles) -> Cells:
     """An "original amount" may be filled on foreign rows only, and without a sign."""
     amount = roles["amount"]
-    return roles["converted"] if "converted" in roles and amount.name.says("original") else amount
+    return roles["converted"] if "converted" in roles and amount.name.says("original", "local") else amount
 
 
 def _sign(cell: str) -> int:
@@ -150,15 +166,14 @@ def _currencies(grid: Grid, roles: Roles, spent: list[Amount | None]) -> list[st
             rows,
         )
     stated = column.read(_currency_as_written)
-    if roles["amount"].name.currency and "converted" not in roles and len(set(stated) - {None}) > 1:
-        fixed = roles["amount"].name.currency
-        if fixed != "$" or not set(stated) <= DOLLARS | {None}:
-            grid.warn(
-                f"{quoted(roles['amount'].header)} names its currency, so every amount was read as "
-                f"{fixed} whatever {quoted(column.header)} says. If that is wrong, take the currency out of "
-                "the header."
-            )
-            return [fixed if not code or _stands_for(code, fixed) else code for code in own]
+    if (named := roles["amount"].name.currency) and (
+        rows := [row for row, said in enumerate(stated) if said and not _stands_for(named, said)]
+    ):
+        grid.warn(
+            f"the amount was read as {stated[rows[0]]}, though it is under {quoted(roles['amount'].header)}. "
+            "If it is converted already, use --column currency= to pass over the currency column.",
+            rows,
+        )
     pairs = enumerate(zip(own, stated, strict=True))
     if rows := [row for row, (code, said) in pairs if code and said and not _stands_for(code, said)]:
         grid.warn(
@@ -180,7 +195,7 @@ def _stands_for(symbol: str, currency: str | None) -> bool:
 
 def _add_conversions(roles: Roles, money: Money, converted: list[Amount | None]) -> None:
     home = money.converted_currency = _converted_currency(roles, money, converted)
-    is_extra = roles["amount"].name.says("original")
+    is_extra = roles["amount"].name.says("original", "local")
     column = roles.get("converted_currency")
     stated = column.read(_currency_as_written) if column else [None] * len(converted)
     for row, (figure, cell) in enumerate(zip(converted, roles["converted"].texts(), strict=True)):

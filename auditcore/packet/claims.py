@@ -88,9 +88,10 @@ def read_claims(
         "approval": details.approvals(grid, roles),
         "attendees_cell": details.texts(grid, roles, "attendees"),
     }
-    for role, reader in (("nights", details.count), ("attendees", details.head_count)):
-        if role in roles:
-            fields[role] = roles[role].read(reader)
+    if "nights" in roles:
+        fields["nights"] = details.nights(grid, roles["nights"])
+    if "attendees" in roles:
+        fields["attendees"] = roles["attendees"].read(details.head_count)
     if others:
         fields["others"] = zip(*(column.texts() for column in others), strict=True)
     columns = (

@@ -13,7 +13,9 @@ from auditcore.packet.skipping import HEADING
 from auditcore.packet.titles import employee_in
 from auditcore.packet.words import is_one_of, is_yes, mentions, quoted, says_nothing, words_of
 
-_COUNT = re.compile(r"(\d{1,4})(?:[.,]0+)?(?:\s*[^\W\d_]+\.?)?(?:\s*[(:].*)?", re.DOTALL)  # "3", "3 nights"
+_COUNT = re.compile(
+    r"[+']?(\d{1,4})(?:[.,]0*)?(?:\s*[^\W\d_]+\.?)?(?:\s*[(:].*)?", re.DOTALL
+)  # "3", "3 nights"
 _BETWEEN_NAMES = re.compile(r"[,&+/]|\b(?:and|und|et|plus)\b")
 _SEVERAL = re.compile(r"\b(\d{1,3})\b")  # "2 clients"
 _GROUP = re.compile(
@@ -100,7 +102,16 @@ def payers(grid: Grid, roles: Roles) -> tuple[list[str], list[bool]]:
     return cells, paid
 
 
-def count(cell: str) -> int | None:
+def nights(grid: Grid, column: Cells) -> list[int | None]:
+    def is_unreadable(cell: str) -> bool:
+        return not _COUNT.fullmatch(cell) and not says_nothing(cell)
+
+    if rows := column.rows_where(is_unreadable):
+        grid.warn(f"{quoted(column[rows[0]])} is not a number of nights and was not used. Correct it.", rows)
+    return column.read(_count)
+
+
+def _count(cell: str) -> int | None:
     """Exports write 0 where a count does not apply."""
     match = _COUNT.fullmatch(cell)
     return (int(match[1]) or None) if match else None
@@ -109,7 +120,7 @@ def count(cell: str) -> int | None:
 def head_count(cell: str) -> int | None:
     """A number, or the people in a list such as "Ann, Bo and 2 clients"; None where it is open-ended."""
     if says_nothing(cell) or is_one_of(cell, "no") or _COUNT.fullmatch(cell):
-        return count(cell)
+        return _count(cell)
     text = re.sub(r"\([^()]*\)", "", cell[:2000])
     # Semicolons and line breaks leave the comma to "Okafor, Dana".
     parts = re.split(r"[;\n|]", text) if re.search(r"[;\n|]", text) else _BETWEEN_NAMES.split(text)

@@ -44,22 +44,30 @@ def match_files(grid: Grid, folder: Folder, column: Cells | None, ids: list[str]
     index = _Index(folder)
     named: list[Files | None] = column.read(index.named_in) if column else [None] * len(ids)
     used = {name for files in named if files for name in files}
-    by_id = _files_by_id(index.attachments, ids, used) if not all(named) else {}
+    by_id = _files_by_id(index.attachments, ids, used) if None in named else {}
     files = [by_id.get(id_, ()) if found is None else found for found, id_ in zip(named, ids, strict=True)]
-    used.update(name for found in set(files) for name in found)
+    used.update(name for found in by_id.values() for name in found)
     by_number = (
         _files_by_number(name for name in index.attachments if name not in used) if not all(ids) else {}
     )
-    offered: list[Files] = [()] * len(ids)
-    for row in (row for row, found in enumerate(files) if not found):
-        if column and named[row] is not None:  # the file that the cell names is not there
-            likely = index.resembling(column[row]) or by_id.get(ids[row], ())
-            offered[row] = tuple(name for name in likely[:10] if name not in used)
-        elif not ids[row]:
-            offered[row] = by_number.get(str(row + 1), ())
+    offered = [
+        () if id_ or found is not None else by_number.get(str(number), ())
+        for number, (id_, found) in enumerate(zip(ids, named, strict=True), 1)
+    ]
     if column:
         _warn_of_cells(grid, column, index)
+        _warn_of_near_misses(grid, column, index, [row for row, found in enumerate(named) if found == ()])
     return Matches(files, offered)
+
+
+def _warn_of_near_misses(grid: Grid, column: Cells, index: "_Index", unfound: list[int]) -> None:
+    if rows := [row for row in unfound if len(index.resembling(column[row])) == 1]:
+        cell = column[rows[0]]
+        grid.warn(
+            f"the attachment {quoted(cell)} is not there, though in/{index.resembling(cell)[0]} is. "
+            "If that is the same receipt, correct the cell or link the file on the screen.",
+            rows,
+        )
 
 
 def _warn_of_cells(grid: Grid, column: Cells, index: "_Index") -> None:

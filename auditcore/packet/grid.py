@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from auditcore.errors import InputError
 from auditcore.model.claims import SkippedRow
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _SAMPLE_SIZE = 200
-_INVISIBLE = " \t\n\u00a0\u202f\u2007\u2009\u3000\u200b\u200e\u200f\u2060\ufeff"
+_INVISIBLE = " \t\n\r\f\v\u00a0\u202f\u2007\u2009\u3000\u200b\u200e\u200f\u2060\ufeff"
 
 
 @dataclass(eq=False)
@@ -34,7 +34,7 @@ class Cells:
         import pandas as pd
 
         codes, distinct = pd.Series(cells, dtype=object).factorize()
-        return cls(header, [_tidy(str(cell)) for cell in distinct.tolist()], codes)
+        return cls(header, list(map(_tidy, cast("list[str]", distinct.tolist()))), codes)
 
     @property
     def name(self) -> Name:
@@ -66,6 +66,11 @@ class Cells:
         step = len(self.codes) // _SAMPLE_SIZE + 1
         cells = [self.values[code] for code in self.codes[::step].tolist() if self.values[code]]
         return cells or [value for value in self.values[:_SAMPLE_SIZE] if value]
+
+    def replace(self, cells: Sequence[str]) -> None:
+        other = Cells.of(self.header, cells)
+        self.values, self.codes = other.values, other.codes
+        self.__dict__.pop("sample", None)
 
     def keep(self, rows: Sequence[int]) -> None:
         import pandas as pd
@@ -187,8 +192,8 @@ def _distinct_names(header: list[str]) -> list[str]:
 
 
 def _tidy(cell: str) -> str:
-    cell = cell.strip().strip(_INVISIBLE)
-    if cell.startswith('="') and cell.endswith('"') and cell.count('"') == 2:
+    cell = cell.strip(_INVISIBLE)
+    if '"' in cell and cell.startswith('="') and cell.endswith('"') and cell.count('"') == 2:
         return cell[2:-1]  # how exporters keep a spreadsheet from dropping leading zeros
     return cell
 

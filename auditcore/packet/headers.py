@@ -46,9 +46,9 @@ def understand(header: str) -> Name:
         length, found = _first_meanings(words)
         if found:
             meanings.update(found)
-        elif code := currency_code(words[0].removesuffix("o").removesuffix("os")):  # "euro" too
+        elif code := currency_code("eur" if words[0] in ("euro", "euros") else words[0]):
             currency = code
-        else:
+        elif not words[0].isdigit():
             unknown += 1
         words = words[length:]
     if currency:
@@ -102,31 +102,34 @@ def is_figure(cell: str) -> bool:
 
 
 @cache
-def _meanings() -> dict[str, str]:
-    lists = vocabulary.load("columns")
-    return {word: meaning for meaning, words in lists.items() for word in words.split()}
+def _meanings() -> dict[str, tuple[str, ...]]:
+    meanings: dict[str, tuple[str, ...]] = {}
+    for meaning, words in vocabulary.load("columns").items():
+        for word in words.split():
+            meanings[word] = (*meanings.get(word, ()), meaning)
+    return meanings
 
 
 def _first_meanings(words: list[str]) -> tuple[int, tuple[str, ...]]:
     """How many words the first phrase has, and what it means."""
     for length in range(min(_LONGEST_PHRASE, len(words)), 0, -1):
         if meaning := _meaning("_".join(words[:length])):
-            return length, (meaning,)
+            return length, meaning
     return 1, _compound(words[0])
 
 
-def _meaning(word: str) -> str | None:
+def _meaning(word: str) -> tuple[str, ...]:
     known = _meanings()
-    return known.get(word) or (known.get(word.removesuffix("s")) if len(word) > 2 else None)
+    return known.get(word) or (known.get(word.removesuffix("s")) if len(word) > 2 else None) or ()
 
 
 def _compound(word: str) -> tuple[str, ...]:
     """The meanings in a word that was written as one: "belegdatum", "receiptid", "amountusd"."""
     for cut in range(2, len(word) - 1):
         start, end = _meaning(word[:cut]), _meaning(word[cut:])
-        if start and end and "filler" not in (start, end) and len(word) > 4:
-            return start, end
+        if start and end and "filler" not in start + end and len(word) > 4:
+            return start + end
     for cut in range(3, len(word) - 4):  # the last part of a compound says what it is
         if end := _meaning(word[cut:]):
-            return end, "compound"
+            return (*end, "compound")
     return ()

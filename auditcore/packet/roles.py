@@ -13,7 +13,7 @@ from auditcore.packet import values
 from auditcore.packet.amount_roles import assign_money_roles
 from auditcore.packet.grid import Cells, Grid
 from auditcore.packet.headers import GOOD_ENOUGH, role_scores
-from auditcore.packet.words import quoted, words_of
+from auditcore.packet.words import mentions, quoted, words_of
 
 Roles = dict[str, Cells]
 
@@ -46,6 +46,10 @@ def assign_roles(grid: Grid, choices: Mapping[str, str]) -> Roles:
     assign_money_roles(grid, scores, roles, closed)
     _settle_employee(roles, closed)
     _settle_doubles(grid, roles, closed)
+    if "category" in roles and "category" not in closed:
+        roles["category"] = _finest_category(scores, roles)
+    elif "account" in roles and "category" not in closed and _names_ledger_accounts(roles["account"]):
+        roles["category"] = roles["account"]
     return roles
 
 
@@ -88,14 +92,23 @@ def _scores(column: Cells) -> dict[str, float]:
             score -= 100 if is_vague else _EMPTY_COST
         elif test and not values.TESTS[test](column):
             score -= rules[role].get("doubt", 100)
-        elif role == "attachment":  # file names beat yes/no, which beats links that are never followed
-            score += round(6 * values.share(column, values.is_file_name))
-            score -= round(2 * values.share(column, values.is_link))
+        elif role == "attachment":
+            score += _attachment_bonus(column)
+        elif role == "date" and not column.name.says("date", "day"):
+            score -= 100 * (values.share(column, values.is_written_date) < 0.5)  # 46085 is then a number
         if score >= GOOD_ENOUGH:
             scores[role] = score
     if not column.name.says("id", "number", "code", "reference"):
         scores.pop("employee_id", None)
     return scores
+
+
+def _attachment_bonus(column: Cells) -> int:
+    """File names beat yes/no, which beats links that are never followed."""
+    files = values.share(column, values.is_file_name)
+    if not files and not column.name.says("attachment", "receipt"):
+        return -100  # "Invoice" or "Document" then holds the merchant's own number
+    return round(6 * files) - round(2 * values.share(column, values.is_link))
 
 
 def _assign_by_name(scores: dict[Cells, dict[str, float]], roles: Roles, closed: set[str]) -> None:
@@ -136,6 +149,26 @@ def _settle_employee(roles: Roles, closed: set[str]) -> None:
         roles["employee"] = column
 
 
+def _finest_category(scores: dict[Cells, dict[str, float]], roles: Roles) -> Cells:
+    """Policies speak of hotels and taxis, so a well-filled subcategory beats "Travel"."""
+    broad = roles["category"]
+    finer = [
+        column
+        for column, fit in scores.items()
+        if fit.get("category", 0) >= 8
+        and column.name.says("sub", "type")
+        and column not in roles.values()
+        and len(column.sample) >= 0.9 * len(broad.sample)
+    ]
+    return max([broad, *finer], key=lambda column: len(set(column.sample)))
+
+
+def _names_ledger_accounts(column: Cells) -> bool:
+    """Bookkeeping programs have accounts such as "Travel:Meals" where others have categories."""
+    is_bank_account = values.share(column, lambda cell: mentions(cell, "bank_account")) > 0
+    return values.TESTS["categories"](column) and len(set(column.sample)) > 1 and not is_bank_account
+
+
 def _settle_doubles(grid: Grid, roles: Roles, closed: set[str]) -> None:
     """Readings that depend on which other columns there are."""
 
@@ -145,6 +178,11 @@ def _settle_doubles(grid: Grid, roles: Roles, closed: set[str]) -> None:
         is_yes_or_no = values.share(receipt, values.is_yes_or_no) > 0.5
         if values.share(receipt, values.is_code) == 1 and values.is_unique(receipt) and not is_yes_or_no:
             roles["id"] = roles.pop("attachment")  # a "Receipt" column of R001, R002 numbers the claims
+    city = roles.get("city")
+    if city and "city" not in closed and city.name.meanings == {"place"}:
+        before = grid.columns[max(grid.columns.index(city) - 1, 0)]
+        if before.name.says("department") and "location" in city.header.casefold():
+            del roles["city"]  # the employee's office
     rate = roles.get("rate")
     if rate and "rate" not in closed and not rate.name.says("exchange", "currency"):
         has_units = "distance" in roles or any(column.name.says("count") for column in grid.columns)

@@ -68,7 +68,9 @@ def _strength(rows: Iterator[list[str]]) -> float:
 def _text_rows(file: str, data: bytes, progress: Progress) -> Rows:
     text = decode(data).rstrip("\0\x1a")
     if "\0" in text or text.startswith("%PDF"):
-        raise InputError(file, "this is not a text file", "Save the table as CSV (UTF-8) or .xlsx")
+        line = text.count("\n", 0, text.find("\0") + 1) + 1
+        problem = "there is binary data here, so the file is damaged or is not a table"
+        raise InputError(file, problem, "Save the table again as CSV (UTF-8) or .xlsx", line)
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     separator = _separator(text)
     line_count = text.count("\n") + 1

@@ -4,8 +4,9 @@ Dropping a real claim is the worse mistake, so a row goes only when it lacks wha
 """
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 
 from auditcore.errors import InputError
@@ -14,11 +15,12 @@ from auditcore.packet import values
 from auditcore.packet.grid import Cells, Grid
 from auditcore.packet.headers import header_strength
 from auditcore.packet.roles import Roles
-from auditcore.packet.words import is_one_of, mentions, word_list, words_of
+from auditcore.packet.words import cells_mentioning, is_one_of, mentions, quoted, word_list, words_of
 
-_SPECIFIC = ("id", "date", "attachment")  # what only a single purchase has
 _DESCRIPTIVE = ("employee", "first_name", "category", "merchant", "description", "notes")
 _FORM_LABEL = re.compile(r"[^\d:]{2,40}:(?:\s|$)")  # "Signature:", "Approved by: ..."
+_has_digit = re.compile(r"\d").search
+_LONGEST_LABEL = 80
 TOTAL = "a total row"
 HEADING = "a heading or a remark"
 
@@ -27,19 +29,24 @@ def skip_other_rows(grid: Grid, roles: Roles) -> None:
     grid.skip(_Sorter(grid, roles).reasons())
 
 
-def skip_repayments(grid: Grid, roles: Roles, credits: list[int]) -> set[int]:
+def skip_repayments(grid: Grid, roles: Roles, credits: list[int]) -> None:
     """Skip those of the `credits` that pay off a card; a merchant's refund stays."""
-    columns = [column for column in grid.columns if column is not roles.get("paid_by")]
-    repayments = {row for row in credits if _is_repayment([column[row] for column in columns])}
-    grid.skip(dict.fromkeys(sorted(repayments), "a card repayment"))
-    return repayments
+    aside = [roles.get(role) for role in ("id", "date", "amount", "credit", "attachment", "paid_by")]
+    columns = [column for column in grid.columns if column not in aside]
+    kind = cache(_kind_of_credit)
+    kinds = ({kind(column[row]) for column in columns} - {None} for row in credits)
+    grid.skip(
+        {row: "a card repayment" for row, found in zip(credits, kinds, strict=True) if found == {"repayment"}}
+    )
 
 
-def _is_repayment(cells: list[str]) -> bool:
-    texts = [cell for cell in cells if (cell and not cell[-1].isdigit()) or " " in cell]
-    if any(mentions(cell, "refund") for cell in texts):
-        return False
-    return any(mentions(cell, "repayment") or is_one_of(cell, "repayment_alone") for cell in texts)
+def _kind_of_credit(cell: str) -> str | None:
+    if mentions(cell, "refund"):
+        return "refund"
+    is_repayment = (
+        mentions(cell, "repayment") or mentions(cell, "transfer") or is_one_of(cell, "repayment_alone")
+    )
+    return "repayment" if is_repayment else None
 
 
 class _Sorter:
@@ -50,33 +57,61 @@ class _Sorter:
         self.specific = {role: roles[role] for role in _SPECIFIC if role in roles and roles[role].sample}
         self.descriptive = [roles[role] for role in _DESCRIPTIVE if role in roles and roles[role].sample]
         self.headers = [words_of(column.header) for column in grid.columns]
+        self.labels = {column: _total_labels(column) for column in grid.columns}
         self.last_total = -1
-        self.totals_so_far = ZERO
+        self.skipped_sum = ZERO
+        self.stated_totals: dict[int, Decimal | None] = {}  # row -> the claims' sum, where it states another
 
     def reasons(self) -> dict[int, str]:
         reasons = {}
         for row in self._suspects():
             if reason := self._reason(row):
                 reasons[row] = reason
-                self.totals_so_far += self._amount(row) or ZERO
                 if reason == TOTAL:
+                    self._check_total(row)
                     self.last_total = row
+                self.skipped_sum += self._amount(row) or ZERO
+        if self.stated_totals and None not in self.stated_totals.values():
+            row, claimed = self.stated_totals.popitem()
+            self.grid.warn(
+                f"the total row says {quoted(self.amount[row])}, but the rows above it add up to {claimed}. "
+                "Check that no claim is missing; the total row itself is not used.",
+                [row],
+            )
         return reasons
 
+    def _check_total(self, row: int) -> None:
+        is_other_figure = any(mentions(cell, "not_the_sum") for cell in self.grid.row(row))
+        if row and self._amount(row) and not is_other_figure and "converted" not in self.roles:
+            self.stated_totals[row] = None if self._adds_up(row) else self._sums[row] - self.skipped_sum
+
     def _suspects(self) -> list[int]:
-        """The few rows worth a closer look."""
-        rows = set(self.amount.rows_where(lambda cell: not cell[-1:].isdigit() and not read_amount(cell)))
-        if "date" in self.specific:
-            rows.update(self.specific["date"].rows_where(lambda cell: not values.is_date(cell)))
-        elif "id" in self.specific:
-            rows.update(self.specific["id"].rows_where(lambda cell: not values.is_code(cell)))
-        else:
-            for column in self.descriptive[:1]:
-                rows.update(column.rows_where(lambda cell: not cell))
-        for column in self.grid.columns:
-            if column not in self.money and (labels := _cells_with_total_word(column)):
+        """The few rows worth a closer look: without an amount, without a date or id, or saying "total"."""
+        rows = set(self.amount.rows_where(lambda cell: not _has_digit(cell)))
+        if self.specific:
+            rows.update(self._unspecific)
+        elif self.descriptive:
+            rows.update(self.descriptive[0].rows_where(lambda cell: not cell))
+        for column, labels in self.labels.items():
+            if labels:
                 rows.update(column.rows_where(labels.__contains__))
         return sorted(rows)
+
+    @cached_property
+    def _unspecific(self) -> set[int]:
+        rows: Iterable[int] = range(len(self.grid.lines))
+        if date := self.specific.get("date"):
+            rows = date.rows_where(lambda cell: not values.is_date(cell))
+        for role in self.specific.keys() - {"date"}:
+            cells, test = self.specific[role].texts(), _SPECIFIC[role]
+            rows = [row for row in rows if not test(cells[row])]
+        return set(rows)
+
+    @cached_property
+    def _last_specific(self) -> int:
+        """The last row that is surely a claim, or the end where none is."""
+        rows = range(len(self.grid.lines) - 1, -1, -1)
+        return next((row for row in rows if row not in self._unspecific), len(self.grid.lines))
 
     def _reason(self, row: int) -> str | None:
         cells = self.grid.row(row)
@@ -86,10 +121,12 @@ class _Sorter:
         specific = self._specific_roles(row)
         if len(specific) > 1:
             return None
-        label = next((column for column in self.grid.columns if _is_total_label(column[row])), None)
+        label = next((column for column in self.grid.columns if column[row] in self.labels[column]), None)
         described = sum(1 for column in self.descriptive if column[row] and column is not label)
         if label and self._is_total(row, label, specific, described):
             return TOTAL
+        if self.last_total > self._last_specific and (described < 2 or not has_money):
+            return "a summary below the total"
         first = next(filter(None, cells), "")
         if not has_money and "id" not in specific and _FORM_LABEL.match(first) and described <= 2:
             return HEADING
@@ -110,7 +147,8 @@ class _Sorter:
             same = sum(words_of(cell) == header for cell, header in zip(cells, self.headers, strict=True))
             if same >= sum(1 for cell in cells if cell) - 1:
                 return True
-        if self.amount[row] and not self._specific_roles(row) and header_strength(cells) >= 4:
+        is_words = self.amount[row] and not _has_digit("".join(cells))
+        if is_words and header_strength(cells) >= 4:
             remedy = "Keep one table in the file, with the same columns throughout"
             raise InputError(
                 self.grid.file, "a second header names other columns", remedy, self.grid.lines[row]
@@ -118,8 +156,7 @@ class _Sorter:
         return False
 
     def _specific_roles(self, row: int) -> set[str]:
-        tests = {"id": _is_id, "date": values.is_date, "attachment": values.is_file_name}
-        return {role for role, column in self.specific.items() if tests[role](column[row])}
+        return {role for role, column in self.specific.items() if _SPECIFIC[role](column[row])}
 
     def _is_total(self, row: int, label: Cells, specific: set[str], described: int) -> bool:
         is_plain = _is_plain_total(label[row])
@@ -150,7 +187,7 @@ class _Sorter:
     def _adds_up(self, row: int, least: int = 1) -> bool:
         """Whether the row's amount is the sum of the claims above it: all, or those since the last total."""
         start = self.last_total + 1
-        sums = [self._sums[row] - self.totals_so_far] if row >= least else []
+        sums = [self._sums[row] - self.skipped_sum] if row >= least else []
         if row - start >= least:
             sums.append(self._sums[row] - self._sums[start])
         if row == 0 and len(self._sums) > 3:  # a total may also stand first
@@ -159,20 +196,19 @@ class _Sorter:
 
 
 def _is_id(cell: str) -> bool:
-    return bool(cell) and (values.is_code(cell) or not (" " in cell or ":" in cell or _is_total_label(cell)))
+    if values.is_code(cell):
+        return True
+    return " " not in cell and ":" not in cell and bool(words_of(cell)) and not mentions(cell, "total")
 
 
-def _cells_with_total_word(column: Cells) -> set[str]:
-    quick = re.compile("tot|sum|som|sal|sol|bal|ges|due|owe|less|net|forw|raz|cel|yht|top|[^\x00-\x7f]")
-    return {
-        cell
-        for cell in column.values
-        if len(cell) < 80 and quick.search(cell.lower()) and _is_total_label(cell)
-    }
+# What only a single purchase has, and the test of such a cell.
+_SPECIFIC = {"id": _is_id, "date": values.is_date, "attachment": values.is_file_name}
 
 
-def _is_total_label(cell: str) -> bool:
-    return mentions(cell, "total") and not values.is_file_name(cell)
+def _total_labels(column: Cells) -> set[str]:
+    """The column's short cells with a word such as "total"."""
+    found = cells_mentioning([cell for cell in column.values if len(cell) < _LONGEST_LABEL], "total")
+    return {cell for cell in found if not values.is_file_name(cell) and not values.is_code(cell)}
 
 
 def _is_plain_total(label: str) -> bool:

@@ -66,6 +66,10 @@ def _has_words(cell: str) -> bool:
     return any(map(str.isalpha, cell)) and not is_money(cell) and not is_yes_or_no(cell)
 
 
+def _is_category(cell: str) -> bool:
+    return _has_words(cell) and not is_one_of(cell, "booking")
+
+
 def _is_approval(cell: str) -> bool:
     return mentions(cell, "approved") or (mentions(cell, "not_approved") and not mentions(cell, "paid"))
 
@@ -77,6 +81,7 @@ TESTS: dict[str, Callable[[Cells], bool]] = {
     "date": lambda column: share(column, is_date) >= 0.4,
     "currency": lambda column: share(column, read_currency) >= 0.4,
     "words": lambda column: share(column, _has_words) >= 0.4,
+    "categories": lambda column: share(column, _is_category) >= 0.4,
     "yes or no": lambda column: share(column, is_yes_or_no) >= 0.9,
     "approvals": lambda column: any(map(_is_approval, column.values[:200])),
     "unique": is_unique,

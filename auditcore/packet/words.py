@@ -16,11 +16,16 @@ _LONGEST_LABEL = 200  # whatever marks a header or a label shows well before thi
 
 def words_of(text: str) -> list[str]:
     """The words at the start of a text, in lower case and without accents."""
-    text = text[:_LONGEST_LABEL].casefold()
-    if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN_LETTERS)
-        text = unicodedata.normalize("NFC", text)
-    return _WORD.findall(text)
+    return _WORD.findall(_folded(text[:_LONGEST_LABEL]))
+
+
+def _folded(text: str) -> str:
+    text = text.casefold()
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).translate(
+        _PLAIN_LETTERS
+    )
 
 
 @cache
@@ -37,6 +42,16 @@ def _any_of(name: str) -> re.Pattern[str]:
 def mentions(text: str, name: str) -> bool:
     """Whether the text holds a word or phrase of the named list."""
     return _any_of(name).search(" ".join(words_of(text))) is not None
+
+
+def cells_mentioning(cells: list[str], name: str) -> list[str]:
+    """As `mentions`, for many cells: most columns are cleared by plain searches through all their text."""
+    text = _folded("\n".join(cells))
+    clues = [clue for entry in word_list(name) if (clue := max(entry.split(), key=len)) in text]
+    if not clues:
+        return []
+    has_clue = re.compile("|".join(clues)).search
+    return [cell for cell in cells if has_clue(_folded(cell)) and mentions(cell, name)]
 
 
 def is_one_of(text: str, name: str) -> bool:
