@@ -1,0 +1,108 @@
+"""The public way to review a packet from a program."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Self
+
+from auditcore.errors import Refused
+from auditcore.export import export
+from auditcore.model.claims import Reading
+from auditcore.model.rules import Clause
+from auditcore.model.verdicts import Action, Totals, Verdict
+from auditcore.review import closing, deciding
+from auditcore.review.session import Options, Session
+from auditcore.review.warnings import warnings
+
+StrPath = str | os.PathLike[str]
+
+
+class Review:
+    """A workspace, audited with its saved decisions. Use it in a `with` block if you decide anything.
+
+    `columns` maps a role to a header, as `--column` does; the other arguments are the flags of their names.
+    Raises InputError where a file cannot be used.
+    """
+
+    def __init__(
+        self,
+        workspace: StrPath,
+        *,
+        reviewer: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        employee: str | None = None,
+        day_first: bool | None = None,
+        decimal_mark: str | None = None,
+        rules: StrPath | None = None,
+        history: StrPath | None = None,
+    ) -> None:
+        reading = Reading(dict(columns or {}), employee, day_first, decimal_mark)
+        options = Options(
+            reviewer, reading, Path(rules) if rules else None, Path(history) if history else None
+        )
+        self._session = Session(Path(workspace), options)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._session.release_lock()
+
+    @property
+    def verdicts(self) -> Sequence[Verdict]:
+        """One for each claim, in input order."""
+        return tuple(self._session.audit.verdicts)
+
+    @property
+    def totals(self) -> Totals:
+        return replace(self._session.audit.totals)
+
+    @property
+    def currency(self) -> str | None:
+        return self._session.audit.currency
+
+    @property
+    def warnings(self) -> list[str]:
+        return warnings(self._session)
+
+    @property
+    def unchecked(self) -> list[Clause]:
+        """The policy's clauses that were not enforced on this packet."""
+        return self._session.audit.book.unchecked
+
+    def decide(
+        self, position: int, action: Action | None = None, *, amount: Decimal | None = None, reason: str = ""
+    ) -> Verdict:
+        """Decide the claim at that position in `verdicts`; no action confirms the recommendation.
+
+        "reduce" takes an amount. Going against the recommendation needs a reason. Raises Refused.
+        """
+        if not 0 <= position < self._session.audit.totals.claims:
+            raise Refused(f"There is no claim at position {position}.")
+        if action not in (None, "approve", "reduce", "hold", "reject") or (amount is not None) != (
+            action == "reduce"
+        ):
+            raise Refused('The action is "approve", "hold", "reject", or "reduce" with an amount.')
+        deciding.decide(self._session, [position], action, amount, reason)
+        return self._session.audit.verdicts[position]
+
+    def undo(self) -> None:
+        step, _ = deciding.undo(self._session)
+        if step.kind in ("rules", "reading"):
+            self._session.load()
+
+    def export(self, also: Collection[str] = (), *, accept_recommendations: bool = False) -> list[Path]:
+        """Write the two files, and any of "payments", "notices", "workbook" and "log"; return the paths."""
+        self._session.refresh()
+        return export(self._session, also, accept_recommendations)
+
+    def close_packet(self, *, accept_recommendations: bool = False) -> None:
+        """Record what was paid in the history, and lock the review."""
+        self._session.refresh()
+        closing.close(self._session, accept_recommendations)
+
+    def reopen_packet(self, reason: str) -> None:
+        closing.reopen(self._session, reason)
+        self._session.load()

@@ -1,0 +1,156 @@
+"""Whether an approval is needed, and whether one is recorded."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from auditcore import vocabulary
+from auditcore.checks.case import Case, marks_of
+from auditcore.checks.rulebook import Covering, Rulebook, applies
+from auditcore.model.rules import Rule
+from auditcore.model.verdicts import Finding, Mark
+from auditcore.money import plain
+from auditcore.text import fold, shorten
+
+State = Literal["given", "none", "refused"]
+
+_GRANTED = r"(?:pre-?)?(?:approved|authori[sz]ed|signed[ -]off|ok'?d|okayed)"
+_APPROVER = r"(?:manager|mgr|supervisor|director|head|lead|vp|cfo|ceo|coo|cto|finance|hr|budget holder)"
+# Each names who approved, or a reference; a card terminal's bare APPROVED does neither.
+_RECORDED = re.compile(
+    rf"\b{_GRANTED}(?: in advance| in writing| on \S{{1,12}})? by:? (?P<by>[^\n;]{{2,40}})"
+    rf"|\b{_APPROVER}(?:'s)?[ -](?:has )?{_GRANTED}\b"
+    rf"|\b(?:approver|{_APPROVER} (?:approval|sign-?off)) ?: ?(?P<cell>[^\n;,.]{{1,40}})"
+    r"|\bapproval (?:was |is )?(?:from|by|given|granted|obtained|received|attached|on file)\b",
+    re.IGNORECASE,
+)
+# In the claim's own notes no terminal speaks, so less is enough.
+_NOTED = re.compile(
+    rf"\b{_GRANTED}\b(?! by| vendor| supplier| hotel| list| dealer| rate)"
+    rf"|\bapproval ?(?:ref\w*|no\.?|#|id)? ?[:#] ?(?P<cell>[^\n;,.]{{1,40}})|\bapproval (?:ref|no|id)\b"
+    rf"|\bwith (?:\w+ )?{_APPROVER}(?:'s)? approval",
+    re.IGNORECASE,
+)
+_DENIES_BEFORE = re.compile(
+    r"\b(?:not|no|never|un|without|pending|awaiting|await|waiting|needs?|requires?|requested|requesting"
+    r"|seeking|to be|will be|must be|if|once|until|self)\b[^.;,\n]{0,24}$|n't[^.;,\n]{0,12}$",
+    re.IGNORECASE,
+)
+_DENIES_AFTER = re.compile(
+    r"[^.;\n]{0,30}?"
+    r"(?:\b(?:pending|requested|awaited|to follow|outstanding|needed|required|denied|refused)\b|\?)",
+    re.IGNORECASE,
+)
+_A_TERMINAL = re.compile(
+    r"issuer|bank|\bpin\b|card|visa|amex|signature|terminal|network|chip|^\W*$", re.IGNORECASE
+)
+
+
+class Approval(NamedTuple):
+    state: State
+    source: Literal["cell", "notes", "attachment"] = "cell"
+    marks: tuple[Mark, ...] = ()
+
+
+def approval_of(case: Case) -> Approval:
+    claim = case.claim
+    state = _cell_state(claim.approval, claim.employee)
+    if state != "none":
+        return Approval(state)
+    remarks = case.remarks
+    if _granted_at(remarks, claim.employee, _RECORDED, _NOTED) is not None:
+        return Approval("given", "notes")
+    for file in case.attachments:
+        position = _granted_at(file.text, claim.employee, _RECORDED)
+        if position is not None:
+            return Approval("given", "attachment", marks_of(file, file.text.count("\n", 0, position) + 1))
+    return Approval("none")
+
+
+def approval_check(case: Case, rules: Covering, book: Rulebook) -> tuple[Finding | None, Finding | None]:
+    """A finding, or else a hint."""
+    claim = case.claim
+    needing = [
+        rule
+        for rule in rules.get("approval", ())
+        if book.is_above(rule, case) and applies(rule, case) is not False
+    ]
+    sure = [rule for rule in needing if applies(rule, case)]
+    rule = max(sure or needing, key=lambda rule: rule.value or 0) if needing else None
+    if claim.approval and _cell_state(claim.approval, claim.employee) == "refused":
+        message = f'approval missing: the approval cell says "{shorten(claim.approval)}"'
+        return Finding("approval_missing", message, rule=rule, supply="a recorded approval"), None
+    if rule is None or (case.amount is None and rule.value):
+        return None, None
+    approval = approval_of(case)
+    if approval.state == "given":
+        return None, hint_of(approval, rule)
+    said = f' (the approval cell says "{shorten(claim.approval)}")' if claim.approval else ""
+    lack = f"{_scope(rule, case, book)} needs approval, and none is recorded{said}"
+    if not sure and rule.condition:
+        message = f'if "{rule.condition.text}" applies, {lack}'
+        return None, Finding("approval_may_be_needed", message, rule=rule, supply="a recorded approval")
+    return Finding(
+        "approval_missing", f"approval missing: {lack}", rule=rule, supply="a recorded approval"
+    ), None
+
+
+def hint_of(approval: Approval, rule: Rule) -> Finding | None:
+    if approval.source != "notes":
+        return None
+    message = "the approval is recorded only in the claim's own notes"
+    return Finding("approval_in_notes", message, rule=rule, supply="the approver's confirmation")
+
+
+def _scope(rule: Rule, case: Case, book: Rulebook) -> str:
+    threshold = book.figure(rule, case)
+    if not threshold:
+        return rule.subject or "every claim"
+    bound = f"of {plain(threshold)} or more" if rule.inclusive else f"above {plain(threshold)}"
+    return f"{rule.subject or 'a claim'} {bound}"
+
+
+@lru_cache(maxsize=1 << 14)
+def _cell_state(cell: str, employee: str) -> State:
+    known = vocabulary.load("checks")["approval"]
+    if cell.strip() in ("✓", "✔", "☑", "✅"):
+        return "given"
+    text = fold(cell)
+    # "No. 4471" is a reference, not a no.
+    said = set(re.sub(r"\bno (?=\w*\d)", "", text).split())
+    if not said.isdisjoint(known["refused"]):
+        return "refused"
+    if text in known["blank"] or not said.isdisjoint(known["absent"]) or _is_claimant(text, employee):
+        return "none"
+    return "given"
+
+
+def _is_claimant(name: str, employee: str) -> bool:
+    """The claimant's own name, in any order, and also with an initial for the first name."""
+    own = fold(employee).split()
+    named = [word for word in fold(name).split() if word not in ("approved", "by", "yes")]
+    if not own or not named:
+        return False
+    if set(own) <= set(named[: len(own) + 1]):
+        return True
+    whole = [word for word in named if len(word) > 1]
+    initials = {word[0] for word in own}
+    return bool(whole) and set(whole) <= set(own) and all(word[0] in initials for word in named)
+
+
+def _granted_at(text: str, employee: str, *patterns: re.Pattern[str]) -> int | None:
+    return next((found.start() for pattern in patterns for found in _grants(pattern, text, employee)), None)
+
+
+def _grants(pattern: re.Pattern[str], text: str, employee: str) -> Iterator[re.Match[str]]:
+    for found in pattern.finditer(text):
+        by, cell = found.groupdict().get("by"), found.groupdict().get("cell")
+        if _DENIES_BEFORE.search(text[max(0, found.start() - 40) : found.start()]):
+            continue
+        if _DENIES_AFTER.match(text, found.end()):
+            continue
+        if by and (_A_TERMINAL.search(by) or _cell_state(" ".join(by.split()[:3]), employee) != "given"):
+            continue
+        if cell is None or _cell_state(cell, employee) == "given":
+            yield found

@@ -1,0 +1,252 @@
+"""Which claims are one purchase, and which of them stands.
+
+Only claims that share a signature can be related, so the work stays linear in the size of the packet.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from decimal import Decimal
+from itertools import compress, product
+from typing import NamedTuple
+
+from auditcore.checks.case import Case
+from auditcore.model.receipts import Attachment
+from auditcore.money import ZERO
+from auditcore.text import fold, words
+
+Cases = Mapping[int, Case]  # by position; claims paid earlier have negative ones
+
+_SAYS_DUPLICATE = re.compile(
+    r"(?P<denial>\b(?:not|no|isn't)\b(?: \w+){0,2} )?"
+    r"\b(?:dup(?:e|licates?|licated)?|re-?submi(?:ssion|tted|t)"
+    r"|same (?:receipt|purchase|expense|claim|charge)"
+    r"|already (?:claimed|submitted))\b"
+    r"(?: (?:copy|entry|claim|submission|receipt|upload|scan))?[ :(-]{1,3}(?:(?:of|as|in|on|under|see) )?"
+    r"(?:(?:claim|receipt|expense|line|row|id|no\.?) )?#?(?P<id>[\w/-]*\d[\w/-]*)",
+    re.IGNORECASE,
+)
+_MAY_SAY_SO = re.compile("dup|ubmi|same |already", re.IGNORECASE)
+_STAMP = re.compile(
+    r"^.{0,30}\b(?:duplicate|copy|reprint(?:ed)?|resubmitted)\b.{0,40}$", re.IGNORECASE | re.MULTILINE
+)
+_MASKS = tuple(product((False, True), repeat=3))
+
+
+class Standing(NamedTuple):
+    """How a claim stands among those that resemble it."""
+
+    duplicate_of: int | None = None
+    why: str = ""
+    shared: bool = False  # one of several parts of a receipt
+    taken: Decimal = ZERO  # of that receipt, by the parts before it
+    gave_way_to: int | None = None  # the duplicate that stands since the reviewer rejected this one
+
+
+ALONE = Standing()
+
+
+def claim_id(text: str) -> str:
+    """An id as it compares after a spreadsheet has saved it again: `007` may have become `7`."""
+    return (text.lstrip("0") or "0") if text.isdigit() else text.casefold()
+
+
+def signatures(case: Case, own_packet: bool = True) -> list[int]:
+    """Hashes that related claims have in common. A chance collision costs time, never a wrong result."""
+    claim = case.claim
+    employee, merchant = fold(claim.employee), fold(claim.merchant)
+    found = [hash((employee, merchant, _date(case))), hash((employee, merchant, claim.amount, "amount"))]
+    if own_packet:  # ids recur between packets and prove nothing
+        found += map(hash, _named_ids(case))
+        if claim.has_own_id:
+            found.append(hash(claim_id(claim.receipt_id)))
+    for file in case.attachments:
+        facts = file.receipt
+        found.append(hash((file.name,)))
+        if facts.total is None:
+            if facts.problem and facts.problem.kind in ("unread", "pending"):
+                found.append(hash(file.digest))
+        elif facts.number:
+            found.append(hash((facts.number.casefold(), facts.total.amount)))
+        elif facts.date:
+            found.append(hash((facts.date, facts.total.amount, fold(facts.merchant or ""))))
+    return found
+
+
+def standings(
+    cases: Cases, usable: Callable[[int], bool], giving_way: Collection[int]
+) -> dict[int, Standing]:
+    """The standing of each claim in a family that is not ALONE."""
+    purchases, found = _Groups(), dict[int, Standing]()
+    receipt_of = _by_receipt(cases, purchases, found)
+    _by_fields(cases, purchases, receipt_of)
+    _by_statement(cases, purchases)
+    for members in purchases.groups():
+        members.sort(key=lambda at: (at >= 0, -cases[at].corrections.stands, at >= 0 and not usable(at), at))
+        first = next((n for n, at in enumerate(members) if at not in giving_way), len(members) - 1)
+        original = members[first]
+        for at in members[:first]:
+            found[at] = found.get(at, ALONE)._replace(gave_way_to=original)
+        for at in members[first + 1 :]:
+            if at >= 0 and not cases[at].corrections.separate:
+                found[at] = Standing(original, purchases.why[at])
+    return found
+
+
+def receipts_differ(one: Case, other: Case) -> bool:
+    return any(
+        a is not None and b is not None and a != b for a, b in zip(_sale(one), _sale(other), strict=True)
+    )
+
+
+class _Groups:
+    """Union-find over positions, which remembers why each one joined."""
+
+    def __init__(self) -> None:
+        self._parent: dict[int, int] = {}
+        self.why: dict[int, str] = {}
+
+    def root(self, at: int) -> int:
+        parent = self._parent
+        while (above := parent.get(at, at)) != at:
+            parent[at] = parent[above]
+            at = above
+        return at
+
+    def join(self, one: int, other: int, why: str = "") -> None:
+        if one != other:
+            first, second = sorted((self.root(one), self.root(other)))
+            self._parent[first] = self._parent[second] = first
+            self.why.setdefault(one, why)
+            self.why.setdefault(other, why)
+
+    def groups(self) -> list[list[int]]:
+        members = defaultdict(list)
+        for at in sorted(self._parent):
+            members[self.root(at)].append(at)
+        return list(members.values())
+
+
+def _by_receipt(cases: Cases, purchases: _Groups, found: dict[int, Standing]) -> dict[int, int]:
+    """Sort the claims on each receipt into parts and duplicates. Returns each part's receipt."""
+    sharing, first = _Groups(), dict[Hashable, int]()
+    for at, case in cases.items():
+        for identity, why in _identities(case):
+            sharing.join(first.setdefault(identity, at), at, why)
+    receipt_of = {}
+    for members in sharing.groups():
+        total = max((cases[at].total or ZERO for at in members), default=ZERO)
+        taken, parts, by_amount = ZERO, [], dict[Hashable, int]()
+        for at in members:
+            claim = cases[at].claim
+            amount = claim.amount or ZERO
+            # Without a total, such as on a month's mileage log, only a repeat of the same day is one.
+            key = amount if total else (amount, claim.date)
+            if key in by_amount and taken + amount > total:
+                purchases.join(by_amount[key], at, sharing.why[at])
+                continue
+            by_amount.setdefault(key, at)
+            if total:
+                parts.append((at, taken))
+                taken += amount
+        if len(parts) > 1:
+            for at, before in parts:
+                receipt_of[at] = members[0]
+                found[at] = Standing(shared=True, taken=ZERO if cases[at].corrections.separate else before)
+    return receipt_of
+
+
+def _identities(case: Case) -> Iterator[tuple[Hashable, str]]:
+    unread = [f for f in case.attachments if f.receipt.problem and f.receipt.problem.kind != "invalid"]
+    for file in case.receipts or unread:
+        facts = file.receipt
+        yield file.name, "the same attachment file"
+        if facts.total is None:
+            if facts.problem and facts.problem.kind != "no amount" and not file.text.strip():
+                yield ("bytes", file.digest), "a copy of the same file"
+        elif facts.number:
+            sale = (facts.number.casefold(), facts.total.amount, facts.date or fold(facts.merchant or ""))
+            yield sale, f"the same receipt, number {facts.number}"
+        elif facts.date:
+            yield ("text", _without_stamps(file)), f"the same receipt, dated {facts.date}"
+
+
+def _without_stamps(file: Attachment) -> str:
+    facts = file.receipt
+    return (
+        f"{facts.total and facts.total.amount} {facts.date} {facts.time} {words(_STAMP.sub('', file.text))}"
+    )
+
+
+def _by_fields(cases: Cases, purchases: _Groups, receipt_of: Mapping[int, int]) -> None:
+    """Join claims with equal fields whose receipts do not tell them apart.
+
+    Each original is filed under every choice of the facts that its receipt shows, so that finding one
+    that agrees on the facts both show takes eight look-ups, however many claims there are.
+    """
+    alike = defaultdict(list)
+    for at, case in sorted(cases.items()):
+        claim = case.claim
+        if claim.amount is not None and (date := _date(case)):
+            what = fold(claim.merchant or case.purpose or claim.category)
+            alike[fold(claim.employee), date, what, claim.amount, case.foreign and claim.currency].append(at)
+    for members in alike.values():
+        if len(members) < 2:
+            continue
+        claim = cases[members[0]].claim
+        why = f"the same employee, date, {'merchant' if claim.merchant else 'description'} and amount"
+        originals: dict[Hashable, int] = {}
+        masks: set[tuple[bool, ...]] = set()
+        for at in members:
+            sale = _sale(cases[at])
+            shown = tuple(fact is not None for fact in sale)
+            matches = (originals.get((mask, _only(sale, mask))) for mask in masks)
+            original = min((match for match in matches if match is not None), default=None)
+            if original is None:
+                masks.add(shown)
+                for mask in _MASKS:
+                    originals.setdefault((shown, _only(sale, mask)), at)
+            elif at not in receipt_of or receipt_of[at] != receipt_of.get(original):
+                purchases.join(original, at, why)
+
+
+def _only(sale: tuple[object, ...], mask: tuple[bool, ...]) -> tuple[object, ...]:
+    kept = dict(compress(enumerate(sale), mask))
+    return kept.get(0), kept.get(1), kept.get(2)
+
+
+def _by_statement(cases: Cases, purchases: _Groups) -> None:
+    by_id = None
+    for at, case in cases.items():
+        for named in _named_ids(case) if at >= 0 else ():
+            if by_id is None:  # ids recur between packets, so only this one's count
+                own = sorted((n for n in cases if n >= 0 and cases[n].claim.has_own_id), reverse=True)
+                by_id = {claim_id(cases[n].claim.receipt_id): n for n in own}
+            other = by_id.get(named)
+            if other is not None and not receipts_differ(case, cases[other]):
+                purchases.join(other, at, f"{case.claim.receipt_id} says that it repeats the other")
+
+
+def _named_ids(case: Case) -> list[str]:
+    texts = [case.claim.description, case.claim.notes]
+    texts += [file.text for file in case.attachments if "uplicate" in file.text or "UPLICATE" in file.text]
+    return [
+        claim_id(found["id"])
+        for text in texts
+        if text and _MAY_SAY_SO.search(text)
+        for found in _SAYS_DUPLICATE.finditer(text)
+        if not found["denial"]
+    ]
+
+
+def _date(case: Case) -> object:
+    return case.claim.date or (case.receipts[0].receipt.date if case.receipts else None)
+
+
+def _sale(case: Case) -> tuple[object, object, object]:
+    """The number, date and time on the claim's receipt."""
+    if not case.receipts:
+        return None, None, None
+    facts = case.receipts[0].receipt
+    time = facts.time and (facts.time.hour, facts.time.minute)
+    return facts.number and facts.number.casefold(), facts.date, time

@@ -1,0 +1,128 @@
+"""What the policy does not pay for: a whole claim, or priced lines on its receipt."""
+
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from auditcore.checks.approvals import approval_of
+from auditcore.checks.case import Case
+from auditcore.checks.rulebook import Rulebook, applies
+from auditcore.model.receipts import PricedLine
+from auditcore.model.rules import Rule
+from auditcore.model.verdicts import Finding, Mark
+from auditcore.money import ZERO
+from auditcore.receipts import priced_lines
+from auditcore.subjects import covers, excludes_claim, excludes_line, mentions
+from auditcore.text import shorten, some
+
+Force = Literal["sure", "unsure", "none"]
+
+
+class ExcludedLine(NamedTuple):
+    file: str
+    line: PricedLine
+    rule: Rule
+
+
+class ExcludedLines(NamedTuple):
+    sure: list[ExcludedLine]
+    unsure: list[ExcludedLine]
+    every_line: bool
+
+
+def claim_exclusion(case: Case, book: Rulebook) -> tuple[Finding | None, Finding | None]:
+    """A finding where the claim itself is excluded, or else a hint where it may be."""
+    claim, remarks, hint = case.claim, case.remarks, None
+    for rule in book.exclusions:
+        subject = rule.subject or ""
+        match = excludes_claim(subject, claim.category, remarks, claim.merchant)
+        if match == "no" or (force := _force(rule, case, book)) == "none":
+            continue
+        if match == "yes" and force == "sure":
+            message = f"not reimbursable: the policy excludes {subject}"
+            return Finding("prohibited", message, "reduce", ZERO, rule), None
+        if match == "yes":
+            message = f"the policy excludes {subject} {_proviso(rule)}"
+            hint = Finding("may_be_excluded", message, "reduce", ZERO, rule)
+        elif hint is None:
+            message = f"the claim mentions {subject}, which the policy excludes"
+            hint = Finding("may_be_excluded", message, rule=rule, supply="an itemised receipt")
+    return None, hint
+
+
+def excluded_lines(case: Case, book: Rulebook) -> ExcludedLines | None:
+    if not any(mentions(book.excluded_subjects, file.text) for file in case.attachments):
+        return None
+    found = ExcludedLines([], [], False)
+    others, seen = 0, set()
+    for file in case.attachments:
+        if file.receipt.problem and file not in case.receipts:
+            continue
+        lines = [line for line in priced_lines(file.text) if line.amount > 0]
+        prices = tuple(line.amount for line in lines)
+        if prices in seen and file not in case.receipts:  # a second copy of the same bill
+            continue
+        seen.add(prices)
+        for line in lines:
+            forces = {
+                _force(rule, case, book): rule
+                for rule in reversed(book.exclusions)
+                if line.kind == "item" and excludes_line(rule.subject or "", line.text)
+            }
+            # A price read by OCR, or printed in another currency, cuts nobody's money.
+            if "sure" in forces and case.total is not None and not file.rests_on_ocr:
+                found.sure.append(ExcludedLine(file.name, line, forces["sure"]))
+                continue
+            others += 1
+            if rule := forces.get("sure") or forces.get("unsure"):
+                found.unsure.append(ExcludedLine(file.name, line, rule))
+    return found._replace(every_line=bool(found.sure) and not others) if found.sure or found.unsure else None
+
+
+def price_of(lines: list[ExcludedLine]) -> Decimal:
+    return sum((each.line.amount for each in lines), ZERO)
+
+
+def lines_finding(case: Case, lines: list[ExcludedLine], total: Decimal, every_line: bool) -> Finding:
+    subjects = ", ".join(dict.fromkeys(each.rule.subject or "" for each in lines))
+    items = some([f"{shorten(each.line.text, 32)} {case.shown(each.line.amount)}" for each in lines], 4)
+    price = price_of(lines)
+    arithmetic = f"{case.shown(total)} − {case.shown(price)} = {case.shown(max(total - price, ZERO))}"
+    return Finding(
+        "prohibited",
+        f"not reimbursable: {subjects} on the receipt ({items})",
+        "reduce",
+        rule=lines[0].rule,
+        marks=tuple(Mark(each.file, each.line.line) for each in lines),
+        arithmetic="every priced line is excluded" if every_line else arithmetic,
+    )
+
+
+def lines_hint(case: Case, lines: list[ExcludedLine], payable: Decimal) -> Finding:
+    rule, first = lines[0].rule, lines[0].line
+    proviso = f" {_proviso(rule)}" if rule.condition or rule.lifted_by_approval else ""
+    item = shorten(first.text, 32)
+    message = f"the receipt seems to list {item}, and the policy excludes {rule.subject}{proviso}"
+    marks = tuple(Mark(each.file, each.line.line) for each in lines)
+    if case.total is None:
+        return Finding("may_be_excluded", message, rule=rule, marks=marks, supply="the price of those lines")
+    limit = max(payable - case.at_home(price_of(lines)), ZERO)
+    return Finding("may_be_excluded", message, "reduce", limit, rule, marks)
+
+
+def _force(rule: Rule, case: Case, book: Rulebook) -> Force:
+    """Whether the exclusion binds this claim. An exception that the packet cannot settle leaves it unsure."""
+    if any(covers(subject, case.expense) for subject in rule.exempt):
+        return "none"
+    if rule.lifted_by_approval:
+        if approval_of(case).state == "given":
+            return "none"
+        if rule.condition is None or "approv" in rule.condition.text.lower():
+            return "sure" if "approval" in book.roles else "unsure"
+    shown = applies(rule, case)
+    return "unsure" if shown is None else "sure" if shown else "none"
+
+
+def _proviso(rule: Rule) -> str:
+    if rule.condition:
+        return f'in some cases ("{rule.condition.text}"), which the packet does not settle'
+    return "unless it is approved, which the packet does not show"

@@ -1,0 +1,67 @@
+"""The claim's own cells: its amount, its dates, and what the policy wants stated."""
+
+from collections.abc import Iterator
+
+from auditcore.checks.case import Case
+from auditcore.checks.rulebook import Covering, Rulebook, applies, most_specific
+from auditcore.model.verdicts import Finding
+from auditcore.text import count, fold, shorten
+
+_NOTHING = ("", "n a", "na", "none", "tbd", "tbc")
+
+
+def amount_finding(case: Case) -> Finding:
+    """Why a claim has no amount in the home currency."""
+    claim = case.claim
+    if claim.amount is None:
+        cell = (
+            f'the amount "{shorten(claim.amount_cell)}" cannot be read'
+            if claim.amount_cell
+            else 'the amount is blank ("")'
+        )
+        return Finding("invalid_claim", f"invalid claim: {cell}", supply="the amount claimed")
+    currency = "USD" if claim.currency == "$" else claim.currency
+    when = f" on or before {claim.date}" if claim.date else ""
+    return Finding(
+        "no_rate", f"no exchange rate for {currency}{when}", supply=f"an exchange rate for {currency}"
+    )
+
+
+def late(case: Case, rules: Covering, book: Rulebook) -> tuple[Finding | None, Finding | None]:
+    """A finding, or else a hint."""
+    claim = case.claim
+    if not claim.date or not claim.submitted:
+        return None, Finding("deadline_unchecked", "the deadline was not checked, since a date is missing")
+    days = (claim.submitted - claim.date).days
+    choice = book.choose(most_specific(rules["deadline"]), case)
+    for rule in choice:
+        if rule and rule.value is not None and days > rule.value:
+            fact = f"submitted {count(days, 'day')} after the expense, and the policy allows {rule.value:.0f}"
+            finding = Finding(
+                "late",
+                f"late submission: {fact}",
+                rule=rule,
+                arithmetic=f"{claim.submitted} − {claim.date} = {count(days, 'day')}",
+                supply="an exception to the deadline",
+            )
+            if rule is choice.sure:
+                return finding, None
+            return None, finding._replace(code="may_be_late", message=f"{fact} in some cases")
+    return None, None
+
+
+def missing_information(case: Case, rules: Covering, book: Rulebook) -> Iterator[Finding]:
+    cells = {
+        "attendees": case.claim.attendees_cell or str(case.claim.attendees or case.corrections.people or "")
+    }
+    lacking = {
+        "the attendees" if rule.field == "attendees" else "the business purpose": rule
+        for rule in rules["claim_field"]
+        if fold(cells.get(rule.field or "", case.purpose)) in _NOTHING
+        and applies(rule, case)
+        and book.is_above(rule, case)
+    }
+    if lacking:
+        fields = " and ".join(lacking)
+        message = f"missing information: the claim does not state {fields}"
+        yield Finding("missing_information", message, rule=next(iter(lacking.values())), supply=fields)

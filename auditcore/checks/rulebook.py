@@ -1,0 +1,144 @@
+"""Which of a policy's rules apply to a claim, and which the packet cannot show."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from auditcore.checks.case import Case
+from auditcore.checks.currency import Exchange
+from auditcore.model.rules import Clause, Policy, Rule
+from auditcore.policy.conditions import holds
+from auditcore.subjects import Expense, covers, narrower, related
+from auditcore.text import words
+
+Covering = dict[str, tuple[Rule, ...]]  # by kind
+
+
+class Choice(NamedTuple):
+    """Among rules that are alternatives: the one that gives a finding, and a stricter one that may apply."""
+
+    sure: Rule | None
+    stricter: Rule | None = None
+
+
+class Rulebook:
+    def __init__(self, policy: Policy, roles: Collection[str], exchange: Exchange) -> None:
+        self.roles, self.exchange = frozenset(roles), exchange
+        self.words = f" {words(policy.text)} "
+        self.clauses = tuple(self._as_checkable(clause) for clause in policy.clauses)
+        self.unchecked = [clause for clause in self.clauses if clause.status == "unchecked"]
+        self.rules = tuple(rule for rule in policy.rules if not self._why_unchecked(rule))
+        self.exclusions = tuple(rule for rule in self.rules if rule.kind == "prohibited" and rule.subject)
+        self.excluded_subjects = tuple(dict.fromkeys(rule.subject or "" for rule in self.exclusions))
+        self.covering = lru_cache(maxsize=1 << 14)(self._covering)
+
+    def _covering(self, expense: Expense) -> Covering:
+        """The rules whose subject takes in this expense, whatever their conditions."""
+        found = defaultdict(list)
+        for rule in self.rules:
+            if rule.kind != "prohibited" and _takes_in(rule, expense):
+                left_out = any(covers(subject, expense) for subject in rule.exempt)
+                if not left_out:
+                    found[rule.kind].append(rule)
+                elif rule.kind == "receipt":
+                    found["no_receipt"].append(rule)
+        return {kind: tuple(rules) for kind, rules in found.items()}
+
+    def unchecked_for(self, expense: Expense) -> list[Clause]:
+        """The unchecked clauses that speak of this kind of expense."""
+        return [
+            clause for clause in self.unchecked if any(related(each, expense) for each in clause.subjects)
+        ]
+
+    def figure(self, rule: Rule, case: Case) -> Decimal | None:
+        """The rule's value, in the home currency where it is money; None where it has no rate."""
+        if rule.value is None or rule.currency is None or not self.exchange.is_foreign(rule.currency):
+            return rule.value
+        claim = case.claim
+        if rule.currency == claim.currency and case.amount is not None and claim.amount:
+            return rule.value * case.amount / claim.amount
+        rate = self.exchange.rate(rule.currency, claim.date)
+        return rule.value * rate if rate else None
+
+    def is_above(self, rule: Rule, case: Case) -> bool:
+        """Whether the claim is above the rule's threshold; every claim is above none."""
+        threshold = self.figure(rule, case)
+        if not threshold or case.amount is None:
+            return not rule.value or case.amount is None
+        return case.amount >= threshold if rule.inclusive else case.amount > threshold
+
+    def choose(self, rules: Sequence[Rule], case: Case) -> Choice:
+        """Settle alternatives by what the claim shows; what it does not show goes the claimant's way."""
+        if len(rules) == 1 and rules[0].condition is None and rules[0].currency in (None, self.exchange.home):
+            return Choice(rules[0])
+        rules = [rule for rule in rules if self.figure(rule, case) is not None]
+        own = [rule for rule in rules if rule.currency and rule.currency == case.claim.currency]
+        rules = own if case.foreign and own else [r for r in rules if not self._is_foreign(r)] or rules
+        met = [rule for rule in rules if applies(rule, case) and rule.condition]
+        general = [rule for rule in rules if rule.condition is None or rule.condition.otherwise]
+        unknown = [rule for rule in rules if applies(rule, case) is None and rule not in general]
+        options = sorted((met or general) + unknown, key=lambda rule: self.figure(rule, case) or 0)
+        if not options:
+            return Choice(None)
+        if len(rules) == 1 and unknown:  # where its condition fails, there is no limit at all
+            return Choice(None, options[0])
+        return Choice(options[-1], options[0] if options[0].value != options[-1].value else None)
+
+    def _is_foreign(self, rule: Rule) -> bool:
+        return self.exchange.is_foreign(rule.currency)
+
+    def _as_checkable(self, clause: Clause) -> Clause:
+        reasons = [reason for rule in clause.rules if (reason := self._why_unchecked(rule))]
+        if not reasons and clause.rules and all(self._has_no_rate(rule) for rule in clause.rules):
+            reasons = [f"it is checked only for claims in {clause.rules[0].currency}, for want of a rate"]
+        if not reasons or clause.status == "unchecked":
+            return clause
+        return replace(clause, status="unchecked", why_unchecked=reasons[0])
+
+    def _has_no_rate(self, rule: Rule) -> bool:
+        return self._is_foreign(rule) and not self.exchange.rate(rule.currency or "", datetime.date.max)
+
+    def _why_unchecked(self, rule: Rule) -> str:
+        """The column that the rule needs and the claims file lacks."""
+        needs: tuple[str, ...] = ()
+        if rule.kind == "deadline":
+            needs = ("submitted",) if "date" in self.roles else ("date",)
+        elif rule.kind == "approval" and not rule.value and rule.subject is None:
+            needs = ("approval",)
+        elif rule.kind == "cap" and rule.per == "trip":
+            needs = ("trip",)
+        elif rule.kind == "claim_field":
+            needs = ("attendees",) if rule.field == "attendees" else ("description", "notes")
+        if not needs or not self.roles.isdisjoint(needs):
+            return ""
+        return f"the claims file has no {needs[0].replace('submitted', 'submitted date')} column"
+
+
+def applies(rule: Rule, case: Case) -> bool | None:
+    """Whether the rule's condition holds; None where the packet does not show it."""
+    return True if rule.condition is None else holds(rule.condition, case.claim)
+
+
+def most_specific(rules: Sequence[Rule]) -> Sequence[Rule]:
+    """A rule for this kind of expense replaces one for all claims, or for a wider kind."""
+    if len(rules) < 2:
+        return rules
+    return [
+        rule
+        for rule in rules
+        if not any(other.condition is None and is_narrower(other, rule) for other in rules)
+    ]
+
+
+def is_narrower(rule: Rule, than: Rule) -> bool:
+    return rule.subject is not None and (than.subject is None or narrower(rule.subject, than.subject))
+
+
+def _takes_in(rule: Rule, expense: Expense) -> bool:
+    if rule.kind in ("mileage", "tip"):  # their subject names the rule itself as often as an expense
+        return True
+    return rule.subject is None or covers(rule.subject, expense)

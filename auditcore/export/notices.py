@@ -1,0 +1,110 @@
+"""A draft e-mail for each employee who is paid less than they claimed. Nothing is sent."""
+
+import contextlib
+import email.policy
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from email.message import EmailMessage
+from pathlib import Path
+
+from auditcore.evaluation.audit import Audit
+from auditcore.export import wording
+from auditcore.model.verdicts import Finding, Verdict, digest
+from auditcore.money import ZERO, plain
+from auditcore.text import fold, one_line
+
+# The only text of the packet that reaches a header; "=?" would let an encoded word in.
+_ADDRESS = re.compile(r"[A-Za-z0-9_%+'-]+(?:\.[A-Za-z0-9_%+'-]+)*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+")
+_OURS = "X-Expense-Review"
+
+
+def notices(audit: Audit) -> dict[str, bytes]:
+    """By file name."""
+    by_employee = defaultdict(list)
+    for verdict in audit.verdicts:
+        by_employee[fold(verdict.claim.employee) or verdict.claim.employee].append(verdict)
+    drafts = {}
+    for employee, verdicts in sorted(by_employee.items()):
+        if any(verdict.action != "approve" for verdict in verdicts):
+            name = "-".join(re.findall(r"[a-z0-9]+", employee))[:50] or "employee"
+            drafts[f"{name}-{digest(employee)[:6]}.eml"] = _draft(verdicts, audit)
+    return drafts
+
+
+def remove_outdated(folder: Path, current: Collection[str]) -> None:
+    """Our earlier drafts for employees who are no longer affected must not be sent by mistake."""
+    for file in folder.glob("*.eml"):
+        with contextlib.suppress(OSError):
+            if file.name not in current and f"\n{_OURS}: ".encode() in file.read_bytes()[:2000]:
+                file.unlink()
+
+
+def _draft(verdicts: list[Verdict], audit: Audit) -> bytes:
+    message = EmailMessage(email.policy.SMTP)
+    addresses = {verdict.claim.email.lower() for verdict in verdicts if verdict.claim.email}
+    if len(addresses) == 1 and _ADDRESS.fullmatch(address := addresses.pop()):
+        message["To"] = address
+    message["Subject"] = "About your expense claims"
+    message["X-Unsent"] = "1"  # mail programs open it for editing
+    message[_OURS] = "notice"
+    message.set_content("\n".join(map(one_line, _body(verdicts, audit))) + "\n", cte="quoted-printable")
+    return bytes(message)
+
+
+def _body(verdicts: list[Verdict], audit: Audit) -> Iterator[str]:
+    name = verdicts[0].claim.employee
+    counted = [verdict for verdict in verdicts if verdict.counted]
+    claimed = wording.money(plain(sum((verdict.amount for verdict in counted), ZERO)), audit.currency)
+    allowed = wording.money(plain(sum((verdict.allowed for verdict in counted), ZERO)), audit.currency)
+    yield f"Hello {name}," if name else "Hello,"
+    yield ""
+    yield f"Thank you for your expense claims. Of {claimed} claimed, {allowed} is allowed today."
+    yield "The claims below are not allowed in full, or not yet."
+    for verdict in verdicts:
+        if verdict.action != "approve":
+            yield ""
+            yield from _claim(verdict, audit)
+    yield ""
+    yield "If anything here looks wrong, please reply and we will look at it again."
+    yield ""
+    yield "Kind regards,"
+    yield "Accounts payable"
+
+
+def _claim(verdict: Verdict, audit: Audit) -> Iterator[str]:
+    claim = verdict.claim
+    amount = wording.money(plain(verdict.amount), wording.currency_of(verdict, audit.currency))
+    about = (
+        claim.receipt_id,
+        str(claim.date or ""),
+        claim.merchant or claim.description or claim.category,
+        amount,
+    )
+    yield "Claim " + ", ".join(part for part in about if part)
+    yield f"  Outcome: {wording.action_sentence(verdict)}"
+    for finding in verdict.findings:
+        yield f"  Reason: {_own_part(finding, verdict, audit)}"
+        if finding.rule and finding.rule.clause:
+            yield f'  The policy says: "{finding.rule.clause}"'
+    if verdict.action == "hold":
+        ours = all(
+            finding.code in ("unread_attachment", "no_rate")
+            for finding in verdict.findings
+            if finding.effect == "hold"
+        )
+        if ours and verdict.recommended == "hold":
+            yield "  Please send: nothing. Accounts payable will take the next step."
+        else:
+            yield f"  Please send: {wording.to_supply(verdict) or 'the documents named above'}"
+
+
+def _own_part(finding: Finding, verdict: Verdict, audit: Audit) -> str:
+    """The finding, without naming a colleague's claim."""
+    if finding.other is None or fold(audit.case(finding.other).claim.employee) == fold(
+        verdict.claim.employee
+    ):
+        return finding.message
+    if finding.code in ("duplicate", "near_duplicate"):
+        return "this purchase is already covered by another claim"
+    return finding.message

@@ -1,0 +1,103 @@
+"""The CSV files."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from auditcore.evaluation.audit import Audit
+from auditcore.export import wording
+from auditcore.money import plain
+from auditcore.review.log import Step
+from auditcore.review.summary import add_up
+from auditcore.text import one_line
+
+AUDIT_HEADER = (
+    "receipt_id",
+    "employee",
+    "amount",
+    "category",
+    "issue",
+    "allowed_amount",
+    "recommended_action",
+)
+_LOG_HEADER = (
+    "step", "time", "reviewer", "event", "summary", "receipt_id", "employee", "recommended", "action",
+    "allowed_amount", "reason", "undone_by_step", "input_hashes", "attachment_hashes",
+)  # fmt: skip
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"-\d+(?:\.\d+)?")
+
+
+def audit_csv(audit: Audit) -> bytes:
+    rows = (
+        (
+            verdict.claim.receipt_id,
+            verdict.claim.employee,
+            plain(verdict.amount),
+            verdict.claim.category,
+            wording.issue(verdict),
+            plain(verdict.allowed),
+            wording.recommended_action(verdict),
+        )
+        for verdict in audit.verdicts
+        if (verdict.findings or verdict.decision) and wording.has_row(verdict)
+    )
+    return _as_csv(AUDIT_HEADER, rows)
+
+
+def payments_csv(audit: Audit) -> bytes:
+    """What to pay each employee. A company card's claims are audited, but not paid out."""
+    splits = [role for role in ("cost_centre", "account") if role in audit.book.roles]
+    owed = [
+        (tuple(getattr(verdict.claim, name) for name in ("employee", *splits)), (verdict.allowed,))
+        for verdict in audit.verdicts
+        if verdict.allowed and not verdict.claim.company_paid
+    ]
+    rows = [
+        (*names, plain(amount), audit.currency or "", str(claims))
+        for names, claims, (amount,) in add_up(owed)
+        if amount
+    ]
+    rows.sort(key=lambda row: [cell.casefold() for cell in row])
+    return _as_csv(("employee", *splits, "amount", "currency", "claims"), rows)
+
+
+def decision_log_csv(steps: Sequence[Step]) -> bytes:
+    undone_by = {step.data["step"]: str(step.number) for step in steps if step.kind == "undo"}
+    return _as_csv(
+        _LOG_HEADER, (row for step in steps for row in _log_rows(step, undone_by.get(step.number, "")))
+    )
+
+
+def _log_rows(step: Step, undone_by: str) -> Iterator[tuple[str, ...]]:
+    about = str(step.number), step.at, step.reviewer, step.kind, step.summary
+    inputs = " ".join(f"{name}={digest}" for name, digest in sorted(step.inputs.items()))
+    if not step.events:
+        yield *about, "", "", "", "", "", step.data.get("reason", ""), undone_by, inputs, ""
+    for _, receipt_id, employee, data in step.events:
+        decided = (data.get(key, "") for key in ("recommended", "action", "allowed"))
+        files = " ".join(f"{name}={digest}" for name, digest in data.get("attachments", {}).items())
+        yield (
+            *about,
+            receipt_id,
+            employee,
+            *decided,
+            data.get("reason") or data.get("text", ""),
+            undone_by,
+            inputs,
+            files,
+        )
+
+
+def _as_csv(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([_inert(one_line(cell)) for cell in row] for row in rows)
+    return text.getvalue().encode()
+
+
+def _inert(cell: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

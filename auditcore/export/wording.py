@@ -1,0 +1,56 @@
+"""The sentences about a claim that the files and the screen share. They state facts and the next step."""
+
+from auditcore.model.verdicts import Verdict
+from auditcore.money import plain
+
+UNCONFIRMED = "(not yet confirmed)"
+
+
+def issue(verdict: Verdict) -> str:
+    # "; " parts the issues, so none may hold one.
+    issues = [finding.issue.replace("; ", ", ") for finding in verdict.findings]
+    return "; ".join(issues) or ("reviewer's decision" if verdict.decision else "")
+
+
+def to_supply(verdict: Verdict) -> str:
+    wanted = [finding.supply for finding in verdict.findings if finding.effect == "hold" and finding.supply]
+    return " and ".join(dict.fromkeys(wanted))
+
+
+def recommendation(verdict: Verdict) -> str:
+    return action_sentence(verdict._replace(decision=None))
+
+
+def action_sentence(verdict: Verdict) -> str:
+    """Begins with Approve, Reduce, Hold or Reject."""
+    if verdict.action == "approve":
+        sentence = "Approve in full"
+    elif verdict.action == "reduce":
+        sentence = f"Reduce to {plain(verdict.allowed)}"
+    elif verdict.action == "reject":
+        sentence = "Reject"
+    else:
+        sentence = f"Hold for {to_supply(verdict) or 'documents'}"
+        if verdict.counted and verdict.held:
+            sentence += f", then {plain(verdict.held)} is payable"
+    reason = verdict.decision.reason if verdict.decision else ""
+    return f"{sentence}: {reason}" if reason else sentence
+
+
+def recommended_action(verdict: Verdict) -> str:
+    return action_sentence(verdict) if verdict.decision else f"{action_sentence(verdict)} {UNCONFIRMED}"
+
+
+def has_row(verdict: Verdict) -> bool:
+    return bool(verdict.findings) or verdict.action != "approve"
+
+
+def money(amount_text: str, currency: str | None) -> str:
+    return f"{amount_text} {currency}" if currency else amount_text
+
+
+def currency_of(verdict: Verdict, home: str | None) -> str | None:
+    """Of the verdict's amount: a claim that cannot be converted keeps its own."""
+    if verdict.counted:
+        return home
+    return "USD" if verdict.claim.currency == "$" else verdict.claim.currency

@@ -1,0 +1,129 @@
+"""Corrections to a claim's facts, to the policy's reading, and to how the claims file is read."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from decimal import Decimal
+from typing import Literal
+
+from auditcore.checks.merchants import same_shop
+from auditcore.errors import Refused, ReviewError
+from auditcore.files import write_together
+from auditcore.model import Progress, no_progress
+from auditcore.model.claims import Reading
+from auditcore.model.receipts import Attachment
+from auditcore.model.rules import Clause, Rule
+from auditcore.money import plain, read_amount
+from auditcore.review import rules_file
+from auditcore.review.log import Step
+from auditcore.review.session import Session, merged
+from auditcore.review.state import saved_reading
+from auditcore.review.warnings import unused_files
+from auditcore.text import fold, one_line, shorten
+
+Fact = Literal["total", "amount", "nights", "people", "category", "linked", "separate", "stands", "raised"]
+
+_SUMMARIES = {
+    "total": "Set the receipt total of {claim} to {value}",
+    "amount": "Set the amount of {claim} to {value}",
+    "nights": "Set the nights of {claim} to {value}",
+    "people": "Set the people of {claim} to {value}",
+    "category": "Set the category of {claim} to {value}",
+    "linked": "Linked {value} to {claim}",
+    "separate": "Marked {claim} as no duplicate",
+    "stands": "Chose {claim} to stand",
+    "raised": "Turned the hint {value} on {claim} into a finding",
+}
+
+
+def typed_amount(text: str) -> Decimal:
+    read = read_amount(text)
+    if read is None:
+        raise Refused(f'"{shorten(text, 20)}" is not an amount. Type one such as 48.50.')
+    return read[0]
+
+
+def correct(session: Session, at: int, fact: Fact, typed: str = "") -> Step:
+    """Set a fact of a claim to what the reviewer typed or picked. Raises Refused."""
+    session.must_be_open()
+    case = session.audit.cases[at]
+    value: str | int | bool = one_line(typed).strip()
+    if fact in ("total", "amount"):
+        if fact == "total" and not case.attachments:
+            raise Refused("This claim has no attachment whose total could be corrected. Link a file first.")
+        if typed_amount(typed) < 0 <= (case.claim.amount or (0 if fact == "total" else -1)):
+            raise Refused("The amount cannot be below zero.")
+        value = plain(typed_amount(typed))
+    elif fact in ("nights", "people"):
+        if not typed.strip().isdecimal() or not 0 < int(typed[:9]) < 10_000:
+            raise Refused(f"Type the {fact} as a whole number from 1 to 9999.")
+        value = int(typed)
+    elif fact in ("separate", "stands"):
+        value = True
+    elif fact == "linked":
+        if typed not in session.packet.attachments:
+            raise Refused(f"{value} is not in the packet.")
+        value = typed
+    elif not value:
+        raise Refused(f"The {fact} is empty.")
+    summary = _SUMMARIES[fact].format(claim=session.audit.name(at), value=value)
+    data = {"fact": fact, "value": value, "basis": session.state.basis(at, fact, case.corrections)}
+    step = session.write("correction", summary, [session.event(at, data)])
+    session.recompute("correction", session.state.push(step))
+    return step
+
+
+def likeliest_files(session: Session, at: int) -> list[Attachment]:
+    """The files that no claim uses, those most like this claim first."""
+    claim = session.audit.cases[at].claim
+    own_id = fold(claim.receipt_id)
+
+    def likeness(file: Attachment) -> int:
+        facts = file.receipt
+        days = abs((facts.date - claim.date).days) if facts.date and claim.date else 99
+        return (
+            4 * (facts.total is not None and facts.total.amount == claim.amount)
+            + 3 * bool(claim.merchant and facts.merchant and same_shop(claim.merchant, facts.merchant))
+            + 2 * (file.name in claim.offered_files or (claim.has_own_id and own_id in fold(file.name)))
+            + (days <= 3)
+            + (days == 0)
+        )
+
+    files = [session.packet.attachments[name] for name in unused_files(session.audit)]
+    return sorted(files, key=likeness, reverse=True)
+
+
+def correct_rules(
+    session: Session, clause: Clause | None, rules: Iterable[Rule] | None, summary: str
+) -> Step:
+    """Replace a clause's rules in review/rules.toml; see `with_correction`. The audit needs a new `load`."""
+    session.must_be_open()
+    path = session.rules_path
+    before = rules_file.read_text(path) if path.exists() else ""
+    after = rules_file.with_correction(before, path, session.policy_as_read, clause, rules)
+    if rules_file.read_corrections(after, path) == rules_file.read_corrections(before, path):
+        raise Refused("That changes nothing in review/rules.toml.")
+    write_together({path: after.encode()})
+    try:
+        return session.write("rules", summary, before=before, after=after)
+    except ReviewError:  # a correction that is not in the log could not be undone
+        write_together({path: before.encode()})
+        raise
+
+
+def choose_reading(session: Session, choice: Reading, summary: str, progress: Progress = no_progress) -> Step:
+    """Read the claims another way, and remember that only if they can be read so."""
+    session.must_be_open()
+    options = session.options
+    session.options = replace(options, reading=merged(options.reading, choice))
+    try:
+        session.load(progress)
+    finally:
+        session.options = options
+    return remember_reading(session, choice, summary)
+
+
+def remember_reading(session: Session, choice: Reading, summary: str) -> Step:
+    session.must_be_open()
+    step = session.write("reading", summary, **asdict(merged(saved_reading(session.log.steps), choice)))
+    session.state.push(step)
+    return step

@@ -1,0 +1,110 @@
+"""A rule as the keys and values of rules.toml, and back."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict
+from decimal import Decimal
+from typing import Any, get_args
+
+from auditcore.model.receipts import Document
+from auditcore.model.rules import Condition, Kind, Per, Rule
+from auditcore.money import currency_code, read_amount
+
+KINDS: tuple[str, ...] = get_args(Kind)
+NEEDS_VALUE = ("cap", "receipt", "approval", "deadline", "tip", "mileage")
+PERIODS = {"cap": get_args(Per)[:-2], "mileage": ("mile", "km")}
+FIELDS = {
+    "claim_field": ("purpose", "attendees"),
+    "receipt_field": ("merchant", "date", "total", "items"),
+    "refused_document": get_args(Document)[1:],
+}
+SWITCHES = ("per_person", "inclusive", "lifted_by_approval", "before_tax", "before_tip")
+_KEYS = ("kind", "value", "subject", "per", "currency", "field", "exempt", "condition", *SWITCHES)
+_ABOUT = ("place", "grade", "trip", "attendees", "case", "exception")
+
+
+class BadField(ValueError):
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(problem)
+        self.key = key
+
+
+def fields_of(rule: Rule) -> dict[str, Any]:
+    fields = {key: value for key, value in asdict(rule).items() if key in _KEYS and value}
+    if rule.value is not None:
+        fields["value"] = f"{rule.value:f}"
+    if rule.condition:
+        fields["condition"] = {key: value for key, value in fields["condition"].items() if value}
+    return {key: fields[key] for key in _KEYS if key in fields}
+
+
+def rule_from(fields: Mapping[str, Any]) -> Rule:
+    """Raises BadField, naming the key at fault."""
+    only_known(fields, _KEYS)
+    kind = _one_of(fields, "kind", KINDS)
+    subject = _text(fields, "subject").strip().lower() or None
+    if kind in ("prohibited", "no_receipt") and subject is None:
+        raise BadField("kind", f'a {kind} rule needs a subject, such as subject = "alcohol"')
+    currency = _text(fields, "currency")
+    if currency and not currency_code(currency):
+        raise BadField("currency", f'"{currency}" is no currency code that is known, such as EUR')
+    for switch in SWITCHES:
+        if not isinstance(fields.get(switch, False), bool):
+            raise BadField(switch, f"{switch} must be true or false")
+    per = fields.get("per", "claim" if kind == "cap" else None)
+    return Rule(
+        kind=kind,
+        value=_value(fields, kind),
+        subject=subject,
+        per=_one_of({"per": per}, "per", PERIODS[kind]) if kind in PERIODS else None,
+        currency=currency_code(currency),
+        condition=_condition(fields.get("condition")),
+        exempt=_texts(fields, "exempt"),
+        field=_one_of(fields, "field", FIELDS[kind]) if kind in FIELDS else None,
+        **{switch: fields.get(switch, False) for switch in SWITCHES},
+    )
+
+
+def only_known(fields: Mapping[str, Any], keys: Collection[str]) -> None:
+    for key in fields:
+        if key not in keys:
+            raise BadField(key, f'"{key}" is not one of {", ".join(keys)}')
+
+
+def _value(fields: Mapping[str, Any], kind: str) -> Decimal | None:
+    if "value" not in fields and kind not in NEEDS_VALUE:
+        return None
+    read = read_amount(str(fields.get("value", "")), ".")
+    if read is None or read[0] < 0:
+        raise BadField("value", f'a {kind} rule needs a value of zero or more, such as value = "75.00"')
+    return read[0]
+
+
+def _condition(given: object) -> Condition | None:
+    if given is None or isinstance(given, str):
+        return Condition(given) if given else None
+    if not isinstance(given, dict) or not _text(given, "text"):
+        raise BadField("condition", "a condition is text, or a table with a text")
+    only_known(given, ("text", "about", "values", "negated", "otherwise"))
+    about = _one_of({"about": "case", **given}, "about", _ABOUT)
+    flags = given.get("negated") is True, given.get("otherwise") is True
+    return Condition(given["text"], about, _texts(given, "values"), *flags)
+
+
+def _one_of(fields: Mapping[str, Any], key: str, options: tuple[str, ...]) -> Any:
+    if fields.get(key) not in options:
+        raise BadField(key, f"{key} must be one of {', '.join(options)}")
+    return fields[key]
+
+
+def _text(fields: Mapping[str, Any], key: str) -> str:
+    text = fields.get(key, "")
+    if not isinstance(text, str):
+        raise BadField(key, f"{key} must be text in quotes")
+    return text
+
+
+def _texts(fields: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    texts = fields.get(key, ())
+    if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
+        raise BadField(key, f'{key} must be a list of texts, such as ["mileage"]')
+    return tuple(texts)

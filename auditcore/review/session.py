@@ -1,0 +1,181 @@
+"""A workspace as loaded: its files, its log, and the audit that follows from both."""
+
+import getpass
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from auditcore.errors import Refused
+from auditcore.evaluation.audit import Audit
+from auditcore.model import Progress, no_progress
+from auditcore.model.claims import Packet, Reading
+from auditcore.model.receipts import Attachment
+from auditcore.packet import input_stamp, load_packet
+from auditcore.policy import load_policy
+from auditcore.receipts import read_attachment
+from auditcore.review import rules_file
+from auditcore.review.history import History, history_file
+from auditcore.review.lock import Lock
+from auditcore.review.log import Event, Kind, Log, Step, now
+from auditcore.review.state import State, closing_step, saved_reading
+
+
+@dataclass(frozen=True)
+class Options:
+    reviewer: str | None = None
+    reading: Reading = field(default_factory=Reading)  # overrides the saved choices, for this run
+    rules: Path | None = None  # corrections from another packet, under this one's own
+    history: Path | None = None
+    ocr: bool = True  # False leaves photos pending, for `read_pending`
+    workers: int = 1
+    watch: bool = True  # notice changes to in/; a run that exports at once need not pay for that
+
+
+class Session:
+    def __init__(self, workspace: Path, options: Options, progress: Progress = no_progress) -> None:
+        self.workspace, self.options = workspace, options
+        self.reviewer = options.reviewer or _login_name()
+        self.history = History(options.history or history_file(workspace))
+        self.rules_path = workspace / "review" / "rules.toml"
+        self._lock: Lock | None = None
+        self._stamp = ""
+        self.load(progress)
+
+    def load(self, progress: Progress = no_progress, packet: Packet | None = None) -> None:
+        """Read everything again but `packet`, if given. On an error, the session stays as it was."""
+        log = Log(self.workspace)
+        stamp = self._stamp if packet else self._stamp_now()
+        if packet is None:
+            reading = merged(saved_reading(log.steps), self.options.reading)
+            packet = load_packet(
+                self.workspace, reading, ocr=self.options.ocr, workers=self.options.workers, progress=progress
+            )
+        other_stamp = self._other_stamp_now()
+        as_read = load_policy(self.workspace / "in" / "policy.md")
+        files = [self.options.rules] if self.options.rules else []
+        files += [self.rules_path] if os.path.lexists(self.rules_path) else []
+        texts = {file: rules_file.read_text(file) for file in files}
+        corrections = [
+            each for file, text in texts.items() for each in rules_file.read_corrections(text, file)
+        ]
+        policy = rules_file.corrected(as_read, corrections)
+        state = State(packet, log.steps)
+        audit = Audit(
+            packet,
+            policy,
+            {at: state.corrections(at) for at in state.entries},
+            {at: decision for at in state.entries if (decision := state.decision(at))},
+            self.history.paid_before(log.packet),
+            progress,
+        )
+        closing = self.history.closing_of(log.packet)
+        policy_hash = hashlib.sha256((self.workspace / "in" / "policy.md").read_bytes()).hexdigest()
+        self.hashes = {**packet.hashes, "policy.md": policy_hash}
+        self.log, self.packet, self.state, self.audit = log, packet, state, audit
+        self.policy_as_read, self.policy, self.corrections = as_read, policy, corrections
+        self.closing, self._stamp, self._other_stamp = closing, stamp, other_stamp
+
+    def refresh(self, progress: Progress = no_progress) -> bool:
+        """Reload if anything on disk has changed, and say whether it had."""
+        if not self.options.watch:
+            return False
+        if self._stamp != self._stamp_now():
+            self.load(progress)
+        elif not self.log.is_current():
+            self.load(progress)  # a colleague's steps may include how to read the claims
+        elif self._other_stamp != self._other_stamp_now():
+            self.load(progress, self.packet)
+        else:
+            return False
+        return True
+
+    @property
+    def is_closed(self) -> bool:
+        # Either suffices: closing writes the history and then the log, and may be killed between them.
+        return self.closing is not None or closing_step(self.log.steps) is not None
+
+    def prepare_to_decide(self) -> None:
+        """Do now what the first decision would otherwise wait for."""
+        _ = self.state.keys
+
+    def take_lock(self) -> str | None:
+        """Returns who else has the workspace open, if anyone has."""
+        self._lock = self._lock or Lock(self.workspace)
+        return self._lock.take(self.reviewer)
+
+    def release_lock(self) -> None:
+        if self._lock:
+            self._lock.release()
+
+    def must_be_open(self) -> None:
+        if self.is_closed:
+            raise Refused("This packet is closed. Reopen it to change anything.")
+        self.must_be_ours()
+
+    def must_be_ours(self) -> None:
+        if holder := self.take_lock():
+            raise Refused(f"{holder} has this packet open, so you can look but not decide.")
+
+    def event(self, at: int, data: dict[str, Any]) -> Event:
+        claim = self.packet.claims[at]
+        return Event(self.state.keys.of(at), claim.receipt_id, claim.employee, data)
+
+    def write(self, kind: Kind, summary: str, events: Sequence[Event] = (), **data: Any) -> Step:
+        step = Step(len(self.log.steps) + 1, kind, summary, self.reviewer, now(), self.hashes, data, events)
+        self.log.append(step)
+        return step
+
+    def recompute(self, kind: Kind, claims: Iterable[int]) -> None:
+        if kind == "decision":
+            self.audit.decide({at: self.state.decision(at) for at in claims})
+        elif kind == "correction":
+            self.audit.correct({at: self.state.corrections(at) for at in claims})
+
+    def pending(self) -> list[str]:
+        """The attachments that wait for OCR."""
+        files = self.packet.attachments.values()
+        return [
+            file.name for file in files if file.receipt.problem and file.receipt.problem.kind == "pending"
+        ]
+
+    def read_pending(self, name: str) -> Attachment:
+        """Slow, and safe on another thread; hand the result to `take_reading`."""
+        return read_attachment(self.workspace / "in" / name, name)
+
+    def take_reading(self, file: Attachment) -> None:
+        if file.name in self.packet.attachments and isinstance(self.packet.attachments, dict):
+            self.packet.attachments[file.name] = file
+            users = [at for at, case in enumerate(self.audit.cases) if file.name in case.claim.files]
+            self.recompute("correction", users)
+
+    def _stamp_now(self) -> str:
+        return input_stamp(self.workspace) if self.options.watch else ""
+
+    def _other_stamp_now(self) -> list[tuple[int, int] | None]:
+        return [_file_stamp(file) for file in (self.rules_path, self.options.rules, self.history.file)]
+
+
+def _file_stamp(file: Path | None) -> tuple[int, int] | None:
+    try:
+        return (status.st_size, status.st_mtime_ns) if file and (status := file.stat()) else None
+    except OSError:
+        return None
+
+
+def merged(saved: Reading, given: Reading) -> Reading:
+    return Reading(
+        {**saved.columns, **given.columns},
+        given.employee or saved.employee,
+        saved.day_first if given.day_first is None else given.day_first,
+        given.decimal_mark or saved.decimal_mark,
+    )
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "reviewer"

@@ -1,0 +1,129 @@
+"""What the log's steps come to, for the claims as they are now."""
+
+from collections import defaultdict
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from auditcore.evaluation import fingerprint
+from auditcore.model.claims import Packet, Reading
+from auditcore.model.verdicts import UNCORRECTED, Corrections, Decision
+from auditcore.review.keys import Keys
+from auditcore.review.log import Event, Step
+
+Entry = tuple[Step, Event]
+
+
+def standing_steps(steps: list[Step]) -> list[Step]:
+    """The steps that can still be undone, oldest first."""
+    undone = {step.data["step"] for step in steps if step.kind == "undo"}
+    return [
+        step for step in steps if step.kind not in ("undo", "close", "reopen") and step.number not in undone
+    ]
+
+
+def saved_reading(steps: list[Step]) -> Reading:
+    choices = [step.data for step in standing_steps(steps) if step.kind == "reading"]
+    return Reading(**choices[-1]) if choices else Reading()
+
+
+def closing_step(steps: list[Step]) -> Step | None:
+    """The step that closed the review, unless it was reopened."""
+    last = next((step for step in reversed(steps) if step.kind in ("close", "reopen")), None)
+    return last if last and last.kind == "close" else None
+
+
+def as_decision(event: Event, reviewer: str, at: str) -> Decision:
+    data = event.data
+    return Decision(
+        data["action"],
+        Decimal(data["allowed"]),
+        data["reason"],
+        reviewer,
+        at,
+        data["evidence"],
+        data["recommendation"],
+        data["gives_way"],
+    )
+
+
+class State:
+    def __init__(self, packet: Packet, steps: list[Step]) -> None:
+        self._packet = packet
+        self.standing: list[Step] = []
+        self.entries: dict[int, list[Entry]] = defaultdict(list)  # by the claim's position
+        self.gone: list[Entry] = []  # their claims are no longer in the packet
+        for step in standing_steps(steps):
+            self.push(step)
+
+    @cached_property
+    def keys(self) -> Keys:
+        return Keys(self._packet.claims)
+
+    def push(self, step: Step) -> list[int]:
+        """Apply a step. Returns the claims that it touches."""
+        self.standing.append(step)
+        touched = []
+        for event in step.events:
+            at = self.keys.find(event.key)
+            if at is None:
+                self.gone.append((step, event))
+            else:
+                self.entries[at].append((step, event))
+                touched.append(at)
+        return touched
+
+    def pop(self) -> list[int]:
+        """Take the last step back. Returns the claims that it touched."""
+        step = self.standing.pop()
+        touched = []
+        for event in step.events:
+            at = self.keys.find(event.key)
+            if at is None:
+                self.gone.pop()
+            else:
+                self.entries[at].pop()
+                touched.append(at)
+        return touched
+
+    def of_kind(self, at: int, kind: str) -> list[Entry]:
+        return [entry for entry in self.entries.get(at, ()) if entry[0].kind == kind]
+
+    def decision(self, at: int) -> Decision | None:
+        entries = self.of_kind(at, "decision")
+        if not entries:
+            return None
+        step, event = entries[-1]
+        return as_decision(event, step.reviewer, step.at)
+
+    def corrections(self, at: int) -> Corrections:
+        fix = UNCORRECTED
+        for step, event in self.of_kind(at, "correction"):
+            fact, value = event.data["fact"], event.data["value"]
+            if event.data["basis"] == self.basis(at, fact, fix):
+                fix = replace(fix, **_changes(fact, value, step, fix))
+        return fix
+
+    def lapsed(self, at: int) -> list[str]:
+        """The facts whose correction no longer holds, since what it corrected has changed."""
+        fix = self.corrections(at)
+        facts = {event.data["fact"] for _, event in self.of_kind(at, "correction")}
+        return [fact for fact in ("total", "amount") if fact in facts and getattr(fix, fact) is None]
+
+    def basis(self, at: int, fact: str, fix: Corrections) -> str:
+        """What a corrected figure was read from."""
+        claim, files = self._packet.claims[at], self._packet.attachments
+        if fact == "total":
+            return fingerprint.of_attachments(
+                files[name] for name in claim.files + fix.linked if name in files
+            )
+        return fingerprint.of_fields(claim) if fact == "amount" else ""
+
+
+def _changes(fact: str, value: Any, step: Step, fix: Corrections) -> dict[str, Any]:
+    if fact in ("total", "amount"):
+        return {fact: Decimal(value)}
+    if fact in ("linked", "raised"):
+        return {fact: (*getattr(fix, fact), value)}
+    return {fact: step.number if fact == "stands" else value}

@@ -1,0 +1,37 @@
+"""Colours and signs, and the one way in which text reaches the screen."""
+
+from rich.text import Text
+
+from auditcore.text import one_line
+
+INK, QUIET, ACCENT = "#d8dee9", "#8892a6", "#88c0d0"
+GOOD, WARN, BAD, HOLD = "#a3be8c", "#ebcb8b", "#e5828a", "#c8a2d8"
+CURSOR, DECIDING_LINE, HINTED_LINE = "on #36445c", "bold #f5e3b5 on #4d432c", "on #2b3545"
+HEADING, KEY = f"bold {INK}", f"bold {ACCENT}"
+
+ACTION_COLOURS = {"approve": GOOD, "reduce": WARN, "hold": HOLD, "reject": BAD}
+
+
+def text(*parts: str | tuple[str, str], style: str = "") -> Text:
+    """Parts, each plain or with its style. Nothing in them is markup, and control characters are dropped."""
+    line = Text(style=style, no_wrap=True, end="")
+    for part in parts:
+        words, part_style = (part, "") if isinstance(part, str) else part
+        line.append(one_line(words), part_style or None)
+    return line
+
+
+def fit(words: str, width: int) -> str:
+    """Exactly `width` cells, padded or cut with an ellipsis."""
+    cut = Text(one_line(words[: 4 * max(width, 0)]))
+    cut.truncate(max(width, 0), overflow="ellipsis", pad=True)
+    return cut.plain if width > 0 else ""
+
+
+def bar(done: int, total: int, width: int) -> Text:
+    filled = width * done // total if total else width
+    return text(("━" * filled, GOOD if done >= total else ACCENT), ("─" * (width - filled), QUIET))
+
+
+def sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]

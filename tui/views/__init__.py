@@ -1,0 +1,1 @@
+"""Verdicts and attachments as rows of text. Nothing here changes anything."""

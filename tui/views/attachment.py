@@ -1,0 +1,90 @@
+"""A claim's attachments, with the deciding lines marked."""
+
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+
+from rich.text import Text
+
+from auditcore.model.receipts import Attachment
+from auditcore.model.verdicts import Mark, Verdict
+from tui import look
+from tui.widgets.pane import Content, document
+
+_LONGEST_LINE = 2000  # characters; a longer one is drawn as several, each of which wraps quickly
+_SOURCES = {"ocr": "read by OCR", "scanner": "a scanner's text", "pdf": "PDF text"}
+
+
+def attachment_pane(verdict: Verdict, at: int, search: str = "") -> Content:
+    if not verdict.attachments:
+        lines = ["No file for this claim is in the packet.", "", "l links a file that no claim uses."]
+        return document("No attachment", [look.text(line, style=look.QUIET) for line in lines])
+    strong = {mark for finding in verdict.findings for mark in finding.marks}
+    weak = {mark for hint in verdict.hints for mark in hint.marks}
+    names = ", ".join(file.name.rpartition("/")[2] for file in verdict.attachments)
+    return files_pane(names, verdict.attachments, ("files", at, search), strong, weak, search=search)
+
+
+def files_pane(
+    title: str,
+    files: Sequence[Attachment],
+    subject: Hashable,
+    strong: set[Mark],
+    weak: set[Mark],
+    above: Sequence[Text] = (),
+    search: str = "",
+) -> Content:
+    """Where nothing is marked, the totals are: they are what the reviewer looks for."""
+    totals = {Mark(file.name, file.receipt.total.line) for file in files if file.receipt.total}
+    rows: list[Text | tuple[str, int, str]] = list(above)
+    for file in files:
+        rows += _heading(file, len(files) > 1)
+        rows += _lines(file.name, file.text)
+    wanted = search.casefold().split()
+
+    def row(nth: int, width: int) -> Text:
+        entry = rows[nth]
+        if isinstance(entry, Text):
+            return entry
+        mark, words = Mark(*entry[:2]), entry[2]
+        sign = "◀" if mark in strong else "◁" if mark in weak else ""
+        line = look.text(_squeezed(words, width - 2))
+        if sign:
+            line += look.text(" " * max(width - 1 - line.cell_len, 1), sign)
+            line.style = look.DECIDING_LINE if mark in strong else look.HINTED_LINE
+        elif mark in totals:
+            line.style = "bold"
+        line.highlight_words(wanted, "reverse", case_sensitive=False) if wanted else None
+        return line
+
+    focus = strong or weak or totals
+    lines = [(nth, entry) for nth, entry in enumerate(rows) if not isinstance(entry, Text)]
+    found = [nth for nth, entry in lines if wanted and wanted[0] in entry[2].casefold()][:1]
+    marked = found or [nth for nth, entry in lines if entry[:2] in focus]
+    reveal = (marked[0], marked[-1]) if marked and not above else (0, 0)
+    return Content(title, len(rows), row, subject, reveal=reveal)
+
+
+def _heading(file: Attachment, named: bool) -> list[Text]:
+    rows = [look.text(f"── {file.name.rpartition('/')[2]} ──", style=look.ACCENT)] if named else []
+    if file.source in _SOURCES and file.text:
+        rows.append(look.text(f"({_SOURCES[file.source]}; o opens the original)", style=look.QUIET))
+    if not file.text.strip() and (problem := file.receipt.problem):
+        rows.append(look.text(f"{look.sentence(problem.reason)}.", style=look.QUIET))
+    return rows
+
+
+@lru_cache(maxsize=8)
+def _lines(name: str, text: str) -> list[tuple[str, int, str]]:
+    return [
+        (name, number, line[start : start + _LONGEST_LINE].expandtabs(4).rstrip())
+        for number, line in enumerate(text.rstrip().split("\n"), 1)
+        for start in range(0, len(line) or 1, _LONGEST_LINE)
+    ]
+
+
+def _squeezed(line: str, width: int) -> str:
+    """A till pads its columns with spaces or dots; taking those out keeps a price on its item's line."""
+    for padding in ("   ", "....", "----", "====", "****", "____", "  "):
+        while len(line) > width and padding in line:
+            line = line.replace(padding, padding[1:], 1)
+    return line

@@ -1,0 +1,1 @@
+"""The two widgets that every view is drawn with."""
