@@ -242,7 +242,11 @@ def _tell_total_from_tax(entry: Entry, above: list[Entry]) -> None:
     """ "Total (VAT incl.)" and "total includes VAT" may each label either; a tax is the small one."""
     sums = [other.amount for other in above if other.role in ("subtotal", "total")][-1:]
     bill = max(sums or [other.amount for other in above if other.role in ("item", "cash", "card")], default=0)
-    if entry.role == "total" and any(e.role == "total" for e in above) and 0 < entry.amount * 3 < bill:
+    if (
+        entry.role == "total"
+        and all(e.role != "discount" or not e.amount for e in above)
+        and 0 < entry.amount * 3 < bill
+    ):
         entry.role = "tax"
     elif entry.role == "tax" and entry.amount * 2 > bill >= 0 and not entry.columns:
         if "total" in entry.label.tags and (bill or not above):

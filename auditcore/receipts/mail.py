@@ -1,12 +1,12 @@
 """An e-mail's headers and body as text, and the files attached to it."""
 
 import email
-import email.policy
-from email.message import EmailMessage
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
 from typing import NamedTuple
 
-from auditcore.decoding import decode
-from auditcore.receipts.markup import visible_text
+from auditcore.receipts.markup import decode_as, visible_text
 
 
 class Mail(NamedTuple):
@@ -16,8 +16,9 @@ class Mail(NamedTuple):
 
 
 def read_mail(data: bytes) -> Mail:
-    message = email.message_from_bytes(data, policy=email.policy.default)
-    values = ((name, " ".join(str(message.get(name, "")).split())) for name in ("From", "Subject", "Date"))
+    # The default, older parser: the newer one raises all kinds of errors on malformed addresses.
+    message = email.message_from_bytes(data)
+    values = ((name, _header(message, name)) for name in ("From", "Subject", "Date"))
     headers = "".join(f"{name}: {value}\n" for name, value in values if value)
     forms: dict[str, list[str]] = {"text/html": [], "text/plain": []}
     files = []
@@ -27,15 +28,19 @@ def read_mail(data: bytes) -> Mail:
             continue
         kind = part.get_content_type()
         if kind in forms and not part.get_filename():
-            text = _text(part, content)
+            text = decode_as(content, part.get_content_charset())
             forms[kind].append(visible_text(text) if kind == "text/html" else text.strip("\n") + "\n")
         else:
             files.append((part.get_filename() or "", content))
     return Mail(headers, ["".join(texts) for texts in forms.values() if texts] or [""], files)
 
 
-def _text(part: EmailMessage, content: bytes) -> str:
+def _header(message: Message, name: str) -> str:
     try:
-        return decode(content.decode(part.get_content_charset() or "utf-8").encode())
-    except (LookupError, ValueError):
-        return decode(content)
+        pieces = decode_header(message.get(name, ""))
+    except HeaderParseError:
+        return ""
+    text = "".join(
+        decode_as(piece, charset) if isinstance(piece, bytes) else piece for piece, charset in pieces
+    )
+    return " ".join(text.split())

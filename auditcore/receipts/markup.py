@@ -28,10 +28,15 @@ def decode_html(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        try:
-            return data.decode(declared[1].decode()) if declared else decode(data)
-        except (LookupError, ValueError):
-            return decode(data)
+        return decode_as(data, declared[1].decode() if declared else None)
+
+
+def decode_as(data: bytes, charset: str | None) -> str:
+    """In the declared character set, or like any text file where that is unknown or untrue."""
+    try:
+        return decode(data.decode(charset).encode() if charset else data)
+    except (LookupError, ValueError):
+        return decode(data)
 
 
 def visible_text(page: str) -> str:
