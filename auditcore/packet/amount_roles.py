@@ -1,7 +1,9 @@
 """Which of several money columns is the claim, which its conversion, and which gives its sign."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import groupby
+from operator import itemgetter
 
 from auditcore.errors import ColumnQuestion, InputError
 from auditcore.money import ZERO, read_amount, read_currency
@@ -34,7 +36,9 @@ def assign_money_roles(
         roles["amount"] = _best_amount(grid, fits) if fits else _amount_by_values(grid, roles)
     if "currency" not in closed:
         _assign_currencies(grid, roles, currencies)
-    if "credit" in roles and not (roles["amount"].name.says("debit", "cost", "paid", "payment")):
+    if "credit" in roles and not roles.get("converted", roles["amount"]).name.says(
+        "debit", "cost", "paid", "payment"
+    ):
         del roles["credit"]  # beside a plain "Amount", a "Refund" column is only information
     for column in grid.columns:
         if "credit" not in roles and _gives_sign(column):
@@ -166,6 +170,7 @@ def _best_amount(grid: Grid, fits: dict[Cells, float]) -> Cells:
     filled = {column: score for column, score in fits.items() if _holds_amounts(column)}
     plain = {column: score for column, score in fits.items() if score >= 5 and not values.is_empty(column)}
     fits = filled or plain or fits
+    fits = {column: score for column, score in fits.items() if not _is_report_total(column, filled)}
     best = max(fits.values())
     rivals = [column for column, score in fits.items() if score == best]
     first = rivals[0]
@@ -179,6 +184,20 @@ def _best_amount(grid: Grid, fits: dict[Cells, float]) -> Cells:
     raise ColumnQuestion(
         grid.file, "more than one column could be the amount", "amount", names, grid.header_line
     )
+
+
+def _is_report_total(total: Cells, others: Iterable[Cells]) -> bool:
+    """A total that is repeated on each line of a report, and that another column adds up to."""
+    if not total.name.says("total"):
+        return False
+    for other in others:
+        if not other.name.says("total"):
+            rows = zip(_numbers(total), _numbers(other), strict=True)
+            runs = [(whole, [row[1] for row in run]) for whole, run in groupby(rows, key=itemgetter(0))]
+            adding_up = [whole == sum(parts) for whole, parts in runs if whole and len(parts) > 1]
+            if sum(adding_up) > len(adding_up) / 2:
+                return True
+    return False
 
 
 def _gather_currencies(grid: Grid, rivals: list[Cells]) -> bool:

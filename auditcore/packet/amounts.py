@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from auditcore.model.receipts import Receipt
 from auditcore.money import DOLLARS, ZERO, read_amount, read_currency
+from auditcore.packet.details import texts
 from auditcore.packet.grid import Cells, Grid
 from auditcore.packet.number_columns import Amount, read_numbers
 from auditcore.packet.roles import Roles
@@ -67,7 +68,7 @@ def _charges_are_negative(grid: Grid, roles: Roles, negative: list[int], positiv
     in_favour, against = len(negative) + balance, len(positive) - balance
     names_nobody = "employee" not in roles and "first_name" not in roles
     has_bank_columns = any(column.name.says("posted", "card", "bank") for column in grid.columns)
-    if balance > 0 or names_nobody or has_bank_columns:
+    if balance > 0 or not positive or names_nobody or has_bank_columns:
         return in_favour > max(against, 1)
     return in_favour >= 4 * max(against, 1)
 
@@ -102,13 +103,15 @@ def read_money(
         return found
 
     spent, cells = numbers("amount"), roles["amount"].texts()
+    converted, converted_cells = numbers("converted"), texts(grid, roles, "converted")
     if "credit" in roles:
-        _subtract_credits(grid, roles, spent, cells, numbers("credit"))
+        debits = (converted, converted_cells) if "converted" in roles else (spent, cells)
+        _subtract_credits(grid, roles, *debits, numbers("credit"))
     rates = [rate[0] if rate and rate[0] > 0 else None for rate in numbers("rate")]
     amounts = [each[0] if each else None for each in spent]
     money = Money(amounts, cells, _currencies(grid, roles, spent), [None] * len(cells), rates)
     if "converted" in roles:
-        _add_conversions(roles, money, numbers("converted"))
+        _add_conversions(roles, money, converted, converted_cells)
     if "sign" in roles:
         grid.note(roles["sign"], "says which amounts are credits")
         _set_signs(money, roles["sign"].read(lambda cell: is_one_of(cell, "credit")))
@@ -193,12 +196,12 @@ def _stands_for(symbol: str, currency: str | None) -> bool:
     return symbol == currency or currency in _SHARED_SYMBOLS.get(symbol, ())
 
 
-def _add_conversions(roles: Roles, money: Money, converted: list[Amount | None]) -> None:
+def _add_conversions(roles: Roles, money: Money, converted: list[Amount | None], cells: list[str]) -> None:
     home = money.converted_currency = _converted_currency(roles, money, converted)
     is_extra = roles["amount"].name.says("original", "local")
     column = roles.get("converted_currency")
     stated = column.read(_currency_as_written) if column else [None] * len(converted)
-    for row, (figure, cell) in enumerate(zip(converted, roles["converted"].texts(), strict=True)):
+    for row, (figure, cell) in enumerate(zip(converted, cells, strict=True)):
         amount, currency = money.amounts[row], stated[row] or home
         is_blank = not amount and (amount is not None or says_nothing(money.cells[row]))
         if figure is None or (amount and not figure[0]):

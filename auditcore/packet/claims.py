@@ -16,10 +16,11 @@ from auditcore.packet.amounts import Money, find_credits, read_money
 from auditcore.packet.date_columns import read_dates
 from auditcore.packet.files import Matches
 from auditcore.packet.grid import Grid, find_header, make_grid
-from auditcore.packet.roles import HELPS, Roles, assign_roles
+from auditcore.packet.roles import HELPS, Roles, assign_roles, settle_statement
 from auditcore.packet.rows import PROGRESS_EVERY, read_rows
 from auditcore.packet.skipping import skip_other_rows, skip_repayments
 
+_STAGE = "Preparing claims"
 _TEXT_ROLES = ("merchant", "description", "notes", "city", "trip", "cost_centre", "account", "email")
 
 
@@ -42,12 +43,14 @@ def read_sheet(file: str, data: bytes, reading: Reading, progress: Progress) -> 
         raise InputError(
             file, "the file is empty", "Give it a header row with an amount column, then the claims"
         )
-    grid = make_grid(file, rows, find_header(rows, list(reading.columns.values())))
+    grid = make_grid(file, rows, find_header(rows, list(reading.columns.values())), progress)
     del rows
     roles = assign_roles(grid, reading.columns)
     skip_other_rows(grid, roles)
     credits, charges_are_negative = find_credits(grid, roles)
     skip_repayments(grid, roles, credits)
+    if charges_are_negative or "credit" in roles or "sign" in roles:
+        settle_statement(roles, reading.columns)
     if grid.header_line is None:
         grid.warn('there is no header row. Name the columns by number, as in --column "merchant=Column 3".')
     if not grid.lines:
@@ -65,6 +68,7 @@ def read_claims(
 ) -> tuple[list[Claim], Table]:
     grid, roles, size = sheet.grid, sheet.roles, len(sheet.grid.lines)
     money = read_money(grid, roles, reading.decimal_mark, receipts, sheet.charges_are_negative)
+    progress(_STAGE, 0, size)
     others = [column for column in grid.columns if column not in roles.values() and any(column.values)]
     ids = sheet.own_ids()
     fields: dict[str, Iterable[object]] = {role: details.texts(grid, roles, role) for role in _TEXT_ROLES}
@@ -101,7 +105,7 @@ def read_claims(
     claims: list[Claim] = []
     while batch := list(islice(rows, PROGRESS_EVERY)):
         claims += batch
-        progress("Preparing claims", len(claims), size)
+        progress(_STAGE, len(claims), size)
     headers = tuple(column.header for column in others)
     return claims, Table(
         grid.file, _columns(sheet), headers, tuple(sorted(grid.skipped)), money.converted_currency

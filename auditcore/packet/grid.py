@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from auditcore.errors import InputError
+from auditcore.model import Progress, no_progress
 from auditcore.model.claims import SkippedRow
 from auditcore.packet.headers import Name, header_strength, is_figure, understand
 from auditcore.packet.rows import HEADER_WITHIN, MOST_COLUMNS, Rows, check_row_limit
@@ -117,7 +117,7 @@ class Grid:
             column.keep(kept)
 
 
-def make_grid(file: str, rows: Rows, header_at: int | None) -> Grid:
+def make_grid(file: str, rows: Rows, header_at: int | None, progress: Progress = no_progress) -> Grid:
     """The table under the header, which is row `header_at`; without one, columns are named by number."""
     start = 0 if header_at is None else header_at + 1
     lines, body = rows.lines[start:], rows.cells[start:]
@@ -130,16 +130,9 @@ def make_grid(file: str, rows: Rows, header_at: int | None) -> Grid:
         raise InputError(file, problem, "Remove the columns that are not needed", header_line)
     if max(widths, default=0) > len(header):
         _refuse_long_rows(file, lines, body, len(header), widths)
-    transposed = list(zip_longest(*body, fillvalue=""))
-    transposed += [("",) * len(body)] * (len(header) - len(transposed))
-    columns = [
-        Cells.of(name, cells) for name, cells in zip(_distinct_names(header), transposed, strict=False)
-    ]
-    columns = [
-        column for column, name in zip(columns, header, strict=True) if name.strip() or any(column.values)
-    ]
     named = max((place for place, name in enumerate(header, 1) if name.strip()), default=len(header))
     short = {line for line, cells in zip(lines, body, strict=True) if len(cells) < named}
+    columns = _columns(header, body, progress)
     titles = [[_tidy(cell) for cell in cells] for cells in rows.cells[: header_at or 0]]
     grid = Grid(file, header_line, titles, lines, columns, short)
     grid.skipped += [
@@ -149,6 +142,20 @@ def make_grid(file: str, rows: Rows, header_at: int | None) -> Grid:
     if rows.sheet_warning:
         grid.warn(rows.sheet_warning)
     return grid
+
+
+def _columns(header: list[str], body: list[list[str]], progress: Progress) -> list[Cells]:
+    """Every column that has a name or a value. Short rows are filled up."""
+    for cells in body:
+        if len(cells) < len(header):
+            cells += [""] * (len(header) - len(cells))
+    columns = []
+    for place, name in enumerate(_distinct_names(header)):
+        progress("Reading columns", place, len(header))
+        column = Cells.of(name, [cells[place] for cells in body])
+        if header[place].strip() or any(column.values):
+            columns.append(column)
+    return columns
 
 
 def find_header(rows: Rows, chosen: Sequence[str] = ()) -> int | None:

@@ -17,7 +17,7 @@ _LONGEST_PHRASE = 3
 _MOST_WORDS = 10  # more is a sentence
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)")
-_NUMBER_SIGN = re.compile(r"#|№|\b[Nn]\.?[°º]")
+_NUMBER_SIGN = re.compile(r"#(?![a-z])|№|\b[Nn]\.?[°º]")
 _CURRENCY_SIGN = re.compile(r"(?:\b[A-Z]{1,2})?\$|[€£¥₹₩₪₦₱₺₽₴฿₫]")
 
 

@@ -53,6 +53,15 @@ def assign_roles(grid: Grid, choices: Mapping[str, str]) -> Roles:
     return roles
 
 
+def settle_statement(roles: Roles, choices: Mapping[str, str]) -> None:
+    """On a bank statement, a bare "Name" that changes from row to row is who was paid."""
+    name = roles.get("employee")
+    if name and name.name.meanings <= {"name", "description"} and "merchant" not in roles:
+        varies = len(set(name.sample)) > max(len(name.sample) / 2, 1)
+        if varies and not choices.keys() & {"employee", "merchant"}:
+            roles["merchant"] = roles.pop("employee")
+
+
 def _chosen(grid: Grid, choices: Mapping[str, str]) -> dict[str, Cells | None]:
     chosen: dict[str, Cells | None] = {}
     for typed, header in choices.items():
@@ -88,7 +97,7 @@ def _scores(column: Cells) -> dict[str, float]:
     for role, score in role_scores(column.header).items():
         test = rules[role].get("values")
         if empty:
-            is_vague = role in ("status", "company_card", "reimbursable")  # known only by their values
+            is_vague = role in ("status", "company_card", "reimbursable", "code")  # known only by values
             score -= 100 if is_vague else _EMPTY_COST
         elif test and not values.TESTS[test](column):
             score -= rules[role].get("doubt", 100)
@@ -172,12 +181,18 @@ def _names_ledger_accounts(column: Cells) -> bool:
 def _settle_doubles(grid: Grid, roles: Roles, closed: set[str]) -> None:
     """Readings that depend on which other columns there are."""
 
-    receipt = roles.get("attachment")
-    needs_id = "id" not in roles and not closed & {"id", "attachment"}
-    if receipt and needs_id and receipt.name.meanings <= {"receipt", "invoice", "document"}:
-        is_yes_or_no = values.share(receipt, values.is_yes_or_no) > 0.5
-        if values.share(receipt, values.is_code) == 1 and values.is_unique(receipt) and not is_yes_or_no:
+    code, claim_date, receipt = (
+        roles.pop("code", None),
+        roles.pop("claim_date", None),
+        roles.get("attachment"),
+    )
+    if "id" not in roles and "id" not in closed:
+        if code:
+            roles["id"] = code
+        elif receipt and "attachment" not in closed and "code" in _scores(receipt):
             roles["id"] = roles.pop("attachment")  # a "Receipt" column of R001, R002 numbers the claims
+    if claim_date and "date" in roles and "submitted" not in closed:
+        roles.setdefault("submitted", claim_date)
     city = roles.get("city")
     if city and "city" not in closed and city.name.meanings == {"place"}:
         before = grid.columns[max(grid.columns.index(city) - 1, 0)]

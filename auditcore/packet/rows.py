@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -25,6 +26,8 @@ PROGRESS_EVERY = 5_000
 _SEPARATORS = ",;\t|"
 _LONGEST_CELL = 2_000_000
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MOST_CELLS = 50_000_000
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^<>/]{0,200}>')
 _SPLIT_IT = "Split it into smaller packets"
 
 
@@ -185,9 +188,7 @@ def _claims_sheet(file: str, data: bytes) -> tuple[str, list[list[object]], list
 
     try:
         if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                    raise too_large(file)
+            _check_size(file, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         visible = [sheet for sheet in listed if sheet.visible == SheetVisibleEnum.Visible]
@@ -208,6 +209,29 @@ def _claims_sheet(file: str, data: bytes) -> tuple[str, list[list[object]], list
         name for name, (filled, strength) in fit.items() if filled and strength >= 4 and name != best.name
     ]
     return best.name, values, others
+
+
+def _check_size(file: str, data: bytes) -> None:
+    """Calamine holds every cell up to the farthest value, and aborts the process when memory runs out."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+            raise too_large(file)
+        for name in (name for name in archive.namelist() if "/worksheets/" in name):
+            height = width = 0
+            with archive.open(name) as sheet:
+                while part := sheet.read(10_000_000):
+                    places = _FILLED_CELL.findall(part)
+                    height = max([height, *(int(row) for _, row in places[-1:])])
+                    width = max([width, *map(_column_number, {letters for letters, _ in places})])
+            if height * width > _MOST_CELLS:
+                problem = (
+                    f"a sheet is over the limit of {_MOST_CELLS:,} cells, counted up to its farthest value"
+                )
+                raise InputError(file, problem, "Delete stray values far from the table, or save it as CSV")
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _has_figures(rows: list[list[str]]) -> bool:

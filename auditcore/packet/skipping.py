@@ -6,7 +6,7 @@ Dropping a real claim is the worse mistake, so a row goes only when it lacks wha
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import accumulate
 
 from auditcore.errors import InputError
@@ -33,20 +33,19 @@ def skip_repayments(grid: Grid, roles: Roles, credits: list[int]) -> None:
     """Skip those of the `credits` that pay off a card; a merchant's refund stays."""
     aside = [roles.get(role) for role in ("id", "date", "amount", "credit", "attachment", "paid_by")]
     columns = [column for column in grid.columns if column not in aside]
-    kind = cache(_kind_of_credit)
+    is_rare = len(credits) <= len(grid.lines) / 2  # else "Card payment" may be how the file words a charge
+    kind = cache(partial(_kind_of_credit, trust_transfers=is_rare))
     kinds = ({kind(column[row]) for column in columns} - {None} for row in credits)
     grid.skip(
         {row: "a card repayment" for row, found in zip(credits, kinds, strict=True) if found == {"repayment"}}
     )
 
 
-def _kind_of_credit(cell: str) -> str | None:
+def _kind_of_credit(cell: str, trust_transfers: bool) -> str | None:
     if mentions(cell, "refund"):
         return "refund"
-    is_repayment = (
-        mentions(cell, "repayment") or mentions(cell, "transfer") or is_one_of(cell, "repayment_alone")
-    )
-    return "repayment" if is_repayment else None
+    is_transfer = mentions(cell, "transfer") or is_one_of(cell, "repayment_alone")
+    return "repayment" if mentions(cell, "repayment") or (is_transfer and trust_transfers) else None
 
 
 class _Sorter:

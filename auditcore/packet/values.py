@@ -67,7 +67,7 @@ def _has_words(cell: str) -> bool:
 
 
 def _is_category(cell: str) -> bool:
-    return _has_words(cell) and not is_one_of(cell, "booking")
+    return _has_words(cell) and not is_code(cell) and not is_one_of(cell, "booking")
 
 
 def _is_approval(cell: str) -> bool:
@@ -85,4 +85,7 @@ TESTS: dict[str, Callable[[Cells], bool]] = {
     "yes or no": lambda column: share(column, is_yes_or_no) >= 0.9,
     "approvals": lambda column: any(map(_is_approval, column.values[:200])),
     "unique": is_unique,
+    "codes": lambda column: (
+        share(column, is_code) == 1 and is_unique(column) and not share(column, is_yes_or_no) > 0.5
+    ),
 }

@@ -102,6 +102,18 @@ def test_a_few_negatives_in_a_claims_sheet_stay_refunds(load):
     assert column(packet, "amount") == ["-10.00", "-20.00", "-30.00", "5.00"]
 
 
+def test_a_bank_statement_of_card_payments_names_who_was_paid(load):
+    packet = load("Name,Type,Amount\nElm Inn,Card payment,-41.00\nNorthline,Card payment,-4.00\n")
+    assert [(claim.merchant, claim.amount) for claim in packet.claims] == [("Elm Inn", 41), ("Northline", 4)]
+
+
+def test_debits_and_credits_beside_a_local_amount(load):
+    rows = ["48.50;GBP;57.00;0;EUR", "9.00;EUR;9.00;0;EUR", "4.00;GBP;0;5.00;EUR"]
+    packet = load(table("Local amount;Local currency;Debit;Credit;Currency", *rows))
+    assert column(packet, "amount") == ["48.50", "9.00", "-4.00"]
+    assert column(packet, "converted") == ["57.00", "9.00", "-5.00"]
+
+
 def test_a_negative_claim_paid_by_card_is_no_repayment(load):
     packet = load(
         table("Merchant;Payment method;Amount", "Elm Inn;Card payment;-10.00", "Elm Inn;Cash;50.00")

@@ -125,6 +125,16 @@ LAYOUTS = {
         "2026-03-14,Ada Voss,Kestrel Cabs,Taxi,48.50,EUR,41.00\n2026-03-15,Bo,Northline,Rail,9.00,GBP,9.00",
         {"currency": "EUR", "converted": Decimal(41), "paid_by": ""},
     ),
+    "bare nouns and a claim date": (
+        "Claim,Team Member,Date Incurred,Claim Date,Purchased From,Expense,Cost,Department Family",
+        "C-1,Ada Voss,2026-03-14,2026-03-20,Kestrel Cabs,Taxi,48.50,Health",
+        {"receipt_id": "C-1", "submitted": datetime.date(2026, 3, 20)},
+    ),
+    "a report's total on each line": (
+        "Name,Date,Vendor,Category,Amount,Claim Total",
+        "Ada Voss,2026-03-14,Kestrel Cabs,Taxi,48.50,50.00\nAda Voss,2026-03-15,Northline,Bus,1.50,50.00",
+        {},
+    ),
     "minor units": (
         "user_name,spent_at,merchant,category,amount_cents",
         "Ada Voss,2026-03-14T09:00:00Z,Kestrel Cabs,Taxi,4850",

@@ -156,6 +156,16 @@ def test_a_second_sheet_of_claims_is_not_passed_over_in_silence(load):
     assert '"March" was read, not "April"' in warning
 
 
+def test_a_stray_value_in_the_far_corner_of_a_sheet_is_refused(load):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["Amount", 5])
+        sheet.write("XFD20000", "stray")
+    with pytest.raises(InputError, match="limit of 50,000,000 cells"):
+        load(data.getvalue(), name="receipts.xlsx")
+
+
 @pytest.mark.parametrize("extra", [1, 500])
 def test_too_many_rows_are_refused(load, monkeypatch, extra):
     monkeypatch.setattr(rows, "MOST_ROWS", 50)
