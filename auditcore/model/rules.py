@@ -30,6 +30,8 @@ class Condition:
     values: tuple[str, ...] = ()
     negated: bool = False  # "outside London"
     otherwise: bool = False  # "all other cities": holds when none of its sibling rules does
+    open_ended: bool = False  # `values` are only examples: "cities such as Paris", "directors and above"
+    also: tuple["Condition", ...] = ()  # further conditions that must hold too; `text` names them all
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Rule:
     line: int = 0  # where it is stated; 0 for a rule that the reviewer added with no clause
     clause: str = ""  # Clause.text, quoted in findings
     correction: str | None = None  # names the reviewer's correction that made or changed this rule
+    working_days: bool = False  # a deadline that counts Monday to Friday only
 
 
 @dataclass(frozen=True)

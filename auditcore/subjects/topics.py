@@ -103,13 +103,14 @@ def _within(a: Part, b: Part) -> bool:
     return a.topic is not None and b.topic in lineage(a.topic) and b.extra <= a.extra
 
 
+def includes(large: str, small: str) -> bool:
+    """Whether one subject takes in all of another."""
+    # Parts made from one phrase are readings of it, and one that fits is enough.
+    fitting = {p.phrase for p in parts(small) if any(_within(p, q) for q in parts(large))}
+    return bool(fitting) and fitting == {p.phrase for p in parts(small)}
+
+
 @lru_cache(maxsize=4096)
 def narrower(a: str, b: str) -> bool:
     """Whether subject `a` is a strict special case of subject `b`, as dinner is of meal."""
-
-    def inside(small: str, large: str) -> bool:
-        # Parts made from one phrase are readings of it, and one that fits is enough.
-        fitting = {p.phrase for p in parts(small) if any(_within(p, q) for q in parts(large))}
-        return bool(fitting) and fitting == {p.phrase for p in parts(small)}
-
-    return inside(a, b) and not inside(b, a)
+    return includes(b, a) and not includes(a, b)

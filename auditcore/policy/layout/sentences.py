@@ -1,0 +1,69 @@
+"""A block's lines to sentences, whether the lines are hard-wrapped or each stands alone."""
+
+import re
+from collections.abc import Iterator
+
+from auditcore.policy.layout.blocks import dangles
+from auditcore.policy.layout.markup import Line
+from auditcore.policy.quantities import has_figure
+from auditcore.policy.wording import cue
+
+_END = re.compile(r"(?<=[.!?])[\"”’)]?\s+|(?<=[a-z]{2}[.])(?=[A-Z][a-z])")
+_ABBREVIATED = re.compile(rf"(?:{cue('abbreviation').pattern}|\b[a-z]\.[a-z])\.$", re.IGNORECASE)
+_LABELLED = re.compile(r"[\w/&'() -]{1,40}:(?:\s|$)")
+_CLOSED = tuple(".!?")
+_NARROWEST_WRAP = 30  # characters
+_LOOK_AHEAD = 8  # lines within which a wrapped sentence ends
+
+
+def sentences(lines: list[Line]) -> Iterator[list[Line]]:
+    """Each sentence as the parts of it on each line."""
+    width = max(len(line.text) for line in lines)
+    has_capitals = any(line.text != line.text.lower() for line in lines)
+    sentence: list[Line] = []
+    for index, line in enumerate(lines):
+        ahead = lines[index : index + _LOOK_AHEAD]
+        if sentence and not _continues(lines[index - 1].text, ahead, width, has_capitals):
+            yield sentence
+            sentence = []
+        start = 0
+        for end in _END.finditer(line.text):
+            if not _is_abbreviation(
+                line.text[max(0, end.start() - 12) : end.start()], line.text[end.end() :][:1]
+            ):
+                yield [*sentence, Line(line.number, line.text[start : end.end()].strip())]
+                sentence, start = [], end.end()
+        if rest := line.text[start:].strip():
+            sentence.append(Line(line.number, rest))
+    if sentence:
+        yield sentence
+
+
+def _is_abbreviation(before: str, next_letter: str) -> bool:
+    if not _ABBREVIATED.search(before):
+        return False
+    may_end = before.lower().endswith(("etc.", " max.", "no.", "p.m.", "a.m.", "inc.", "ltd."))
+    return not (may_end and next_letter.isupper())
+
+
+def _continues(above: str, ahead: list[Line], width: int, has_capitals: bool) -> bool:
+    line = ahead[0].text
+    if above.rstrip('"”’)').endswith(_CLOSED):
+        return _is_abbreviation(above[-12:], line[:1])
+    if above.endswith(":"):
+        return has_capitals and line[:1].islower() and len(above) >= _NARROWEST_WRAP
+    if dangles(above) or above.count("(") > above.count(")"):
+        return True
+    if has_capitals and line[:1].islower():
+        return True
+    if _LABELLED.match(line) and has_figure(above):
+        return False
+    was_full = width >= _NARROWEST_WRAP and len(above) + len(line.partition(" ")[0]) >= width - 6
+    ends_later = any(". " in later.text or later.text.endswith((*_CLOSED, ":")) for later in ahead)
+    return was_full and ends_later and not (has_capitals and _starts_afresh(above, line))
+
+
+def _starts_afresh(above: str, line: str) -> bool:
+    """A capital after a line in small letters starts a sentence, unless it is a name or a currency."""
+    first = line.partition(" ")[0]
+    return first.istitle() and not above.isupper() and bool(cue("opener").fullmatch(first.rstrip(":,")))

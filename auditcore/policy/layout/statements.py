@@ -1,0 +1,120 @@
+"""A passage to its statements: one thing said, in plain spelling, with the frames that it leans on."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from auditcore.policy.layout.blocks import is_title
+from auditcore.policy.layout.passages import Frame, Passage
+from auditcore.policy.quantities import has_figure, in_figures
+from auditcore.policy.wording import cue, pattern
+
+_CONTRACTIONS = {"won't": "will not", "can't": "cannot", "can not": "cannot", "shan't": "shall not"}
+_CONTRACTION = pattern(r"won't|can't|can not\b|shan't|n't\b|'ll\b|'re\b")
+_ENDINGS = {"n't": " not", "'ll": " will", "'re": " are"}
+_SPELLING = str.maketrans({"’": "'", "‘": "'", "“": "", "”": "", '"': "", "_": " ", "‑": "-", "−": "-"})
+_LABEL = re.compile(r"(?P<label>[^:]{1,160}?)(?P<mark>: | [-–—=] | ?— ?| (?:->|=>|→) )(?=\S)")
+# Where a second statement starts: after a semicolon or "but", or at "and" with a subject and verb of its own.
+_JOINT = pattern(
+    r""";\ (?:and\ |but\ |however,?\ )?
+      | ,?\ (?:but|however,?|although|though|whereas)\ (?!only|not\ (?:more|above|over|exceed|to\ exceed)|no\ more)
+      | ,\ (?:and\ |so\ )?(?=no\ (?!more|later|matter|higher|exception))
+      | (?P<maybe>,?\ and\ |,\ so\ |\ [–—-]\ |,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
+)
+_SUBJECT_AND_VERB = pattern(
+    r"(?!(?:that|which|who)\b)(?:[\w'$€£.-]+\ ){{0,6}}?(?:{verb}|not\ reimbursable|excluded)"
+)
+_OPENS_ASIDE = pattern(r"\b(?:if|unless|when|where|provided|that|which|who|including|such\ as)\b")
+_BRACKETED_RULE = pattern(
+    r"\ ?\(((?:no\ |not\ )[^()]{{1,80}}|[^()]{{1,60}}\ (?:not\ \w+|required|excluded))\)"
+)
+
+
+class Statement(NamedTuple):
+    text: str
+    frames: tuple[Frame, ...]  # nearest first
+    listed: bool = False  # a list item, a cell or the words after a label: it may finish its nearest frame
+    earlier: tuple[str, ...] = ()  # what the same paragraph said before, nearest first
+
+
+def normal(text: str) -> str:
+    """One spelling for quotes, contractions and numbers."""
+
+    def written_out(short: re.Match[str]) -> str:
+        return (_CONTRACTIONS | _ENDINGS).get(short[0].lower(), short[0])
+
+    return in_figures(_CONTRACTION.sub(written_out, text.translate(_SPELLING))).strip(" .!;,")
+
+
+def normal_frames(frames: tuple[Frame, ...]) -> tuple[Frame, ...]:
+    return tuple(frame._replace(text=normal(frame.text)) for frame in frames)
+
+
+def split_labels(text: str, line: int) -> tuple[tuple[Frame, ...], str]:
+    """Take "Hotel:" and "Not paid for:" off the front. The labels come nearest first."""
+    labels: tuple[Frame, ...] = ()
+    while len(labels) < 3 and (found := _LABEL.match(text)):
+        label = found["label"]
+        open_bracket = label.count("(") > label.count(")")
+        if open_bracket or has_figure(label) or (found["mark"] != ": " and not is_title(label)):
+            break
+        labels, text = (Frame(label, "label", line), *labels), text[found.end() :]
+    return labels, text
+
+
+def run_in_heading(passage: Passage) -> Frame | None:
+    """ "Hotel." at the start of a paragraph names what the rest is about."""
+    words = passage.text.removesuffix(".")
+    is_short = len(words.split()) <= 4 and ":" not in words
+    if passage.follows or not is_short or not is_title(words) or cue("answer").match(words):
+        return None
+    return Frame(normal(words), "label", passage.lines[0].number)
+
+
+def parts(text: str) -> Iterator[str]:
+    """The statements of one sentence."""
+    bracketed = [found[1] for found in _BRACKETED_RULE.finditer(text) if not _qualifies(found[1])]
+    for aside in bracketed:
+        text = text.replace(f"({aside})", "").replace("  ", " ").strip()
+    start = 0
+    for joint in _JOINT.finditer(text):
+        before, after = text[start : joint.start()], text[joint.end() :]
+        if before.count("(") > before.count(")"):
+            continue
+        if joint["maybe"] and not _both_stand_alone(before, after, joint["maybe"]):
+            continue
+        yield before
+        start = joint.end()
+    yield text[start:]
+    yield from bracketed
+
+
+def _qualifies(aside: str) -> bool:
+    """Whether words in brackets belong to the figure before them."""
+    return has_figure(aside) or bool(cue("approval").search(aside) or cue("tax_or_tip").search(aside))
+
+
+def _both_stand_alone(before: str, after: str, joint: str) -> bool:
+    if not (cue("verb").search(before) or has_figure(before)):
+        return False
+    if joint.strip() == "and" and (
+        _OPENS_ASIDE.search(before) or cue("tax_or_tip").fullmatch(before.split()[-1])
+    ):
+        return False
+    # "We do not pay for fines, tolls and tips that are…" is still one list.
+    subject = _SUBJECT_AND_VERB.match(after)
+    return subject is not None and not _OPENS_ASIDE.search(subject[0])
+
+
+def sentence_statements(
+    text: str, frames: tuple[Frame, ...], line: int, *, listed: bool, earlier: tuple[str, ...]
+) -> Iterator[Statement]:
+    labels, body = split_labels(normal(text), line)
+    for index, part in enumerate(parts(body)):
+        own, part = split_labels(part, line) if index else ((), part)
+        part = part.strip(" ,.")
+        if part.lower() not in ("", "and", "or"):
+            # "Lunch: 20; Dinner: 40": a label of its own replaces the first one.
+            above = (*own, *labels[1:]) if own else labels
+            yield Statement(part, (*above, *frames), listed or bool(above), earlier)
+            earlier = (part, *earlier[:2])

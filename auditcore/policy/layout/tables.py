@@ -1,0 +1,110 @@
+"""A table row to statements. Each cell that says something leans on its column and on the row's name."""
+
+import re
+from collections.abc import Iterator
+
+from auditcore.policy.layout.markup import Line
+from auditcore.policy.layout.passages import Frame, Passage
+from auditcore.policy.layout.sentences import sentences
+from auditcore.policy.layout.statements import Statement, normal, normal_frames, sentence_statements
+from auditcore.policy.quantities import CURRENCY, has_figure
+from auditcore.policy.wording import cue, pattern
+
+_NUMBER = re.compile(r"[\d][\d.,' ]*")
+_EMPTY = pattern(r"[-–—]*|n/?a")
+_CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
+_UNIT = pattern(r"(?:per\ |/|a\ |each\ )?{unit}(?:,?\ ?(?:per\ |/){unit})?")
+_UNIT_IN_HEADER = pattern(r"%|percent|\bdays\b")
+_WIDEST = 12  # columns
+
+
+def row_statements(row: Passage) -> Iterator[Statement]:
+    line = row.lines[0].number
+    header = normal_frames(row.header[:_WIDEST])
+    columns = [header[i] if i < len(header) else Frame("", "column", line) for i in range(_WIDEST)]
+    cells = [
+        (column, cell.strip())
+        for column, cell in zip(columns, row.cells, strict=False)
+        if not _EMPTY.fullmatch(cell) and not cue("index_column").fullmatch(column.text)
+    ]
+    frames = normal_frames(row.frames)
+    if any(cue("refusing_column").search(column.text) for column, _ in cells[1:2] or cells) and _side_by_side(
+        cells
+    ):
+        for column, cell in cells:
+            yield from _cell_statements(cell, (column, *frames), line)
+        return
+    units = [_as_unit(column, cell) for column, cell in cells]
+    unit = " ".join(filter(None, units))
+    cells = [each for each, is_unit in zip(cells, units, strict=True) if not is_unit]
+    count = next((i for i, each in enumerate(cells) if not _names_row(*each)), min(1, len(cells)))
+    names = tuple(Frame(_name(column, cell), "label", line) for column, cell in reversed(cells[:count]))
+    named_by = tuple(column for column, _ in cells[:count])
+    said = cells[count:]
+    if not count and len(said) > 1:
+        # A band and what it needs: "Over 500 | Director".
+        text = ": ".join(_with_unit(*each) for each in said)
+        yield Statement(normal(text), (*(column for column, _ in reversed(said)), *frames), listed=True)
+        return
+    if names and (not said or any(cue("refusing_column").search(column.text) for column in named_by)):
+        yield from _cell_statements(cells[0][1], (*named_by, *frames), line)
+    elif names and not any(has_figure(cell) or _NUMBER.fullmatch(cell) for _, cell in said):
+        yield Statement(names[-1].text, frames, listed=True)
+    for column, cell in said:
+        text = _with_unit(column, cell)
+        if unit and has_figure(text) and not cue("paperwork").search(column.text):
+            text = f"{text} {unit}"
+        yield from _cell_statements(text, (column, *names, *named_by, *frames), line)
+
+
+def _side_by_side(cells: list[tuple[Frame, str]]) -> bool:
+    """Whether the columns are separate lists, such as "Allowed" and "Not allowed"."""
+    return not any(cue("answer").fullmatch(cell) for _, cell in cells) and (
+        len(cells) == 1 or bool(cue("allowing").search(cells[0][0].text))
+    )
+
+
+def _names_row(column: Frame, cell: str) -> bool:
+    says_something = has_figure(cell) or cue("verb").search(cell) or cue("answer").match(cell)
+    if _NUMBER.fullmatch(cell):
+        return bool(cue("tier_word").fullmatch(column.text) or cue("grade_word").fullmatch(column.text))
+    return not says_something and not cue("telling_column").search(column.text)
+
+
+def _name(column: Frame, cell: str) -> str:
+    """ "A" under "Grade" is "Grade A"."""
+    is_code = len(cell) <= 3 and (
+        cue("tier_word").search(column.text) or cue("grade_word").search(column.text)
+    )
+    return normal(f"{column.text} {cell}" if is_code else cell)
+
+
+def _as_unit(column: Frame, cell: str) -> str:
+    """What a "Basis" or "Currency" cell adds to the row's figures."""
+    if _CURRENCY.fullmatch(cell):
+        return cell
+    if _UNIT.fullmatch(cell) and (cue("unit_column").search(column.text) or cell.lower().startswith("per ")):
+        return (
+            cell if cell.lower().startswith(("per ", "/")) or cell.lower().endswith("ly") else f"per {cell}"
+        )
+    return cell if cue("unit_column").fullmatch(column.text) and not has_figure(cell) else ""
+
+
+def _with_unit(column: Frame, cell: str) -> str:
+    """Give a bare number the unit or currency that its column names."""
+    if not _NUMBER.fullmatch(cell):
+        return cell
+    if unit := _UNIT_IN_HEADER.search(column.text):
+        return f"{cell} {unit[0]}"
+    if cue("count_column").search(column.text):
+        return f"{cell} {column.text}"
+    currency = _CURRENCY.search(column.text)
+    return f"{currency[0]} {cell}" if currency else cell
+
+
+def _cell_statements(cell: str, frames: tuple[Frame, ...], line: int) -> Iterator[Statement]:
+    earlier: tuple[str, ...] = ()
+    for sentence in sentences([Line(line, cell)]):
+        for statement in sentence_statements(sentence[0].text, frames, line, listed=True, earlier=earlier):
+            yield statement
+            earlier = (statement.text, *earlier[:2])

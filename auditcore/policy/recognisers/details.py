@@ -1,0 +1,53 @@
+"""Details that a claim must state: its purpose, and who attended."""
+
+from collections.abc import Iterator
+
+from auditcore.model.rules import Rule
+from auditcore.policy.layout.statements import Statement
+from auditcore.policy.quantities import figures
+from auditcore.policy.recognisers import circumstances
+from auditcore.policy.recognisers.readings import Found, Reading
+from auditcore.policy.recognisers.scope import scope_of
+from auditcore.policy.wording import cue, pattern
+
+# An expense that must "have a business purpose" need not state one.
+_NOT_A_DETAIL = pattern(
+    r"""\b(?:for|serve|serves|have|has|with|without|to)\ (?:an?\ )?(?:(?:clear|valid|legitimate|genuine|bona\ fide|\w+ate)\ )*(?:business\ )?purposes?\b
+      | \bpurpose\ of\ this | \bper\ (?:attendee|participant) | \b(?:each|every)\ attendee"""
+)
+_IMPERATIVE = pattern(r"(?:(?:for|on|with)\ [^,]{{1,40}},\ )?(?:please\ |always\ )?{stating}")
+_UNSTATED = pattern(
+    r"\b(?:without|with\ no|missing|lacking)\ (?:an?\ )?(?:stated\ )?(?:{purpose}|{attendees})"
+)
+
+
+def read_details(statement: Statement) -> Iterator[Reading]:
+    text = statement.text
+    above = statement.frames[0].text if statement.listed and statement.frames else ""
+    if cue("where_possible").search(text) or text.lower().startswith("if "):
+        return
+    said = _NOT_A_DETAIL.sub(" ", text)
+    is_item = not cue("verb").search(text) and cue("demand").search(above)
+    is_required = cue("demand").search(text) and not cue("negation").search(text)
+    if _UNSTATED.search(text) and (cue("negation").search(text) or "held" in text.lower()):
+        said = text
+    elif not (is_item or is_required or _IMPERATIVE.match(text)) or (
+        "receipt" in above.lower() and "show" in above.lower()
+    ):
+        return
+    for field in ("purpose", "attendees"):
+        found = cue(field).search(said) or (not cue("verb").search(text) and cue(field).fullmatch(above))
+        if not found:
+            continue
+        scope = scope_of(text.replace("(", " ").replace(")", " "), statement, open_ended=False)
+        subjects = scope.subjects
+        if field == "attendees" and subjects == (None,) and not scope.stated:
+            subjects = ("meal", "entertainment")
+        amounts = figures(text).amounts
+        condition = circumstances.all_of([c for c in circumstances.conditions_in(text) if c.about != "grade"])
+        for subject in subjects:
+            value = amounts[-1].value if amounts and not cue("ceiling").search(text) else None
+            yield Found(
+                Rule("claim_field", value, subject, condition=condition, exempt=scope.exempt, field=field),
+                found[0],
+            )

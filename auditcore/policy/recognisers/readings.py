@@ -1,0 +1,36 @@
+"""What a recogniser can make of a statement."""
+
+from typing import Literal, NamedTuple
+
+from auditcore.model.rules import Rule
+
+
+class Found(NamedTuple):
+    rule: Rule
+    anchor: str = ""  # words on the line that states it
+    # "waiver": said from below ("none needed under 25"). "special": only a special kind of receipt.
+    # "cut-off": a last day, beside which an earlier deadline is no conflict.
+    manner: Literal["plain", "waiver", "special", "cut-off"] = "plain"
+
+
+class Doubt(NamedTuple):
+    """The statement, or a part of it, is not enforced."""
+
+    reason: str
+
+
+class Amendment(NamedTuple):
+    """Said of caps that are stated elsewhere: "these limits leave out tax"."""
+
+    change: Literal["lifted_by_approval", "before_tax", "before_tip", "per_person"]
+    subjects: tuple[str, ...]
+    points_back: bool  # "this limit": only the caps just stated
+
+
+class Understood(NamedTuple):
+    """The statement needs no rule: the audit does it anyway, or it asks nothing of a claim."""
+
+    enforced: bool
+
+
+Reading = Found | Doubt | Amendment | Understood

@@ -1,0 +1,68 @@
+"""Which claims a demand for a receipt, an approval or a detail applies to."""
+
+from typing import NamedTuple
+
+from auditcore.policy.layout.statements import Statement
+from auditcore.policy.quantities import CURRENCY
+from auditcore.policy.recognisers import naming
+from auditcore.policy.wording import cue, pattern
+
+_EXEMPT = pattern(
+    r"\b(?:other\ than|except(?:\ for|ing)?|excluding|apart\ from|with\ the\ exception\ of|but\ not|save\ for|besides|aside\ from)\ (?P<what>[^;:()]*?)(?=,?\ (?:{verb}|which)|[;:()]|$)"
+)
+_FOR = pattern(r"\b(?:for|on)\ (?=[a-z])")
+_POINTS_BACK = pattern(r"\b(?:it|them|these|those|this|that|such|they)\b")
+# Channels and people that sound like topics.
+_NOT_A_PURCHASE = pattern(
+    r"\b(?:expenses?|travel|accounting|mobile)\ (?:software|app|portal|system|form|agent|desk|office|team|policy|end|completion)\b|\b(?:by|via|through|in|using)\ (?:the|our|your)\ [\w\ -]{{0,30}}"
+)
+_NO_NAME = pattern(
+    r"{approval}|{receipt}|{demand}|{supplying}|{grade}|{currency}|\b(?:original|prior|written|must|small\w*|larg\w*|tax|audit|records?)\b",
+    currency=CURRENCY,
+)
+
+
+class Scope(NamedTuple):
+    subjects: tuple[str | None, ...]  # (None,) for all claims
+    exempt: tuple[str, ...] = ()
+    stated: bool = True  # False when it comes from the context
+
+
+def _open_subject(text: str) -> str | None:
+    starts = [0, *(found.end() for found in _FOR.finditer(text))]
+    for start in starts[:4]:
+        phrase, _ = naming.first_phrase(text[start:])
+        if (name := naming.open_name(phrase)) and not _NO_NAME.search(phrase):
+            is_general = cue("general_kind").fullmatch(name)
+            return None if is_general else name
+    return None
+
+
+def scope_of(text: str, statement: Statement, *, open_ended: bool = True) -> Scope:
+    """From the words themselves, else from the label, lead-in or heading above them."""
+    exempt: tuple[str, ...] = ()
+    if found := _EXEMPT.search(text):
+        exempt = tuple(mention.name for mention in naming.mentions(found["what"]))
+        text = text.replace(found[0], " ") if exempt else text
+    text = _NOT_A_PURCHASE.sub(" ", text)
+    says_all = naming.means_all_claims(text)
+    for group in naming.groups(text, strict=True)[:1]:
+        if not (says_all and group[0].topic == "travel" and len(group) == 1):
+            return Scope(naming.names(text, group), exempt)
+    if open_ended and not says_all and (name := _open_subject(text)):
+        return Scope((name,), exempt)
+    labels = tuple(frame for frame in statement.frames if frame.kind in ("label", "column"))
+    subjects = naming.context_subjects(labels if says_all else statement.frames)
+    if not subjects and not says_all and _POINTS_BACK.search(text):
+        subjects = earlier_subjects(statement)
+    if subjects == ("travel",) and not naming.context_subjects(labels):
+        subjects = ()  # a travel policy's chapter on travel
+    return Scope(subjects or (None,), exempt, stated=says_all and not subjects)
+
+
+def earlier_subjects(statement: Statement) -> tuple[str, ...]:
+    """What the sentences before it in the paragraph were about."""
+    for text in statement.earlier:
+        if found := naming.groups(text, strict=True):
+            return naming.names(text, found[0])
+    return ()

@@ -1,0 +1,71 @@
+"""What an amount is counted by: a night, a month, a mile, a person."""
+
+from typing import Literal, cast
+
+from auditcore.model.rules import Per
+from auditcore.policy.wording import pattern
+
+PERIODS: tuple[Per, ...] = ("claim", "night", "day", "week", "month", "quarter", "year", "trip")
+
+_EACH = r"(?:\b(?:per|a|an|each|every|any|any\ one|one)[\ -]|/\ ?)(?:(?:calendar|fiscal|financial|tax|full|working|business|travel|single|academic|room|person|rolling|work)\ )?"
+_DISTANCE = pattern(r"{each}(?:(?P<mile>miles?|mi)|(?P<km>km|kms|kilomet(?:er|re)s?))\b", each=_EACH)
+_PERIOD = pattern(
+    r"""{each}(?:(?P<night>night|nt|overnight)|(?P<day>day|workday|24\ hours?|24-hour\ period)|(?P<week>week|wk)
+        |(?P<month>month|mo|mth)|(?P<quarter>quarter)|(?P<year>year|yr|annum|12\ months))\b(?!\ (?:pass|trip))""",
+    each=_EACH,
+)
+_ADVERB = pattern(
+    r"""\b(?:(?P<night>nightly)|(?P<day>daily|per[\ -]diems?)|(?P<week>weekly)|(?P<month>monthly)
+        |(?P<quarter>quarterly)|(?P<year>yearly|annual(?:ly)?|p\.a))\b"""
+)
+_TRIP = pattern(
+    r"(?:\b(?:per|each|a(?=\ trip\W*$))[\ -]|/\ ?)(?:business\ )?trip\b|\bfor\ the\ (?:whole|entire)\ trip"
+)
+_ONCE = pattern(r"(?:\b(?:per|each)[\ -]|/\ ?)(?:single\ )?{once}|\bone[\ -](?:time|off)\b")
+_UNCHECKED = pattern(
+    r"(?:\b(?:per|an|each|every)\ |/){unchecked_period}|\b(?:every|per|over)\ (?:[2-9]|1[013-9]|2[0-35-9]|[3-9]\d)[\ -](?:year|month|week)"
+)
+_PER_PERSON = pattern(r"(?:\b(?:per|a|each|every)[\ -]|/\ ?){person}|¤\ ?(?:pp\b|p\.p|p/p|each\W*$)")
+_PERSON = pattern(r"\bper[\ -](?:person|head|attendee)\b")
+_BEFORE_TAX = pattern(
+    r"{leaving_out}\.?[\ -]?(?:\w+\ (?:and|or|&)\ )?(?:\w+\ )?{tax}|\+\ ?{tax}|{tax}(?:\ and\ \w+)?\ (?:(?:is|are)\ )?(?:excluded|extra|on\ top|not\ included)|\bpretax|\bsub-?total"
+)
+_BEFORE_TIP = pattern(
+    r"{leaving_out}\.?[\ -]?(?:\w+\ (?:and|or|&)\ )?{tip}|{tip}(?:\ and\ \w+)?\ (?:(?:is|are)\ )?(?:excluded|extra|on\ top|not\ included)"
+)
+
+
+def distance_unit(text: str) -> Per | None:
+    found = _DISTANCE.search(text)
+    return cast(Per, found.lastgroup) if found else None
+
+
+def period(text: str) -> Per | Literal["unchecked"] | None:
+    """The period that the words name, reading first those after the amount's mark."""
+    before, _, after = text.rpartition("¤")
+    if _UNCHECKED.search(text):
+        return "unchecked"
+    for part in (after, before):
+        if found := _PERIOD.search(part):
+            return cast(Per, found.lastgroup)
+        if _TRIP.search(part):
+            return "trip"
+        if _ONCE.search(part):
+            return "claim"
+    found = _ADVERB.search(after) or next(reversed(list(_ADVERB.finditer(before))), None)
+    # "Within that daily figure, dinner…" points back to another cap.
+    if not found or found.string[: found.start()].lower().endswith(("that ", "this ")):
+        return None
+    return cast(Per, found.lastgroup)
+
+
+def per_person(text: str) -> bool:
+    return bool(_PER_PERSON.search(text) if "¤" in text else _PERSON.search(text))
+
+
+def before_tax(text: str) -> bool:
+    return bool(_BEFORE_TAX.search(text))
+
+
+def before_tip(text: str) -> bool:
+    return bool(_BEFORE_TIP.search(text))

@@ -1,0 +1,172 @@
+"""Reads each clause in the light of the others: amendments, restatements, defaults and conflicts."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from auditcore.model.rules import Condition, Rule
+from auditcore.policy.clauses import Draft
+from auditcore.policy.recognisers.readings import Amendment, Found
+from auditcore.subjects import narrower
+from auditcore.subjects.topics import parts
+
+_LOOK_BACK = 12  # clauses within which "this limit" finds its cap
+_MOST_WARNINGS = 20
+
+
+class _Place(NamedTuple):
+    """Where a rule is held."""
+
+    draft: Draft
+    position: int
+
+    @property
+    def found(self) -> Found:
+        return self.draft.found[self.position]
+
+    @property
+    def rule(self) -> Rule:
+        return self.found.rule
+
+    @property
+    def line(self) -> int:
+        return self.draft.passage.line_of(self.found.anchor)
+
+    def change(self, **fields: Any) -> None:
+        self.draft.found[self.position] = self.found._replace(rule=replace(self.rule, **fields))
+
+
+def _places(drafts: list[Draft], *kinds: str) -> Iterator[_Place]:
+    for draft in drafts:
+        yield from (_Place(draft, i) for i, found in enumerate(draft.found) if found.rule.kind in kinds)
+
+
+def _meaning(subject: str | None) -> frozenset[Any]:
+    """Equal for "hotel" and "lodging"."""
+    return frozenset(part[:2] for part in parts(subject)) if subject else frozenset()
+
+
+def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
+    """Adjust the drafts' rules in place; return a warning for each conflict."""
+    _amend(drafts)
+    _drop_restated_approvals(drafts)
+    siblings: dict[tuple[Any, ...], list[_Place]] = defaultdict(list)
+    for place in _places(drafts, "cap", "mileage", "tip", "receipt", "deadline"):
+        rule = place.rule
+        siblings[rule.kind, _meaning(rule.subject), rule.per].append(place)
+    warnings = []
+    for group in siblings.values():
+        if group[0].rule.kind in ("cap", "mileage", "tip"):
+            _mark_default(group)
+        warnings += _settle_conflict(group)
+    return tuple(warnings[:_MOST_WARNINGS])
+
+
+def _amend(drafts: list[Draft]) -> None:
+    general: dict[Amendment, list[Draft]] = defaultdict(list)
+    for index, draft in enumerate(drafts):
+        for amendment in draft.amendments:
+            if amendment.points_back:
+                _apply(amendment, _just_stated(drafts[max(0, index - _LOOK_BACK) : index + 1]), [draft])
+            else:
+                general[amendment].append(draft)
+    caps = list(_places(drafts, "cap"))
+    for count, (amendment, sources) in enumerate(general.items()):
+        named = [place for place in caps if _is_about(amendment, place.rule)] if count < _LOOK_BACK else []
+        _apply(amendment, named, sources)
+
+
+def _just_stated(recent: list[Draft]) -> list[_Place]:
+    """The caps of the same paragraph, else those of the same section."""
+    start = max((i for i, draft in enumerate(recent) if not draft.passage.follows), default=0)
+    section = max(
+        (i for i, d in enumerate(recent) if d.passage.form == "heading" and not d.passage.cells), default=0
+    )
+    return list(_places(recent[start:], "cap")) or list(_places(recent[section:], "cap"))
+
+
+def _is_about(amendment: Amendment, cap: Rule) -> bool:
+    if not amendment.subjects:
+        return True
+    return cap.subject is not None and any(
+        _meaning(subject) == _meaning(cap.subject) or narrower(cap.subject, subject)
+        for subject in amendment.subjects
+    )
+
+
+def _apply(amendment: Amendment, caps: list[_Place], sources: list[Draft]) -> None:
+    for place in caps:
+        place.change(**{amendment.change: True})
+    for draft in sources:
+        draft.built_in |= bool(caps)
+        if not caps:
+            draft.doubt = draft.doubt or "it speaks of a limit that was not found"
+
+
+def _drop_restated_approvals(drafts: list[Draft]) -> None:
+    """ "Up to 500: no approval" adds nothing beside "over 500: a director"."""
+    stated = {place.rule.value for place in _places(drafts, "approval") if place.found.manner != "waiver"}
+    nearby = {round(value) + step for value in stated if value for step in (-1, 0, 1)}
+    for draft in drafts:
+        kept = [
+            found
+            for found in draft.found
+            if not (
+                found.rule.kind == "approval"
+                and found.manner == "waiver"
+                and round(found.rule.value or 0) in nearby
+            )
+        ]
+        draft.built_in |= len(kept) < len(draft.found)
+        draft.found = kept
+
+
+def _mark_default(group: list[_Place]) -> None:
+    """A plain limit beside a higher one for some case holds only in the other cases."""
+    special = [p.rule for p in group if p.rule.condition and not p.rule.condition.otherwise]
+    highest = max(special, key=lambda rule: rule.value or 0, default=None)
+    if highest is None or highest.condition is None:
+        return
+    for place in group:
+        if place.rule.condition is None and (place.rule.value or 0) < (highest.value or 0):
+            place.change(condition=Condition("in other cases", highest.condition.about, otherwise=True))
+
+
+def _settle_conflict(group: list[_Place]) -> list[str]:
+    """Where one rule has two figures, the more generous is enforced and the stricter only hints."""
+    plain = [p for p in group if p.rule.condition is None and p.found.manner not in ("special", "cut-off")]
+    if not plain:
+        return []
+    generous = max(plain, key=lambda place: place.rule.value or 0)
+    kind, currency = generous.rule.kind, generous.rule.currency
+    rivals = [p for p in plain if len({p.rule.currency, currency} - {None, "$"}) < 2]
+    stricter = [place for place in rivals if place.rule.value != generous.rule.value]
+    if kind == "receipt":
+        # "Over 25" and "none under 25" leave 25 itself open: the demand settles it.
+        for demand in [
+            p for p in rivals if p.rule.value == generous.rule.value and p.found.manner == "plain"
+        ][:1]:
+            for place in rivals:
+                if place.found.manner == "waiver":
+                    place.change(inclusive=demand.rule.inclusive)
+    for place in stricter:
+        place.change(condition=Condition(f"line {generous.line} allows more", "case"))
+        place.draft.doubt = f"line {generous.line} gives another figure, and the more generous is enforced"
+    if not stricter:
+        return []
+    what = " ".join(filter(None, (generous.rule.subject if kind != "mileage" else "", _NAMES[kind])))
+    first = stricter[0]
+    return [
+        f"The policy gives two figures for the {what}: {first.rule.value} on line {first.line} and "
+        f"{generous.rule.value} on line {generous.line}. The more generous is enforced."
+    ]
+
+
+_NAMES = {
+    "cap": "cap",
+    "mileage": "mileage rate",
+    "tip": "tip limit",
+    "receipt": "receipt threshold",
+    "deadline": "deadline",
+}
