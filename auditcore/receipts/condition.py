@@ -1,14 +1,12 @@
-"""What a text says about itself: that it is void, lost, illegible or a stand-in, and what document it is."""
+"""What a text says about itself: that it is void, lost, illegible or a stand-in."""
 
 import re
-from functools import cache
 from itertools import islice
-from typing import cast
 
-from auditcore import vocabulary
-from auditcore.model.receipts import Document, Problem
-from auditcore.receipts.entries import Entry
-from auditcore.receipts.page import Page, any_of, find_words, word_set
+from auditcore.model.receipts import Problem
+from auditcore.receipts.entry import Entry
+from auditcore.receipts.page import Page, find_words, word_set
+from auditcore.receipts.sums import itemised
 
 _LONGEST_NOTE = 20_000  # characters searched; a longer text is no note about a receipt
 _MOST_VERDICTS = 50
@@ -46,7 +44,7 @@ _WHOLLY_ILLEGIBLE = re.compile(
 _NOT_COMPLETED = re.compile(
     r"\b(?:transaction|payment|sale|card) (?:was )?not (?:completed|approved|authori[sz]ed)"
 )
-_LATER_SUCCESS = re.compile(r"(?<!not )\b(?:approved|paid|accepted|successful|cash)\b")
+_LATER_SUCCESS = re.compile(r"(?<!not )\b(?:approved|accepted|successful|paid\b(?!\W*0[.,]00)|cash\W+[1-9])")
 # Terms of sale speak of lost and void receipts too.
 _SMALL_PRINT = re.compile(
     r"\b(?:if|unless|when|without|refunds?|returns?|exchanges?|responsible|replaced?|policy|fee|pays|warranty)\b"
@@ -56,6 +54,7 @@ _SALE_WAS = re.compile(
     rf"\b(?:sale|transaction|payment|order|purchase|charge|card|booking|{_PAPER}) (?:\S*[0-9]\S* )?"
     r"(?:was|has been|is) (void|voided|cancell?ed|reversed|declined)\b"
 )
+_CANCELLING_FEE = re.compile(r"(?:cancell?ation|no.show) (?:fee|charge)\W{1,60}(?:[a-z]{3} )?[1-9]")
 _CONDITIONAL = re.compile(r"\b(?:if|unless|when|where|after|once|without|policy|will)\b|: *(?:no|0)\b")
 # One of its words must be in the text before a pattern is tried.
 _GUARDS = {
@@ -69,8 +68,6 @@ _GUARDS = {
 }  # fmt: skip
 _WARNING_WORDS = frozenset().union(*_GUARDS.values())
 _HEADING_LENGTH = 80
-_TITLE_LENGTH = 400
-_CARD_TERMINAL = frozenset({"auth", "authorization", "authorisation", "approval", "approved", "cardholder"})
 
 
 def read_problem(page: Page, entries: list[Entry], total: Entry | None) -> Problem | None:
@@ -110,7 +107,7 @@ def _failed_sale(page: Page, entries: list[Entry], total: Entry | None) -> Probl
         if verdict in declined and _declines_payment(page, clause, total):
             return Problem("invalid", "the payment was declined", page.line_at(clause.start()))
         if verdict in voided and not _voids_one_line(page, clause, entries, total):
-            if (verdict == "refunded" and total and total.amount < 0) or _charges_for_cancelling(page):
+            if (verdict == "refunded" and total and total.amount < 0) or _CANCELLING_FEE.search(page.text):
                 return None
             ending = "voided" if "void" in verdict else "refunded" if verdict == "refunded" else "cancelled"
             return Problem("invalid", f"the sale was {ending}", page.line_at(clause.start()))
@@ -122,9 +119,7 @@ def _verdict(page: Page, clause: re.Match[str]) -> str:
     words = find_words(clause[0])
     rest = [word for word in words if word not in word_set("void", "sale")]
     stated = _SALE_WAS.search(clause[0])
-    if not stated and (
-        not rest or not word_set("void", "voided").union(word_set("void", "declined")) >= set(rest)
-    ):
+    if not stated and not (rest and set(rest) - word_set("void", "voided") <= word_set("void", "declined")):
         return ""
     verdict = stated[1] if stated else rest[0]
     line = page.before(clause.start()) + page.after(clause.start())
@@ -142,55 +137,13 @@ def _declines_payment(page: Page, clause: re.Match[str], total: Entry | None) ->
 
 
 def _voids_one_line(page: Page, clause: re.Match[str], entries: list[Entry], total: Entry | None) -> bool:
-    """A bare "void" among the items strikes out one of them."""
+    """A bare "void" among the items strikes out one of them, unless the total still holds them all."""
     words = find_words(clause[0])
     if not total or (len(words) > 1 and "refunded" not in words):
         return False
     line = page.line_at(clause.start())
     on_this_line = [entry for entry in entries if entry.line == line]
-    return entries[0].line <= line < total.line or bool(on_this_line and total not in on_this_line)
-
-
-def _charges_for_cancelling(page: Page) -> bool:
-    return (
-        re.search(r"(?:cancell?ation|no.show) (?:fee|charge)\W{1,60}(?:[a-z]{3} )?[1-9]", page.text)
-        is not None
-    )
-
-
-def read_document(page: Page, entries: list[Entry]) -> Document:
-    """The kind of document, from its title. Anything that also calls itself a receipt there is one."""
-    for kind, (key_words, pattern) in _titles().items():
-        if not page.words.isdisjoint(key_words) and (match := pattern.search(page.text, 0, _TITLE_LENGTH)):
-            title = page.text[: match.start()] + page.text[match.end() : _TITLE_LENGTH]
-            is_receipt = re.search(
-                r"(?<!not a )(?<!not an )(?<!no )(?<!or )\b(?:receipt|invoice|folio)\b", title
-            )
-            is_remark = re.search(r"\b(?:your|on|please|per|unlimited|free)\W+$", page.before(match.start()))
-            is_field = (
-                re.match(r" *(?:#|no\b|number|code)", page.after(match.end())) and "confirm" in match[0]
-            )
-            if kind in ("booking confirmation", "order confirmation"):
-                is_remark = None
-            if kind == "mileage log" and any(entry.role == "tax" for entry in entries):
-                continue  # a hired car's bill
-            if kind == "card slip" or not (is_receipt or is_remark or is_field):
-                return kind
-    is_bare = not page.words.isdisjoint(_CARD_TERMINAL) and not any(
-        entry.role == "item" and entry.label.names for entry in entries
-    )
-    if is_bare and re.search(r"[x*.•]{4} ?[0-9]{4}|\bauth\w* ?(?:code|#|no|:)|cardholder", page.text):
-        return "card slip"
-    return "receipt"
-
-
-@cache
-def _titles() -> dict[Document, tuple[frozenset[str], re.Pattern[str]]]:
-    """For each kind, the longest word of each of its titles (a cheap guard) and the pattern for them."""
-    return {
-        cast(Document, kind): (
-            frozenset(max(title.split(), key=len) for title in titles),
-            re.compile(rf"\b{any_of('documents', kind)}\b"),
-        )
-        for kind, titles in vocabulary.load("receipts")["documents"].items()
-    }
+    if on_this_line:
+        return total not in on_this_line
+    is_all_charged = all(entry.amount >= 0 for entry in entries) and itemised(entries, total)
+    return entries[0].line <= line < total.line and not is_all_charged

@@ -1,54 +1,32 @@
-"""Each money figure on a receipt, with its label, its sign and its currency."""
+"""Find each money figure on a receipt, and give it its label, its sign and its currency."""
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from decimal import Decimal
 from functools import lru_cache
 
-from auditcore.model.receipts import Figure
 from auditcore.receipts import figures
-from auditcore.receipts.labels import FAIR, FINAL, Label, Role, currency_after, currency_before, read_label
+from auditcore.receipts.entry import Entry
+from auditcore.receipts.labels import FAIR, FINAL, Label, currency_after, currency_before, read_label
 from auditcore.receipts.page import Page
-
-
-@dataclass(slots=True)
-class Entry:
-    role: Role
-    amount: Decimal
-    line: int
-    label: Label
-    currency: str | None
-    start: int  # of the label
-    figure_start: int
-    end: int
-    columns: tuple[Decimal, ...] = ()  # every figure under this label, where there are several
-    is_rate: bool = False  # a price for each unit, not for the line
-
-    def figure(self) -> Figure:
-        return Figure(self.amount, self.line)
-
+from auditcore.receipts.roles import settle_roles
 
 _LONGEST_LABEL = 120
 _MOST_COLUMNS = 8
-_NEIGHBOURS = 12  # entries above one that are weighed with it
 _HEADER_NUMBERS = 4
 _TERSE_LINES = 4
 _ZEROES = str.maketrans("123456789", "0" * 9)
-_UNSIGNED = frozenset({"cash", "card", "change", "deposit"})
 _SYMBOL = r"(?:(?:[a-z]{1,3} ?)?[$€£¥₹] ?|[a-z]{2,3} ?)?"
 _MINUS = re.compile(rf"(?:^|[ $€£]|\brm)-{_SYMBOL}$|  - {_SYMBOL}$")  # "cafe - 34.00" is only a dash
 _OPEN_BRACKET = re.compile(rf"(?:^|  )\({_SYMBOL}$")  # in a column; prose has "wine ($18.00)"
 _PER_UNIT_BEFORE = re.compile(
-    rf"(?:@|[0-9] ?(?:[a-z]+ )?(?:x|at|a)|(?:^|room |nightly |daily )rate(?: of)?:?|per night:?) ?{_SYMBOL}$"
+    rf"(?:@|[0-9] ?(?:[a-z]+ )?(?:x|at|(?<= )a)"
+    rf"|(?:^|room |nightly |daily )rate(?: of)?:?|per night:?) ?{_SYMBOL}$"
 )
 _PER_UNIT_AFTER = re.compile(
     r" ?(?:[a-z]{3} ?|[$€£] ?)?(?:/ ?[a-z]|per\b|each\b|ea\b|a night|nightly|x ?[0-9])"
 )
 _CLAUSE_END = re.compile(r"[,;+=|()]|\. |  | - |\b(?=(?:and|plus|incl|including|with)\b)|$")
 _THOUSANDS = re.compile(r"(?<![0-9.,:/%-])[0-9]{1,3}(?: [0-9]{3})? $")
-_SUGGESTS = re.compile(r"suggest|recommended|guide")
-_TAX_TABLE = re.compile(r"\b(?:tax|vat|gst|sst|mwst) ?(?:summ|analysis|breakdown|code\b)")
 
 
 def read_entries(page: Page) -> list[Entry]:
@@ -61,7 +39,7 @@ def read_entries(page: Page) -> list[Entry]:
         entries = _label(page.text, matches)
         if entries and not any(entry.role == "item" for entry in entries):
             entries = _with_whole_prices(page, matches) or entries
-    _settle_roles(page, entries)
+    settle_roles(page, entries)
     return entries
 
 
@@ -195,94 +173,3 @@ def _take_label_from_above(text: str, entry: Entry, previous_end: int) -> None:
         label = read_label(lines[-1].strip())
         if label.role != "item" and not label.names and not re.search(r"[0-9][.,]", lines[-1]):
             entry.role, entry.label = label.role, label
-
-
-def _settle_roles(page: Page, entries: list[Entry]) -> None:
-    """Correct the roles that only the sign, the size or the neighbours of an entry reveal."""
-    seen_total = False
-    percentages = []
-    for index, entry in enumerate(entries):
-        if entry.role != "item":
-            _settle(entry, entries[index - _NEIGHBOURS if index > _NEIGHBOURS else 0 : index])
-        elif entry.amount.is_signed() and "gift" in page.text[entry.start : entry.end]:
-            entry.role, entry.amount = "deposit", -entry.amount
-        elif "tip" in entry.label.tags and index and entries[index - 1].role in ("subtotal", "total"):
-            entry.role = "tip"  # below the items, "tip for Ann" is no longer something bought
-        if entry.role == "total":
-            seen_total = True
-        elif seen_total and entry.role in ("tip", "item") and "%" in page.text[entry.start : entry.end + 8]:
-            percentages.append(entry)
-    if percentages:
-        _set_aside_suggested_tips(page, entries, percentages)
-    if seen_total and not page.words.isdisjoint(("summary", "summ", "analysis", "breakdown", "code")):
-        _set_aside_tax_table(page, entries)
-
-
-def _settle(entry: Entry, above: list[Entry]) -> None:
-    role, tags = entry.role, entry.label.tags
-    if role in ("total", "tax") and "tax" in tags and ("total" in tags or entry.label.names):
-        _tell_total_from_tax(entry, above)
-    elif role == "total" and entry.amount < 0 and "paid" in tags and "refund" not in tags:
-        entry.role = "card"
-    elif role == "rounding" and abs(entry.amount) >= 1:
-        entry.role, entry.label = "total", Label("total", FAIR)  # the total after rounding
-    elif role == "balance" and above and above[-1].role in ("rounding", "discount", "tax", "tip"):
-        entry.role, entry.label = "total", Label("total", FAIR)  # nothing was paid yet
-    elif role == "discount":
-        entry.amount = -abs(entry.amount)
-    elif role == "change" and entry.amount and above and _is_tendered(above, entry):
-        above[-1].role = "cash"
-    if entry.role in _UNSIGNED:
-        entry.amount = abs(entry.amount)
-    elif entry.columns and entry.role in ("total", "tax"):
-        entry.amount = (max if entry.role == "total" else min)(entry.columns, key=abs)
-
-
-def _tell_total_from_tax(entry: Entry, above: list[Entry]) -> None:
-    """ "Total (VAT incl.)" and "total includes VAT" may each label either; a tax is the small one."""
-    sums = [other.amount for other in above if other.role in ("subtotal", "total")][-1:]
-    bill = max(sums or [other.amount for other in above if other.role in ("item", "cash", "card")], default=0)
-    if (
-        entry.role == "total"
-        and all(e.role != "discount" or not e.amount for e in above)
-        and 0 < entry.amount * 3 < bill
-    ):
-        entry.role = "tax"
-    elif entry.role == "tax" and entry.amount * 2 > bill >= 0 and not entry.columns:
-        if "total" in entry.label.tags and (bill or not above):
-            entry.role, entry.label = "total", entry.label._replace(strength=FAIR)
-        elif not above:
-            entry.role = "item"  # "tax advice"
-
-
-def _is_tendered(above: list[Entry], change: Entry) -> bool:
-    """What is printed right before the change was handed over, whatever it is called."""
-    last = above[-1]
-    if last.role == "total":
-        return "paid" in last.label.tags or any(
-            e.amount == last.amount - abs(change.amount) for e in above[:-1]
-        )
-    return last.role == "item" and len(above) > 1
-
-
-def _set_aside_suggested_tips(page: Page, entries: list[Entry], percentages: list[Entry]) -> None:
-    """Percentages after the total are a choice of tips, with the totals that they would make."""
-    choices = [entry for entry in percentages if not entry.label.names]
-    heading = _SUGGESTS.search(page.text)
-    offered = [entry for entry in choices if heading and entry.end > heading.start()]
-    if choices := offered or (choices if len(choices) > 1 else []):
-        lines = {entry.line for entry in choices}
-        for entry in entries:
-            if entry.line in lines and entry.start >= choices[0].start:
-                entry.role = "aside"
-
-
-def _set_aside_tax_table(page: Page, entries: list[Entry]) -> None:
-    """A tax summary below the bill has totals of its own."""
-    end_of_bill = next((entry for entry in entries if entry.role in ("total", "cash", "card")), None)
-    heading = end_of_bill and _TAX_TABLE.search(page.text, end_of_bill.end)
-    if heading:
-        for entry in entries:
-            in_table = entry.figure_start > heading.start() and entry.role in ("total", "subtotal", "item")
-            if in_table and (entry.columns or entry.label.strength < FINAL):
-                entry.role = "aside"

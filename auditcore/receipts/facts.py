@@ -4,8 +4,10 @@ import re
 
 from auditcore import money
 from auditcore.model.receipts import Document, Figure, Problem, Receipt
-from auditcore.receipts.condition import read_document, read_problem
-from auditcore.receipts.entries import Entry, read_entries
+from auditcore.receipts.condition import read_problem
+from auditcore.receipts.documents import read_document
+from auditcore.receipts.entries import read_entries
+from auditcore.receipts.entry import Entry
 from auditcore.receipts.figures import are_too_many, bare_amounts
 from auditcore.receipts.identity import read_merchant, read_number
 from auditcore.receipts.page import Page

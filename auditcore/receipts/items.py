@@ -7,7 +7,8 @@ from typing import Literal
 
 from auditcore import money
 from auditcore.model.receipts import PricedLine
-from auditcore.receipts.entries import Entry, read_entries
+from auditcore.receipts.entries import read_entries
+from auditcore.receipts.entry import Entry
 from auditcore.receipts.figures import are_too_many
 from auditcore.receipts.identity import read_merchant
 from auditcore.receipts.labels import FAIR, read_label
@@ -41,11 +42,13 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
     lines, priced = page.original.split("\n"), {entry.line for entry in entries}
     merchant, merchant_line = read_merchant(page)
     totals = {entry.amount for entry in entries if entry.role == "total"}
+    sums = totals | {entry.amount for entry in entries if entry.role == "subtotal"}
+    are_extended = plain_sum([entry for entry in listed if entry.role == "item"]) in sums  # as printed
     is_folio = _is_folio(page, listed)
     items: list[PricedLine] = []
     for entry in listed:
         name = _name(page, entry) or _name_nearby(lines, entry.line, priced)
-        amount = _extended(page, entry)
+        amount = entry.amount if are_extended else _extended(page, entry)
         kind = _kind(entry, fold(name)) if is_folio else "item"
         is_merchant = entry.line == merchant_line and merchant is not None and merchant in name
         is_merchant &= len(entries) == 1 or amount in totals

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from auditcore.model.receipts import Figure
 from auditcore.money import ZERO
-from auditcore.receipts.entries import Entry
+from auditcore.receipts.entry import Entry
 from auditcore.receipts.sums import CASH_ROUNDING, bridges, plain_sum
 
 

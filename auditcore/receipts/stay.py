@@ -3,7 +3,7 @@
 import re
 
 from auditcore.dates import month_number
-from auditcore.receipts.entries import Entry
+from auditcore.receipts.entry import Entry
 from auditcore.receipts.page import Page, any_of, find_words, word_list, word_set
 from auditcore.receipts.when import LONGEST_STAY, Stay
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from auditcore.money import CENT, ZERO
-from auditcore.receipts.entries import Entry
+from auditcore.receipts.entry import Entry
 
 CASH_ROUNDING = Decimal("0.05")
 _PARTS = frozenset({"item", "tax", "tip", "service", "discount", "rounding"})

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from auditcore.model.receipts import Figure
 from auditcore.money import DOLLARS, ZERO
-from auditcore.receipts.entries import Entry
+from auditcore.receipts.entry import Entry
 from auditcore.receipts.labels import FAIR, PLAIN, WEAK
 from auditcore.receipts.sums import CASH_ROUNDING, bridges, itemised, paid, plain_sum
 

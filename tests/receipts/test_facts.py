@@ -25,6 +25,8 @@ def read(text):
         ("Ferry, total 48.50 (voided)", "voided"),
         ("Total 40.00|This sale was voided at the customer's request.", "voided"),
         ("Total 40.00|Status: refunded", "refunded"),
+        ("Soup 12.00|** VOID **|Total 12.00", "voided"),
+        ("Total 40.00|DECLINED|Amount paid 0.00|Please use cash", "declined"),
         ("Total 40.00|DECLINED|NOT PAID", "declined"),
     ],
 )
@@ -146,6 +148,7 @@ def test_nights_and_guests(text, nights, guests):
         ("Dinner total 96.00 including wine 18.00", {"wine": 18, "the rest of the total": 78}),
         ("Dinner at The Wine Barn $44.00", {}),
         ("Wren|Lager 2 @ 8.00    16.00|Tax 1.00|Total 17.00|Visa 17.00", {"Lager 2": 16}),
+        ("Wren|Soup 10.00|Lager 2 x 16.00|Total 26.00", {"Soup": 10, "Lager 2": 16}),
         ("Wren|Lager|2 x 8.00  16.00|Total 16.00", {"Lager": 16}),
         ("Food total 30.00|Liquor total 18.00|Total 48.00", {"Food total": 30, "Liquor total": 18}),
         ("Soup 30.00|Food total 30.00|Gin 18.00|Bar total 18.00|Total 48.00", {"Soup": 30, "Gin": 18}),

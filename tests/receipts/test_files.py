@@ -47,10 +47,10 @@ def test_each_format(read, name, content, source):
     assert [line.text for line in priced_lines(attachment.text)] == ["Soup", "Bread"]
 
 
-@pytest.mark.parametrize("sender", [b"Caf\xc3\xa9 <", b"=?iso-8859-1?q?Caf=E9?= <a: b; c@wren.example>"])
+@pytest.mark.parametrize("sender", [b"Ren\xc3\xa9 <", b"=?iso-8859-1?q?Ren=E9?= <a: b; c@wren.example>"])
 def test_a_mail_with_a_malformed_sender(read, sender):
     receipt = read("a.eml", b"From: " + sender + b"\nSubject: Receipt\n\nTotal 15.50\n").receipt
-    assert (receipt.merchant, receipt.total.amount) == ("Café", TOTAL)
+    assert (receipt.merchant, receipt.total.amount) == ("René", TOTAL)
 
 
 def test_a_pdf_that_stores_its_columns_apart(read):

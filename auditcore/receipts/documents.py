@@ -1,0 +1,53 @@
+"""What kind of document a text is: a receipt, or something that a policy may refuse in place of one."""
+
+import re
+from functools import cache
+from typing import cast
+
+from auditcore import vocabulary
+from auditcore.model.receipts import Document
+from auditcore.receipts.entry import Entry
+from auditcore.receipts.page import Page, any_of
+
+_TITLE_LENGTH = 400
+_CALLS_ITSELF_RECEIPT = re.compile(r"(?<!not a )(?<!not an )(?<!no )(?<!or )\b(?:receipt|invoice|folio)\b")
+_LEADS_REMARK = re.compile(r"\b(?:your|on|please|per|unlimited|free)\W+$")  # "appears on your card statement"
+_NUMBER_FOLLOWS = re.compile(r" *(?:#|no\b|number|code)")
+_CARD_TERMINAL = frozenset({"auth", "authorization", "authorisation", "approval", "approved", "cardholder"})
+_CARD_DETAILS = re.compile(r"[x*.•]{4} ?[0-9]{4}|\bauth\w{0,12} ?(?:code|#|no|:)|cardholder")
+
+
+def read_document(page: Page, entries: list[Entry]) -> Document:
+    """From the title; a card terminal's details without any items make a card slip."""
+    for kind, (key_words, pattern) in _titles().items():
+        match = None if page.words.isdisjoint(key_words) else pattern.search(page.text, 0, _TITLE_LENGTH)
+        if match and _is_title(page, match, kind, entries):
+            return kind
+    if page.words.isdisjoint(_CARD_TERMINAL) or any(e.role == "item" and e.label.names for e in entries):
+        return "receipt"
+    return "card slip" if _CARD_DETAILS.search(page.text) else "receipt"
+
+
+def _is_title(page: Page, match: re.Match[str], kind: Document, entries: list[Entry]) -> bool:
+    """Receipts mention statements, bookings and mileage too."""
+    if kind == "card slip":
+        return True
+    if _CALLS_ITSELF_RECEIPT.search(page.text[: match.start()] + page.text[match.end() : _TITLE_LENGTH]):
+        return False
+    if kind in ("booking confirmation", "order confirmation"):
+        return not _NUMBER_FOLLOWS.match(page.text, match.end())
+    if kind == "mileage log" and any(entry.role == "tax" for entry in entries):
+        return False  # a hired car's bill
+    return not _LEADS_REMARK.search(page.before(match.start()))
+
+
+@cache
+def _titles() -> dict[Document, tuple[frozenset[str], re.Pattern[str]]]:
+    """For each kind, the longest word of each of its titles (a cheap guard) and the pattern for them."""
+    return {
+        cast(Document, kind): (
+            frozenset(max(title.split(), key=len) for title in titles),
+            re.compile(rf"\b{any_of('documents', kind)}\b"),
+        )
+        for kind, titles in vocabulary.load("receipts")["documents"].items()
+    }
