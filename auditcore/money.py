@@ -55,7 +55,8 @@ _TYPOGRAPHY = str.maketrans(
     | {"٫": "."}
 )
 _NOT_A_DIGIT = re.compile("[²³¹¼-¾\u2070-\u209f\u2150-\u218f\u2460-\u24ff]")  # 12² must not become 122
-_PLAIN_AMOUNT = re.compile(r"-?[0-9]{1,12}\.[0-9]{2}")
+# The usual spelling, which skips the general reading: 1234.50, $1,234.50
+_PLAIN_AMOUNT = re.compile(r"([$€£]?)((?:[0-9]{1,12}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3})\.[0-9]{2})")
 # The figures, and what stands before and after them. The point of "Rs.500" is not a decimal mark.
 _AMOUNT_PARTS = re.compile(r"(\D*?)((?:(?<![^\W\d])[.,])?\d(?:[\d.,' ]*\d)?)(\D*)")
 _NO_CENTS = re.compile(r"^(?:[.,:]-{1,2}|/-|[.,](?!\S))")  # 12,-  12:-  500/-  12.
@@ -113,8 +114,8 @@ def read_amount(cell: str, decimal_mark: str | None = None) -> tuple[Decimal, st
 
     Without a `decimal_mark` the cell decides, and a lone mark before three digits groups thousands.
     """
-    if decimal_mark != "," and _PLAIN_AMOUNT.fullmatch(cell):
-        return Decimal(cell) + ZERO, None
+    if decimal_mark != "," and (usual := _PLAIN_AMOUNT.fullmatch(cell)):
+        return Decimal(usual[2].replace(",", "")), SYMBOLS.get(usual[1])
     parts = _amount_parts(cell)
     if parts is None:
         return None

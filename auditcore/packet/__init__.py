@@ -1,7 +1,7 @@
 """A workspace's in/ folder as a Packet.
 
 workspace    lists the files
-rows, grid   split the claims file into rows, then into columns under a header
+rows, grid   split the claims file or workbook into rows, then into columns under a header
 roles        finds each column's role, from its name (headers) and its cells (values)
 skipping     takes out the rows that are not claims
 files        finds each claim's attachments

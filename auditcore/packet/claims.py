@@ -16,8 +16,9 @@ from auditcore.packet.amounts import Money, find_credits, read_money
 from auditcore.packet.date_columns import read_dates
 from auditcore.packet.files import Matches
 from auditcore.packet.grid import Grid, find_header, make_grid
+from auditcore.packet.limits import PROGRESS_EVERY
 from auditcore.packet.roles import HELPS, Roles, assign_roles, settle_statement
-from auditcore.packet.rows import PROGRESS_EVERY, read_rows
+from auditcore.packet.rows import read_rows
 from auditcore.packet.skipping import skip_other_rows, skip_repayments
 
 _STAGE = "Preparing claims"

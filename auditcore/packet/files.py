@@ -22,6 +22,8 @@ _BETWEEN_FILES = (
     re.compile(r"[;|\n,+&]| and "),
     re.compile(r"[;|,\s]"),
 )
+_DIGIT = re.compile(r"\d")
+_BARE_NAME = re.compile(r"[\w-]+(?:\.[A-Za-z]{3,4})?")
 _PIECE = re.compile(r"\d+|[^\W\d_]+")
 _ABSOLUTE = re.compile(r"/|~/|[a-z]:/|file:", re.IGNORECASE)
 _NOT_ATTACHMENTS = {*CLAIMS_FILES, POLICY_FILE, RATES_FILE}
@@ -29,10 +31,9 @@ _LONGEST_CELL = 10_000
 
 
 class Matches(NamedTuple):
-    """One entry a row in each list."""
-
-    files: list[Files]
-    offered: list[Files]
+    files: list[Files]  # for each row
+    offered: list[Files]  # for each row
+    to_read: list[str]  # all of receipt_texts/, and other files that a claim names
 
 
 def is_attachment(name: str) -> bool:
@@ -41,23 +42,22 @@ def is_attachment(name: str) -> bool:
 
 def match_files(grid: Grid, folder: Folder, column: Cells | None, ids: list[str]) -> Matches:
     """`ids` holds each row's own id, or "" where it has none."""
-    index = _Index(folder)
+    index = _Index(folder, column.values if column else [])
     named: list[Files | None] = column.read(index.named_in) if column else [None] * len(ids)
     used = {name for files in named if files for name in files}
     by_id = _files_by_id(index.attachments, ids, used) if None in named else {}
     files = [by_id.get(id_, ()) if found is None else found for found, id_ in zip(named, ids, strict=True)]
-    used.update(name for found in by_id.values() for name in found)
-    by_number = (
-        _files_by_number(name for name in index.attachments if name not in used) if not all(ids) else {}
-    )
-    offered = [
-        () if id_ or found is not None else by_number.get(str(number), ())
-        for number, (id_, found) in enumerate(zip(ids, named, strict=True), 1)
-    ]
+    offered: list[Files] = [()] * len(ids)
+    if not all(ids):
+        taken = used.union(*by_id.values())
+        by_number = _files_by_number(name for name in index.attachments if name not in taken)
+        for row, (id_, found) in enumerate(zip(ids, named, strict=True)):
+            if not id_ and found is None:
+                offered[row] = by_number.get(str(row + 1), ())
     if column:
         _warn_of_cells(grid, column, index)
         _warn_of_near_misses(grid, column, index, [row for row, found in enumerate(named) if found == ()])
-    return Matches(files, offered)
+    return Matches(files, offered, index.attachments + [name for name in index.elsewhere if name in used])
 
 
 def _warn_of_near_misses(grid: Grid, column: Cells, index: "_Index", unfound: list[int]) -> None:
@@ -105,19 +105,33 @@ def _stem(name: str) -> str:
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, Files]:
-    groups = defaultdict(list)
+    groups: dict[str, Files] = {}
+    shared: dict[str, list[str]] = defaultdict(list)  # rare, so most keys need no list
     for key, name in pairs:
-        groups[key].append(name)
-    return {key: tuple(names) for key, names in groups.items()}
+        if key in groups:
+            shared[key].append(name)
+        else:
+            groups[key] = (name,)
+    for key, names in shared.items():
+        groups[key] += tuple(names)
+    return groups
 
 
 class _Index:
     """Finds the files that a cell names. The slower ways of looking are set up only when needed."""
 
-    def __init__(self, folder: Folder) -> None:
-        self.files = {name: name for name in folder.files if name.lower() not in _NOT_ATTACHMENTS}
-        self.attachments = list(filter(is_attachment, self.files))
+    def __init__(self, folder: Folder, cells: list[str]) -> None:
+        self.attachments = list(filter(is_attachment, folder.files))
+        self.elsewhere = sorted(
+            name for name in folder.files.keys() - self.attachments if name.lower() not in _NOT_ATTACHMENTS
+        )
+        self.files = {name: name for name in self.attachments + self.elsewhere}
         self.roots = {f"{path.as_posix()}/" for path in (folder.path.absolute(), folder.path.resolve())}
+        self.answers = {
+            cell for cell in cells if len(cell) < 10 and not _DIGIT.search(cell) and values.is_yes_or_no(cell)
+        }
+        if not any(cell.isdigit() and cell not in ("0", "1") for cell in cells):  # else 1 is a file's number
+            self.answers |= {"0", "1"}
         self.leading_outside: set[str] = set()
         self.ambiguous: set[str] = set()
         self.partly_there: set[str] = set()
@@ -144,9 +158,13 @@ class _Index:
         """The files that a cell names; None where it is empty, a yes/no, a link or a remark."""
         if exact := self.files.get(f"{ATTACHMENTS}/{cell}") or self.files.get(cell):
             return (exact,)
-        if (len(cell) < 2 and not cell.isdigit()) or values.is_link(cell) or says_nothing(cell):
-            return None
-        if not cell.isdigit() and values.is_yes_or_no(cell):
+        if len(cell) > 1 and _DIGIT.search(cell):  # surely no yes/no, so try the usual place at once
+            place = _fold(f"{ATTACHMENTS}/{cell}")
+            if found := self.by_path_without_type.get(place) or self.by_path.get(place):
+                return found
+            if _BARE_NAME.fullmatch(cell) and not (self.resembling(cell) or place in self.by_folder):
+                return ()
+        if values.is_link(cell) or says_nothing(cell) or cell in self.answers:
             return None
         if len(cell) > _LONGEST_CELL:
             return ()

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from auditcore.errors import InputError
 from auditcore.model import Progress, no_progress
 from auditcore.model.claims import SkippedRow
-from auditcore.packet.headers import Name, header_strength, is_figure, understand
-from auditcore.packet.rows import HEADER_WITHIN, MOST_COLUMNS, Rows, check_row_limit
+from auditcore.packet.headers import LIKE_A_HEADER, Name, header_strength, is_figure, understand
+from auditcore.packet.limits import HEADER_WITHIN, MOST_COLUMNS, check_rows
+from auditcore.packet.rows import Rows
 from auditcore.packet.words import on_lines
 
 if TYPE_CHECKING:
@@ -121,7 +122,7 @@ def make_grid(file: str, rows: Rows, header_at: int | None, progress: Progress =
     """The table under the header, which is row `header_at`; without one, columns are named by number."""
     start = 0 if header_at is None else header_at + 1
     lines, body = rows.lines[start:], rows.cells[start:]
-    check_row_limit(file, len(body))
+    check_rows(file, len(body))
     widths = Counter(map(len, body))
     header = [""] * widths.most_common(1)[0][0] if header_at is None else rows.cells[header_at]
     header_line = None if header_at is None else rows.lines[header_at]
@@ -167,8 +168,10 @@ def find_header(rows: Rows, chosen: Sequence[str] = ()) -> int | None:
         for cells in top
     ]
     best = max(strengths)
-    if best >= 2:  # the first strong row: a later, stronger one may head a second table
-        return next(place for place, strength in enumerate(strengths) if strength >= max(2, best * 0.7))
+    if best >= LIKE_A_HEADER:  # the first strong row: a later, stronger one may head a second table
+        return next(
+            place for place, strength in enumerate(strengths) if strength >= max(LIKE_A_HEADER, best * 0.7)
+        )
     # Names that are all unknown: the first row that fills the table's width, unless it holds figures.
     filled = [sum(1 for cell in cells if cell.strip()) for cells in top]
     place = next(place for place, count in enumerate(filled) if count > max(filled) / 2)

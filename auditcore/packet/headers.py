@@ -11,6 +11,7 @@ from auditcore.money import currency_code, read_amount
 from auditcore.packet.words import words_of
 
 GOOD_ENOUGH = 3  # the least score at which a column takes a role
+LIKE_A_HEADER, CLEARLY_A_HEADER = 2, 4  # on the scale of `header_strength`
 _OTHER_MEANING_COST = 4
 _MOST_UNKNOWN_COST = 3
 _LONGEST_PHRASE = 3

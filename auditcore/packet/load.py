@@ -12,6 +12,7 @@ from auditcore.packet.claims import read_claims, read_sheet
 from auditcore.packet.files import is_attachment, match_files
 from auditcore.packet.rates import read_rates
 from auditcore.packet.workspace import ATTACHMENTS, RATES_FILE, Folder, claims_file, list_folder
+from auditcore.receipts import read_attachments
 
 _NO_CHOICES = Reading()
 
@@ -25,8 +26,6 @@ def load_packet(
     progress: Progress = no_progress,
 ) -> Packet:
     """Everything under in/ but the policy. Unusable input raises `InputError` or `ColumnQuestion`."""
-    from auditcore.receipts import read_attachments
-
     hashes: dict[str, str] = {}
 
     def content(name: str) -> bytes:
@@ -39,8 +38,7 @@ def load_packet(
         name = claims_file(folder)
         sheet = read_sheet(f"in/{name}", content(name), reading, progress)
         matches = match_files(sheet.grid, folder, sheet.roles.get("attachment"), sheet.own_ids())
-    named = {name for files in {*matches.files, *matches.offered} for name in files}
-    wanted = {name: path for name, path in folder.files.items() if name in named or is_attachment(name)}
+    wanted = {name: folder.files[name] for name in matches.to_read}
     # The attachments come first: they may settle how the claims' dates and amounts are written.
     attachments = read_attachments(wanted, ocr=ocr, workers=workers, progress=progress)
     with _collector_paused():

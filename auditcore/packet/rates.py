@@ -12,8 +12,9 @@ from auditcore.packet import values
 from auditcore.packet.date_columns import read_dates
 from auditcore.packet.grid import Cells, Grid, make_grid
 from auditcore.packet.headers import understand
+from auditcore.packet.limits import HEADER_WITHIN
 from auditcore.packet.number_columns import read_numbers
-from auditcore.packet.rows import HEADER_WITHIN, read_rows
+from auditcore.packet.rows import read_rows
 from auditcore.packet.words import quoted
 
 _LAYOUT = "Write one rate a row under the header currency,rate,date, such as EUR,1.08,2026-03-01"

@@ -13,10 +13,11 @@ from auditcore.errors import InputError
 from auditcore.money import ZERO, currency_code, read_amount
 from auditcore.packet import values
 from auditcore.packet.grid import Cells, Grid
-from auditcore.packet.headers import header_strength
+from auditcore.packet.headers import CLEARLY_A_HEADER, header_strength
 from auditcore.packet.roles import Roles
 from auditcore.packet.words import cells_mentioning, is_one_of, mentions, quoted, word_list, words_of
 
+# What says who bought what; a subtotal row has one of them at most.
 _DESCRIPTIVE = ("employee", "first_name", "category", "merchant", "description", "notes")
 _FORM_LABEL = re.compile(r"[^\d:]{2,40}:(?:\s|$)")  # "Signature:", "Approved by: ..."
 _has_digit = re.compile(r"\d").search
@@ -49,6 +50,8 @@ def _kind_of_credit(cell: str, trust_transfers: bool) -> str | None:
 
 
 class _Sorter:
+    """Goes down the table once, keeping the sums that a total row would state."""
+
     def __init__(self, grid: Grid, roles: Roles) -> None:
         self.grid, self.roles = grid, roles
         self.amount = roles["amount"]
@@ -126,20 +129,27 @@ class _Sorter:
             return TOTAL
         if self.last_total > self._last_specific and (described < 2 or not has_money):
             return "a summary below the total"
-        first = next(filter(None, cells), "")
-        if not has_money and "id" not in specific and _FORM_LABEL.match(first) and described <= 2:
-            return HEADING
-        if specific or len(self.specific) + len(self.descriptive) < 2:
-            return None
-        filled = sum(1 for cell in cells if cell)
         if not has_money:
-            is_sparse = filled == 1 and not self.amount[row] and len(self.grid.columns) > 3
-            return HEADING if is_sparse or not any(map(words_of, cells)) else None
-        if filled == sum(1 for cell in cells if read_amount(cell) or currency_code(cell)):
-            if self._amount(row) == 0:
-                return "an unused row of the form"
-            return TOTAL if self._adds_up(row) else None
-        return None
+            return HEADING if self._is_remark(row, cells, specific, described) else None
+        is_bare_figure = all(read_amount(cell) or currency_code(cell) for cell in cells if cell)
+        if specific or not is_bare_figure or len(self.specific) + len(self.descriptive) < 2:
+            return None
+        if self._amount(row) == 0:
+            return "an unused row of the form"
+        return TOTAL if self._adds_up(row) else None
+
+    def _is_remark(self, row: int, cells: list[str], specific: set[str], described: int) -> bool:
+        """Whether a row without an amount is a heading, a rule or a signature line, and no claim."""
+        worded = [cell for cell in cells if words_of(cell)]
+        if not worded:
+            return True
+        if "id" in specific or described > 2:
+            return False
+        first = worded[0]
+        if specific:  # "Signed:", and a date
+            return first.endswith(":")
+        is_alone = len(worded) == 1 and not self.amount[row] and len(self.grid.columns) > 3
+        return is_alone or bool(_FORM_LABEL.match(first)) or first[0] in "#*" or mentions(first, "footer")
 
     def _is_header(self, row: int, cells: list[str]) -> bool:
         if words_of(self.amount[row]) == words_of(self.amount.header):
@@ -147,7 +157,7 @@ class _Sorter:
             if same >= sum(1 for cell in cells if cell) - 1:
                 return True
         is_words = self.amount[row] and not _has_digit("".join(cells))
-        if is_words and header_strength(cells) >= 4:
+        if is_words and header_strength(cells) >= CLEARLY_A_HEADER:
             remedy = "Keep one table in the file, with the same columns throughout"
             raise InputError(
                 self.grid.file, "a second header names other columns", remedy, self.grid.lines[row]
@@ -206,7 +216,7 @@ _SPECIFIC = {"id": _is_id, "date": values.is_date, "attachment": values.is_file_
 
 def _total_labels(column: Cells) -> set[str]:
     """The column's short cells with a word such as "total"."""
-    found = cells_mentioning([cell for cell in column.values if len(cell) < _LONGEST_LABEL], "total")
+    found = (cell for cell in cells_mentioning(column.values, "total") if len(cell) < _LONGEST_LABEL)
     return {cell for cell in found if not values.is_file_name(cell) and not values.is_code(cell)}
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from auditcore.decoding import decode
 from auditcore.errors import InputError
 from auditcore.model import Progress, no_progress
-from auditcore.packet.rows import MOST_BYTES, PROGRESS_EVERY, too_large
+from auditcore.packet.limits import PROGRESS_EVERY, check_bytes
 
 ATTACHMENTS = "receipt_texts"
 CLAIMS_FILES = ("receipts.csv", "receipts.xlsx")
@@ -44,8 +44,7 @@ class Folder:
     def read(self, name: str) -> bytes:
         path = Path(self.files[name])
         try:
-            if path.stat().st_size > MOST_BYTES:
-                raise too_large(f"in/{name}")
+            check_bytes(f"in/{name}", path.stat().st_size)
             return path.read_bytes()
         except OSError as error:
             remedy = "Check its permissions, and close any program that has locked it"

@@ -114,6 +114,11 @@ def test_debits_and_credits_beside_a_local_amount(load):
     assert column(packet, "converted") == ["57.00", "9.00", "-5.00"]
 
 
+def test_money_that_the_employee_repays_lowers_the_total(load):
+    packet = load(table("Notes;Amount", "Hotel;90.00", "Repayment of minibar;-10.00"))
+    assert column(packet, "amount") == ["90.00", "-10.00"]
+
+
 def test_a_negative_claim_paid_by_card_is_no_repayment(load):
     packet = load(
         table("Merchant;Payment method;Amount", "Elm Inn;Card payment;-10.00", "Elm Inn;Cash;50.00")

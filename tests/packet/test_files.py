@@ -69,6 +69,12 @@ def test_a_file_goes_to_the_longest_id_and_stays_with_a_claim_that_names_it(load
     ]
 
 
+def test_ones_and_zeros_are_answers_unless_the_column_numbers_its_files(load):
+    files = ["receipt_texts/1.txt", "receipt_texts/2.txt", "receipt_texts/a.txt"]
+    assert short(load("Id,Amount,Receipt file\nA,5,1\nB,5,0\n", files).claims[0].files) == ["a.txt"]
+    assert short(load("Id,Amount,Receipt file\nA,5,1\nB,5,2\n", files).claims[0].files) == ["1.txt"]
+
+
 def test_a_file_of_another_type_is_only_pointed_out(load):
     packet = one_claim(load, "taxi.pdf", ["taxi.txt"])
     assert not packet.claims[0].files

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from auditcore.errors import InputError
-from auditcore.packet import grid, rows, workspace
+from auditcore.packet import limits
 
 HEADER = "Id,Name,Date,Merchant,Amount\n"
 TWO = "A1,Ada,2026-03-14,Elm Inn,10.00\nA2,Bo,2026-03-15,Northline,20.00\n"
@@ -83,7 +83,7 @@ def test_a_header_alone_is_an_empty_packet(load):
         ",,2026-03-31,Total,30.00", "3,,,Total,30.00", "Total (2 claims),,,,30.00", "Total,,,,=SUM(E2:E3)",
         ",,,Less advance,5.00", "ID,NAME,DATE,MERCHANT,AMOUNT", "Signature:,,Date:,,", "Page 1 of 2",
         "Approved by:,Bo Lind,2026-03-31,,", ",,,,0.00", "---,---,---,---,---",
-        ",,2026-03-01,Opening balance,",
+        ",,2026-03-01,Opening balance,", "Employee signature,____,Date,____,", "# Draft, not final",
     ],
 )  # fmt: skip
 def test_rows_that_are_not_claims_are_listed(load, row):
@@ -106,6 +106,10 @@ def test_claims_that_resemble_other_rows_stay(load, row, amount):
     packet = load(f"{HEADER}{TWO}{row}\n")
     assert amounts(packet) == [10, 20, amount]
     assert not packet.table.skipped
+
+
+def test_a_dated_claim_without_an_amount_is_no_form_label(load):
+    assert amounts(load("Notes,Date,Amount\nTaxi,2026-03-14,5\nLunch: client,2026-03-15,\n")) == [5, None]
 
 
 def test_subtotals_and_a_summary_below_the_total(load):
@@ -168,7 +172,7 @@ def test_a_stray_value_in_the_far_corner_of_a_sheet_is_refused(load):
 
 @pytest.mark.parametrize("extra", [1, 500])
 def test_too_many_rows_are_refused(load, monkeypatch, extra):
-    monkeypatch.setattr(rows, "MOST_ROWS", 50)
+    monkeypatch.setattr(limits, "MOST_ROWS", 50)
     assert len(load("Amount\n" + "5\n\n" * 50).claims) == 50
     with pytest.raises(InputError, match="limit of 50 rows"):
         load("Amount\n" + "5\n" * (50 + extra))
@@ -176,7 +180,7 @@ def test_too_many_rows_are_refused(load, monkeypatch, extra):
 
 def test_too_many_bytes_or_columns_are_refused(load, monkeypatch):
     with pytest.raises(InputError, match="limit of 1,000 columns"):
-        load("Amount" + ",x" * grid.MOST_COLUMNS + "\n5\n")
-    monkeypatch.setattr(workspace, "MOST_BYTES", 10)
+        load("Amount" + ",x" * limits.MOST_COLUMNS + "\n5\n")
+    monkeypatch.setattr(limits, "MOST_BYTES", 10)
     with pytest.raises(InputError, match="limit of 1 GB"):
         load(HEADER + TWO)
