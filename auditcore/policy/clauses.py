@@ -10,19 +10,23 @@ from auditcore.policy.layout.statements import Statement, normal_frames, run_in_
 from auditcore.policy.layout.tables import row_statements
 from auditcore.policy.quantities import figures, has_figure
 from auditcore.policy.recognisers import naming
+from auditcore.policy.recognisers.amendments import read_amendments, read_provisos
 from auditcore.policy.recognisers.amounts import read_amounts
 from auditcore.policy.recognisers.approvals import read_approvals
-from auditcore.policy.recognisers.caps import read_amendments
 from auditcore.policy.recognisers.deadlines import read_deadlines
 from auditcore.policy.recognisers.details import read_details
 from auditcore.policy.recognisers.exclusions import read_exclusions, refusing_frame
-from auditcore.policy.recognisers.readings import Amendment, Doubt, Found, Reading, Understood
+from auditcore.policy.recognisers.readings import Amendment, Doubt, Found, Proviso, Reading, Understood
 from auditcore.policy.recognisers.receipts import read_receipts
 from auditcore.policy.recognisers.tips import read_tips
-from auditcore.policy.wording import cue
+from auditcore.policy.wording import cue, pattern
+from auditcore.subjects.topics import is_private
 
 # Keeps the work on one passage bounded, and so the whole reading linear.
 LONGEST_PASSAGE = 1000  # characters
+_CUT_TO_CAP = pattern(
+    r"\b(?:reduced|cut|capped|only\ up|paid\ up|reimbursed\ up)\ (?:to|at)\ the\ (?:\w+\ )?{limit_word}$"
+)
 
 
 @dataclass
@@ -32,6 +36,7 @@ class Draft:
     passage: Passage
     found: list[Found] = field(default_factory=list)
     amendments: list[Amendment] = field(default_factory=list)
+    provisos: list[Proviso] = field(default_factory=list)
     doubt: str = ""
     built_in: bool = False  # the audit does what it says without a rule of its own
 
@@ -113,11 +118,12 @@ def _recognise(statement: Statement) -> list[Reading]:
 def _is_private(refusal: Found, others: list[Reading]) -> bool:
     topic = naming.topic_of(refusal.rule.subject or "")
     capped = {naming.topic_of(each.rule.subject or "") for each in others if isinstance(each, Found)}
-    return topic is not None and naming.is_private(topic) and topic not in capped
+    return topic is not None and is_private(topic) and topic not in capped
 
 
 def _add(draft: Draft, statement: Statement) -> None:
     readings = _recognise(statement)
+    draft.provisos += read_provisos(statement)
     for reading in readings:
         if isinstance(reading, Found):
             if all(reading.rule != known.rule for known in draft.found):
@@ -126,7 +132,7 @@ def _add(draft: Draft, statement: Statement) -> None:
             draft.amendments.append(reading)
         elif isinstance(reading, Doubt):
             draft.doubt = draft.doubt or reading.reason
-        else:
+        elif isinstance(reading, Understood):
             draft.built_in |= reading.enforced
     if not readings:
         verdict = _unread(statement, draft.passage)
@@ -140,7 +146,7 @@ def _unread(statement: Statement, passage: Passage) -> Doubt | Understood:
     """A statement that gave no rule: does it sound like one?"""
     text = statement.text
     is_row_name = passage.form == "row" and not any(frame.kind == "column" for frame in statement.frames)
-    if cue("twice").search(passage.text) or cue("receipt_limits").search(text):
+    if cue("twice").search(passage.text) or cue("receipt_limits").search(text) or _CUT_TO_CAP.search(text):
         return Understood(enforced=True)
     if any(figures(text)):
         return Doubt("it sets a figure that the audit does not check")
@@ -148,7 +154,7 @@ def _unread(statement: Statement, passage: Passage) -> Doubt | Understood:
         return Doubt("it is listed as not paid for, but names no one thing")
     if text.endswith((":", "?")) or cue("housekeeping").search(text) or is_row_name:
         return Understood(enforced=False)
-    above = statement.frames[0].text if statement.listed and statement.frames else ""
+    above = statement.lead
     if cue("binding").search(text) or cue("demand").search(above):
         return Doubt("the audit has no check for it")
     return Understood(enforced=False)

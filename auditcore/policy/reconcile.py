@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from auditcore.model.rules import Condition, Rule
@@ -13,6 +15,7 @@ from auditcore.subjects.topics import parts
 
 _LOOK_BACK = 12  # clauses within which "this limit" finds its cap
 _MOST_WARNINGS = 20
+_MOST_SUBJECTS = 200  # distinct subjects compared pair by pair; no real policy has more
 
 
 class _Place(NamedTuple):
@@ -50,7 +53,9 @@ def _meaning(subject: str | None) -> frozenset[Any]:
 def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
     """Adjust the drafts' rules in place; return a warning for each conflict."""
     _amend(drafts)
+    _add_exceptions(drafts)
     _drop_restated_approvals(drafts)
+    _drop_passing_demands(drafts)
     siblings: dict[tuple[Any, ...], list[_Place]] = defaultdict(list)
     for place in _places(drafts, "cap", "mileage", "tip", "receipt", "deadline"):
         rule = place.rule
@@ -59,6 +64,8 @@ def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
     for group in siblings.values():
         if group[0].rule.kind in ("cap", "mileage", "tip"):
             _mark_default(group)
+        if group[0].rule.kind == "receipt":
+            _align_receipts(group)
         warnings += _settle_conflict(group)
     return tuple(warnings[:_MOST_WARNINGS])
 
@@ -135,31 +142,22 @@ def _mark_default(group: list[_Place]) -> None:
 
 def _settle_conflict(group: list[_Place]) -> list[str]:
     """Where one rule has two figures, the more generous is enforced and the stricter only hints."""
-    plain = [p for p in group if p.rule.condition is None and p.found.manner not in ("special", "cut-off")]
+    plain = [p for p in group if p.rule.condition is None and p.found.manner != "cut-off"]
     if not plain:
         return []
     generous = max(plain, key=lambda place: place.rule.value or 0)
-    kind, currency = generous.rule.kind, generous.rule.currency
-    rivals = [p for p in plain if len({p.rule.currency, currency} - {None, "$"}) < 2]
-    stricter = [place for place in rivals if place.rule.value != generous.rule.value]
-    if kind == "receipt":
-        # "Over 25" and "none under 25" leave 25 itself open: the demand settles it.
-        for demand in [
-            p for p in rivals if p.rule.value == generous.rule.value and p.found.manner == "plain"
-        ][:1]:
-            for place in rivals:
-                if place.found.manner == "waiver":
-                    place.change(inclusive=demand.rule.inclusive)
-    for place in stricter:
-        place.change(condition=Condition(f"line {generous.line} allows more", "case"))
-        place.draft.doubt = f"line {generous.line} gives another figure, and the more generous is enforced"
+    best, line = generous.rule, generous.line
+    rivals = [place for place in plain if len({place.rule.currency, best.currency} - {None, "$"}) < 2]
+    stricter = [place for place in rivals if place.rule.value != best.value]
     if not stricter:
         return []
-    what = " ".join(filter(None, (generous.rule.subject if kind != "mileage" else "", _NAMES[kind])))
-    first = stricter[0]
+    for place in stricter:
+        place.change(condition=Condition(f"line {line} allows more", "case"))
+        place.draft.doubt = f"line {line} gives another figure, and the more generous is enforced"
+    what = " ".join(filter(None, (best.subject if best.kind != "mileage" else "", _NAMES[best.kind])))
     return [
-        f"The policy gives two figures for the {what}: {first.rule.value} on line {first.line} and "
-        f"{generous.rule.value} on line {generous.line}. The more generous is enforced."
+        f"The policy gives two figures for the {what}: {stricter[0].rule.value} on line {stricter[0].line} "
+        f"and {best.value} on line {line}. The more generous is enforced."
     ]
 
 
@@ -170,3 +168,59 @@ _NAMES = {
     "receipt": "receipt threshold",
     "deadline": "deadline",
 }
+
+
+def _add_exceptions(drafts: list[Draft]) -> None:
+    """What one clause excludes and another allows or caps is excluded only in some cases."""
+    allowed: dict[str, str] = {}
+    for before, draft in pairwise([*drafts[:1], *drafts]):
+        for proviso in draft.provisos:
+            allowed.update(dict.fromkeys(proviso.subjects, proviso.text))
+            if not proviso.subjects and (draft.passage.follows or draft.passage.form == "item"):
+                for place in _places([before, draft], "prohibited"):
+                    place.change(condition=place.rule.condition or Condition(proviso.text, "exception"))
+    for place in _places(drafts, "cap"):
+        allowed.setdefault(place.rule.subject or "", f"line {place.line} sets a limit for it")
+    others = list(islice(allowed.items(), _MOST_SUBJECTS))
+
+    @cache
+    def allowing(excluded: str) -> tuple[str, tuple[str, ...]]:
+        same = (text for subject, text in others if _meaning(subject) == _meaning(excluded))
+        return next(same, ""), tuple(
+            subject for subject, _ in others if subject and narrower(subject, excluded)
+        )
+
+    for place in islice(_places(drafts, "prohibited"), 10 * _MOST_SUBJECTS):
+        exception, exempt = allowing(place.rule.subject or "")
+        if exception and not place.rule.condition and not place.rule.lifted_by_approval:
+            place.change(condition=Condition(exception, "exception"))
+        place.change(exempt=exempt)
+
+
+def _drop_passing_demands(drafts: list[Draft]) -> None:
+    """ "Attach your receipts" asks for no more than the threshold stated elsewhere."""
+    general = [place for place in _places(drafts, "receipt") if place.rule.subject is None]
+    threshold = next((p for p in general if p.rule.value and p.found.manner != "special"), None)
+    if threshold is None:
+        return
+    reason = f"it is enforced only above the threshold on line {threshold.line}"
+    for draft in drafts:
+        kept = [found for found in draft.found if found.manner != "passing" or found.rule.subject]
+        if len(kept) < len(draft.found):
+            draft.found, draft.doubt = kept, draft.doubt or reason
+
+
+def _align_receipts(group: list[_Place]) -> None:
+    demands = {
+        place.rule.value or 0: place.rule for place in group if place.found.manner in ("plain", "passing")
+    }
+    lowest = min(demands, default=None)
+    for place in group:
+        value = place.rule.value or 0
+        if place.found.manner == "waiver" and value in demands:
+            # "Over 25" and "none under 25" leave 25 itself open: the demand settles it.
+            place.change(inclusive=demands[value].inclusive)
+        elif place.found.manner == "special" and lowest is not None and value > lowest:
+            # A tax invoice above 100 waives no receipt below it.
+            place.change(condition=Condition("for a special kind of receipt", "case"))
+            place.draft.doubt = "the audit does not tell this kind of receipt from others"

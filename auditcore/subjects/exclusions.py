@@ -112,7 +112,7 @@ def excludes_claim(subject: str, category: str, description: str, merchant: str)
     if not mentions((subject,), f"{category} {description} {merchant}"):
         return "no"
     names, kind = alternatives(category), read_category(category)
-    if names and all(any(_is_only(part, name) for part in excluded) for name in names):
+    if names and all(any(_is_only(part, name) or _may_be(part, name) for part in excluded) for name in names):
         return "yes"
     if _described_as(excluded, description, kind):
         return "yes"

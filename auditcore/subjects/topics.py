@@ -17,6 +17,7 @@ def _word_set(listed: str) -> frozenset[str]:
 
 
 FILLER = _word_set(_DATA["filler"])
+SETTING = _word_set(_DATA["setting"])
 VAGUE = _word_set(_DATA["vague"])
 LINKS = _word_set(_DATA["links"])
 DENIALS = _word_set(_DATA["denials"])
@@ -77,24 +78,17 @@ def parts(subject: str) -> tuple[Part, ...]:
 
 
 def _part(phrase: Words) -> Part:
-    matches = find_topics(phrase)
-    # The last noun is the thing: "hotel parking" is parking. "Travel" only says when: "meals during travel".
-    specific = [match for match in matches if match.meaning != "travel"]
-    head = (specific or matches)[-1] if matches else None
-    if (
-        head
-        and phrase[head.end :]
-        and not FILLER.union(LINKS, ("travel",)).intersection(phrase[head.end :][:1])
-    ):
-        head = None  # "hotel safe" is no hotel
+    head = _head(phrase)
     rest = phrase[: head.start] + phrase[head.end :] if head else phrase
     extra = {COMPANY.get(word, word) for word in rest if word not in FILLER and word not in LINKS}
-    if head and head.meaning != "travel" and head.start:
+    if head is None:
+        return Part(None, frozenset(extra or phrase), phrase)
+    if head.meaning != "travel" and head.start:
         extra.discard("travel")
-    if not head and not extra:
-        extra = set(phrase)
-    topic = TOPICS[head.meaning].get("may_be", head.meaning) if head else None
-    return Part(topic, frozenset(extra), phrase)
+    # A hotel upgrade is not any upgrade, and "personal alcohol" leaves a client's wine alone.
+    if is_private(head.meaning) and not {"upgrade", "alcohol"}.intersection(lineage(head.meaning)):
+        extra -= SETTING
+    return Part(TOPICS[head.meaning].get("may_be", head.meaning), frozenset(extra), phrase)
 
 
 def _within(a: Part, b: Part) -> bool:
@@ -114,3 +108,23 @@ def includes(large: str, small: str) -> bool:
 def narrower(a: str, b: str) -> bool:
     """Whether subject `a` is a strict special case of subject `b`, as dinner is of meal."""
     return includes(b, a) and not includes(a, b)
+
+
+def is_private(topic: str) -> bool:
+    """Whether the topic is one that is hardly ever a business cost."""
+    return any(TOPICS[wider].get("private") for wider in lineage(topic))
+
+
+def _head(phrase: Words) -> Match[str] | None:
+    """The topic that a phrase is a kind of. The last noun is the thing: "hotel parking" is parking."""
+    matches = find_topics(phrase)
+    for match in reversed(matches):
+        if is_private(match.meaning) and (SETTING | FILLER).issuperset(phrase[match.end :]):
+            return match  # "minibar snacks"
+    # "Travel" only says when: "meals during travel".
+    matches = [match for match in matches if match.meaning != "travel"] or matches
+    if not matches:
+        return None
+    head = matches[-1]
+    following = phrase[head.end : head.end + 1]
+    return head if FILLER.union(LINKS, ["travel"]).issuperset(following) else None  # a hotel safe is no hotel

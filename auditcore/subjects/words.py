@@ -11,7 +11,7 @@ Meaning = TypeVar("Meaning")
 # Bytes translate and split several times faster than a regular expression finds words.
 _LETTERS = bytes(ord(chr(b).lower()) if b < 128 and chr(b).isalpha() else 32 for b in range(256))
 _NOT_PLURAL = frozenset(
-    {"gas", "dues", "news", "series", "pils", "plus", "lens", "sms", "saas", "fries", "its"}
+    {"gas", "dues", "news", "series", "pils", "plus", "lens", "sms", "saas", "fries", "its", "clothes"}
 )
 _SINGULAR_IN_IE = frozenset({"movies", "cookies", "smoothies", "brownies", "pies", "ties", "hoodies"})
 

@@ -21,7 +21,7 @@ _BULLET = re.compile(r"(?:[-*+–—o]\s+|[•◦▪·●‣■]\s*)(?:\[[ xX]\]
 _NUMBERING = re.compile(
     rf"""(?:\*\*)?(?:
         (?:section|article|rule|clause|§)\ ?(?P<named>\d{{1,3}}(?:\.\d{{1,2}}){{0,4}})(?:[.:)]|\ [-–—])
-      | (?:§\ ?)?(?P<dotted>[1-9]\d?(?:\.[1-9]\d?){{1,4}})[.)]?(?!\s+(?:per\b|a\ (?:mile|km)|{CURRENCY}\W))
+      | (?:§\ ?)?(?P<dotted>[1-9]\d?(?:\.[1-9]\d?){{1,4}})[.)]?(?!\s+(?:per\ (?!diem)|a\ (?:mile|km)|{CURRENCY}\W))
       | (?P<simple>\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,5}})[.)])
       | \[?(?P<code>[a-z]{{1,5}}(?:-[a-z]{{1,5}}){{0,2}}-\d{{1,4}}(?:\.\d{{1,2}})?|[a-z]\d{{1,2}}(?=[.:]))[\].:]?
       | (?P<speaker>[qa]|question|answer):

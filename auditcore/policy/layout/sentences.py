@@ -14,6 +14,7 @@ _LABELLED = re.compile(r"[\w/&'() -]{1,40}:(?:\s|$)")
 _CLOSED = tuple(".!?")
 _NARROWEST_WRAP = 30  # characters
 _LOOK_AHEAD = 8  # lines within which a wrapped sentence ends
+_USUAL_WRAP = 64
 
 
 def sentences(lines: list[Line]) -> Iterator[list[Line]]:
@@ -60,10 +61,7 @@ def _continues(above: str, ahead: list[Line], width: int, has_capitals: bool) ->
         return False
     was_full = width >= _NARROWEST_WRAP and len(above) + len(line.partition(" ")[0]) >= width - 6
     ends_later = any(". " in later.text or later.text.endswith((*_CLOSED, ":")) for later in ahead)
-    return was_full and ends_later and not (has_capitals and _starts_afresh(above, line))
-
-
-def _starts_afresh(above: str, line: str) -> bool:
-    """A capital after a line in small letters starts a sentence, unless it is a name or a currency."""
-    first = line.partition(" ")[0]
-    return first.istitle() and not above.isupper() and bool(cue("opener").fullmatch(first.rstrip(":,")))
+    if has_capitals and not above.isupper() and line.partition(" ")[0].istitle():
+        # A capital starts a sentence or a name; only in a wide paragraph is a name as likely.
+        return was_full and ends_later and width >= _USUAL_WRAP and not cue("opener").match(line)
+    return was_full and ends_later

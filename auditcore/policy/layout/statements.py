@@ -17,16 +17,21 @@ _LABEL = re.compile(r"(?P<label>[^:]{1,160}?)(?P<mark>: | [-–—=] | ?— ?| (
 # Where a second statement starts: after a semicolon or "but", or at "and" with a subject and verb of its own.
 _JOINT = pattern(
     r""";\ (?:and\ |but\ |however,?\ )?
-      | ,?\ (?:but|however,?|although|though|whereas)\ (?!only|not\ (?:more|above|over|exceed|to\ exceed)|no\ more)
-      | ,\ (?:and\ |so\ )?(?=no\ (?!more|later|matter|higher|exception))
-      | (?P<maybe>,?\ and\ |,\ so\ |\ [–—-]\ |,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
+      | ,?\ (?:but|however,?|although|though|whereas)\ (?!only|not\ (?:more|above|over|exceed|to\ |limited)|no\ more)
+      | ,\ (?:and\ |so\ )?(?=no\ (?!more|later|matter|higher|exception|reimburs|pay|refund|money))
+      | (?P<maybe>,?\ and\ | ,\ so\  | \ [–—-]\  | ,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
 )
 _SUBJECT_AND_VERB = pattern(
     r"(?!(?:that|which|who)\b)(?:[\w'$€£.-]+\ ){{0,6}}?(?:{verb}|not\ reimbursable|excluded)"
 )
 _OPENS_ASIDE = pattern(r"\b(?:if|unless|when|where|provided|that|which|who|including|such\ as)\b")
 _BRACKETED_RULE = pattern(
-    r"\ ?\(((?:no\ |not\ )[^()]{{1,80}}|[^()]{{1,60}}\ (?:not\ \w+|required|excluded))\)"
+    r"\(((?:no|not)\ [^()]{{1,80}}|[^()]{{1,60}}\ (?:not\ [^()]{{1,60}}|required|excluded))\)"
+)
+# "Receipts are needed for hotels, and for anything over 25" makes two demands.
+_TWO_DEMANDS = pattern(
+    r"""(?P<demand>.{{0,80}}?(?:{receipt}|{approval}).{{0,40}}?\ for)\ (?P<first>[^;]+?)
+        ,?\ (?:and|plus|as\ well\ as)\ (?:always\ )?(?:for\ |(?=all\ |any|every))(?P<second>[^;]+)"""
 )
 
 
@@ -35,6 +40,11 @@ class Statement(NamedTuple):
     frames: tuple[Frame, ...]  # nearest first
     listed: bool = False  # a list item, a cell or the words after a label: it may finish its nearest frame
     earlier: tuple[str, ...] = ()  # what the same paragraph said before, nearest first
+
+    @property
+    def lead(self) -> str:
+        """The words that it may finish."""
+        return self.frames[0].text if self.listed and self.frames else ""
 
 
 def normal(text: str) -> str:
@@ -76,30 +86,28 @@ def parts(text: str) -> Iterator[str]:
     bracketed = [found[1] for found in _BRACKETED_RULE.finditer(text) if not _qualifies(found[1])]
     for aside in bracketed:
         text = text.replace(f"({aside})", "").replace("  ", " ").strip()
-    start = 0
-    for joint in _JOINT.finditer(text):
-        before, after = text[start : joint.start()], text[joint.end() :]
-        if before.count("(") > before.count(")"):
-            continue
-        if joint["maybe"] and not _both_stand_alone(before, after, joint["maybe"]):
-            continue
-        yield before
-        start = joint.end()
-    yield text[start:]
+    for part in _joined_parts(text):
+        two = _TWO_DEMANDS.fullmatch(part) if has_figure(part) else None
+        if two and not cue("verb").search(two["second"]):
+            yield from (f"{two['demand']} {two['first']}", f"{two['demand']} {two['second']}")
+        else:
+            yield part
     yield from bracketed
 
 
 def _qualifies(aside: str) -> bool:
     """Whether words in brackets belong to the figure before them."""
-    return has_figure(aside) or bool(cue("approval").search(aside) or cue("tax_or_tip").search(aside))
+    is_proviso = cue("exception").match(aside) or _OPENS_ASIDE.match(aside)
+    return has_figure(aside) or bool(
+        is_proviso or cue("approval").search(aside) or cue("tax_or_tip").search(aside)
+    )
 
 
 def _both_stand_alone(before: str, after: str, joint: str) -> bool:
-    if not (cue("verb").search(before) or has_figure(before)):
+    if not (cue("verb").search(before) or (has_figure(before) and not cue("over").search(before))):
         return False
-    if joint.strip() == "and" and (
-        _OPENS_ASIDE.search(before) or cue("tax_or_tip").fullmatch(before.split()[-1])
-    ):
+    in_aside = _OPENS_ASIDE.search(before) or cue("tax_or_tip").fullmatch(before.rpartition(" ")[2])
+    if joint.strip() == "and" and in_aside:
         return False
     # "We do not pay for fines, tolls and tips that are…" is still one list.
     subject = _SUBJECT_AND_VERB.match(after)
@@ -118,3 +126,14 @@ def sentence_statements(
             above = (*own, *labels[1:]) if own else labels
             yield Statement(part, (*above, *frames), listed or bool(above), earlier)
             earlier = (part, *earlier[:2])
+
+
+def _joined_parts(text: str) -> Iterator[str]:
+    start = 0
+    for joint in _JOINT.finditer(text):
+        before, after = text[start : joint.start()], text[joint.end() :]
+        in_brackets = before.count("(") > before.count(")")
+        if not in_brackets and (not joint["maybe"] or _both_stand_alone(before, after, joint["maybe"])):
+            yield before
+            start = joint.end()
+    yield text[start:]

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from auditcore.model.rules import Per, Rule
+from auditcore.model.rules import Rule
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.recognisers import caps, circumstances, naming, units
+from auditcore.policy.recognisers.mileage import distance_unit, is_bare_rate, read_mileage
 from auditcore.policy.recognisers.pieces import Piece, pieces
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
 from auditcore.policy.recognisers.scope import scope_of
@@ -16,7 +17,9 @@ Paper = Literal["receipt", "approval"]
 _PAPERS: tuple[Paper, ...] = ("receipt", "approval")
 
 _WAIVED = pattern(r"{negation}|\b(?:without|optional|waived?|exempt|skip|unnecessary)\b")
-_REFUSED = pattern(r"{negation}|{unpaid}|{forbidden}|\b(?:own|yourself|difference)\b")
+_REFUSED = pattern(
+    r"{negation}|{unpaid}|{forbidden}|\b(?:own|yourself|difference|reduced|cut|capped|personal)\b"
+)
 _NEEDS_ONE = pattern(r"\b(?:need|require)s?\ (?:one|it|them)\b|\b(?:required|needed|mandatory|optional)\W*$")
 _NO_RECEIPT_NEEDED = pattern(
     r"""\b(?:no|without(?:\ an?)?)\ (?:\w+\ )?{receipt} | {receipt}\ (?:\w+\ ){{0,2}}(?:not|optional|waived|unnecessary)
@@ -28,6 +31,10 @@ _EXAMPLE_BEFORE = pattern(r"(?:{example}|\be\.g\b)[^()]*$")
 _ANOTHER_DEMAND = pattern(
     r"\b(?:addressed|quotes?|quotations?|purchase\ orders?|procurement|tender|affidavit|declaration)\b"
 )
+_KEEP_UNDER = pattern(
+    r"{granting}|\b(?:keep|kept|stay|remain|aim|must|should|shall|needs?\ to|ha(?:s|ve)\ to)\b"
+)
+_IS = pattern(r"\b(?:is|are|allows?|allowed)\ $")
 
 
 def read_amounts(statement: Statement) -> Iterator[Reading]:
@@ -37,8 +44,8 @@ def read_amounts(statement: Statement) -> Iterator[Reading]:
     for piece in found:
         if _is_example(piece, statement):
             yield Understood(enforced=False)
-        elif per := _distance_unit(piece, statement, found):
-            yield caps.read_mileage(piece, statement, per, found[0])
+        elif (per := distance_unit(piece, statement, found)) or is_bare_rate(piece, statement):
+            yield read_mileage(piece, statement, per, found[0])
         elif papers := _papers(piece, statement, papers):
             for paper in papers:
                 yield from _threshold(paper, piece, statement, found[0])
@@ -58,18 +65,6 @@ def _is_example(piece: Piece, statement: Statement) -> bool:
         or bool(_EXAMPLE_BEFORE.search(opening) and piece.bound == "none")
         or bool(re.match(r"(?i)(?:for )?(?:example|instance)\b", opening))
     )
-
-
-def _distance_unit(piece: Piece, statement: Statement, found: list[Piece]) -> Per | None:
-    if own := units.distance_unit(piece.text):
-        return own
-    if units.period(piece.after) or piece.amount.value > 50 or piece.bound in ("over", "at least"):
-        return None
-    named = naming.groups(piece.text, strict=True)
-    if named and named[0][0].topic != "mileage":
-        return None
-    around = [other.text for other in found] + [frame.text for frame in statement.frames[:3]]
-    return next(filter(None, map(units.distance_unit, around)), None)
 
 
 def _mentioned(text: str) -> tuple[Paper, ...]:
@@ -185,24 +180,22 @@ def _lowest_band(piece: Piece) -> Iterator[Reading]:
 
 def _is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
     text, bound = piece.text, piece.bound
-    if cue("no_cap").search(text) or (not piece.amount.value and not piece.amount.upper):
+    is_terse = not cue("verb").search(text)
+    if cue("no_cap").search(text) or not (piece.amount.value or piece.amount.upper):
         return False
     if bound in ("over", "at least") and piece.amount.upper is None:
-        return bound == "over" and bool(
-            _REFUSED.search(text)
-            or _REFUSED.search(statement.frames[0].text if statement.listed and statement.frames else "")
-        )
+        return bound == "over" and bool(_REFUSED.search(f"{text} {statement.lead}"))
     if bound == "under":
-        return bool(
-            cue("granting").search(text)
-            or re.search(r"(?i)\b(?:keep|stay|must|should|be)\b", text)
-            or not cue("verb").search(text)
-        ) and not cue("receipt").search(text)
-    if bound == "at most" or follows_cap or not cue("verb").search(text):
+        return (is_terse or bool(_KEEP_UNDER.search(text))) and not cue("receipt").search(text)
+    if bound == "at most" or follows_cap or units.period(text) or units.per_person(text):
         return True
-    return bool(
-        units.period(text)
-        or units.per_person(text)
-        or cue("granting").search(piece.before)
-        or re.search(r"(?i)\b(?:is|are) $", piece.before)
-    )
+    if is_terse:
+        # With no currency and no word of a limit, it may be any number.
+        above = " ".join(frame.text for frame in statement.frames[:3])
+        return bool(
+            piece.amount.currency
+            or cue("ceiling").search(above)
+            or naming.mentions(f"{text} {statement.lead}")
+        )
+    is_granted = cue("granting").search(piece.before) and not cue("negation").search(piece.before)
+    return bool(is_granted or _IS.search(piece.before))

@@ -1,6 +1,5 @@
-"""Caps and mileage rates: the subject, the period and the conditions of one amount."""
+"""Caps: the subject, the period and the conditions of one amount."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ from auditcore.policy.layout.passages import Frame
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.recognisers import circumstances, naming, units
 from auditcore.policy.recognisers.pieces import Piece
-from auditcore.policy.recognisers.readings import Amendment, Doubt, Found, Reading, Understood
+from auditcore.policy.recognisers.readings import Doubt, Found, Reading
 from auditcore.policy.recognisers.scope import earlier_subjects
 from auditcore.policy.wording import cue, pattern
 from auditcore.subjects import narrower
@@ -24,9 +23,11 @@ _NAMED_ALLOWANCE = pattern(
     r"\b(?:an?|the|your)\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))|¤\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))"
 )
 _MORE_IF_APPROVED = pattern(r"\b(?:with|if|when|subject\ to)\ (?:[\w']+\ ){{0,3}}(?:{approval}|approved)")
-_POINTS_BACK = pattern(r"\b(?:this|that|these|those|it|both)\b")
-_ALL_LIMITS = pattern(r"\b(?:all|any|policy|every)\ (?:\w+\ ){{0,2}}{limit_word}|\b(?:limits|caps)\b")
 _STATED_BY_DAY = ("hotel", "meal", "per diem", "mileage")
+_OBJECT_LINK = pattern(r"\b(?:for|on|towards?|cover|of|in|applies\ to)\b")
+_DAILY_ALLOWANCE = pattern(r"\b(?:daily|day)\ (?:rate|allowance)")
+_EACH_BY_ITSELF = pattern(r"\beach\W*$|\beach\ (?:capped|limited|up\ to)")
+_TOPICS_ONLY = pattern(r"(?:and|&|/)\ per\ diem|per\ diems?\ (?:and|&)")
 
 
 def _is_name(name: str | None) -> bool:
@@ -61,7 +62,7 @@ def _known_subjects(piece: Piece) -> tuple[str, ...]:
 
 def _is_object(between: str) -> bool:
     """Whether a topic after the amount is what the amount is for."""
-    return len(between.split()) <= 3 or bool(re.search(r"(?i)\b(?:for|on|towards?|cover|of|in)\b", between))
+    return len(between.split()) <= 3 or bool(_OBJECT_LINK.search(between))
 
 
 def _open_subjects(piece: Piece) -> tuple[str, ...]:
@@ -109,21 +110,24 @@ def _subjects(
 ) -> tuple[tuple[str, ...], Condition | None]:
     own = _known_subjects(piece)
     framed, case = _framed_subjects(statement)
-    is_vague = not own or naming.topic_of(own[0]) in ("travel", "per diem")
-    if is_vague and (per == "night" or cue("room").search(piece.before)):
-        hotels = [name for name in (*previous, *framed) if naming.is_kind_of(name, "hotel")]
-        if hotels or not own or naming.topic_of(own[0]) == "travel":
-            return (hotels[0] if hotels else "hotel",), case
-    if own and is_vague and framed and naming.is_kind_of(framed[0], "meal"):
+    topic = naming.topic_of(own[0]) if own else None
+    is_vague = not own or topic in ("travel", "per diem")
+    settled = previous or framed
+    is_room = (
+        per == "night" or cue("room").search(piece.before) or (settled and cue("room").fullmatch(settled[0]))
+    )
+    if (is_vague and is_room and topic != "per diem") or (own and cue("room").fullmatch(own[0])):
+        above = (name for frame in statement.frames for name in naming.frame_subjects(frame))
+        return (_hotel_word(*previous, *framed, *above),), case
+    if own and is_vague and framed and naming.is_kind_of(framed[0], "meal", "hotel"):
         return framed[:1], case
-    if own and naming.is_kind_of(own[0], "hotel") and cue("room").fullmatch(own[0]):
-        return tuple(name for name in framed if naming.is_kind_of(name, "hotel"))[:1] or ("hotel",), case
-    if own and (naming.topic_of(own[0]) != "travel" or not framed):
+    if own and (topic != "travel" or not framed):
         return own, None
     opened = _open_subjects(piece)
-    settled = previous or framed
     if opened and not (settled and naming.is_kind_of(settled[0], *_STATED_BY_DAY)):
         return opened, None
+    if not settled and _DAILY_ALLOWANCE.search(f"{piece.text} {statement.lead}"):
+        return ("per diem",), None
     return settled, case
 
 
@@ -138,7 +142,7 @@ def _period(piece: Piece, statement: Statement, siblings: list[Piece]) -> str | 
 
 def _frame_period(text: str) -> str | None:
     """A heading such as "Meals and per diem" lists topics; it sets no period."""
-    return None if re.search(r"(?i)(?:and|&|/) per diem|per diems? (?:and|&)", text) else units.period(text)
+    return None if _TOPICS_ONLY.search(text) else units.period(text)
 
 
 def _settle_period(subject: str | None, per: str | None, piece: Piece) -> Per:
@@ -180,90 +184,48 @@ def read_cap(
         yield Doubt("the audit cannot count by this period")
         return
     named, case = _subjects(piece, statement, per, previous)
-    subjects: tuple[str | None, ...] = _with_company(named, statement.frames)
-    says_all = naming.means_all_claims(
-        f"{piece.before} {statement.frames[0].text if statement.listed and statement.frames else ''}"
-    )
-    if not subjects and not says_all:
+    if "respectively" in statement.text.lower():
+        in_turn = _known_subjects(all_pieces[0])
+        named = (in_turn[all_pieces.index(piece)],) if len(in_turn) == len(all_pieces) else ()
+    named = _with_company(named, statement.frames)
+    if not named and not naming.means_all_claims(f"{piece.before} {statement.lead}"):
         yield Doubt("it does not say what the amount is for")
         return
-    if len(named) > 1 and per not in (None, "claim", "night") and not _each_by_itself(named, piece):
-        subjects = (" and ".join(named),)
-    near = [frame.text for frame in statement.frames if frame.kind != "title"]
-    last = all_pieces[-1]
-    closing = last.text if piece is last or not units.period(last.after) or not _known_subjects(piece) else ""
-    said = " ; ".join((piece.text, *near[:3]))
-    rule = Rule(
-        "cap",
-        piece.amount.upper or piece.amount.value,
-        per_person=any(
-            map(units.per_person, (piece.text, all_pieces[0].before, _shared_tail(piece, all_pieces), *near))
-        ),
-        currency=piece.amount.currency,
-        condition=_condition(piece, statement, case, all_pieces[0]),
-        lifted_by_approval=bool(cue("approval").search(f"{piece.text} {closing}"))
-        and not _MORE_IF_APPROVED.search(statement.text),
-        before_tax=units.before_tax(said),
-        before_tip=units.before_tip(said),
+    if len(named) > 1 and per not in (None, "claim", "night") and not _EACH_BY_ITSELF.search(piece.text):
+        named = (" and ".join(named),)  # they share one pot
+    rule = replace(
+        _terms(piece, statement, all_pieces), condition=_condition(piece, statement, case, all_pieces[0])
     )
-    for subject in subjects or (None,):
+    for subject in named or (None,):
         yield Found(
             replace(rule, subject=subject, per=_settle_period(subject, per, piece)), piece.amount.written
         )
 
 
-def _each_by_itself(subjects: tuple[str, ...], piece: Piece) -> bool:
-    return bool(re.search(r"(?i)\beach\W*$|\beach (?:capped|limited|up to)", piece.text))
-
-
-def _shared_tail(piece: Piece, all_pieces: list[Piece]) -> str:
-    """ "Lunch 20 and dinner 40 per person" is per person twice; "taxi 20, dinner 40 per person" once."""
-    last = all_pieces[-1]
-    own, other = _known_subjects(piece), _known_subjects(last)
-    alike = all(naming.is_kind_of(name, "meal") for name in (*own, *other))
-    return last.text if alike and not units.period(piece.after) else ""
-
-
-def read_mileage(piece: Piece, statement: Statement, per: Per, first: Piece) -> Found:
-    found = [*circumstances.conditions_in(piece.text), *circumstances.frame_conditions(statement.frames)]
-    if band := re.search(
-        r"(?i)\b(?:over|above|beyond|up to|after) [\d,.]+ (?:business )?(?:miles|km|kilomet\w+)",
-        f"{piece.text} {statement.frames[0].text if statement.frames else ''}",
-    ):
-        found.append(Condition(band[0], "case"))
-    value = piece.amount.value
-    if value >= 100 and re.fullmatch(r"\d[.,]\d{3}", piece.amount.written):
-        value /= 1000  # "1.125" is a rate with three places
-    currency = piece.amount.currency or first.amount.currency
-    rule = Rule("mileage", value, "mileage", per, currency=currency, condition=circumstances.all_of(found))
-    return Found(rule, piece.amount.written)
-
-
-def read_amendments(statement: Statement) -> Iterator[Reading]:
-    """Statements about caps that have no figure of their own."""
-    text = statement.text
-    speaks_of_limit = cue("limit_word").search(text) or _POINTS_BACK.search(text) or statement.earlier
-    found = naming.groups(text, strict=True)
-    subjects = naming.names(text, found[0]) if found and found[0][0].topic != "tip" else ()
-    points_back = not subjects and not (
-        _ALL_LIMITS.search(text) and not naming.context_subjects(statement.frames)
+def _hotel_word(*subjects: str) -> str:
+    """The policy's word for a hotel; "room rate" is none."""
+    named = (
+        name for name in subjects if naming.is_kind_of(name, "hotel") and not cue("room").fullmatch(name)
     )
-    is_exception = re.search(r"(?i)\bexceptions?\b", text)
-    if cue("approval").search(text) and cue("beyond").search(text) and not re.search(r"\d", text):
-        if speaks_of_limit or is_exception or re.search(r"(?i)\b(?:anything|higher|more)\b", text):
-            yield Amendment(
-                "lifted_by_approval",
-                subjects,
-                points_back and not (is_exception and not naming.context_subjects(statement.frames)),
-            )
-        return
-    if not speaks_of_limit:
-        return
-    if units.before_tax(text):
-        yield Amendment("before_tax", subjects, points_back)
-    if units.before_tip(text):
-        yield Amendment("before_tip", subjects, points_back)
-    if units.per_person(text):
-        yield Amendment("per_person", subjects, points_back)
-    if cue("tax_or_tip").search(text) and re.search(r"(?i)\binclu|\bcounts? towards?|\bcovers?\b", text):
-        yield Understood(enforced=True)
+    return next(named, "hotel")
+
+
+def _terms(piece: Piece, statement: Statement, all_pieces: list[Piece]) -> Rule:
+    """The cap's amount, and what it counts and what lifts it."""
+    near = [frame.text for frame in statement.frames if frame.kind != "title"]
+    # "Lunch 20 and dinner 40 per person" is per person twice; "taxi 20, dinner 40 per person" once.
+    last = all_pieces[-1]
+    subjects = (*_known_subjects(piece), *_known_subjects(last))
+    alike = not _known_subjects(last) or all(naming.is_kind_of(name, "meal") for name in subjects)
+    own = (piece.text, last.text) if alike else (piece.text,)
+    said = " ; ".join((*own, *near[:3]))
+    return Rule(
+        "cap",
+        piece.amount.upper or piece.amount.value,
+        per_person=any(map(units.per_person, (*own, all_pieces[0].before, *near))),
+        currency=piece.amount.currency,
+        lifted_by_approval=any(map(cue("approval").search, own))
+        and not _MORE_IF_APPROVED.search(statement.text),
+        before_tax=units.before_tax(said),
+        before_tip=units.before_tip(said),
+    )

@@ -33,7 +33,9 @@ _LISTED_NAMES = re.compile(
     rf"\((?:e\.g\.,? |such as )?((?:{_NAME}|[A-Z]{{2,3}})(?:(?:, | and | or |/)[^(),]+)*)\)"
 )
 _UNITED_STATES = re.compile(r"\b(?:US|U\.S\.?)(?![\w$.]| ?\$| dollar)")
-_OPEN_LIST = pattern(r"{giving_examples}|\b(?:etc|similar|other\ (?:major|high|large|expensive))\b")
+_OPEN_LIST = pattern(
+    r"\b(?:e\.?g|such\ as|like|for\ example|etc|similar|other\ (?:major|high|large|expensive))\b"
+)
 _AND_ABOVE = pattern(r"\ ?(?:\+|{or_more}|{or_less})")
 # Who approves, or whom to ask, is not whom the rule is for.
 _APPROVER = pattern(

@@ -28,6 +28,7 @@ _FROM_SUBMISSION = pattern(
     r"\ (?:of|after|from|following)\ (?:the\ |its\ |your\ |their\ |final\ |manager\ )?(?:date\ of\ )?{from_submission}"
 )
 _NOTICE = pattern(r"'?\ (?:in\ advance|before|prior|ahead|notice)")
+_NAMED_LIMIT = pattern(r"\ (?:submission|filing|claims?)\ (?:deadline|window|limit|period)|\ deadline")
 
 
 def read_deadlines(statement: Statement) -> Iterator[Reading]:
@@ -49,7 +50,9 @@ def _last_action(text: str) -> str | None:
 
 
 def _action(before: str, after: str, statement: Statement) -> str | None:
-    if re.match(r"(?i) to (?:\w+ and )?(?:submit|file|claim|send|hand|turn|get)", after):
+    if re.match(
+        r"(?i) to (?:\w+ and )?(?:submit|file|claim|send|hand|turn|get)", after
+    ) or _NAMED_LIMIT.match(after):
         return "claim"
     if own := _last_action(before):
         return own
@@ -71,16 +74,23 @@ def _action(before: str, after: str, statement: Statement) -> str | None:
 def _deadline(span: Span, before: str, statement: Statement) -> Iterator[Reading]:
     text = statement.text
     after = text[span.end :]
-    if _NOTICE.match(after) or (
-        cue("other_clock").search(before[-60:]) and not _HANDING_IN.search(before[-40:])
+    if (
+        _NOTICE.match(after)
+        or cue("mishap").search(before)
+        or (cue("other_clock").search(before[-60:]) and not _HANDING_IN.search(before[-40:]))
     ):
         return
-    is_within = _WITHIN.search(before)
+    is_within = _WITHIN.search(before) or _NAMED_LIMIT.match(after)
     is_cut_off = not is_within and bool(_PAST.search(before))
     if is_cut_off:
-        said = f"{text} {statement.frames[0].text if statement.listed and statement.frames else ''}"
+        said = f"{text} {statement.lead}"
         is_claim = cue("submitting").search(before) or re.search(r"(?i)older than|\bold\b|anything", text)
-        if not is_claim or not _REFUSED.search(said) or _MAYBE.search(text):
+        if (
+            not is_claim
+            or not _REFUSED.search(said)
+            or _MAYBE.search(text)
+            or "(" in before[before.rfind(")") + 1 :]
+        ):
             return
     elif not is_within:
         return

@@ -19,17 +19,18 @@ _IMPERATIVE = pattern(r"(?:(?:for|on|with)\ [^,]{{1,40}},\ )?(?:please\ |always\
 _UNSTATED = pattern(
     r"\b(?:without|with\ no|missing|lacking)\ (?:an?\ )?(?:stated\ )?(?:{purpose}|{attendees})"
 )
+_TURNED_DOWN = pattern(r"{negation}|{forbidden}|\b(?:held|hold|returned|sent\ back)\b")
 
 
 def read_details(statement: Statement) -> Iterator[Reading]:
     text = statement.text
-    above = statement.frames[0].text if statement.listed and statement.frames else ""
+    above = statement.lead
     if cue("where_possible").search(text) or text.lower().startswith("if "):
         return
     said = _NOT_A_DETAIL.sub(" ", text)
     is_item = not cue("verb").search(text) and cue("demand").search(above)
     is_required = cue("demand").search(text) and not cue("negation").search(text)
-    if _UNSTATED.search(text) and (cue("negation").search(text) or "held" in text.lower()):
+    if _UNSTATED.search(text) and _TURNED_DOWN.search(text):
         said = text
     elif not (is_item or is_required or _IMPERATIVE.match(text)) or (
         "receipt" in above.lower() and "show" in above.lower()

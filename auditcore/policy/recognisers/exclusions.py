@@ -1,6 +1,5 @@
 """Things that are not paid for: said outright, or listed under words that say so."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
@@ -11,17 +10,20 @@ from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import figures
 from auditcore.policy.recognisers import circumstances, naming
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
-from auditcore.policy.recognisers.things import Thing, things
+from auditcore.policy.recognisers.things import Thing, has_verb, things
 from auditcore.policy.wording import cue, pattern
-from auditcore.subjects.topics import includes
+from auditcore.subjects.topics import includes, is_private
 
 _ADVERB = r"(?:(?:\w+ly|also|ever|always|all|both|therefore|still|considered|deemed|treated\ as|an?|in\ general)\ )*"
 _BE = r"(?:(?:is|are|will|shall|may|must|can|should|would|do|does|remains?|counts?\ as)\ ?)"
-# "… is not reimbursed", "… are prohibited", "…: never covered"
+# "… is not reimbursed", "… are prohibited", "never covered"
 _IS_REFUSED = pattern(
-    r"""(?:^|\ ){be}?{adverb}(?:not|never|no\ longer|under\ no\ circumstances)\ {adverb}(?:to\ )?(?:be\ |get\ )?{adverb}
-            (?:{paid}|(?P<weak>{permitted})|qualify|(?:valid\ |legitimate\ )?business\ expenses?|something\ we\ \w+(?:\ for)?)
-      | (?:^|\ (?={be})){be}?{adverb}(?:be\ )?{adverb}(?:the\ )?(?:{unpaid}|(?P<weak2>{forbidden}))
+    r"""(?:^|\ ){be}?{adverb}(?:not|never|no\ longer|under\ no\ circumstances)\ {adverb}(?:to\ )?(?:be\ |get\ )?
+            {adverb}(?:{paid} | (?P<not_permitted>{permitted}) | qualify | something\ we\ \w+(?:\ for)?
+                       | (?:valid\ |legitimate\ )?business\ (?:expense|cost)s?)
+      | \ {be}{adverb}(?:be\ )?{adverb}(?:the\ )?
+            (?:{unpaid} | (?P<forbidden>{forbidden}) | personal(?:\ (?:expense|cost|charge|item)s?|(?=\ and|,|$)))
+      | ^(?:is\ |are\ )?{adverb}(?:{unpaid}|{forbidden})(?=$|[,(]|\ \(|\ {exception}|\ {emphasis})
       | \ (?:non-?\ ?reimbursable|prohibited|excluded|ineligible)$
       | \ must\ be\ paid\ (?:for\ )?(?:personally|by\ (?:you|the\ (?:employee|travell?er)))""",
     be=_BE,
@@ -60,6 +62,25 @@ _ASKS_FOR = pattern(
     r"\b(?:claim(?:\ for)?|expense|reimburse|cover|pay\ for|about)\ (?P<what>.+)|\b(?:is|are)\ (?P<it>.+)\ (?:{paid}|{permitted})"
 )
 _NO = pattern(r"(?:no|nope|never|n|not\ ever)(?:$|\b[,.!]?\ (?=sorry|never|unless|except|not\b|\())")
+# After "Parking is paid, but": "fines are not", "not fines".
+_IS_NOT = pattern(r"(?P<what>.+)\ (?:is|are|will)\ not(?:\ be)?|(?:not|never)\ (?:for\ )?(?P<it>.+)")
+_LISTS = pattern(
+    r"(?P<title>.{{0,60}}?)\ (?:includes?|are)(?:,?\ but\ (?:is\ |are\ )?not\ limited\ to,?)?:?\ (?P<what>.+)"
+)
+_LIST_FOLLOWS = pattern(r"(?::|\binclud\w+|\bare\b)\ (?P<what>.+)")
+_DO_NOT = pattern(r"do\ not|never|no|not\ ok(?:ay)?|what\ not\ to\ \w+")
+_AND_WHAT = pattern(r"(?:\band|\bor|\bvs\.?|&|/)\ ?(?:what\ \w+\ ?\w*\ ?)?$")
+_TURNS = pattern(r"\b(?:except|unless|if|when|where)(?:\ \w+)?$")
+_WE_DO = pattern(r"(?:^|,?\ )(?:which\ |that\ )?(?:we|you|the\ \w+)\ (?:do|does|will|can|may)\ ?$")
+_MAIN_CLAUSE_END = pattern(r"\(|\b(?:that|which|who|if|when|where|unless|except|even|because|as)\b|\ [–—-]\ ")
+_BUYING = pattern(r"^(?:claim|expense|submit|buy|charge)(?:\ for)?\ (?!claims?\b|reports?\b)")
+_OPENING = pattern(r"(?:if|when|where|for|on|during|while|as|because|since)\b[^,]*,\ ")
+_UNAUTHORISED = pattern(r"(?:un|non-?)(?:authori[sz]ed|approved)\ ")
+_CATCH_ALL = pattern(r",?\ (?:and|or)\ (?:any\ )?(?:other|anything)\b.*")
+_LONGEST_SUBJECT = 8  # words
+_ON_THE_BILL = pattern(
+    r"\ ?(?:shown\ |listed\ |that\ appears?\ )?\b(?:on|from)\ (?:an?|the|your|any)\ (?:\w+\ )?(?:receipt|bill|invoice|folio)s?"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -67,23 +88,14 @@ def _mood(frame: Frame) -> Literal["refusing", "allowing"] | None:
     """Whether a heading or lead-in opens a list of what is not paid for, or of what is."""
     text = frame.text.rstrip(":?")
     found = _IS_REFUSED.search(text) or _REFUSES.search(text) or cue("refusing_title").search(text)
-    found = found or re.fullmatch(r"(?i)do not|never|no|not ok(?:ay)?|what not to \w+", text)
-    if not found:
+    if not (found := found or _DO_NOT.fullmatch(text)):
         return "allowing" if cue("allowing").search(text) else None
     before, after = text[: found.start()], text[found.end() :]
-    is_mixed = re.search(r"(?i)(?:and|or|vs\.?|&|/) ?(?:what \w+ ?\w* ?)?$", before) and cue(
-        "allowing"
-    ).search(before)
-    turns = re.search(r"(?i)\b(?:except|unless|if|when|where)(?: \w+)?$", text)
-    if (
-        is_mixed
-        or turns
-        or _FROM_A_LIMIT.match(after)
-        or cue("receipt").search(text)
-        or cue("approval").search(before)
-    ):
-        return "allowing"
-    return "refusing"
+    is_mixed = _AND_WHAT.search(before) and cue("allowing").search(before)
+    is_other_rule = (
+        _FROM_A_LIMIT.match(after) or cue("receipt").search(text) or cue("approval").search(before)
+    )
+    return "allowing" if is_mixed or is_other_rule or _TURNS.search(text) else "refusing"
 
 
 def refusing_frame(statement: Statement) -> Frame | None:
@@ -99,39 +111,20 @@ def read_exclusions(statement: Statement) -> Iterator[Reading]:
     text = statement.text
     yield from _left_out(statement)
     refused, refuses = _IS_REFUSED.search(text), _REFUSES.search(text)
-    if refuses and (not refused or refuses.start() <= refused.start() + 12):
-        what, rest = text[refuses.end() :].lstrip(" :"), ""
+    if refuses and (not refused or refuses.start() < refused.end()):
+        lead = text[: refuses.start()]
         yield from _exclude(
-            what or _object_first(text[: refuses.start()]), rest, statement, lead=text[: refuses.start()]
+            text[refuses.end() :].lstrip(" :") or _WE_DO.sub("", lead), "", statement, lead=lead
         )
     elif refused:
         what, rest = text[: refused.start()], text[refused.end() :]
-        if _POINTS_ON.search(what) and (listing := re.search(r"(?i)(?::|\binclud\w+|\bare\b) (.+)", rest)):
-            what, rest = listing[1], ""
-        weak = bool(refused["weak"] or refused["weak2"])
-        yield from _exclude(what, rest, statement, known_only=weak, lead=refused[0])
-    elif listing := re.match(
-        r"(?i)(.{0,60}?) (?:includes?|are)(?:,? but (?:is|are) not limited to,?)?:? (.+)", text
-    ):
-        if cue("refusing_title").search(listing[1]):
-            yield from _exclude(listing[2], "", statement)
-    elif _NO.match(text):
-        yield from _answered_no(statement)
-    elif (
-        (bare := _NO_THING.fullmatch(text))
-        and not cue("paperwork").search(text)
-        and not cue("limit_word").search(text)
-    ):
-        yield from _exclude(bare["what"], bare["rest"] or "", statement, known_only=bare["rest"] is None)
-    elif frame := refusing_frame(statement):
-        yield from _listed(statement, frame)
-    if not refused and not refuses and (only := _ONLY_IF.search(text)) and not any(figures(text)):
-        yield from _allowed_only(text[: only.start()], only["when"])
-
-
-def _object_first(text: str) -> str:
-    """ "Alcohol we do not pay for"."""
-    return re.sub(r"(?i)(?:^|,? )(?:which |that )?(?:we|you|the \w+) (?:do|does|will|can|may) ?$", "", text)
+        if _POINTS_ON.search(what) and (listing := _LIST_FOLLOWS.search(rest)):
+            what, rest = listing["what"], ""
+        # What is "not allowed" may be conduct rather than a purchase.
+        is_loose = bool(refused["not_permitted"] or refused["forbidden"])
+        yield from _exclude(what, rest, statement, known_only=is_loose, lead=refused[0])
+    else:
+        yield from _without_refusal(statement)
 
 
 def _left_out(statement: Statement) -> Iterator[Reading]:
@@ -140,14 +133,14 @@ def _left_out(statement: Statement) -> Iterator[Reading]:
     if not found or refusing_frame(statement) or cue("paperwork").search(statement.text[: found.start()]):
         return
     for thing in things(found["what"]):
-        if thing and thing.topic and naming.is_private(thing.topic) and not thing.qualifier:
+        if thing and thing.topic and is_private(thing.topic) and not thing.qualifier:
             yield Found(Rule("prohibited", subject=thing.name), thing.written)
 
 
 def _allowed_only(what: str, when: str) -> Iterator[Reading]:
     """ "Alcohol is paid only at client dinners" excludes it, with an exception."""
     for thing in things(what):
-        if thing and thing.topic and naming.is_private(thing.topic) and not cue("approval").search(when):
+        if thing and thing.topic and is_private(thing.topic) and not cue("approval").search(when):
             condition = Condition(f"except {when}", "exception")
             yield Found(Rule("prohibited", subject=thing.name, condition=condition), thing.written)
 
@@ -169,64 +162,39 @@ def _answered_no(statement: Statement) -> Iterator[Reading]:
 def _listed(statement: Statement, frame: Frame) -> Iterator[Reading]:
     text = statement.text
     labels = [f for f in statement.frames[: statement.frames.index(frame)] if f.kind == "label"]
-    main = re.split(
-        r"(?i)\(|\b(?:that|which|who|if|when|where|unless|except|even|because|as)\b| [–—-] ", text
-    )[0]
-    is_prose = bool(
-        cue("verb").search(re.sub(r"(?i)\b(?:personal|private|own|for|of) use\b|pay[- ](?:per|tv)", "", main))
-    )
+    is_prose = has_verb(_MAIN_CLAUSE_END.split(text)[0])
     if labels and not statement.earlier:
         text = labels[0].text if is_prose else f"{labels[0].text}: {text}"
     elif is_prose or (statement.earlier and not statement.listed):
-        if statement.listed and not statement.earlier:
-            yield Doubt("it is listed as not paid for, but names no one thing")
         return
     lead = frame.text if frame.kind == "lead" else ""
-    text = (
-        re.sub(r"(?i)^(?:claim|expense|submit|buy|charge)(?: for)? ", "", text)
-        if not cue("all_claims").fullmatch(text)
-        else text
+    exception = circumstances.exception_in(statement.text if is_prose else "") or circumstances.exception_in(
+        lead
     )
-    yield from _exclude(
-        text,
-        circumstances.exception_in(statement.text if is_prose else "") or circumstances.exception_in(lead),
-        statement,
-        lead=lead,
-    )
+    yield from _exclude(_BUYING.sub("", text), exception, statement, lead=lead)
 
 
 def _exclude(
     what: str, rest: str, statement: Statement, *, known_only: bool = False, lead: str = ""
 ) -> Iterator[Reading]:
     """Rules for the things in `what`; `rest` follows the refusal and may narrow it."""
-    exception = circumstances.exception_in(what) or circumstances.exception_in(rest)
-    if _FROM_A_LIMIT.match(rest):
+    if _FROM_A_LIMIT.match(rest) or (statement.text.endswith(":") and _POINTS_ON.search(what)):
         return
+    what, rest = _ON_THE_BILL.sub("", what), _ON_THE_BILL.sub("", rest)
     if _BUILT_IN.search(f"{what} {rest}"):
         if not cue("receipt").search(f"{what} {rest}") or cue("twice").search(what):
             yield Understood(enforced=True)
         return
-    what = what.replace(exception, "").strip(" ,(") if exception else what.strip(" ,")
-    opening = re.match(r"(?i)(?:if|when|where|for|on|during|while|as|because|since)\b[^,]*, ", what)
-    what = what[opening.end() :] if opening else what
-    if not what or _PRONOUN.fullmatch(what):
-        what = _antecedent(statement)
-    if statement.text.endswith(":") and _POINTS_ON.search(what):
-        return
-    narrowing = rest.replace(exception, "").strip(" ,()") if exception else rest.strip(" ,()")
-    narrowing = "" if cue("emphasis").match(narrowing) else narrowing
-    if opening and circumstances.conditions_in(opening[0]):
-        narrowing = opening[0].strip(" ,")
+    what, exception, narrowing = _provisos(_CATCH_ALL.sub("", what), rest)
     if hedge := cue("hedge").search(f"{lead} {what}"):
         exception = exception or f"only {hedge[0].lower()}"
-    seen: list[str] = []
+    if not what or _PRONOUN.fullmatch(what):
+        what = _antecedent(statement)
     for thing in things(what):
         if thing is None or (known_only and not thing.topic and "personal" not in thing.name):
             yield Doubt("it refuses something that the audit cannot recognise in a claim")
-        elif not any(includes(wider, thing.name) for wider in seen):
-            rule = _rule(thing, exception, narrowing, statement)
-            seen += [thing.name] if not thing.qualifier else []
-            yield Found(rule, thing.written)
+        else:
+            yield Found(_rule(thing, exception, narrowing, statement), thing.written)
 
 
 def _antecedent(statement: Statement) -> str:
@@ -242,27 +210,53 @@ def _antecedent(statement: Statement) -> str:
 
 
 def _rule(thing: Thing, exception: str, narrowing: str, statement: Statement) -> Rule:
-    name, condition = thing.name, None
-    qualifier = "" if cue("emphasis").match(thing.qualifier) and not thing.is_ordinary else thing.qualifier
-    is_unauthorised = re.match(r"(?:un|non-?)(?:authori[sz]ed|approved) ", name)
-    if is_unauthorised:
-        name, condition = name[is_unauthorised.end() :], Condition("unless authorised", "exception")
-    if thing.topic and "fine" in thing.topic:
-        qualifier = ""  # "fines for speeding or parking"
+    name, qualifier = thing.name, thing.qualifier
+    if unauthorised := _UNAUTHORISED.match(name):
+        name, exception = name[unauthorised.end() :], exception or "unless allowed beforehand"
+    # A fine is one whatever it is for, and so is commuting.
+    is_whole = naming.is_kind_of(name, "fine", "commuting")
+    if is_whole or (cue("emphasis").match(qualifier) and not thing.is_ordinary):
+        qualifier = ""
     if thing.is_ordinary and qualifier:
         # The claim must show the qualifier's words too, or every meal would be "a meal for a spouse".
-        name = naming.tidy(" ".join(f"{name} {qualifier}".split()[:8]))
+        name = naming.tidy(" ".join(f"{name} {qualifier}".split()[:_LONGEST_SUBJECT]))
+    if qualifier or narrowing:
+        exception = exception or f"only {qualifier or narrowing}"
     section = naming.context_subjects(tuple(frame for frame in statement.frames if frame.kind != "label"))
-    if exception and circumstances.is_only_approval(exception):
+    if thing.is_ordinary and section and not any(includes(subject, name) for subject in section):
+        exception = exception or f"only with {section[0]}"  # "fuel" under "Mileage"
+    if circumstances.is_only_approval(exception):
         return Rule("prohibited", subject=name, lifted_by_approval=True)
-    if exception:
-        condition = Condition(exception, "exception")
-    elif qualifier or narrowing:
-        condition = Condition(f"only {qualifier or narrowing}", "exception")
-    elif (
-        thing.is_ordinary
-        and section
-        and not any(naming.is_kind_of(name, naming.topic_of(s) or "") for s in section)
-    ):
-        condition = Condition(f"only with {section[0]}", "exception")  # "fuel" under "Mileage"
-    return Rule("prohibited", subject=name, condition=condition)
+    return Rule(
+        "prohibited", subject=name, condition=Condition(exception, "exception") if exception else None
+    )
+
+
+def _without_refusal(statement: Statement) -> Iterator[Reading]:
+    """Exclusions that lean on a question, a lead-in or the words before them."""
+    text = statement.text
+    is_other_rule = cue("paperwork").search(text) or cue("limit_word").search(text)
+    after_payment = statement.earlier and cue("granting").search(statement.earlier[0])
+    if (listing := _LISTS.match(text)) and cue("refusing_title").search(listing["title"]):
+        yield from _exclude(listing["what"], "", statement)
+    elif _NO.match(text):
+        yield from _answered_no(statement)
+    elif not is_other_rule and (bare := _NO_THING.fullmatch(text)):
+        yield from _exclude(bare["what"], bare["rest"] or "", statement, known_only=bare["rest"] is None)
+    elif after_payment and not is_other_rule and (short := _IS_NOT.fullmatch(text)):
+        yield from _exclude(short["what"] or short["it"], "", statement, known_only=True)
+    elif (only := _ONLY_IF.search(text)) and not any(figures(text)):
+        yield from _allowed_only(text[: only.start()], only["when"])
+    elif frame := refusing_frame(statement):
+        yield from _listed(statement, frame)
+
+
+def _provisos(what: str, rest: str) -> tuple[str, str, str]:
+    """The things alone, the exception to their exclusion, and the words that narrow it."""
+    exception = circumstances.exception_in(what) or circumstances.exception_in(rest)
+    what, rest = what.replace(exception, "").strip(" ,("), rest.replace(exception, "").strip(" ,()")
+    narrowing = "" if cue("emphasis").match(rest) or rest.startswith(("-", "–", "—", ":")) else rest
+    if opening := _OPENING.match(what):
+        what = what[opening.end() :]
+        narrowing = opening[0].strip(" ,") if circumstances.conditions_in(opening[0]) else narrowing
+    return what, exception, narrowing

@@ -15,7 +15,7 @@ _ASIDE = pattern(
     r"(?<!up\ ){aside}.*?(?=[,:;]|$|\b(?:we|you)\ (?:will|can|may|pay|cover)\b|\ (?:is|are|must|may)\b)"
 )
 _NOT_THE_SUBJECT = pattern(
-    r"""\b(?:per|each|every|a)\ (?:meal|ride|flight|trip|conference|course|gift)\b(?!\ (?:is|may|must|can|all|lim|cap))
+    r"""(?:\bper\ |(?<=¤)\ ?(?:/\ ?|a\ |each\ ))(?:meal|ride|flight|trip|conference|course|gift)\b(?!\ (?:lim|cap))
       | \b(?:includ|incl\b|exclud|excl\b|inclusive|exclusive|plus\b|before\b|with\b)[^,;:()]{{0,30}}\b(?:tips?|gratuit\w+|breakfast)
       | {tax}\ (?:and|&|or)\ {tip} | {tip}\ (?:and|&)\ {tax} | \b(?:tips?|breakfast|gratuity)\ included"""
 )
@@ -33,7 +33,6 @@ _WITH_COMPANY = pattern(r"(?:{with_company}\ (?:an?\ |the\ |your\ )?|\(|[,–—
 _AMBIGUOUS = frozenset(listed("ambiguous"))
 _NEVER = frozenset(listed("never_topics"))
 _ORDINARY = frozenset(listed("ordinary_topics"))
-_PRIVATE = frozenset(listed("private_topics"))
 _VAGUE_TOPICS = ("travel", "per diem")
 _LONGEST_NAME = 4  # words
 
@@ -56,11 +55,6 @@ def tidy(phrase: str) -> str:
 def is_ordinary(topic: str) -> bool:
     """Whether the topic is one that businesses normally pay for."""
     return not _ORDINARY.isdisjoint(lineage(topic)) and topic not in ("valet", "room service")
-
-
-def is_private(topic: str) -> bool:
-    """Whether the topic is one that is hardly ever a business cost."""
-    return not _PRIVATE.isdisjoint(lineage(topic))
 
 
 @lru_cache(maxsize=4096)

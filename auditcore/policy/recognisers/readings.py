@@ -10,7 +10,8 @@ class Found(NamedTuple):
     anchor: str = ""  # words on the line that states it
     # "waiver": said from below ("none needed under 25"). "special": only a special kind of receipt.
     # "cut-off": a last day, beside which an earlier deadline is no conflict.
-    manner: Literal["plain", "waiver", "special", "cut-off"] = "plain"
+    # "passing": a mention ("attach your receipts") that gives way to a threshold.
+    manner: Literal["plain", "waiver", "special", "cut-off", "passing"] = "plain"
 
 
 class Doubt(NamedTuple):
@@ -27,10 +28,17 @@ class Amendment(NamedTuple):
     points_back: bool  # "this limit": only the caps just stated
 
 
+class Proviso(NamedTuple):
+    """An exception to the exclusions of these subjects, or with none to the exclusion just stated."""
+
+    text: str
+    subjects: tuple[str, ...]
+
+
 class Understood(NamedTuple):
     """The statement needs no rule: the audit does it anyway, or it asks nothing of a claim."""
 
     enforced: bool
 
 
-Reading = Found | Doubt | Amendment | Understood
+Reading = Found | Doubt | Amendment | Proviso | Understood

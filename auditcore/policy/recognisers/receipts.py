@@ -1,6 +1,5 @@
 """Demands for a receipt with no threshold, waivers, and what a receipt must be or show."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -49,80 +48,68 @@ _DOCUMENTS = (
 _RECEIPT_FIELDS = ("merchant", "date", "total", "items")
 _ALWAYS = pattern(r"(?:yes|y|always|required|mandatory|all|any\ amount|regardless\ of\ amount)\b.{{0,25}}")
 _NEVER = pattern(r"(?:no|n|none|never|not\ (?:required|needed)|optional)\b(?:\ ?[(,].*)?")
+_MAYBE = pattern(r"\b(?:may|might|could)\b(?!\ only|\ not\ be\ (?:claimed|submitted|made))")
+_NOT_A_DEMAND = pattern(
+    r"""{receipt_trouble} | {where_possible} | {not_enough} | {twice} | {receipt_limits}
+      | ^(?:if|when|once|after)\b | \?$ | \b(?:should|to|will|must)\ invoice\b | \bwith\ receipts$ | \brequirements\b"""
+)
+_REAL_RECEIPT = pattern(r"receipt|invoice|supporting|attachment|proof|bill|folio")
+_IMPERATIVE = pattern(r"(?:(?:please|always|just|do)\ )*{supplying}")
+_BESIDE_THRESHOLD = pattern(r"\b(?:above|over|exceeding|under|below)\ (?:this|that|the)\b")
+_ITEMISED = pattern(
+    r"itemi[sz]ed,?\ (?:\w+\ )?(?:receipt|invoice|bill|folio)|receipts?\ (?:\w+\ ){{1,2}}be\ itemi[sz]ed"
+)
+_ASKS_FOR_LIST = pattern(r"\breceipts?\b.*(?:\bfor|{demand}):?$|{demand}.*\breceipts?\b")
+_SAYS_REQUIRED = pattern(r"always\ |required|mandatory|needed|attach\ ")
+_NOT_REQUIRED_FOR = pattern(r"not\ (?:required|needed)\ for")
+_NOT_THIS = pattern(r"\bnot\ (?:just\ |only\ )?(?:an?\ |the\ )?(?:credit|bank|card)\ ")
+_CONDITIONAL = pattern(r"\b(?:if|when)\b")
+_ALLOWANCES = ("per diem", "mileage")
 
 
 def read_receipts(statement: Statement) -> Iterator[Reading]:
     text = statement.text
     yield from _refused_documents(statement)
     yield from _receipt_fields(statement)
-    if (
-        figures(text).amounts
-        and (not _WAIVED.search(text) or _SMALLER.search(text))
-        and not _ALSO.search(text)
-    ):
+    is_waived = _WAIVED.search(text) and not (_UNPAID_WITHOUT.search(text) and not cue("demand").search(text))
+    amounts = figures(text).amounts
+    # With an amount it is a threshold, unless the amount is an allowance that needs no receipt.
+    if amounts and not (is_waived and any(m.topic in _ALLOWANCES for m in naming.mentions(text))):
         return
     if not cue("receipt").search(text):
         yield from _under_receipt_heading(statement)
-    elif _WAIVED.search(text) and not (
-        _UNPAID_WITHOUT.search(text) and not re.search(r"(?i)need|requir", text)
-    ):
+    elif is_waived:
         yield from _waiver(statement)
     elif _is_demand(statement):
-        yield from _demand(statement, text)
-
-
-# "over 25, and for all hotel stays": a second demand with no threshold.
-_ALSO = pattern(r"\b(?:and|plus)\ (?:always\ )?(?:for\ )?(?:all|every|any)\ .*|\band\ always\ .*")
+        yield from _demand(statement)
 
 
 def _is_demand(statement: Statement) -> bool:
     text = statement.text
     if _UNPAID_WITHOUT.search(text):
-        return not re.search(r"(?i)\b(?:may|might|could)\b(?! only| not be (?:claimed|submitted|made))", text)
-    if (
-        cue("receipt_trouble").search(text)
-        or cue("where_possible").search(text)
-        or cue("not_enough").search(text)
-    ):
+        return not _MAYBE.search(text) and not cue("twice").search(text)
+    if (_NOT_A_DEMAND.search(text) and not _IMPERATIVE.match(text)) or cue("where_possible").search(text):
+        return _finishes_demand(statement) and text.lower().endswith("with receipts")
+    if _ABOUT_THE_PAPER.search(text) or not _REAL_RECEIPT.search(text) or cue("receipt_trouble").search(text):
         return False
-    if _ABOUT_THE_PAPER.search(text) or re.match(r"(?i)(?:if|when|once|after)\b", text) or text.endswith("?"):
-        return False
-    if re.search(r"(?i)\bdocumentation\b", text) and not re.search(r"(?i)receipt|invoice|supporting", text):
-        return False
-    if cue("demand").search(text) or cue("supplying").match(
-        re.sub(r"(?i)^(?:please|always|just|do) ", "", text)
-    ):
-        return True
-    above = statement.frames[0].text if statement.listed and statement.frames else ""
-    opens_with_it = cue("receipt").search(" ".join(text.split()[:5]))
-    is_general = naming.means_all_claims(text) and not cue("verb").search(text)
-    return bool(
-        opens_with_it and (is_general or (cue("demand").search(above) and not cue("verb").search(text)))
-    )
+    return bool(cue("demand").search(text) or _IMPERATIVE.match(text)) or _finishes_demand(statement)
 
 
-def _demand(statement: Statement, text: str) -> Iterator[Reading]:
-    if figures(text).amounts:
-        also = _ALSO.search(text)
-        if not also or figures(also[0]).amounts or not naming.mentions(also[0]):
-            return
-        text = also[0]
-    elif (
-        figures(text).periods
-        and not naming.means_all_claims(text)
-        and not re.search(r"(?i)\bwith\b|attach", text)
-    ):
+def _demand(statement: Statement) -> Iterator[Reading]:
+    text = statement.text
+    if figures(text).periods and not cue("accompanied").search(text):
         return  # "submit receipts within 30 days" is a deadline
-    elif re.search(r"(?i)\b(?:above|over|exceeding) (?:this|that|the)\b", text):
+    if _BESIDE_THRESHOLD.search(text):
         yield Understood(enforced=True)
         return
     scope = scope_of(text, statement)
-    conditions = [c for c in circumstances.conditions_in(text, cases=False) if c.about in ("trip", "place")]
+    conditions = [each for each in circumstances.conditions_in(text, cases=False) if each.about == "trip"]
+    is_firm = naming.means_all_claims(f"{text} {statement.lead}") or cue("demand").search(text)
     for subject in scope.subjects:
         rule = Rule(
             "receipt", Decimal(0), subject, exempt=scope.exempt, condition=circumstances.all_of(conditions)
         )
-        yield Found(rule, "receipt")
+        yield Found(rule, "receipt", "plain" if is_firm else "passing")
     for subject in scope.exempt:
         yield Found(Rule("no_receipt", subject=subject))
 
@@ -133,7 +120,7 @@ def _waiver(statement: Statement) -> Iterator[Reading]:
         yield Understood(enforced=True)  # the other side of a threshold
         return
     scope = scope_of(text, statement)
-    allowances = [m.name for m in naming.mentions(text) if m.topic in ("per diem", "mileage")]
+    allowances = [m.name for m in naming.mentions(text) if m.topic in _ALLOWANCES]
     subjects = allowances or [subject for subject in scope.subjects if subject] or earlier_subjects(statement)
     if not subjects or (not allowances and circumstances.conditions_in(text)):
         yield Doubt("it waives receipts in a case that the audit cannot tell")
@@ -148,65 +135,63 @@ def _under_receipt_heading(statement: Statement) -> Iterator[Reading]:
     if statement.earlier and cue("receipt").search(statement.earlier[0]) and _NO_NEED.search(text):
         yield from _waiver(statement)
         return
-    above = (
-        statement.frames[0]
-        if statement.frames and (statement.listed or statement.frames[0].kind == "question")
-        else None
-    )
-    if not above or not cue("receipt").search(above.text) or _MUST_SHOW.search(above.text):
+    above = statement.frames[0] if statement.frames else None
+    if not above or not (statement.listed or above.kind == "question"):
         return
-    is_list_of_things = not cue("verb").search(text) and bool(
-        naming.groups(text, strict=True) or naming.means_all_claims(text)
+    if not cue("receipt").search(above.text) or _MUST_SHOW.search(above.text):
+        return
+    opening = naming.first_phrase(text)[0]
+    names_claims = not cue("verb").search(text) and bool(
+        naming.mentions(opening) or naming.means_all_claims(text)
     )
-    asks = cue("demand").search(above.text) and not cue("receipt_trouble").search(above.text)
+    asks = (
+        _ASKS_FOR_LIST.search(above.text)
+        and len(above.text.split()) <= 10
+        and not cue("receipt_trouble").search(above.text)
+    )
     if (
         _NEVER.fullmatch(text)
-        or (is_list_of_things and _WAIVED.search(above.text))
-        or re.match(r"(?i)not (?:required|needed) for", text)
+        or _NOT_REQUIRED_FOR.match(text)
+        or (names_claims and _WAIVED.search(above.text))
     ):
         yield from _waiver(statement)
     elif (
-        (_ALWAYS.fullmatch(text) and (asks or above.kind != "question"))
-        or re.match(r"(?i)(?:always |required|mandatory|needed|attach )", text)
-    ) or (is_list_of_things and asks and above.kind != "column" and not figures(above.text).amounts):
-        yield from _demand(statement, text)
+        _SAYS_REQUIRED.match(text)
+        or (_ALWAYS.fullmatch(text) and (asks or above.kind != "question"))
+        or (names_claims and asks and above.kind != "column" and not figures(above.text).amounts)
+    ):
+        yield from _demand(statement)
 
 
 def _refused_documents(statement: Statement) -> Iterator[Reading]:
-    above = statement.frames[0].text if statement.listed and statement.frames else ""
-    refusal = cue("not_enough").search(statement.text) or cue("not_enough").search(above)
-    if not refusal and not re.search(
-        r"(?i)\bnot (?:just |only )?(?:an? |the )?(?:credit |bank |card )", statement.text
-    ):
-        return
-    for shape, document in _DOCUMENTS:
-        if found := shape.search(statement.text):
-            yield Found(Rule("refused_document", field=document), found[0])
+    if cue("not_enough").search(f"{statement.lead} : {statement.text}") or _NOT_THIS.search(statement.text):
+        for shape, document in _DOCUMENTS:
+            if found := shape.search(statement.text):
+                yield Found(Rule("refused_document", field=document), found[0])
 
 
 def _receipt_fields(statement: Statement) -> Iterator[Reading]:
     text = statement.text
-    above = statement.frames[0].text if statement.listed and statement.frames else ""
     shown = _MUST_SHOW.search(text)
-    wanted = text[shown.end() :] if shown else text if _MUST_SHOW.search(above) else ""
-    if cue("where_possible").search(text) or re.search(r"(?i)\b(?:if|when)\b", wanted):
+    wanted = text[shown.end() :] if shown else text if _MUST_SHOW.search(statement.lead) else ""
+    if cue("where_possible").search(text) or _CONDITIONAL.search(wanted) or _WAIVED.search(text):
         return
+    is_required = cue("demand").search(text) or _IMPERATIVE.match(text)
+    wanted += " itemised" if is_required and _ITEMISED.search(text) else ""
     fields = [field for field in _RECEIPT_FIELDS if cue(f"field_{field}").search(wanted)]
-    is_required = cue("demand").search(text) or cue("supplying").match(text)
-    if (
-        not fields
-        and re.search(r"(?i)itemi[sz]ed (?:\w+ )?(?:receipt|invoice|bill|folio)", text)
-        and is_required
-        and not _WAIVED.search(text)
-    ):
-        fields = ["items"]
     if not fields:
         return
     amounts = figures(text).amounts
-    scope = scope_of(
-        text[: shown.start()] if shown else above if wanted else text, statement, open_ended=False
-    )
+    value = amounts[-1].value if amounts else None
+    about = text[: shown.start()] if shown else statement.lead if _MUST_SHOW.search(statement.lead) else text
+    scope = scope_of(about, statement, open_ended=False)
     for subject in scope.subjects:
         for field in fields:
-            value = amounts[-1].value if amounts else None
             yield Found(Rule("receipt_field", value, subject, exempt=scope.exempt, field=field))
+
+
+def _finishes_demand(statement: Statement) -> bool:
+    """ "Original receipts" under "Each claim needs:", or "Receipts for all expenses" by itself."""
+    text = statement.text
+    names_it = cue("receipt").search(" ".join(text.split()[:6])) and not cue("verb").search(text)
+    return bool(names_it and (naming.means_all_claims(text) or cue("demand").search(statement.lead)))

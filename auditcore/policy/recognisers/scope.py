@@ -10,7 +10,7 @@ from auditcore.policy.wording import cue, pattern
 _EXEMPT = pattern(
     r"\b(?:other\ than|except(?:\ for|ing)?|excluding|apart\ from|with\ the\ exception\ of|but\ not|save\ for|besides|aside\ from)\ (?P<what>[^;:()]*?)(?=,?\ (?:{verb}|which)|[;:()]|$)"
 )
-_FOR = pattern(r"\b(?:for|on)\ (?=[a-z])")
+_FOR = pattern(r"\bfor\ (?=[a-z])")
 _POINTS_BACK = pattern(r"\b(?:it|them|these|those|this|that|such|they)\b")
 # Channels and people that sound like topics.
 _NOT_A_PURCHASE = pattern(
@@ -20,6 +20,9 @@ _NO_NAME = pattern(
     r"{approval}|{receipt}|{demand}|{supplying}|{grade}|{currency}|\b(?:original|prior|written|must|small\w*|larg\w*|tax|audit|records?)\b",
     currency=CURRENCY,
 )
+# "Every expense" leaves its section behind; "any item" is one of the section's items.
+_EVERY_CLAIM = pattern(r"{every}\ (?:\w+\ ){{0,2}}(?:expense|claim|reimbursement|expenditure|transaction)")
+_GENERAL = pattern(r"(?:(?:{general_kind}|{all_claims})\ ?)+")
 
 
 class Scope(NamedTuple):
@@ -32,9 +35,9 @@ def _open_subject(text: str) -> str | None:
     starts = [0, *(found.end() for found in _FOR.finditer(text))]
     for start in starts[:4]:
         phrase, _ = naming.first_phrase(text[start:])
-        if (name := naming.open_name(phrase)) and not _NO_NAME.search(phrase):
-            is_general = cue("general_kind").fullmatch(name)
-            return None if is_general else name
+        name = naming.open_name(phrase)
+        if name and not _NO_NAME.search(phrase) and not cue("not_a_purchase").search(name):
+            return None if _GENERAL.fullmatch(name) else name
     return None
 
 
@@ -52,7 +55,7 @@ def scope_of(text: str, statement: Statement, *, open_ended: bool = True) -> Sco
     if open_ended and not says_all and (name := _open_subject(text)):
         return Scope((name,), exempt)
     labels = tuple(frame for frame in statement.frames if frame.kind in ("label", "column"))
-    subjects = naming.context_subjects(labels if says_all else statement.frames)
+    subjects = naming.context_subjects(labels if _EVERY_CLAIM.search(text) else statement.frames)
     if not subjects and not says_all and _POINTS_BACK.search(text):
         subjects = earlier_subjects(statement)
     if subjects == ("travel",) and not naming.context_subjects(labels):

@@ -1,13 +1,12 @@
 """A list of things in prose, split into one subject each."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from auditcore.policy.quantities import has_figure
 from auditcore.policy.recognisers import naming
 from auditcore.policy.wording import cue, pattern
-from auditcore.subjects.topics import FILLER, parts
+from auditcore.subjects.topics import FILLER, includes, is_private, parts
 from auditcore.subjects.words import words
 
 _BRACKETS = re.compile(r" ?\(([^()]*)\)?")
@@ -18,6 +17,13 @@ _QUALIFIER = pattern(
 )
 _LONGEST_THING = 5  # words
 _MOST_THINGS = 40
+_NOUN_NOT_VERB = pattern(
+    r"\b(?:personal|private|own|for|of|business)\ use\b|\buse\ of\b|\bpay[-\ ](?:per|tv)|\bcover\ charge"
+)
+_DANGLING = pattern(r",?\ (?:and|or|etc)$")
+_PERSONAL = pattern(r"\bpersonal\b")
+_NO_NOUN = pattern(r"\w+(?:ly|ed)")
+_GIVING_EXAMPLES = pattern(r"^{giving_examples}[.,:]*\ ")
 
 
 class Thing(NamedTuple):
@@ -61,7 +67,11 @@ def _share_heads(phrases: list[str]) -> list[str]:
         is_modifier = 0 < len(own) <= 2 and (
             not own[-1].lower().endswith("s") or own[-1].lower() == "business"
         )
-        if not is_modifier or len(following) < 2:
+        if (
+            not is_modifier
+            or len(following) < 2
+            or (len(own) == 2 and naming.mentions(own[-1]) and "class" not in own[-1].lower())
+        ):
             continue
         for length in (2, 1):
             head = " ".join(following[-length:])
@@ -74,25 +84,22 @@ def _share_heads(phrases: list[str]) -> list[str]:
 
 
 def _thing(phrase: str) -> Thing | None:
-    phrase = re.sub(r"(?i) (?:and|or)$", "", naming.strip_leading(phrase).strip(" .:?"))
+    phrase = _DANGLING.sub("", naming.strip_leading(phrase).strip(" .:?"))
     known = naming.mentions(phrase)
-    cuts = (
-        c.start()
-        for c in _QUALIFIER.finditer(f"{phrase} ")
-        if not any(m.start < c.start() < m.end for m in known)
-    )
-    cut = next(cuts, len(phrase))
-    head, qualifier = re.sub(r"(?i),? ?\betc$", "", phrase[:cut]), phrase[cut:].strip()
+    starts = (found.start() for found in _QUALIFIER.finditer(f"{phrase} "))
+    cut = next((i for i in starts if not any(m.start < i < m.end for m in known)), len(phrase))
+    head, qualifier = phrase[:cut], phrase[cut:].strip()
     core = naming.strip_trailing(head)
-    if not 0 < len(head.split()) <= _LONGEST_THING or cue("verb").search(head) or has_figure(head):
-        return None
-    if cue("conduct").search(head) or (cue("not_a_thing").search(core) and not cue("companion").search(core)):
+    if not 0 < len(head.split()) <= _LONGEST_THING or has_verb(head) or has_figure(head):
         return None
     if FILLER.issuperset(words(core)) or cue("general_kind").fullmatch(core):
-        # "Expenses for a spouse": the qualifier names the thing.
-        named = cue("companion").search(qualifier) or re.search(r"(?i)\bpersonal\b", qualifier)
-        return Thing(f"{naming.tidy(named[0])} expense", None, "", named[0]) if named and head else None
-    topic = parts(core)[0].topic if words(core) else None
+        # "Anything for a spouse": the qualifier names the thing.
+        named = cue("companion").search(qualifier) or _PERSONAL.search(qualifier)
+        return Thing(f"{naming.tidy(named[0])} expense", None, "", named[0]) if named else None
+    is_abstract = cue("not_a_thing").search(core) and not cue("companion").search(core)
+    if is_abstract or cue("conduct").search(head) or _NO_NOUN.fullmatch(head) or not words(core):
+        return None
+    topic = parts(core)[0].topic
     # A known thing needs no "charges" after it; "late charges" do.
     name = naming.tidy(core if topic else head)
     if name.endswith("y") and core.lower().endswith("ies"):
@@ -100,30 +107,37 @@ def _thing(phrase: str) -> Thing | None:
     return Thing(name, topic, qualifier, head.split()[0])
 
 
-def things(text: str) -> Iterator[Thing | None]:
+def things(text: str) -> list[Thing | None]:
     """Each thing named, examples included; None for a part of the list that names nothing."""
-    examples = [found[1] for found in _BRACKETS.finditer(text)]
-    main, *more = _EXAMPLES.split(_BRACKETS.sub("", text), maxsplit=1)
-    found = [
-        _thing(phrase)
-        for phrase in _share_heads(_split(main))
-        if phrase.strip(" .").lower() not in ("", "etc", "and", "or")
+    main, *examples = _EXAMPLES.split(_BRACKETS.sub("", text), maxsplit=1)
+    found = _listed(main)
+    wholes = [thing for thing in found if thing]
+    for listed in (*examples, *(brackets[1] for brackets in _BRACKETS.finditer(text))):
+        if not has_verb(listed) and not cue("exception").match(listed):
+            named = _listed(_GIVING_EXAMPLES.sub("", listed))
+            found += filter(None, (_as_example(thing, wholes) for thing in named if thing))
+    # "Fines or penalties" is one thing.
+    distinct = {(parts(t.name)[0][:2], t.qualifier) if t else None: t for t in reversed(found)}
+    return [thing for thing in found if thing in distinct.values()]
+
+
+def has_verb(text: str) -> bool:
+    return bool(cue("verb").search(_NOUN_NOT_VERB.sub("", text)))
+
+
+def _listed(text: str) -> list[Thing | None]:
+    phrases = [
+        phrase for phrase in _split(text) if phrase.strip(" .").lower() not in ("", "etc", "and", "or")
     ]
-    yield from found
-    for listed in (*more, *examples):
-        if cue("verb").search(listed) or cue("exception").match(listed):
-            continue
-        for phrase in _share_heads(
-            _split(
-                _EXAMPLES.sub("", f" {listed}", count=1) if cue("giving_examples").match(listed) else listed
-            )
-        ):
-            thing = _thing(phrase)
-            # In "fines (parking, speeding)" the examples are not things by themselves.
-            if (
-                thing
-                and not thing.is_ordinary
-                and not thing.qualifier
-                and (thing.topic or not any(t and t.topic for t in found))
-            ):
-                yield thing
+    return [_thing(phrase) for phrase in _share_heads(phrases)]
+
+
+def _as_example(thing: Thing, wholes: list[Thing]) -> Thing | None:
+    """An example stands by itself only if it is clear alone: not so in "fines (parking, speeding)"."""
+    if thing.is_ordinary or thing.qualifier or any(includes(whole.name, thing.name) for whole in wholes):
+        return None
+    if thing.topic and is_private(thing.topic):
+        return thing
+    if thing.topic and any(_PERSONAL.search(whole.name) for whole in wholes):
+        return thing if _PERSONAL.search(thing.name) else thing._replace(name=f"personal {thing.name}")
+    return thing if thing.topic or not any(whole.topic for whole in wholes) else None

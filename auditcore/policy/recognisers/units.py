@@ -19,13 +19,13 @@ _ADVERB = pattern(
         |(?P<quarter>quarterly)|(?P<year>yearly|annual(?:ly)?|p\.a))\b"""
 )
 _TRIP = pattern(
-    r"(?:\b(?:per|each|a(?=\ trip\W*$))[\ -]|/\ ?)(?:business\ )?trip\b|\bfor\ the\ (?:whole|entire)\ trip"
+    r"(?:\b(?:per|each|a(?=\ trip\W*$))[\ -]|/\ ?)(?:business\ |round[\ -]|return\ )?trip\b|\bfor\ the\ (?:whole|entire)\ trip"
 )
 _ONCE = pattern(r"(?:\b(?:per|each)[\ -]|/\ ?)(?:single\ )?{once}|\bone[\ -](?:time|off)\b")
 _UNCHECKED = pattern(
     r"(?:\b(?:per|an|each|every)\ |/){unchecked_period}|\b(?:every|per|over)\ (?:[2-9]|1[013-9]|2[0-35-9]|[3-9]\d)[\ -](?:year|month|week)"
 )
-_PER_PERSON = pattern(r"(?:\b(?:per|a|each|every)[\ -]|/\ ?){person}|¤\ ?(?:pp\b|p\.p|p/p|each\W*$)")
+_PER_PERSON = pattern(r"(?:\b(?:per|a|each|every)[\ -]|/\ ?){person}|¤\ ?(?:pp\b|p\.p|p/p)")
 _PERSON = pattern(r"\bper[\ -](?:person|head|attendee)\b")
 _BEFORE_TAX = pattern(
     r"{leaving_out}\.?[\ -]?(?:\w+\ (?:and|or|&)\ )?(?:\w+\ )?{tax}|\+\ ?{tax}|{tax}(?:\ and\ \w+)?\ (?:(?:is|are)\ )?(?:excluded|extra|on\ top|not\ included)|\bpretax|\bsub-?total"
