@@ -22,7 +22,7 @@ class Terminal:
         self._screen = pyte.Screen(columns, rows)
         self._stream = pyte.ByteStream(self._screen)
         self._drawn = 0
-        self._ended = False
+        self.ended = False
         self.output = bytearray()  # every byte so far; drawn only when `screen` is asked for
         self._child = pexpect.spawn(
             program,
@@ -53,7 +53,7 @@ class Terminal:
         except pexpect.TIMEOUT:
             return b""
         except pexpect.EOF:
-            self._ended = True
+            self.ended = True
             return b""
         self.output += chunk
         return chunk
@@ -70,7 +70,7 @@ class Terminal:
         """Returns the screen once it shows `text`."""
         deadline = time.monotonic() + timeout
         while text not in (screen := self.screen):
-            if self._ended or time.monotonic() > deadline:
+            if self.ended or time.monotonic() > deadline:
                 raise AssertionError(f"{text!r} was not shown. The screen:\n{screen}")
             self.read(0.1)
         return screen
@@ -87,6 +87,6 @@ class Terminal:
         while self._child.isalive():
             if time.monotonic() > deadline:
                 raise AssertionError(f"The process is still running. The screen:\n{self.screen}")
-            if not self.read(0.02) and self._ended:
+            if not self.read(0.02) and self.ended:
                 time.sleep(0.005)
         return -self._child.signalstatus if self._child.signalstatus else self._child.exitstatus

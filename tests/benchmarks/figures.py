@@ -1,0 +1,115 @@
+"""Each figure, measured beside its baseline."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from statistics import median, quantiles
+from typing import NamedTuple
+
+from tests.benchmarks import processes, screens
+from tests.benchmarks.generator import kept_packet
+from tests.benchmarks.processes import Cost
+
+MOST_MEGABYTES = 600
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    baseline_name: str
+    baseline: float
+    unit: str  # "s", "ms" or "MB"; times are held in seconds
+    most_times: float | None  # the target: a ratio, or else MOST_MEGABYTES
+
+    @property
+    def is_met(self) -> bool:
+        return self.value <= (self.most_times * self.baseline if self.most_times else MOST_MEGABYTES)
+
+    def __str__(self) -> str:
+        cells = (
+            self.name,
+            self._with_unit(self.value),
+            f"{self._with_unit(self.baseline)} ({self.baseline_name})",
+            f"{self.value / self.baseline:.2f}x" if self.baseline else "",
+            f"{self.most_times:g}x" if self.most_times else f"{MOST_MEGABYTES} MB",
+            "yes" if self.is_met else "no",
+        )
+        return f"| {' | '.join(cells)} |"
+
+    def _with_unit(self, value: float) -> str:
+        return {"s": f"{value:.2f} s", "ms": f"{value * 1000:.1f} ms", "MB": f"{value:,.0f} MB"}[self.unit]
+
+
+def start(run) -> Iterator[Figure]:
+    small, large = _packet(run, run.small), _packet(run, run.large)
+    empty, paint_small, paint_large, ready = _in_turns(
+        run.repeats,
+        screens.empty_app,
+        partial(screens.first_paint, small),
+        partial(screens.first_paint, large),
+        partial(screens.ready_to_decide, small),
+    )
+    baseline = "an empty Textual app", median(empty), "s"
+    yield Figure(f"first paint, {run.small:,} claims", median(paint_small), *baseline, 1.5)
+    yield Figure(f"first paint, {run.large:,} claims", median(paint_large), *baseline, 1.5)
+    yield Figure(f"ready to decide, {run.small:,} claims", median(ready), *baseline, 3.5)
+
+
+def keys(run) -> Iterator[Figure]:
+    few, many, decisions = screens.keys(_packet(run, run.small), _packet(run, run.large), run.presses)
+    for name, of in (("median", median), ("p95", _p95)):
+        title = f"moving the cursor, {name}, {run.large:,} claims"
+        yield Figure(title, of(many), f"{run.small:,} claims", of(few), "ms", 1.25)
+    title = f"deciding, saved and redrawn, median, {run.large:,} claims"
+    yield Figure(title, median(decisions), "moving the cursor", median(many), "ms", 2)
+
+
+def audit(run) -> Iterator[Figure]:
+    bare, full = _audit_and_bare_reading(_packet(run, run.large), run.repeats)
+    title, baseline = f"`audit`, {run.large:,} claims", "reading the files"
+    yield Figure(f"{title}, time", full.seconds, baseline, bare.seconds, "s", 8)
+    yield Figure(f"{title}, memory", full.megabytes, baseline, bare.megabytes, "MB", None)
+
+
+def growth(run) -> Iterator[Figure]:
+    _, large = _audit_and_bare_reading(_packet(run, run.large), run.repeats)
+    huge = processes.audit(_packet(run, run.huge))  # once: it runs long enough to even out noise
+    title, baseline = f"`audit`, {run.huge:,} claims", f"{run.large:,} claims"
+    most = round(1.1 * run.huge / run.large, 2)
+    yield Figure(f"{title}, time", huge.seconds, baseline, large.seconds, "s", most)
+    yield Figure(f"{title}, memory", huge.megabytes, baseline, large.megabytes, "MB", most)
+
+
+def crowds(run) -> Iterator[Figure]:
+    packets = [_packet(run, run.crowd, shape) for shape in ("ordinary", "alike", "one-file")]
+    costs = _in_turns(run.repeats, *(partial(processes.audit, packet) for packet in packets))
+    ordinary, alike, one_file = (_typical(each).seconds for each in costs)
+    title, baseline = f"`audit`, {run.crowd:,} claims", ("ordinary claims", ordinary, "s", 2)
+    yield Figure(f"{title} with one employee, date, merchant and amount", alike, *baseline)
+    yield Figure(f"{title} all naming one file", one_file, *baseline)
+
+
+GROUPS = {group.__name__: group for group in (start, keys, audit, growth, crowds)}
+
+
+def _packet(run, claims, shape="ordinary"):
+    return kept_packet(run.scratch, claims, shape, run.seed)
+
+
+@cache
+def _audit_and_bare_reading(packet, repeats) -> tuple[Cost, Cost]:
+    processes.bare_reading(packet)  # so that both find the files in the system's memory
+    bare, full = _in_turns(repeats, partial(processes.bare_reading, packet), partial(processes.audit, packet))
+    return _typical(bare), _typical(full)
+
+
+def _in_turns(repeats, *measures):
+    """Each measure's results. They take turns, so that a busy moment does not fall on one alone."""
+    return list(zip(*([measure() for measure in measures] for _ in range(repeats)), strict=True))
+
+
+def _typical(costs) -> Cost:
+    return Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+
+
+def _p95(times) -> float:
+    return quantiles(times, n=20, method="inclusive")[-1]
