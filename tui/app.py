@@ -53,8 +53,8 @@ class ReviewApp(App[str], inherit_bindings=False):
         self._message = Text()
         self._is_drawn = False
         self._shape: object = None
-        self._panes = [Pane(name) for name in ("first", "second", "third")]
-        self._dialog, self._body = Pane("dialog"), Container(*self._panes, id="body")
+        self._panes = [Pane(name, self.draw) for name in ("first", "second", "third")]
+        self._dialog, self._body = Pane("dialog", self.draw), Container(*self._panes, id="body")
         self._lines = {name: Line(id=name) for name in ("heading", "banner", "status", "keys")}
 
     @property
@@ -113,7 +113,7 @@ class ReviewApp(App[str], inherit_bindings=False):
         if self.job:
             return
         if isinstance(mode, Picker) and click.pane is self._dialog and click.row is not None:
-            mode.cursor = click.row
+            mode.cursor = min(click.row, max(len(mode.shown) - 1, 0))
             self.attempt(mode.accept)
         elif isinstance(mode, Page) and click.pane in self._panes:
             mode.focus = self._panes.index(click.pane)
@@ -191,7 +191,7 @@ class ReviewApp(App[str], inherit_bindings=False):
 
     def draw(self) -> None:
         self._is_drawn = True
-        if self.job and self.opened:
+        if not self.modes or (self.job and self.opened):
             return
         page, top, width = self.page, self.modes[-1], self.size.width
         contents = page.panes()
@@ -303,6 +303,6 @@ def _footer(mode: Mode, width: int) -> Text:
     last = [("?", "help")] if isinstance(mode, Page) else []
     while len(pairs) > 1 and sum(len(key) + len(label) + 3 for key, label in pairs + last) - 2 > width:
         pairs.pop(-2)
-    return look.text(
-        *(part for key, label in pairs + last for part in ((key, look.KEY), (f" {label}  ", look.QUIET)))
+    return Text("  ").join(
+        look.text((key, look.KEY), (f" {label}", look.QUIET)) for key, label in pairs + last
     )

@@ -86,7 +86,7 @@ def _claim(verdict: Verdict, audit: Audit) -> Iterator[str]:
     for finding in verdict.findings:
         yield f"  Reason: {_own_part(finding, verdict, audit)}"
         if finding.rule and finding.rule.clause:
-            yield f'  The policy says: "{finding.rule.clause}"'
+            yield f'  The policy says: "{wording.quotation(finding.rule, audit.book.clauses)}"'
     if verdict.action == "hold":
         ours = all(
             finding.code in ("unread_attachment", "no_rate")

@@ -1,9 +1,13 @@
 """The sentences about a claim that the files and the screen share. They state facts and the next step."""
 
+from collections.abc import Iterable
+
+from auditcore.model.rules import Clause, Rule
 from auditcore.model.verdicts import Verdict
 from auditcore.money import plain
 
 UNCONFIRMED = "(not yet confirmed)"
+_SHORT_CLAUSE = 5  # words
 
 
 def issue(verdict: Verdict) -> str:
@@ -39,6 +43,15 @@ def action_sentence(verdict: Verdict) -> str:
 
 def recommended_action(verdict: Verdict) -> str:
     return action_sentence(verdict) if verdict.decision else f"{action_sentence(verdict)} {UNCONFIRMED}"
+
+
+def quotation(rule: Rule, clauses: Iterable[Clause]) -> str:
+    """The rule's sentence. A bare list item ("Alcohol") says little without its lead-in or heading."""
+    if len(rule.clause.split()) > _SHORT_CLAUSE or "|" in rule.clause:
+        return rule.clause
+    context = next((each.context for each in clauses if each.line <= rule.line <= each.end_line), "")
+    context = context.rpartition(" > ")[2].rstrip(": ")
+    return f"{context}: {rule.clause}" if context else rule.clause
 
 
 def has_row(verdict: Verdict) -> bool:

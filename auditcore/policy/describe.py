@@ -23,7 +23,8 @@ def _core(rule: Rule) -> str:
     threshold = f" {'from' if rule.inclusive else 'above'} {figure}" if rule.value else ""
     match rule.kind:
         case "cap":
-            return f"{subject}: at most {figure} per {rule.per or 'claim'}{' per person' * rule.per_person}"
+            period = "" if rule.per_person and rule.per == "claim" else f" per {rule.per or 'claim'}"
+            return f"{subject}: at most {figure}{' per person' * rule.per_person}{period}"
         case "receipt":
             return f"{subject}: a receipt is required{threshold}"
         case "no_receipt":

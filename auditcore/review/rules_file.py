@@ -104,29 +104,44 @@ def with_correction(
     Comments and the other corrections stay as the user wrote them. With no clause, the rules are added.
     """
     import tomlkit
+    from tomlkit.items import AoT
 
     document = tomlkit.parse(text or _HEADING)
-    entries = document.setdefault("correction", tomlkit.aot())
-    for at, correction in reversed(list(enumerate(read_corrections(text, file)))):
-        if clause and correction.is_for(clause):
+    entries = document.get("correction", tomlkit.aot())
+    if clause:
+        _withdraw(clause, entries, read_corrections(text, file))
+    added = []
+    if not isinstance(entries, AoT) or not entries:  # an inline list cannot be added to below
+        added = entries.unwrap()
+        document.pop("correction", None)
+    if rules is not None and (entry := _entry(policy, clause, rules)):
+        added.append(entry)
+    parts = tomlkit.dumps(document), tomlkit.dumps({"correction": added}) if added else ""
+    return "\n".join(part.strip() + "\n" for part in parts if part)
+
+
+def _withdraw(clause: Clause, entries: list[Any], corrections: list[Correction]) -> None:
+    """An added rule has no clause in the policy, and is known by its plain words."""
+    for at, correction in reversed(list(enumerate(corrections))):
+        if correction.is_for(clause):
             del entries[at]
-        elif clause and not clause.line and not correction.clause:
-            for nth in reversed(
-                [n for n, rule in enumerate(correction.rules) if describe(rule) == clause.text]
-            ):
-                del entries[at]["rule"][nth]
+        elif not clause.line and not correction.clause:
+            for nth, rule in reversed(list(enumerate(correction.rules))):
+                if describe(rule) == clause.text:
+                    del entries[at]["rule"][nth]
             if not entries[at].get("rule"):
                 del entries[at]
-    if rules is not None and ((rules := list(rules)) or (clause and clause.line)):
-        entry = tomlkit.table()
-        if clause and clause.line:
-            entry["clause"] = clause.text
-            if sum(words(other.text) == words(clause.text) for other in policy.clauses) > 1:
-                entry["under"] = clause.context
-        if rules:
-            entry["rule"] = [fields_of(rule) for rule in rules]
-        entries.append(entry)
-    return re.sub(r"\n+\[\[correction\]\]", "\n\n[[correction]]", tomlkit.dumps(document))
+
+
+def _entry(policy: Policy, clause: Clause | None, rules: Iterable[Rule]) -> dict[str, Any]:
+    entry: dict[str, Any] = {}
+    if clause and clause.line:
+        entry["clause"] = clause.text
+        if sum(words(other.text) == words(clause.text) for other in policy.clauses) > 1:
+            entry["under"] = clause.context
+    if fields := [fields_of(rule) for rule in rules]:
+        entry["rule"] = fields
+    return entry
 
 
 def _corrected_clause(clause: Clause, correction: Correction) -> Clause:

@@ -4,7 +4,7 @@ import getpass
 import hashlib
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,7 @@ class Session:
         self.rules_path = workspace / "review" / "rules.toml"
         self._lock: Lock | None = None
         self._stamp = ""
+        self._has_new_dates = False
         self.load(progress)
 
     def load(self, progress: Progress = no_progress, packet: Packet | None = None) -> None:
@@ -82,7 +83,11 @@ class Session:
         """Reload if anything on disk has changed, and say whether it had."""
         if not self.options.watch:
             return False
-        if self._stamp != self._stamp_now():
+        if self._has_new_dates and not self.pending():
+            self._has_new_dates = False
+            self.options = replace(self.options, ocr=True)  # all is cached by now
+            self.load(progress)
+        elif self._stamp != self._stamp_now():
             self.load(progress)
         elif not self.log.is_current():
             self.load(progress)  # a colleague's steps may include how to read the claims
@@ -148,6 +153,8 @@ class Session:
     def take_reading(self, file: Attachment) -> None:
         if file.name in self.packet.attachments and isinstance(self.packet.attachments, dict):
             self.packet.attachments[file.name] = file
+            # An assumed day/month order comes with a warning, and this receipt may settle it.
+            self._has_new_dates |= bool(self.packet.warnings and file.receipt.date)
             users = [at for at, case in enumerate(self.audit.cases) if file.name in case.claim.files]
             self.recompute("correction", users)
 

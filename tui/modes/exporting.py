@@ -75,7 +75,7 @@ class Exporting(Page):
         return look.text(("Enter → ", look.KEY), (f"Write {what}", "bold"))
 
     def _choices(self) -> list[Text]:
-        rows = [look.text("! in/ changed, and was read again", style=look.WARN)] * self.has_changed
+        rows = [look.text("! The packet changed, and was read again", style=look.WARN)] * self.has_changed
         if self.undecided:
             rows.append(
                 look.text(

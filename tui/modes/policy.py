@@ -82,8 +82,10 @@ class PolicyPage(ListPage):
         clause = self._item().clause
         lines = max(clause.line - 1, 0), max(clause.end_line - 1, 0)
         return [
-            Content("Rules", len(self.items), self._row, "rules", cursor=self.cursor, subtitle=tally),
-            Content("policy.md", len(self.source), self._source_row, lines, reveal=lines),
+            Content(
+                "Rules", len(self.items), self._row, "rules", cursor=self.cursor, subtitle=tally, indent=7
+            ),
+            Content("policy.md", len(self.source), self._source_row, lines, reveal=lines, indent=2),
         ]
 
     def status(self) -> Text:
@@ -123,7 +125,7 @@ class PolicyPage(ListPage):
                 *start, (look.fit(clause.text, width - 7), "" if clause.status == "unchecked" else look.QUIET)
             )
         flagged = f", {self.flagging[rule]:,} flagged" if self.flagging[rule] else ""
-        touched = f"{count(self.bearing[rule], 'claim')}{flagged}".replace(" ", "\u00a0")
+        touched = f"{count(self.bearing[rule], 'claim')}{flagged}"
         words = describe(rule) + (" ✎" if rule.correction else "")
         return look.text(
             *start,

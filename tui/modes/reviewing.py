@@ -74,6 +74,12 @@ class Reviewing(Page):
             Command("u", "undo", "Undo the last step", partial(deciding.undo, self)),
             Command("n", "", "Note something on the claim", partial(deciding.note, self)),
             Command("/", "search", "Search claims and attachments", self._search),
+            Command(
+                "p",
+                "policy",
+                "Policy: see and correct what is enforced",
+                lambda: app.modes.append(PolicyPage(self)),
+            ),
             Command("f", "filter", "Filter: flagged, undecided, hints, all", partial(self._choose, "filter")),
             Command("s", "", "Sort the queue", partial(self._choose, "order")),
             Command("]", "", "Next undecided claim", partial(self.queue.go_to_undecided, 1)),
@@ -96,12 +102,6 @@ class Reviewing(Page):
             Command("m", "", "Mark all in the filter for a bulk action, or none", self._mark_all),
             Command("escape", "", "Clear the marks, then the search", self._clear),
             Command("z", "", "Zoom the focused pane", self._zoom),
-            Command(
-                "p",
-                "policy",
-                "Policy: see and correct what is enforced",
-                lambda: app.modes.append(PolicyPage(self)),
-            ),
             Command(
                 "t", "", "Summary: totals by employee, category and finding", lambda: Summary(self).open()
             ),

@@ -40,9 +40,7 @@ class Summary(ListPage):
         return len(self.rows)
 
     def commands(self) -> list[Command]:
-        groupings = [
-            Command(by[0], f"by {by}", f"Add up by {by}", partial(self.open, by)) for by in GROUPINGS
-        ]
+        groupings = [Command(by[0], by, f"Add up by {by}", partial(self.open, by)) for by in GROUPINGS]
         return [
             Command("enter", "list these claims", "List the claims of this row", self._narrow),
             *groupings,

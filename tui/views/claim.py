@@ -28,9 +28,9 @@ def claim_pane(session: Session, at: int) -> Content:
     blocks = [
         [*headline(verdict.claim), _amounts(verdict, session.audit.currency)],
         list(_decision(verdict)),
-        *(list(_finding(finding, "!", look.WARN)) for finding in verdict.findings),
+        *(list(_finding(session, finding, "!", look.WARN)) for finding in verdict.findings),
         [] if verdict.findings else [look.text("✓ No findings", style=look.GOOD)],
-        *(list(_finding(hint, "? Hint:", look.ACCENT)) for hint in verdict.hints),
+        *(list(_finding(session, hint, "? Hint:", look.ACCENT)) for hint in verdict.hints),
         list(_remarks(session, at)),
         list(_unchecked(session, at)),
         list(_details(session, verdict.claim)),
@@ -66,7 +66,7 @@ def _amounts(verdict: Verdict, home: str | None) -> Text:
         line += look.text((f" ({claim.currency} {plain(claim.amount)})", look.QUIET))
     line += look.text(("  Allowed ", look.QUIET), (plain(verdict.allowed), f"bold {colour}"))
     if verdict.held and verdict.counted:
-        line += look.text(("  Held\u00a0", look.QUIET), (plain(verdict.held), colour))
+        line += look.text(("  Held ", look.QUIET), (plain(verdict.held), colour))
     return line
 
 
@@ -84,7 +84,7 @@ def _decision(verdict: Verdict) -> Iterator[Text]:
         yield look.text(f"  by {earlier.reviewer}, {_moment(earlier.at)}", style=look.QUIET)
 
 
-def _finding(finding: Finding, sign: str, colour: str) -> Iterator[Text]:
+def _finding(session: Session, finding: Finding, sign: str, colour: str) -> Iterator[Text]:
     name, _, detail = finding.issue.partition(": ")
     is_hint = sign != "!"
     yield look.text(
@@ -96,7 +96,8 @@ def _finding(finding: Finding, sign: str, colour: str) -> Iterator[Text]:
         yield look.text(f"  {finding.arithmetic}")
     if rule := finding.rule:
         place = f"policy.md:{rule.line}" if rule.line else "added rule"
-        yield look.text(f"  {place} ", (f"“{shorten(rule.clause, _LONGEST)}”", "italic"), style=look.QUIET)
+        quotation = shorten(wording.quotation(rule, session.policy.clauses), _LONGEST)
+        yield look.text(f"  {place} ", (f"“{quotation}”", "italic"), style=look.QUIET)
     if finding.other is not None:
         yield look.text("  ", ("c", look.KEY), " shows the two side by side", style=look.QUIET)
 

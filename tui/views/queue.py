@@ -80,7 +80,8 @@ def _sign(verdict: Verdict) -> tuple[str, str]:
 
 
 def _label(verdict: Verdict) -> str:
-    return ", ".join(map(_name, verdict.findings)) or verdict.claim.category
+    weightiest = sorted(verdict.findings, key=lambda finding: finding.effect == "approve")
+    return ", ".join(map(_name, weightiest)) or verdict.claim.category
 
 
 def _name(finding: Finding) -> str:

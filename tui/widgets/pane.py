@@ -26,6 +26,7 @@ class Content:
     cursor: int | None = None
     reveal: tuple[int, int] = (0, 0)  # first and last row to bring into view for a new subject
     subtitle: str = ""
+    indent: int | None = None  # of wrapped lines; by default, under the row's first word
 
 
 def document(title: str, rows: Sequence[Text], subject: Hashable = None) -> Content:
@@ -40,11 +41,13 @@ class Pane(Widget):
         pane: "Pane"
         row: int | None
 
-    def __init__(self, id: str) -> None:
+    def __init__(self, id: str, resized: Callable[[], object]) -> None:
         super().__init__(id=id)
+        self._resized = resized
         self._content = document("", [])
         self._top = (0, 0)  # a row, and a line within it
         self._is_new = False
+        self._to_scroll = 0  # kept until the pane has a size
         self._wrapped: dict[int, list[Text]] = {}
         self._visible: list[tuple[int, Text]] = []
         self._titles = ("", "")
@@ -56,13 +59,12 @@ class Pane(Widget):
         self._lay_out()
 
     def scroll_lines(self, lines: int) -> None:
-        self._top = self._moved(self._top, lines)
+        self._to_scroll += lines
         self._lay_out()
 
     def on_resize(self) -> None:
         self._is_new = True
-        self._wrapped.clear()
-        self._lay_out()
+        self._resized()  # asks for new content: the rows behind the old may have gone
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
@@ -76,12 +78,13 @@ class Pane(Widget):
 
     def _lay_out(self) -> None:
         content, height = self._content, self.size.height
-        if height < 1 or self.size.width < 1:
+        if height < 1 or self.size.width < 4:
             return
         if self._is_new or self._top[0] >= content.size:
             self._top, self._is_new = (0, 0), False
             if content.size and content.reveal != (0, 0):
                 self._bring_into_view(*content.reveal)
+        self._top, self._to_scroll = self._moved(self._top, self._to_scroll), 0
         if content.cursor is not None and content.size:
             self._bring_into_view(content.cursor, content.cursor)
         if content.size:
@@ -139,7 +142,7 @@ class Pane(Widget):
 
     def _wrap(self, row: Text, width: int) -> list[Text]:
         hanging = _HANGING.match(row.plain)
-        indent = min(hanging.end() if hanging else 0, width // 2)
+        indent = min(self._content.indent or (hanging.end() if hanging else 0), width // 2)
         lines = row[indent:].wrap(self.app.console, width - indent, no_wrap=False, overflow="fold")
         return [
             Text.assemble(" " * indent if nth else row[:indent], line, style=row.style)

@@ -1,0 +1,140 @@
+from decimal import Decimal
+
+import pytest
+
+from tests.packets import claim, five_flagged, rows_of, session_of, slip, write_packet
+from tests.screen.keyboard import on_screen, reviewing
+
+
+@pytest.mark.parametrize("size", [(120, 40), (80, 24)])
+@on_screen
+async def test_opens_on_the_first_flagged_claim_with_its_evidence(tmp_path, size):
+    async with reviewing(five_flagged(tmp_path), size) as kim:
+        for shown in ("▸! R2", "0 of 5 decided", "claimed 730.00", "allowed 531.00", "held 64.00"):
+            assert shown in kim.screen
+        for shown in ("Hotel cap exceeded", "2 nights × 200.00 = 400.00", "policy.md:3", "TOTAL 460.00"):
+            assert shown in kim.screen
+        assert "Enter → Reduce to 400.00" in kim.screen
+        assert "x export  ? help" in kim.screen
+    assert not (tmp_path / "review").exists()
+
+
+@on_screen
+async def test_the_deciding_line_of_a_long_receipt_is_scrolled_into_view(tmp_path):
+    notices = [f"Notice {'x' * (number % 5)}" for number in range(300)]
+    receipt = slip("50.00", *notices, "House wine 18.00", "Risotto 32.00", *notices, shop="Shop A")
+    async with reviewing(write_packet(tmp_path, [claim("A", "50.00", receipt)]), (80, 24)) as kim:
+        assert any("House wine 18.00" in line and "◀" in line for line in kim.screen.split("\n"))
+
+
+@on_screen
+async def test_enter_confirms_and_goes_on_until_all_is_decided(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("enter")
+        assert (kim.open_id, kim.verdict("R2").decision.reviewer) == ("R3", "kim")
+        await kim.press(*["enter"] * 6)
+        assert "All flagged claims are decided" in kim.screen
+        assert len(kim.app.session.log.steps) == 5
+
+
+@on_screen
+async def test_going_against_the_recommendation_needs_a_reason(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("a", "enter")
+        assert "Type a reason" in kim.screen
+        assert kim.verdict("R2").decision is None
+        await kim.type("quad rate [/] agreed")
+        assert (kim.verdict("R2").allowed, kim.verdict("R2").decision.reason) == (460, "quad rate [/] agreed")
+        await kim.press("r")  # what is recommended for the duplicate needs none
+        assert kim.verdict("R3").decision.action == "reject"
+        await kim.press("g", "enter")  # and enter does not overwrite a decision
+        assert (kim.verdict("R2").allowed, kim.open_id) == (460, "R4")
+
+
+@on_screen
+async def test_an_edited_amount_lies_between_zero_and_the_claim(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("e")
+        await kim.type("460.01")
+        assert "between 0.00 and the 460.00" in kim.screen
+        await kim.press("ctrl+u")
+        await kim.type("430,50")
+        await kim.type("one night at the fair")
+        assert kim.verdict("R2").allowed == Decimal("430.50")
+
+
+@on_screen
+async def test_a_claim_without_a_rate_asks_for_its_home_amount_first(tmp_path):
+    claims = [claim("A", "10.00", currency="USD"), claim("B", "850.00", currency="MXN")]
+    async with reviewing(write_packet(tmp_path, claims)) as kim:
+        await kim.press("a")
+        assert "Its amount in USD" in kim.screen
+        await kim.type("47.10")
+        assert (kim.verdict("B").allowed, kim.verdict("B").decision.action) == (Decimal("47.10"), "approve")
+        assert "claimed 57.10" in kim.screen
+
+
+@on_screen
+async def test_a_clean_claim_can_be_found_and_changed(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("f")
+        await kim.type("all")
+        await kim.press("g", "d")
+        await kim.type("whose project?")
+        await kim.press("x", "enter")
+    first = rows_of(tmp_path / "out/reimbursement_audit.csv")[0]
+    assert (first["receipt_id"], first["allowed_amount"]) == ("R1", "0.00")
+    assert first["recommended_action"] == "Hold for documents, then 30.00 is payable: whose project?"
+
+
+@on_screen
+async def test_undo_works_after_a_restart(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("enter", "n")
+        await kim.type("ask Bo")
+        assert "✎ ask Bo" in kim.screen
+    async with reviewing(tmp_path) as kim:
+        assert kim.open_id == "R3"
+        await kim.press("u", "u")
+        assert (kim.open_id, kim.app.session.audit.totals.decided) == ("R2", 0)
+        await kim.press("u")
+        assert "nothing to undo" in kim.screen
+
+
+@on_screen
+async def test_a_changed_claim_returns_for_review_with_the_earlier_decision(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("a")
+        await kim.type("agreed")
+    claims = tmp_path / "in/receipts.csv"
+    claims.write_text(claims.read_text().replace("2 nights", "1 night"))
+    async with reviewing(tmp_path) as kim:
+        assert "Changed since it was decided" in kim.screen
+        assert "Earlier: approve, 460.00 allowed" in kim.screen
+        assert kim.verdict("R2").allowed == 200
+
+
+@on_screen
+async def test_a_decision_shows_its_effect_on_other_claims_at_once(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("/")
+        await kim.type("shop r1")
+        await kim.press("g", "r")
+        await kim.type("wrong project")
+        assert (kim.verdict("R1").allowed, kim.verdict("R3").allowed) == (0, 30)
+        assert "duplicate" not in kim.screen
+
+
+@on_screen
+async def test_a_bulk_action_asks_once_and_is_one_undo_step(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("m", "enter")
+        assert "5 claims: 700.00 USD claimed, 501.00 will be allowed" in kim.screen
+        await kim.press("enter")
+        assert "5 of 5 decided" in kim.screen
+        await kim.press("u")
+        assert "0 of 5 decided" in kim.screen
+        await kim.press("g", "space", "space", "d")
+        await kim.type("sent back")
+    held = [each.claim.receipt_id for each in session_of(tmp_path).audit.verdicts if each.decision]
+    assert held == ["R2", "R3"]

@@ -1,0 +1,274 @@
+import random
+import subprocess
+import threading
+
+import pytest
+from PIL import Image
+from textual import events
+
+from auditcore.model.receipts import Attachment, Problem, Receipt
+from auditcore.receipts import read_receipt
+from auditcore.review import session as session_module
+from auditcore.sample import set_up_demo
+from tests.packets import claim, five_flagged, rows_of, session_of, slip, write_packet
+from tests.screen.keyboard import on_screen, reviewing
+
+
+@on_screen
+async def test_search_looks_in_attachments_and_escape_clears_it(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("/")
+        await kim.type("RISOTTO")
+        assert (kim.open_id, "1 of 1" in kim.screen) == ("R6", True)
+        await kim.press("/")
+        await kim.type("zebra")
+        assert "No claim matches" in kim.screen
+        await kim.press("escape")
+        assert "1 of 5" in kim.screen
+
+
+@on_screen
+async def test_sorting_and_the_undecided_filter(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("s")
+        await kim.type("amount")
+        await kim.press("G")
+        assert kim.open_id == "R3"
+        await kim.press("f")
+        await kim.type("undecided")
+        await kim.press("enter")
+        assert (kim.open_id, "4 of 4" in kim.screen) == ("R6", True)
+
+
+@on_screen
+async def test_comparing_chooses_which_stands_or_parts_the_pair(tmp_path):
+    async with reviewing(five_flagged(tmp_path), (80, 24)) as kim:
+        await kim.press("j", "c")
+        assert all(shown in kim.screen for shown in ("R1 · Ada Lind", "R3 · Ada Lind", "Stands", "Duplicate"))
+        await kim.press("s")
+        assert (kim.verdict("R1").allowed, kim.verdict("R3").allowed) == (0, 30)
+        await kim.press("u", "c", "n")
+        assert (kim.verdict("R1").allowed, kim.verdict("R3").allowed) == (30, 30)
+
+
+@on_screen
+async def test_facts_are_corrected_and_a_hint_becomes_a_finding(tmp_path):
+    claims = [
+        claim("A", "96.00", slip("69.00", shop="Shop A")),
+        claim("B", "20.00", slip("20.00", shop="Shop B", date="2026-01-15")),
+        claim("C", "260.00", category="misc"),
+    ]
+    async with reviewing(write_packet(tmp_path, claims)) as kim:
+        await kim.press("i", "enter")
+        await kim.type("96")
+        assert kim.verdict("A").findings == ()
+        await kim.press("f")
+        await kim.type("all")
+        await kim.press("j", "i")
+        await kim.type("hint")
+        assert (kim.verdict("B").action, kim.verdict("B").findings[0].code) == ("hold", "date_differs")
+        await kim.press("j", "i")
+        await kim.type("category")
+        await kim.type("hotel")
+        assert kim.verdict("C").allowed == 200
+        await kim.press("u", "u", "u")
+        assert [kim.verdict(each).allowed for each in "ABC"] == [69, 20, 260]
+
+
+@on_screen
+async def test_the_summary_narrows_the_queue_to_a_row(tmp_path):
+    async with reviewing(five_flagged(tmp_path), (80, 24)) as kim:
+        await kim.press("t")
+        (row,) = [line for line in kim.screen.split("\n") if "Bo Reyes" in line]
+        assert row.split()[3:7] == ["2", "160.00", "69.00", "64.00"]
+        assert "█" in row
+        await kim.press("j", "enter")
+        assert "Receipts · all · Bo Reyes" in kim.screen
+        assert (kim.open_id, "1 of 2" in kim.screen) == ("R4", True)
+
+
+@on_screen
+async def test_a_misread_cap_is_corrected_for_good(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("x", "enter")
+        before = [file.read_text() for file in sorted((tmp_path / "out").iterdir())]
+        await kim.press("p")
+        assert "Hotel: at most 200.00 per night" in kim.screen
+        assert "1 claim, 1 flagged" in kim.screen
+        await kim.press("e", "enter")
+        await kim.type("215")
+        assert "allowed 561.00" in kim.screen
+    policy = tmp_path / "in/policy.md"
+    policy.write_text("Read this first.\n\n" + policy.read_text().replace("$80", "$85"))
+    async with reviewing(tmp_path) as kim:
+        await kim.press("x", "enter")
+    after = [file.read_text() for file in sorted((tmp_path / "out").iterdir())]
+    assert ("caps: 531.00" in before[0], "caps: 561.00" in after[0]) == (True, True)
+    hotel = rows_of(tmp_path / "out/reimbursement_audit.csv")[0]
+    assert hotel["allowed_amount"] == "430.00"
+    assert "corrected in rules.toml" in hotel["issue"]
+
+
+@on_screen
+async def test_rules_are_switched_off_added_and_restored(tmp_path):
+    async with reviewing(five_flagged(tmp_path), (80, 24)) as kim:
+        await kim.press("p", "o")
+        assert (kim.verdict("R2").allowed, "Switched off" in kim.screen) == (460, True)
+        await kim.press("r")
+        assert kim.verdict("R2").allowed == 400
+        await kim.press("A", "enter")
+        for answer in ("supplies", "25", "claim"):
+            await kim.type(answer)
+        assert kim.verdict("R1").allowed == 25
+        await kim.press("u")
+        assert kim.verdict("R1").allowed == 30
+
+
+@on_screen
+async def test_an_unchecked_clause_is_shown_beside_the_claims_it_bears_on(tmp_path):
+    policy = "Hotels are capped at $200 per night.\n\nFlights must be booked in economy class.\n"
+    claims = [claim("A", "300.00", None, category="airfare"), claim("B", "9.00", None)]
+    async with reviewing(write_packet(tmp_path, claims, policy)) as kim:
+        assert "Not checked, and may apply" in kim.screen
+        await kim.press("j")
+        assert "Not checked" not in kim.screen
+
+
+@on_screen
+async def test_a_policy_without_rules_is_no_all_clear(tmp_path):
+    async with reviewing(write_packet(tmp_path, [claim("A", "9.00")], "Be nice.\n"), (80, 24)) as kim:
+        assert "No rule was read from the policy" in kim.screen
+
+
+@on_screen
+async def test_an_empty_packet_says_so(tmp_path):
+    async with reviewing(write_packet(tmp_path, [])) as kim:
+        await kim.press("enter", "a", "j", "c", "i")
+        assert "holds no claims" in kim.screen
+
+
+@on_screen
+async def test_bad_input_is_explained_and_can_be_tried_again(tmp_path):
+    claims = five_flagged(tmp_path) / "in/receipts.csv"
+    good = claims.read_text()
+    claims.write_text(good + 'R7,"Ada\n')
+    async with reviewing(tmp_path) as kim:
+        assert "The packet was not opened" in kim.screen
+        assert "line 8" in " ".join(kim.screen.replace("│", "").split())
+        claims.write_text(good)
+        await kim.press("r")
+        assert "0 of 5 decided" in kim.screen
+
+
+@on_screen
+async def test_the_amount_column_is_asked_for_once(tmp_path):
+    write_packet(tmp_path, [])
+    (tmp_path / "in/receipts.csv").write_text("id,employee,Figure A,Figure B\nA,Ada Lind,10.50,12.25\n")
+    async with reviewing(tmp_path) as kim:
+        assert "Which column is the amount?" in kim.screen
+        await kim.type("figure b")
+        assert "claimed 12.25" in kim.screen
+    async with reviewing(tmp_path) as kim:
+        await kim.press("w")
+        assert any("Figure B" in line and "→ amount" in line for line in kim.screen.split("\n"))
+        await kim.press("j", "j", "enter")
+        await kim.type("amount")
+        assert "claimed 10.50" in kim.screen
+    assert str(session_of(tmp_path).audit.totals.claimed) == "10.50"
+
+
+@on_screen
+async def test_a_change_to_the_inputs_is_previewed_before_it_is_written(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("x")
+        (tmp_path / "in/receipt_texts/R4.txt").write_text(slip("64.00", shop="Shop R4"))
+        await kim.press("enter")
+        assert not (tmp_path / "out").exists()
+        assert "allowed 595.00" in kim.screen
+        await kim.press("enter")
+    assert "No claim lacks" in (tmp_path / "out/missing_docs.md").read_text()
+
+
+@on_screen
+async def test_markup_and_escape_codes_are_shown_as_text(tmp_path):
+    receipt = slip("5.00", "[bold]x[/] [VOIDS] \x1b[31mred\x1b[0m \u202eabc", shop="Shop")
+    claims = [claim("A", "9.00", receipt, employee="[/]Eve\x1b]0;title\x07", merchant="Shop")]
+    async with reviewing(write_packet(tmp_path, claims)) as kim:
+        assert "A · [/]Eve " in kim.screen
+        assert "[bold]x[/] [VOIDS] red abc" in kim.screen
+
+
+@on_screen
+async def test_only_documents_and_images_open_in_the_viewer(tmp_path, monkeypatch):
+    started = []
+    monkeypatch.setattr(subprocess, "Popen", lambda command, **_: started.append(command))
+    claims = [claim("A", "9.00", slip("5.00", shop="Shop A")), claim("B", "9.00", None)]
+    async with reviewing(write_packet(tmp_path, claims, files={"B.sh": "echo"})) as kim:
+        await kim.press("o", "j", "o")
+        assert "Only documents and images" in kim.screen
+    assert [command[1].name for command in started] == ["A.txt"]
+
+
+@on_screen
+async def test_photos_are_read_in_the_background(tmp_path, monkeypatch):
+    def waiting(files, **_):
+        return {
+            name: Attachment(name, "", "ocr", "1", Receipt(problem=Problem("pending", "being read")))
+            for name in files
+        }
+
+    def slow_ocr(path, name):
+        may_finish.wait(60)
+        return Attachment(name, text, "ocr", "1", read_receipt(text))
+
+    text, may_finish = slip("9.00", shop="Shop A"), threading.Event()
+    write_packet(tmp_path, [claim("A", "9.00", None)])
+    Image.new("RGB", (8, 8)).save(tmp_path / "in/receipt_texts/A.png")
+    monkeypatch.setattr("auditcore.packet.load.read_attachments", waiting)
+    monkeypatch.setattr(session_module, "read_attachment", slow_ocr)
+    async with reviewing(tmp_path) as kim:
+        assert "Reading 1 image by OCR" in kim.screen
+        await kim.press("enter")
+        assert "still being read" in kim.screen
+        may_finish.set()
+        for _ in range(200):
+            if "OCR…" in kim.screen:
+                await kim.pilot.pause(0.05)
+        assert (kim.verdict("A").allowed, "TOTAL 9.00" in kim.screen) == (9, True)
+
+
+@on_screen
+async def test_every_command_is_in_the_help_and_the_palette(tmp_path):
+    async with reviewing(five_flagged(tmp_path), (120, 50)) as kim:
+        commands = kim.app.page.commands()
+        await kim.press("?")
+        assert [each.help for each in commands if each.help not in kim.screen] == []
+        await kim.press("escape", "ctrl+p")
+        await kim.type("summary")
+        assert "Summary by employee" in kim.screen
+
+
+@pytest.mark.parametrize(("seed", "size"), [(1, (120, 40)), (2, (80, 24)), (3, (30, 8))])
+@on_screen
+async def test_random_keys_crash_nothing_and_leave_what_a_fresh_audit_finds(
+    tmp_path, monkeypatch, seed, size
+):
+    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: None)
+    set_up_demo(tmp_path)
+    keys = [
+        *"jjkgGaedrunfsilcmzptwxCHRJK]/?:1234A5 ",
+        *["enter"] * 12,
+        *["escape"] * 5,
+        "tab",
+        "down",
+        "down",
+    ]
+    choose = random.Random(seed).choice
+    async with reviewing(tmp_path, size) as kim:
+        for _ in range(60):
+            for key in (choose(keys) for _ in range(10)):
+                kim.app.post_message(events.Key(key, key if len(key) == 1 else None))
+            await kim.settle()
+        verdicts = kim.app.session.audit.verdicts
+        assert kim.app.session.log.steps
+    assert verdicts == session_of(tmp_path).audit.verdicts

@@ -1,0 +1,55 @@
+from decimal import Decimal
+
+from tests.packets import claim, rows_of, slip, write_packet
+from tests.screen.keyboard import on_screen, reviewing
+
+FOLIO = slip("380.00", shop="Pier Hotel", number="7001")
+
+
+@on_screen
+async def test_two_months_by_keyboard(tmp_path):
+    march = write_packet(
+        tmp_path / "march",
+        [
+            claim("R1", "380.00", FOLIO, category="hotel", merchant="Pier Hotel"),
+            claim("R2", "42.00", None, merchant="Ink House"),
+            claim("R3", "64.00", None, employee="Bo Reyes", merchant="Tool Barn"),
+            claim("R4", "96.00", slip("69.00", shop="Shop R4"), employee="Bo Reyes"),
+        ],
+        files={"a_stray.txt": slip("7.00", shop="Kiosk"), "scan.txt": slip("42.00", shop="Ink House")},
+    )
+    async with reviewing(march) as kim:
+        await kim.press("i")
+        await kim.type("nights")
+        await kim.type("2")
+        await kim.press("j", "l", "enter")  # the likeliest file is the first
+        await kim.press("C")
+        assert "2 flagged claims are undecided" in kim.screen
+        await kim.press("j", "space", "space", "d")
+        await kim.type("please send the originals")
+        await kim.press("x", "1", "2", "3", "4", "enter")
+        assert "Wrote 6 files" in kim.screen
+        await kim.press("C", "enter", "r")
+        assert "This packet is closed" in kim.screen
+    assert [(row["employee"], row["amount"]) for row in rows_of(march / "out/payments.csv")] == [
+        ("Ada Lind", "422.00")
+    ]
+
+    april = write_packet(
+        tmp_path / "april",
+        [
+            claim("R1", "64.00", employee="Bo Reyes", merchant="Tool Barn"),
+            claim("R2", "380.00", FOLIO, category="hotel", merchant="Pier", date="2026-04-01"),
+        ],
+    )
+    async with reviewing(april) as kim:
+        assert (kim.verdict("R1").findings, kim.verdict("R1").allowed) == ((), Decimal("64.00"))
+        assert kim.verdict("R2").findings[0].message.startswith("duplicate of R1 in march")
+        await kim.press("c")
+        assert "Paid 380.00 in march" in kim.screen
+        await kim.press("escape", "enter", "C", "enter", "H")
+        assert "R4  Bo Reyes  69.00" in kim.screen
+        assert "R3  Bo Reyes" not in kim.screen
+        await kim.press("escape", "C")
+        await kim.type("one more claim")
+        assert not kim.app.session.is_closed

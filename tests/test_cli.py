@@ -1,0 +1,157 @@
+import json
+import sys
+
+import pytest
+
+from tests.packets import five_flagged, slip
+from tui.cli import main
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def run(*args):
+        monkeypatch.setattr(sys, "argv", ["expense-review", *map(str, args)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return (ended.value.code, *capsys.readouterr())
+
+    return run
+
+
+def test_help_lists_the_commands_and_version_prints(run):
+    status, out, _ = run("--help")
+    assert (
+        status,
+        [name for name in ("audit", "policy", "receipt", "demo", "close") if name not in out],
+    ) == (0, [])
+    assert run("--version")[1].startswith("expense-review 0.")
+
+
+def test_audit_prints_the_contracts_json(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORKSPACE", str(five_flagged(tmp_path)))
+    status, out, _ = run("audit", "--json")
+    audit = json.loads(out)
+    assert (status, audit["currency"], audit["total_claimed"], audit["total_allowed"]) == (
+        0,
+        "USD",
+        "730.00",
+        "531.00",
+    )
+    assert audit["claims"][1] == {
+        "receipt_id": "R2",
+        "employee": "Ada Lind",
+        "date": "2026-03-02",
+        "amount": "460.00",
+        "allowed_amount": "400.00",
+        "action": "reduce",
+        "decided": False,
+        "findings": [
+            {
+                "code": "over_cap",
+                "message": "hotel cap exceeded: 2 nights × 200.00 = 400.00 (nights from the description)",
+                "policy_line": 3,
+            }
+        ],
+        "hints": [],
+    }
+
+
+def test_audit_prints_a_summary_for_people(run, tmp_path):
+    _, out, _ = run("--reviewer", "kim", "audit", five_flagged(tmp_path), "--also", "workbook, log")
+    for said in (
+        "6 claims: 5 flagged",
+        "allowed 531.00 USD",
+        "duplicate of R1",
+        "review.xlsx",
+        "decision_log.csv",
+    ):
+        assert said in out
+
+
+def test_policy_and_receipt_print_both_ways(run, tmp_path):
+    policy = five_flagged(tmp_path) / "in/policy.md"
+    first = json.loads(run("policy", policy, "--json")[1])["rules"][0]
+    assert [first[key] for key in ("kind", "value", "subject", "per", "line")] == [
+        "cap",
+        "200.00",
+        "hotel",
+        "night",
+        3,
+    ]
+    assert "Hotel: at most 200.00 per night" in run("policy", policy)[1]
+    (file := tmp_path / "slip.txt").write_text(slip("1,065.00"))
+    (read,) = json.loads(run("receipt", file, "--json")[1])
+    assert [read[key] for key in ("total", "date", "merchant", "problem")] == [
+        "1065.00",
+        "2026-03-02",
+        "Corner Shop",
+        None,
+    ]
+    assert "1065.00" in run("receipt", file)[1]
+
+
+def test_bad_input_names_the_line_and_leaves_earlier_outputs(run, tmp_path):
+    run("audit", five_flagged(tmp_path))
+    before = (tmp_path / "out/missing_docs.md").read_bytes()
+    with (tmp_path / "in/receipts.csv").open("a") as stream:
+        stream.write("R7,Ada,2026-03-02,x,y,1.00,a,b,c,d\n")
+    status, out, err = run("audit", tmp_path, "--json")
+    assert (status, out, "receipts.csv, line 8" in err, "Traceback" in err) == (2, "", True, False)
+    assert (tmp_path / "out/missing_docs.md").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (["nowhere"], "does not exist"),
+        (["."], "needs a terminal"),
+        (["audit", "--also", "pdf"], "no export called"),
+        (["audit", "--also", "payments"], "--accept-recommendations"),
+        (["audit", "--column", "price"], "ROLE=HEADER"),
+        (["audit", "--rules", "gone.toml"], "gone.toml"),
+        (["receipt", "gone.txt"], "gone.txt"),
+        (["close"], "undecided"),
+        (["reopen", "--reason", "x"], "not closed"),
+        (["demo", "."], "already holds other files"),
+    ],
+)
+def test_what_cannot_be_done_exits_2(run, tmp_path, monkeypatch, args, said):
+    monkeypatch.chdir(five_flagged(tmp_path))
+    status, _, err = run(*args)
+    assert (status, said in err) == (2, True), err
+
+
+def test_the_demo_shows_the_main_findings_and_resumes(run, tmp_path):
+    assert run("demo", tmp_path / "demo")[0] == 0
+    claims = json.loads(run("audit", tmp_path / "demo", "--json")[1])["claims"]
+    assert {
+        each["receipt_id"]: (each["findings"][-1]["code"], each["allowed_amount"])
+        for each in claims
+        if each["findings"]
+    } == {
+        "R002": ("over_cap", "500.00"),
+        "R003": ("prohibited", "117.90"),
+        "R005": ("duplicate", "0.00"),
+        "R006": ("missing_attachment", "0.00"),
+        "R008": ("mileage_over_rate", "60.20"),
+        "R009": ("amount_mismatch", "69.00"),
+        "R010": ("tip_over_limit", "51.84"),
+        "R011": ("approval_missing", "0.00"),
+        "R014": ("late", "0.00"),
+        "R015": ("invalid_attachment", "0.00"),
+    }
+    (tmp_path / "demo/in/policy.md").write_text("My own words.")
+    assert run("demo", tmp_path / "demo")[0] == 0
+    assert (tmp_path / "demo/in/policy.md").read_text() == "My own words."
+
+
+def test_close_history_and_reopen(run, tmp_path):
+    march, team = five_flagged(tmp_path / "march"), ("--history", tmp_path / "team.db")
+    assert "531.00 USD paid and 64.00 held" in run("close", march, "--accept-recommendations", *team)[1]
+    history = json.loads(run("history", "--json", *team)[1])
+    assert [(each["name"], each["total_allowed"]) for each in history["packets"]] == [("march", "531.00")]
+    assert [(each["receipt_id"], each["held"], each["age_days"]) for each in history["holds"]] == [
+        ("R4", "64.00", 0)
+    ]
+    assert run("reopen", march, "--reason", "late claim", *team)[0] == 0
+    assert "reopened" in run("history", *team)[1]

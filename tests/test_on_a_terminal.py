@@ -1,0 +1,52 @@
+"""The installed command on a real pty."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.packets import five_flagged, session_of
+from tests.terminal import Terminal
+
+
+def files_in(folder):
+    return {file.name: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def test_seven_keys_decide_and_export_what_audit_writes(tmp_path):
+    inputs = files_in(five_flagged(tmp_path) / "in")
+    with Terminal(str(tmp_path)) as terminal:
+        terminal.wait_for("0 of 5 decided")
+        terminal.send("\r\r\r\r\rx\r")
+        terminal.wait_for("Wrote 2 files")
+        terminal.send("q")
+        assert terminal.wait() == 0
+    from_the_screen = files_in(tmp_path / "out")
+    assert b"5 of 5.\n" in from_the_screen["missing_docs.md"]
+    subprocess.run([Path(sys.executable).with_name("expense-review"), "audit", tmp_path], check=True)
+    assert (files_in(tmp_path / "out"), files_in(tmp_path / "in")) == (from_the_screen, inputs)
+
+
+def test_a_burst_and_a_kill_leave_exactly_that_decision(tmp_path):
+    with Terminal(str(five_flagged(tmp_path)), "--reviewer", "noor", size=(80, 24)) as terminal:
+        terminal.wait_for("0 of 5 decided")
+        terminal.send("ra quad [/] rate, undue\r")
+        terminal.wait_for("1 of 5 decided")
+        terminal.kill()
+    session = session_of(tmp_path)
+    decision = session.audit.verdicts[1].decision
+    assert len(session.log.steps) == 1
+    assert (decision.action, decision.reason, decision.reviewer) == (
+        "reject",
+        "a quad [/] rate, undue",
+        "noor",
+    )
+
+
+def test_keys_typed_while_the_packet_loads_wait_for_it(tmp_path):
+    with Terminal(str(five_flagged(tmp_path))) as terminal:
+        terminal.wait_for("╭")
+        terminal.send(
+            "\rrjjdno\x1bd"
+        )  # confirm; reject; move; start a hold, think again; hold with no text yet
+        terminal.wait_for("Reason, which the employee will see")
+        assert "2 of 5 decided" in terminal.screen
