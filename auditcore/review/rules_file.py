@@ -110,7 +110,7 @@ def with_correction(
     entries = document.get("correction", tomlkit.aot())
     if clause:
         _withdraw(clause, entries, read_corrections(text, file))
-    added = []
+    added: list[Any] = []
     if not isinstance(entries, AoT) or not entries:  # an inline list cannot be added to below
         added = entries.unwrap()
         document.pop("correction", None)
