@@ -28,4 +28,5 @@ if __name__ == "__main__":
     # Without the web fonts, so that showing the picture fetches nothing.
     svg = re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
     svg = svg.replace("Fira Code,", "Menlo, Consolas, DejaVu Sans Mono,")
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)  # some viewers drop leading spaces
     Path(__file__).with_name("screenshot.svg").write_text(svg, encoding="utf-8")
