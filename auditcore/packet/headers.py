@@ -12,6 +12,7 @@ from auditcore.packet.words import words_of
 
 GOOD_ENOUGH = 3  # the least score at which a column takes a role
 LIKE_A_HEADER, CLEARLY_A_HEADER = 2, 4  # on the scale of `header_strength`
+RULED_OUT = 100  # a cost that no score outweighs
 _OTHER_MEANING_COST = 4
 _MOST_UNKNOWN_COST = 3
 _LONGEST_PHRASE = 3
@@ -69,7 +70,7 @@ def role_scores(header: str) -> Mapping[str, int]:
     scores = {}
     for role, rule in rules["roles"].items():
         heads = name.meanings & rule["is"].keys()
-        if not heads:
+        if not heads or name.says(*rule.get("never", ())):
             continue
         head = max(sorted(heads), key=rule["is"].get)
         score = rule["is"][head] - min(name.unknown_words, _MOST_UNKNOWN_COST)
@@ -77,7 +78,7 @@ def role_scores(header: str) -> Mapping[str, int]:
             if meaning in rule["with"]:
                 score += rule["with"][meaning]
             elif meaning not in rule["is"]:
-                score -= 100 if meaning in rules["decisive"] else _OTHER_MEANING_COST
+                score -= RULED_OUT if meaning in rules["decisive"] else _OTHER_MEANING_COST
         if score >= GOOD_ENOUGH:
             scores[role] = score
     return scores

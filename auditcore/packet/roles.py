@@ -12,7 +12,7 @@ from auditcore.money import read_currency
 from auditcore.packet import values
 from auditcore.packet.amount_roles import assign_money_roles
 from auditcore.packet.grid import Cells, Grid
-from auditcore.packet.headers import GOOD_ENOUGH, role_scores
+from auditcore.packet.headers import GOOD_ENOUGH, RULED_OUT, role_scores
 from auditcore.packet.words import mentions, quoted, words_of
 
 Roles = dict[str, Cells]
@@ -22,10 +22,6 @@ HELPS = {
     "first_name": "employee", "last_name": "employee", "credit": "amount", "sign": "amount",
     "status": "approval", "approver": "approval", "company_card": "paid_by", "reimbursable": "paid_by",
     "converted_currency": "currency",
-}  # fmt: skip
-_OTHER_ROLE_NAMES = {
-    "receipt_id": "id", "submitted_date": "submitted", "converted_amount": "converted",
-    "cost_center": "cost_centre", "e_mail": "email",
 }  # fmt: skip
 _EMPTY_COST = 2
 _BY_VALUES: dict[str, Callable[[str], object]] = {
@@ -66,7 +62,6 @@ def _chosen(grid: Grid, choices: Mapping[str, str]) -> dict[str, Cells | None]:
     chosen: dict[str, Cells | None] = {}
     for typed, header in choices.items():
         role = "_".join(words_of(typed))
-        role = _OTHER_ROLE_NAMES.get(role, role)
         if role not in ROLES:
             remedy = f"Use --column ROLE=HEADER with one of {', '.join(ROLES)}"
             raise InputError(grid.file, f"there is no role {quoted(typed)}", remedy)
@@ -98,13 +93,14 @@ def _scores(column: Cells) -> dict[str, float]:
         test = rules[role].get("values")
         if empty:
             is_vague = role in ("status", "company_card", "reimbursable", "code")  # known only by values
-            score -= 100 if is_vague else _EMPTY_COST
+            score -= RULED_OUT if is_vague else _EMPTY_COST
         elif test and not values.TESTS[test](column):
-            score -= rules[role].get("doubt", 100)
+            score -= rules[role].get("doubt", RULED_OUT)
         elif role == "attachment":
             score += _attachment_bonus(column)
         elif role == "date" and not column.name.says("date", "day"):
-            score -= 100 * (values.share(column, values.is_written_date) < 0.5)  # 46085 is then a number
+            is_written = values.share(column, values.is_written_date) >= 0.5  # 46085 may be any number
+            score -= 0 if is_written else RULED_OUT
         if score >= GOOD_ENOUGH:
             scores[role] = score
     if not column.name.says("id", "number", "code", "reference"):
@@ -116,7 +112,7 @@ def _attachment_bonus(column: Cells) -> int:
     """File names beat yes/no, which beats links that are never followed."""
     files = values.share(column, values.is_file_name)
     if not files and not column.name.says("attachment", "receipt"):
-        return -100  # "Invoice" or "Document" then holds the merchant's own number
+        return -RULED_OUT  # "Invoice" or "Document" then holds the merchant's own number
     return round(6 * files) - round(2 * values.share(column, values.is_link))
 
 
@@ -180,12 +176,8 @@ def _names_ledger_accounts(column: Cells) -> bool:
 
 def _settle_doubles(grid: Grid, roles: Roles, closed: set[str]) -> None:
     """Readings that depend on which other columns there are."""
-
-    code, claim_date, receipt = (
-        roles.pop("code", None),
-        roles.pop("claim_date", None),
-        roles.get("attachment"),
-    )
+    code, claim_date = roles.pop("code", None), roles.pop("claim_date", None)
+    receipt = roles.get("attachment")
     if "id" not in roles and "id" not in closed:
         if code:
             roles["id"] = code

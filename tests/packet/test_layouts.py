@@ -5,7 +5,9 @@ from decimal import Decimal
 
 import pytest
 
+from auditcore import vocabulary
 from auditcore.errors import ColumnQuestion, InputError
+from auditcore.packet import values
 
 USUAL = {
     "employee": "Ada Voss",
@@ -313,3 +315,12 @@ def test_each_heading_names_the_employee_below_it(load):
     text = "Name: Ada Voss\nDate,Vendor,Amount\n2026-03-14,Elm Inn,5\nName: Bo Lind\n2026-03-15,Elm Inn,6\n"
     assert [claim.employee for claim in load(text).claims] == ["Ada Voss", "Bo Lind"]
     assert [claim.employee for claim in load(text, employee="Cy").claims] == ["Cy", "Cy"]
+
+
+def test_the_roles_use_only_meanings_and_tests_that_exist():
+    meanings = {*vocabulary.load("columns"), "money"}
+    rules = vocabulary.load("columns_roles")
+    assert set(rules["decisive"]) <= meanings
+    for rule in rules["roles"].values():
+        assert {*rule["is"], *rule["with"], *rule.get("never", ())} <= meanings
+        assert rule.get("values", "words") in values.TESTS
