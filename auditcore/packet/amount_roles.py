@@ -9,7 +9,7 @@ from auditcore.errors import ColumnQuestion, InputError
 from auditcore.money import ZERO, read_amount, read_currency
 from auditcore.packet import values
 from auditcore.packet.grid import Cells, Grid
-from auditcore.packet.words import is_one_of, quoted, says_nothing, words_of
+from auditcore.packet.words import is_one_of, mentions, quoted, says_nothing, words_of
 
 _ROWS_COMPARED = 2_000
 _PARTS = ("net", "approval")  # amounts that differ from the claim for other reasons than currency
@@ -30,7 +30,7 @@ def assign_money_roles(
     if "currency" in roles and (roles["currency"] not in currencies or "currency" in closed):
         currencies = [roles["currency"]]
     pair = None if "converted" in closed else _conversion(fits, currencies, roles.get("amount"))
-    if pair:
+    if pair and not _explained_by_extras(grid, *pair):  # a "base amount" may be the amount before tax
         roles["amount"], roles["converted"] = pair
     elif "amount" not in roles:
         roles["amount"] = _best_amount(grid, fits) if fits else _amount_by_values(grid, roles)
@@ -56,7 +56,8 @@ def _conversion(
     pairs = [pair for pair in _pairs(ranked, chosen) if not any(column.name.says(*_PARTS) for column in pair)]
     for spent, home in pairs:
         has_currency = currencies or spent.name.currency or values.share(spent, _names_a_currency) > 0
-        if has_currency and _names_show_conversion(spent, home, currencies):
+        is_explicit = home.name.says("converted") and mentions(home.header, "conversion")
+        if (has_currency or is_explicit) and _names_show_conversion(spent, home, currencies):
             return spent, home
     order = list(fits)
     for spent, home in pairs:
@@ -223,7 +224,7 @@ def _numbers(column: Cells) -> list[Decimal]:
 
 
 def _same_amounts(first: Cells, second: Cells) -> bool:
-    return first.texts() == second.texts()
+    return first.read(read_amount) == second.read(read_amount)
 
 
 def _total_of_parts(grid: Grid, rivals: list[Cells]) -> Cells | None:
@@ -233,14 +234,19 @@ def _total_of_parts(grid: Grid, rivals: list[Cells]) -> Cells | None:
         return None
     total = totals[0]
     base = next(column for column in rivals if column is not total)
+    return total if _explained_by_extras(grid, total, base) else None
+
+
+def _explained_by_extras(grid: Grid, total: Cells, base: Cells) -> bool:
+    """Whether tax, tip and fees make up the difference on the rows where the two differ."""
     extras = [
         _numbers(column)
         for column in grid.columns
         if column.name.says("tax", "part") and not column.name.says("rate") and "%" not in column.header
     ]
     rows = zip(_numbers(total), _numbers(base), *extras, strict=True)
-    explained = [whole == sum(parts) for whole, *parts in rows]
-    return total if sum(explained) >= 0.8 * len(explained) else None
+    explained = [whole == part + sum(rest) for whole, part, *rest in rows if whole != part]
+    return bool(explained) and sum(explained) >= 0.8 * len(explained)
 
 
 def _amount_by_values(grid: Grid, roles: dict[str, Cells]) -> Cells:

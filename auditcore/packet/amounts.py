@@ -199,6 +199,7 @@ def _stands_for(symbol: str, currency: str | None) -> bool:
 def _add_conversions(roles: Roles, money: Money, converted: list[Amount | None], cells: list[str]) -> None:
     home = money.converted_currency = _converted_currency(roles, money, converted)
     is_extra = roles["amount"].name.says("original", "local")
+    not_foreign = {None, home} if is_extra else {None}
     column = roles.get("converted_currency")
     stated = column.read(_currency_as_written) if column else [None] * len(converted)
     for row, (figure, cell) in enumerate(zip(converted, cells, strict=True)):
@@ -206,7 +207,7 @@ def _add_conversions(roles: Roles, money: Money, converted: list[Amount | None],
         is_blank = not amount and (amount is not None or says_nothing(money.cells[row]))
         if figure is None or (amount and not figure[0]):
             money.cells[row] = money.cells[row] or cell
-        elif is_blank or currency != home or (is_extra and money.currencies[row] in (None, home)):
+        elif is_blank or currency != home or money.currencies[row] in not_foreign:
             # No foreign figure, or none that can be used: the converted one is the claim.
             money.amounts[row], money.cells[row], money.currencies[row] = figure[0], cell, currency
             money.converted[row] = figure[0] if currency == home else None

@@ -147,6 +147,16 @@ def test_an_original_currency_without_its_amount_does_not_describe_the_claim(loa
     assert column(packet, "currency") == [None, None]
 
 
+def test_a_converted_amount_is_the_claim_where_no_currency_is_named(load):
+    packet = load(table("Amount;Converted amount", "3000;20.10", "9.00;"))
+    assert column(packet, "amount") == ["20.10", "9.00"]
+
+
+def test_a_base_amount_before_tax_is_no_conversion(load):
+    packet = load(table("Base amount;GST;Total;Currency", "100.00;18.00;118.00;INR"))
+    assert (column(packet, "amount"), column(packet, "converted")) == (["118.00"], [None])
+
+
 def test_a_column_for_each_currency(load):
     packet = load(table("Amount (USD);Amount (EUR)", "10.00;", ";20.00"))
     assert (column(packet, "amount"), column(packet, "currency")) == (["10.00", "20.00"], ["USD", "EUR"])
