@@ -4,9 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
-from auditcore.model.rules import Clause, Condition, Status
+from auditcore.model.rules import Clause, Rule, Status
 from auditcore.policy.layout.passages import Frame, Passage, read_passages
-from auditcore.policy.layout.statements import Statement, normal_frames, run_in_heading, sentence_statements
+from auditcore.policy.layout.statements import (
+    Statement,
+    normal,
+    normal_frames,
+    run_in_heading,
+    sentence_statements,
+)
 from auditcore.policy.layout.tables import row_statements
 from auditcore.policy.quantities import figures, has_figure
 from auditcore.policy.recognisers import naming
@@ -42,7 +48,7 @@ class Draft:
 
     def clause(self) -> Clause:
         passage = self.passage
-        doubt = self.doubt or next(filter(None, (_undecidable(f.rule.condition) for f in self.found)), "")
+        doubt = self.doubt or next(filter(None, (_undecidable(f.rule) for f in self.found)), "")
         status: Status = (
             "unchecked" if doubt else "enforced" if self.found or self.built_in else "informational"
         )
@@ -60,10 +66,12 @@ class Draft:
         return Clause(text, first, last, status, rules, context, tuple(dict.fromkeys(subjects)), doubt)
 
 
-def _undecidable(condition: Condition | None) -> str:
-    if condition and condition.about in ("case", "exception") and not condition.otherwise:
-        return f'a packet does not show when this applies: "{condition.text}"'
-    return ""
+def _undecidable(rule: Rule) -> str:
+    condition = rule.condition
+    if condition is None or condition.otherwise or (rule.kind == "prohibited" and rule.lifted_by_approval):
+        return ""
+    is_decided = condition.about not in ("case", "exception")
+    return "" if is_decided else f'a packet does not show when this applies: "{condition.text}"'
 
 
 def read_drafts(text: str) -> Iterator[Draft]:
@@ -76,13 +84,15 @@ def read_drafts(text: str) -> Iterator[Draft]:
         draft = Draft(passage)
         if len(passage.text) > LONGEST_PASSAGE:
             draft.doubt = "it is too long to read as one sentence"
-        elif passage.form != "heading" or (not passage.cells and has_figure(passage.text)):
+        elif passage.form != "heading" or _states_amount(passage):
             heading = run_in_heading(passage) if following and following.follows else None
             statements = [] if heading else _statements(passage, labels, earlier)
             for statement in statements:
                 _add(draft, statement)
             if heading:
                 labels = (heading,)
+            elif passage.text.endswith("?") and not has_figure(passage.text):
+                labels, earlier = (Frame(normal(passage.text), "question", passage.lines[0].number),), ()
             elif statements:
                 last = statements[-1]
                 labels = tuple(frame for frame in last.frames if frame.kind == "label")[:3]
@@ -150,11 +160,16 @@ def _unread(statement: Statement, passage: Passage) -> Doubt | Understood:
         return Understood(enforced=True)
     if any(figures(text)):
         return Doubt("it sets a figure that the audit does not check")
-    if statement.listed and not statement.earlier and refusing_frame(statement) and not text.endswith(":"):
+    if not statement.earlier and not text.endswith(":") and refusing_frame(statement, loosely=True):
         return Doubt("it is listed as not paid for, but names no one thing")
     if text.endswith((":", "?")) or cue("housekeeping").search(text) or is_row_name:
         return Understood(enforced=False)
     above = statement.lead
-    if cue("binding").search(text) or cue("demand").search(above):
+    is_private_thing = any(is_private(mention.topic) for mention in naming.mentions(text))
+    if is_private_thing or cue("binding").search(text) or cue("demand").search(above):
         return Doubt("the audit has no check for it")
     return Understood(enforced=False)
+
+
+def _states_amount(heading: Passage) -> bool:
+    return not heading.cells and any(amount.currency for amount in figures(heading.text).amounts)

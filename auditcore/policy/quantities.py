@@ -27,9 +27,11 @@ _SIGNS = "|".join(
     re.escape(sign) for sign in sorted(money.SYMBOLS, key=len, reverse=True) if not sign[-1].isalpha()
 )
 _CODES = "|".join(sorted((money.CODES - _WORDLIKE) | {"RS", "RM", "ZŁ", "KČ", "KR"}))
+# Rand and naira, but not an id such as R001 or R2.
+_LETTER_SIGN = r"(?<![\w-])(?-i:[RN])(?=[1-9](?:\d|[\ ,.]\d\d))"
 CURRENCY = (
     rf"(?:(?<![a-z])(?:{_CODES}|(?-i:{'|'.join(sorted(_WORDLIKE))}))(?![a-z])(?:\ ?[$€£₹])?"
-    rf"|(?<![a-z])(?:{_SIGNS})|{any_of(_CURRENCY_NAMES)})"
+    rf"|{_LETTER_SIGN}|(?<![a-z])(?:{_SIGNS})|{any_of(name for name in _CURRENCY_NAMES if len(name) > 1)})"
 )
 # Grouped in threes, or in lakhs; else plain, with either decimal mark.
 _NUMBER = r"""(?:[1-9]\d{0,2}(?:,\d\d(?=,\d)){0,3}(?:[,.'\ ]\d{3}(?!\d)){1,3}(?:[.,]\d{1,2})?
@@ -40,7 +42,7 @@ _FIGURE = pattern(
         (?:\ ?(?P<multiple>{multiples})\b)?(?:[.,]-|/-)?
         (?: \ ?(?P<percent>%|per\ ?cent\b)
           | (?P<minor>p\b|c\b|\ ?¢|\ ?(?:pence|cents?|ct|paise)\b)
-          | [\ -]?(?:(?P<working>business|working|work)\ ?|calendar\ |consecutive\ |full\ )?
+          | \+?[\ -]?(?:(?P<working>business|working|work)\ ?|calendar\ |consecutive\ |full\ )?
             (?P<time>hour|day|week|fortnight|month|year)s?\b
           | \ ?(?P<after>{currency})(?!\ ?\d) )?""",
     currency=CURRENCY,
@@ -49,11 +51,13 @@ _FIGURE = pattern(
 )
 # A number with no currency is money only where the words around it leave nothing else.
 _BEFORE_BARE = pattern(r"(?:^|[:=<>≤≥(|]|[–—-]\ |{bound}\.?|{before_amount})\ ?$")
-_AFTER_BARE = pattern(r"$|[,;)+/|]|:\ |\.(?!\d)|\ [(–—/|-]|[–-]\d|\ {after_amount}|\ {verb}")
+_AFTER_BARE = pattern(
+    r"$|[,;)/|]|\+(?!\ ?(?:night|people|person|guest|attendee|mile|km|star|team))|:\ |\.(?!\d)|\ [(–—/|-]|[–-]\d|\ {after_amount}|\ {verb}"
+)
 _ENDS_BARE = pattern(r"\ ?(?:per\b|/\ ?[a-z]|a\ (?:night|day|week|month|year|head)\b|{ceiling})")
 _RANGE = pattern(r"\ ?(?:-|–|—|to|and|up\ to|through)\ ?")
 _SPELLED = pattern(
-    r"""(?P<words>{number}(?:(?:[\ -]|\ and\ ){number}){{0,6}})
+    r"""(?<!any\ )(?P<words>{number}(?:(?:[\ -]|\ and\ ){number}){{0,6}})
         (?:\ \((?P<figures>\d[\d,.]*%?)\)|(?=[\ -](?:{counted}|{currency})))""",
     number=any_of([*_NUMBER_WORDS, "hundred", "thousand"]),
     currency=CURRENCY,
@@ -63,6 +67,10 @@ _ONE_PERIOD = pattern(
 )
 _REPEATED = pattern(
     r"\b[\d,]+\ (?:\w+\ )?(?:dollars|pounds|euros?|per\ ?cent|cents|days)\ \(([^()a-z]*\d[^()]{{0,9}})\)"
+)
+_LARGE = pattern(r"(?:m|bn|b)\b|\ (?:million|billion|crore)")  # a company's figures, never a claim's
+_ORDINAL = pattern(
+    r"\b(?:[a-z-]+(?:th|st|nd|rd)\ \()?(\d{{1,3}})(?:th|st|nd|rd)\)?\ day\ (?=following|after)"
 )
 
 
@@ -94,7 +102,7 @@ class Figures(NamedTuple):
 def in_figures(text: str) -> str:
     """Write "thirty (30) days", "fifty dollars" and "within a month" with digits."""
     text = _SPELLED.sub(lambda found: found["figures"] or str(_spelled_value(found["words"])), text)
-    return _REPEATED.sub(r"\1", _ONE_PERIOD.sub(r"\1 1 ", text))
+    return _ORDINAL.sub(r"\1 days ", _REPEATED.sub(r"\1", _ONE_PERIOD.sub(r"\1 1 ", text)))
 
 
 def _spelled_value(words: str) -> int:
@@ -144,7 +152,7 @@ def _amount(text: str, found: re.Match[str]) -> Amount | None:
     currency = next((code for code in named if code and code != "$"), named[0] if named else None)
     if found["minor"]:
         value, currency = value / 100, "GBP" if found["minor"].strip().lower() in ("p", "pence") else currency
-    elif not named and not _is_bare_amount(text, found):
+    elif _LARGE.match(text, found.end()) or (not named and not _is_bare_amount(text, found)):
         return None
     return Amount(value, currency, found.start(), found.end(), found["number"])
 

@@ -54,7 +54,7 @@ def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
     """Adjust the drafts' rules in place; return a warning for each conflict."""
     _amend(drafts)
     _add_exceptions(drafts)
-    _drop_restated_approvals(drafts)
+    _drop_restated_thresholds(drafts)
     _drop_passing_demands(drafts)
     siblings: dict[tuple[Any, ...], list[_Place]] = defaultdict(list)
     for place in _places(drafts, "cap", "mileage", "tip", "receipt", "deadline"):
@@ -109,24 +109,6 @@ def _apply(amendment: Amendment, caps: list[_Place], sources: list[Draft]) -> No
         draft.built_in |= bool(caps)
         if not caps:
             draft.doubt = draft.doubt or "it speaks of a limit that was not found"
-
-
-def _drop_restated_approvals(drafts: list[Draft]) -> None:
-    """ "Up to 500: no approval" adds nothing beside "over 500: a director"."""
-    stated = {place.rule.value for place in _places(drafts, "approval") if place.found.manner != "waiver"}
-    nearby = {round(value) + step for value in stated if value for step in (-1, 0, 1)}
-    for draft in drafts:
-        kept = [
-            found
-            for found in draft.found
-            if not (
-                found.rule.kind == "approval"
-                and found.manner == "waiver"
-                and round(found.rule.value or 0) in nearby
-            )
-        ]
-        draft.built_in |= len(kept) < len(draft.found)
-        draft.found = kept
 
 
 def _mark_default(group: list[_Place]) -> None:
@@ -224,3 +206,25 @@ def _align_receipts(group: list[_Place]) -> None:
             # A tax invoice above 100 waives no receipt below it.
             place.change(condition=Condition("for a special kind of receipt", "case"))
             place.draft.doubt = "the audit does not tell this kind of receipt from others"
+
+
+def _drop_restated_thresholds(drafts: list[Draft]) -> None:
+    """ "Up to 500: no approval" adds nothing beside "over 500: a director" or "from 501"."""
+    stated = {
+        (place.rule.kind, round(place.rule.value) + step)
+        for place in _places(drafts, "approval", "receipt")
+        if place.rule.value and place.found.manner != "waiver"
+        for step in (-1, 0, 1)
+    }
+    for draft in drafts:
+        # A sentence that waives receipts is worth quoting to the claimant; a table's lowest band is not.
+        kinds = ("approval", "receipt") if draft.passage.form == "row" else ("approval",)
+        kept = [
+            found
+            for found in draft.found
+            if found.manner != "waiver"
+            or found.rule.kind not in kinds
+            or (found.rule.kind, round(found.rule.value or 0)) not in stated
+        ]
+        draft.built_in |= len(kept) < len(draft.found)
+        draft.found = kept

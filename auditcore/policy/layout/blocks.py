@@ -21,7 +21,7 @@ _BULLET = re.compile(r"(?:[-*+–—o]\s+|[•◦▪·●‣■]\s*)(?:\[[ xX]\]
 _NUMBERING = re.compile(
     rf"""(?:\*\*)?(?:
         (?:section|article|rule|clause|§)\ ?(?P<named>\d{{1,3}}(?:\.\d{{1,2}}){{0,4}})(?:[.:)]|\ [-–—])
-      | (?:§\ ?)?(?P<dotted>[1-9]\d?(?:\.[1-9]\d?){{1,4}})[.)]?(?!\s+(?:per\ (?!diem)|a\ (?:mile|km)|{CURRENCY}\W))
+      | (?:§\ ?)?(?P<dotted>[1-9]\d?(?:\.(?:[1-9]\d?|0(?!\d))){{1,4}})[.)]?(?!\s+(?:per\ (?!diem)|a\ (?:mile|km)|{CURRENCY}\W))
       | (?P<simple>\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,5}})[.)])
       | \[?(?P<code>[a-z]{{1,5}}(?:-[a-z]{{1,5}}){{0,2}}-\d{{1,4}}(?:\.\d{{1,2}})?|[a-z]\d{{1,2}}(?=[.:]))[\].:]?
       | (?P<speaker>[qa]|question|answer):
@@ -30,6 +30,7 @@ _NUMBERING = re.compile(
 )
 _DANGLING = re.compile(rf"(?:,|{cue('dangling').pattern})$", re.IGNORECASE)
 _LONGEST_TITLE = 8  # words
+_BARE_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
 
 
 @dataclass
@@ -122,7 +123,13 @@ def _block(number: int, line: str, following: str, above: Block | None) -> Block
         return None
     if level := _heading_level(line, shown, following.strip(), above):
         crossed = markup.is_crossed(bare.lstrip("# "))
-        return Block("heading", [Line(number, _without_number(shown.strip("# ")))], (level, 0), (), crossed)
+        return Block(
+            "heading",
+            [Line(number, _BARE_NUMBER.sub("", _without_number(shown.strip("# "))))],
+            (level, 0),
+            (),
+            crossed,
+        )
     indent = len(line) - len(line.lstrip())
     bullet = _BULLET.match(bare)
     rest = bare[bullet.end() :] if bullet else bare

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from auditcore.policy.layout.blocks import PLAIN, QUESTION, Block, is_title, read_blocks
 from auditcore.policy.layout.markup import Line
 from auditcore.policy.layout.sentences import sentences
 from auditcore.policy.quantities import has_figure
+from auditcore.policy.wording import cue
+from auditcore.subjects.topics import FILLER, find_topics
+from auditcore.subjects.words import words
 
 FrameKind = Literal["label", "column", "lead", "question", "heading", "title"]
 
@@ -17,6 +20,7 @@ _INLINE_BULLET = re.compile(r" [-•*] ")
 _LONGEST_FRAME = 300  # characters
 _DEEPEST = 6  # lead-ins that a passage keeps
 _CROSS = "Not reimbursable"
+_TITLE_BLOCKS = 3  # a company's name, a department and the document's own name
 
 
 class Frame(NamedTuple):
@@ -78,33 +82,30 @@ def _frame(text: str, kind: FrameKind, line: int) -> Frame:
 def read_passages(text: str) -> Iterator[Passage]:
     blocks = list(read_blocks(text))
     outline = _Outline()
-    for block, following in pairwise([*blocks, None]):
-        assert block is not None
-        if block.kind == "heading":
-            yield _heading(block, outline, is_document_title=block is blocks[0] and _heads_all(blocks))
-            continue
-        if block.kind == "text":
-            yield from _paragraph(block, following, outline, first=block is blocks[0])
-            continue
-        yield from _item(block, outline) if block.kind == "item" else _row(block, outline)
-        outline.bare_heading = False
+    titles = _count_titles(blocks)
+    for index, (block, following) in enumerate(zip_longest(blocks, blocks[1:])):
+        if index < titles:
+            for line in block.lines:
+                outline.open_heading(0, _frame(line.text, "title", line.number))
+                yield Passage((line,), (), "heading")
+        elif block.kind == "heading":
+            yield _heading(block, outline)
+        elif block.kind == "text":
+            yield from _paragraph(block, following, outline)
+        else:
+            yield from _item(block, outline) if block.kind == "item" else _row(block, outline)
+            outline.bare_heading = False
 
 
-def _heads_all(blocks: list[Block]) -> bool:
-    level = blocks[0].rank
-    return level == (1, 0) or not any(b.kind == "heading" and b.rank == level for b in blocks[1:])
-
-
-def _heading(block: Block, outline: _Outline, *, is_document_title: bool) -> Passage:
+def _heading(block: Block, outline: _Outline) -> Passage:
     number, text = block.lines[0]
-    is_question = text.endswith("?")
-    kind: FrameKind = "question" if is_question else "title" if is_document_title else "heading"
+    kind: FrameKind = "question" if text.endswith("?") else "heading"
     level = min(block.rank[0], QUESTION)
     outline.open_heading(level, _frame(f"{_CROSS}: {text}" if block.crossed else text, kind, number))
     return Passage(tuple(block.lines), outline.frames()[1:], "heading")
 
 
-def _paragraph(block: Block, following: Block | None, outline: _Outline, *, first: bool) -> Iterator[Passage]:
+def _paragraph(block: Block, following: Block | None, outline: _Outline) -> Iterator[Passage]:
     found = list(sentences(block.lines))
     # A lead-in holds for the paragraph straight after its colon, but not for one after its list.
     if outline.lead_rank is not None or not (outline.lead and outline.lead.text.endswith(":")):
@@ -114,7 +115,7 @@ def _paragraph(block: Block, following: Block | None, outline: _Outline, *, firs
         outline.parents = []
     if _opens_with_title(found, outline):
         title = found.pop(0)
-        outline.open_heading(PLAIN, _frame(title[0].text, "title" if first else "heading", title[0].number))
+        outline.open_heading(PLAIN, _frame(title[0].text, "heading", title[0].number))
         yield Passage(tuple(title), outline.frames()[1:], "heading")
         if not found:
             return
@@ -189,3 +190,32 @@ def _row(block: Block, outline: _Outline) -> Iterator[Passage]:
     outline.above = cells
     if any(block.cells):
         yield Passage(tuple(block.lines), outline.frames(), "row", cells=cells, header=outline.header)
+
+
+def _count_titles(blocks: list[Block]) -> int:
+    """How many opening blocks name the whole document, and so narrow none of its rules."""
+    count = 0
+    for block in blocks[:_TITLE_BLOCKS]:
+        texts = [line.text for line in block.lines]
+        is_bare = block.kind == "text" and all(is_title(text) and ":" not in text for text in texts)
+        if not (block.kind == "heading" or is_bare) or any(map(has_figure, texts)):
+            break
+        stands_alone = block.rank == (1, 0) or not any(
+            b.kind == "heading" and b.rank == block.rank for b in blocks[1:]
+        )
+        names_document = any(map(cue("document").search, texts)) or (not count and stands_alone)
+        if not names_document or _is_one_topic(texts[-1]):
+            break
+        count += 1
+    return count
+
+
+def _is_one_topic(text: str) -> bool:
+    """ "Hotel policy" heads rules about hotels; "Acme Hotel Supplies" and "Travel policy" do not."""
+    said = words(cue("document").sub("", text))
+    found = find_topics(said)
+    return (
+        len(found) == 1
+        and found[0].meaning != "travel"
+        and FILLER.issuperset(said[: found[0].start] + said[found[0].end :])
+    )

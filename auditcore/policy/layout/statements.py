@@ -10,8 +10,8 @@ from auditcore.policy.quantities import has_figure, in_figures
 from auditcore.policy.wording import cue, pattern
 
 _CONTRACTIONS = {"won't": "will not", "can't": "cannot", "can not": "cannot", "shan't": "shall not"}
-_CONTRACTION = pattern(r"won't|can't|can not\b|shan't|n't\b|'ll\b|'re\b")
-_ENDINGS = {"n't": " not", "'ll": " will", "'re": " are"}
+_CONTRACTION = pattern(r"won't|can't|can not\b|shan't|n't\b|'ll\b|'re\b|'ve\b")
+_ENDINGS = {"n't": " not", "'ll": " will", "'re": " are", "'ve": " have"}
 _SPELLING = str.maketrans({"’": "'", "‘": "'", "“": "", "”": "", '"': "", "_": " ", "‑": "-", "−": "-"})
 _LABEL = re.compile(r"(?P<label>[^:]{1,160}?)(?P<mark>: | [-–—=] | ?— ?| (?:->|=>|→) )(?=\S)")
 # Where a second statement starts: after a semicolon or "but", or at "and" with a subject and verb of its own.
@@ -19,7 +19,7 @@ _JOINT = pattern(
     r""";\ (?:and\ |but\ |however,?\ )?
       | ,?\ (?:but|however,?|although|though|whereas)\ (?!only|not\ (?:more|above|over|exceed|to\ |limited)|no\ more)
       | ,\ (?:and\ |so\ )?(?=no\ (?!more|later|matter|higher|exception|reimburs|pay|refund|money))
-      | (?P<maybe>,?\ and\ | ,\ so\  | \ [–—-]\  | ,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
+      | (?P<maybe>,?\ and\ (?!(?:up|over|above|under|below)\b)| ,\ so\  | \ [–—-]\  | ,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
 )
 _SUBJECT_AND_VERB = pattern(
     r"(?!(?:that|which|who)\b)(?:[\w'$€£.-]+\ ){{0,6}}?(?:{verb}|not\ reimbursable|excluded)"
@@ -31,7 +31,7 @@ _BRACKETED_RULE = pattern(
 # "Receipts are needed for hotels, and for anything over 25" makes two demands.
 _TWO_DEMANDS = pattern(
     r"""(?P<demand>.{{0,80}}?(?:{receipt}|{approval}).{{0,40}}?\ for)\ (?P<first>[^;]+?)
-        ,?\ (?:and|plus|as\ well\ as)\ (?:always\ )?(?:for\ |(?=all\ |any|every))(?P<second>[^;]+)"""
+        ,?\ (?:and|plus|as\ well\ as)(?:,[^,]{{1,40}},)?\ (?:always\ )?(?:for\ |(?=all\ |any|every))(?P<second>[^;]+)"""
 )
 
 

@@ -14,8 +14,9 @@ _NUMBER = re.compile(r"[\d][\d.,' ]*")
 _EMPTY = pattern(r"[-–—]*|n/?a")
 _CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
 _UNIT = pattern(r"(?:per\ |/|a\ |each\ )?{unit}(?:,?\ ?(?:per\ |/){unit})?")
-_UNIT_IN_HEADER = pattern(r"%|percent|\bdays\b")
+_UNIT_IN_HEADER = pattern(r"%|percent|\b(?:days|pence|cents)\b")
 _WIDEST = 12  # columns
+_CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
 
 
 def row_statements(row: Passage) -> Iterator[Statement]:
@@ -25,8 +26,17 @@ def row_statements(row: Passage) -> Iterator[Statement]:
     cells = [
         (column, cell.strip())
         for column, cell in zip(columns, row.cells, strict=False)
-        if not _EMPTY.fullmatch(cell) and not cue("index_column").fullmatch(column.text)
+        if not _EMPTY.fullmatch(cell)
+        and column.text != "#"
+        and not cue("index_column").fullmatch(column.text)
     ]
+    if (
+        len(cells) > 1
+        and _CLAUSE_NUMBER.fullmatch(cells[0][1])
+        and cue("numbered").search(cells[0][0].text)
+        and not _names_row(*cells[0])
+    ):
+        del cells[0]
     frames = normal_frames(row.frames)
     if any(cue("refusing_column").search(column.text) for column, _ in cells[1:2] or cells) and _side_by_side(
         cells
@@ -35,13 +45,15 @@ def row_statements(row: Passage) -> Iterator[Statement]:
             yield from _cell_statements(cell, (column, *frames), line)
         return
     units = [_as_unit(column, cell) for column, cell in cells]
+    if all(units):
+        return
     unit = " ".join(filter(None, units))
     cells = [each for each, is_unit in zip(cells, units, strict=True) if not is_unit]
-    count = next((i for i, each in enumerate(cells) if not _names_row(*each)), min(1, len(cells)))
+    count = next((i for i, each in enumerate(cells) if not _names_row(*each)), min(1, len(cells) - 1))
     names = tuple(Frame(_name(column, cell), "label", line) for column, cell in reversed(cells[:count]))
     named_by = tuple(column for column, _ in cells[:count])
     said = cells[count:]
-    if not count and len(said) > 1:
+    if not count and len(said) > 1 and not cue("verb").search(said[0][1]):
         # A band and what it needs: "Over 500 | Director".
         text = ": ".join(_with_unit(*each) for each in said)
         yield Statement(normal(text), (*(column for column, _ in reversed(said)), *frames), listed=True)

@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
 
-from auditcore.model.rules import Rule
 from auditcore.policy.layout.statements import Statement
-from auditcore.policy.recognisers import caps, circumstances, naming, units
+from auditcore.policy.recognisers import caps, naming, units
 from auditcore.policy.recognisers.mileage import distance_unit, is_bare_rate, read_mileage
 from auditcore.policy.recognisers.pieces import Piece, pieces
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
-from auditcore.policy.recognisers.scope import scope_of
+from auditcore.policy.recognisers.thresholds import Paper, is_threshold, read_threshold
 from auditcore.policy.wording import cue, pattern
 
-Paper = Literal["receipt", "approval"]
 _PAPERS: tuple[Paper, ...] = ("receipt", "approval")
 
 _WAIVED = pattern(r"{negation}|\b(?:without|optional|waived?|exempt|skip|unnecessary)\b")
@@ -25,8 +22,6 @@ _NO_RECEIPT_NEEDED = pattern(
     r"""\b(?:no|without(?:\ an?)?)\ (?:\w+\ )?{receipt} | {receipt}\ (?:\w+\ ){{0,2}}(?:not|optional|waived|unnecessary)
       | \b(?:not|no)\ (?:need|require|have\ to)\w*\ (?:\w+\ ){{0,4}}{receipt} | \bexempt\ from | \bskip\ the"""
 )
-_THRESHOLD = pattern(r"\bthreshold|\b(?:receipt|approval)\ (?:limit|minimum)")
-_AUTHORITY = pattern(r"\b(?:can|may)\ (?:approve|authori[sz]e|sign)|\bapproves?\ (?:\w+\ ){{0,3}}up\ to")
 _EXAMPLE_BEFORE = pattern(r"(?:{example}|\be\.g\b)[^()]*$")
 _ANOTHER_DEMAND = pattern(
     r"\b(?:addressed|quotes?|quotations?|purchase\ orders?|procurement|tender|affidavit|declaration)\b"
@@ -35,6 +30,18 @@ _KEEP_UNDER = pattern(
     r"{granting}|\b(?:keep|kept|stay|remain|aim|must|should|shall|needs?\ to|ha(?:s|ve)\ to)\b"
 )
 _IS = pattern(r"\b(?:is|are|allows?|allowed)\ $")
+_LOST_RECEIPT = pattern(
+    r"\b(?:missing|lost|lose|misplaced?)\b.{{0,20}}receipt|receipts?\ (?:is|are|was)\ (?:missing|lost|unavail)"
+)
+_LIMIT_WORD = pattern(r"\b(?:max|limit|cap|allowance|per\ diem|budget|stipend)")
+_BRACKETS = re.compile(r"\([^()]*\)")
+_NEEDS_RECEIPT = pattern(
+    r"\b(?:requires?|needs?)\ (?:an?\ )?receipt|\breceipts?\ (?:is|are)\ (?:required|needed)"
+)
+_SUPPOSING = pattern(r"(?:for\ )?(?:example|instance|say)\b")
+_LONGEST_TERSE = 9  # words
+_NO_THING_MAY = pattern(r"no\ \w")
+_WORD = pattern(r"[a-z]{{4}}")
 
 
 def read_amounts(statement: Statement) -> Iterator[Reading]:
@@ -44,158 +51,145 @@ def read_amounts(statement: Statement) -> Iterator[Reading]:
     for piece in found:
         if _is_example(piece, statement):
             yield Understood(enforced=False)
+        elif _is_about_lost_receipt(piece, statement):
+            yield Doubt("the audit does not follow the procedure for a lost receipt")
         elif (per := distance_unit(piece, statement, found)) or is_bare_rate(piece, statement):
             yield read_mileage(piece, statement, per, found[0])
         elif papers := _papers(piece, statement, papers):
             for paper in papers:
-                yield from _threshold(paper, piece, statement, found[0])
+                yield from read_threshold(paper, piece, statement, found[0])
         elif _is_cap(piece, statement, follows_cap=bool(subjects)):
             readings = list(caps.read_cap(piece, statement, found, subjects))
             subjects = tuple(r.rule.subject for r in readings if isinstance(r, Found) and r.rule.subject)
             yield from readings
-        else:
+        elif not any(other is not piece and other.amount.value == piece.amount.value for other in found):
             yield Doubt("its amount is no cap, rate or threshold that the audit knows")
 
 
 def _is_example(piece: Piece, statement: Statement) -> bool:
-    above = [frame.text for frame in statement.frames[:2] if len(frame.text.split()) <= 4]
-    opening = statement.text[: piece.amount.start]
-    return (
-        any(map(cue("example").search, above))
-        or bool(_EXAMPLE_BEFORE.search(opening) and piece.bound == "none")
-        or bool(re.match(r"(?i)(?:for )?(?:example|instance)\b", opening))
-    )
+    titles = [frame.text for frame in statement.frames[:2] if len(frame.text.split()) <= 4]
+    if any(map(cue("example").search, titles)) or any(
+        map(_SUPPOSING.match, (statement.text, *statement.earlier))
+    ):
+        return True
+    return piece.bound == "none" and bool(_EXAMPLE_BEFORE.search(statement.text[: piece.amount.start]))
 
 
 def _mentioned(text: str) -> tuple[Paper, ...]:
     return tuple(paper for paper in _PAPERS if cue(paper).search(text))
 
 
-def _from_context(statement: Statement) -> tuple[Paper, ...]:
+def _from_context(statement: Statement, only: str = "") -> tuple[Paper, ...]:
     """The paper that the nearest frame asks for; a frame that names both settles nothing."""
     for frame in statement.frames:
-        named = _mentioned(frame.text) if frame.kind != "title" else ()
+        named = _mentioned(frame.text) if frame.kind != "title" and only in ("", frame.kind) else ()
         if named:
             return named if len(named) == 1 else ()
     return ()
 
 
 def _papers(piece: Piece, statement: Statement, previous: tuple[Paper, ...]) -> tuple[Paper, ...]:
-    """What the amount is a threshold for, if it is one."""
+    """What the amount is a threshold for, if it is one. `previous` is what the amount before it was for."""
     text, bound = piece.text, piece.bound
     named = _mentioned(text)
     if _ANOTHER_DEMAND.search(text) and "approval" not in named:
         return ()
-    is_terse = not cue("verb").search(text) or bool(_NEEDS_ONE.search(text))
-    earlier = _mentioned(statement.earlier[0])[:1] if statement.earlier and _NEEDS_ONE.search(text) else ()
-    # The second half of "over 50 and under 500 needs approval", or of "over EUR 25 / USD 30".
-    borrowed = (previous or earlier or _from_context(statement)) if is_terse else ()
+    leans = not cue("verb").search(text) or bool(_NEEDS_ONE.search(text))
+    earlier = _mentioned(statement.earlier[0])[:1] if statement.earlier and leans else ()
+    asked = _from_context(statement, only="question")
+    borrowed = (previous or earlier or _from_context(statement)) if leans else asked
     if bound in ("over", "at least"):
-        if named == ("approval",) and _is_lifted_cap(piece):
-            return ()
-        if not named and not borrowed and not _REFUSED.search(text):
-            return _mentioned(statement.text[piece.amount.end :])[:1]
-        return named or (() if _REFUSED.search(text) and not earlier else borrowed)
-    if not named and previous and not re.search(r"[a-z]{4}", piece.before, re.IGNORECASE) and bound == "none":
-        return previous
-    if _THRESHOLD.search(f"{text} {statement.frames[0].text if statement.frames else ''}"):
+        return _from_above(piece, statement, named, borrowed)
+    if bound == "none" and previous and not named and not _WORD.search(piece.before):
+        return previous  # "over EUR 25 / USD 30"
+    if is_threshold(piece, statement):
         return named or _from_context(statement)
     return _from_below(piece, statement, named or borrowed)
-
-
-def _is_lifted_cap(piece: Piece) -> bool:
-    """ "No hotel may exceed 200 without approval" is a cap; "a hotel above 200 needs approval" is not."""
-    return (
-        bool(re.match(r"(?i)no \w", piece.before) and naming.groups(piece.before))
-        and "approv" not in piece.before
-    )
 
 
 def _from_below(piece: Piece, statement: Statement, papers: tuple[Paper, ...]) -> tuple[Paper, ...]:
     """ "Under 25, no receipt" and "up to 500 without approval" set thresholds; a cap may mention either."""
     text = piece.text
-    if piece.bound == "none" or units.period(piece.after) not in (None, "claim"):
+    if piece.bound == "none":
         return ()
-    has_subject = bool(naming.groups(text, strict=True) or naming.context_subjects(statement.frames))
-    is_limit = re.search(r"(?i)\b(?:max|limit|cap|allowance|per diem)", text)
-    if "receipt" in papers and _WAIVED.search(text) and not (is_limit and has_subject):
-        said_here = cue("receipt").search(text)
-        return ("receipt",) if not said_here or _NO_RECEIPT_NEEDED.search(text) else ()
-    if "approval" in papers and not has_subject:
-        return ("approval",)
-    return ()
-
-
-def _threshold(paper: Paper, piece: Piece, statement: Statement, first: Piece) -> Iterator[Reading]:
-    text, bound = piece.text, piece.bound
-    if bound == "none" and piece is not first:
-        bound = first.bound
-    from_below = bound in ("under", "at most") and not _THRESHOLD.search(text)
-    if paper == "approval" and from_below and not cue("self_approved").search(text):
-        yield from _lowest_band(piece)
-        return
-    value = piece.amount.upper if from_below and piece.amount.upper else piece.amount.value
-    if paper == "approval" and bound == "at least" and not value:
-        yield from _lowest_band(piece)
-        return
-    # A later piece with no subject of its own goes on about the first one's.
-    own_words = text if piece is first or naming.groups(text, strict=True) else f"{first.before} {text}"
-    scope = scope_of(
-        own_words
-        if piece is first or first.bound != "at most" or not naming.means_all_claims(text)
-        else text,
-        statement,
+    names_subject = bool(naming.groups(text, strict=True))
+    has_subject = names_subject or bool(naming.context_subjects(statement.frames))
+    is_limit = bool(_LIMIT_WORD.search(f"{text} {statement.lead}"))
+    is_periodic = units.period(piece.after) not in (None, "claim")
+    if "receipt" in papers and _WAIVED.search(text) and not is_periodic and not (is_limit and has_subject):
+        return ("receipt",) if not cue("receipt").search(text) or _NO_RECEIPT_NEEDED.search(text) else ()
+    # The lowest band of a scale of approvers: "Under 500: your manager".
+    is_band = (
+        not names_subject
+        and not is_limit
+        and (cue("approver").search(text) or _is_terse(text))
+        and not cue("exception").search(text)
     )
-    conditions = [
-        *circumstances.conditions_in(text, cases=False),
-        *circumstances.frame_conditions(statement.frames),
-    ]
-    per = units.period(piece.after)
-    if per == "unchecked" or (per not in (None, "claim") and paper == "receipt"):
-        per = None
-    is_special = paper == "receipt" and cue("special_receipt").search(text)
-    for subject in scope.subjects:
-        rule = Rule(
-            paper,
-            value,
-            subject,
-            per=None if per == "claim" else per,
-            per_person=units.per_person(text),
-            currency=piece.amount.currency,
-            condition=circumstances.all_of([each for each in conditions if each.about in ("place", "trip")]),
-            exempt=scope.exempt,
-            inclusive=bound in ("at least", "under"),
-        )
-        yield Found(
-            rule, piece.amount.written, "waiver" if from_below else "special" if is_special else "plain"
-        )
-
-
-def _lowest_band(piece: Piece) -> Iterator[Reading]:
-    if _AUTHORITY.search(piece.text):
-        yield Doubt("the audit does not check how much each approver may sign for")
-    else:
-        yield Doubt("it names who signs the smallest claims, which the audit does not check")
+    return ("approval",) if "approval" in papers and (is_band or not (has_subject or is_periodic)) else ()
 
 
 def _is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
     text, bound = piece.text, piece.bound
-    is_terse = not cue("verb").search(text)
+    is_limit = _LIMIT_WORD.search(f"{text} {statement.lead}")
     if cue("no_cap").search(text) or not (piece.amount.value or piece.amount.upper):
         return False
-    if bound in ("over", "at least") and piece.amount.upper is None:
-        return bound == "over" and bool(_REFUSED.search(f"{text} {statement.lead}"))
+    if cue("narrative").search(text) and bound != "at most":
+        return False
+    if piece.amount.upper:
+        return bool(is_limit)  # else a band, or what things usually cost
+    if bound in ("over", "at least"):
+        shares_denial = follows_cap and not cue("verb").search(text)  # "…, nor dinner more than 40"
+        return bound == "over" and bool(shares_denial or _REFUSED.search(f"{text} {statement.lead}"))
     if bound == "under":
-        return (is_terse or bool(_KEEP_UNDER.search(text))) and not cue("receipt").search(text)
-    if bound == "at most" or follows_cap or units.period(text) or units.per_person(text):
-        return True
-    if is_terse:
-        # With no currency and no word of a limit, it may be any number.
-        above = " ".join(frame.text for frame in statement.frames[:3])
+        return (_is_terse(text) or bool(_KEEP_UNDER.search(text))) and not cue("receipt").search(text)
+    if bound == "at most":
         return bool(
             piece.amount.currency
-            or cue("ceiling").search(above)
-            or naming.mentions(f"{text} {statement.lead}")
+            or is_limit
+            or naming.mentions(text)
+            or _is_terse(text)
+            or units.period(text)
         )
-    is_granted = cue("granting").search(piece.before) and not cue("negation").search(piece.before)
-    return bool(is_granted or _IS.search(piece.before))
+    return follows_cap or _is_allowance(piece, statement)
+
+
+def _is_about_lost_receipt(piece: Piece, statement: Statement) -> bool:
+    above = statement.frames[0].text if statement.frames else ""
+    return bool(_LOST_RECEIPT.search(f"{piece.text} {above}")) and not _NEEDS_RECEIPT.search(piece.text)
+
+
+def _is_terse(text: str) -> bool:
+    """Whether the words are a note rather than a sentence."""
+    text = _BRACKETS.sub("", text)
+    return not cue("verb").search(text) and len(text.split()) <= _LONGEST_TERSE
+
+
+def _from_above(
+    piece: Piece, statement: Statement, named: tuple[Paper, ...], borrowed: tuple[Paper, ...]
+) -> tuple[Paper, ...]:
+    # "No hotel may exceed 200 without approval" is a cap; "a hotel above 200 needs approval" is not.
+    is_cap = (
+        _NO_THING_MAY.match(piece.before) and naming.groups(piece.before) and not _mentioned(piece.before)
+    )
+    if named:
+        return () if named == ("approval",) and is_cap else named
+    if _REFUSED.search(piece.text) and not _NEEDS_ONE.search(piece.text):
+        return ()
+    # "Over 500 goes to the director": whoever is named beside a threshold signs for it.
+    signs: tuple[Paper, ...] = ("approval",) if cue("approver").search(piece.after) else ()
+    return borrowed or _mentioned(statement.text[piece.amount.end :])[:1] or signs
+
+
+def _is_allowance(piece: Piece, statement: Statement) -> bool:
+    """Whether an amount with no word of a limit is one all the same: "Lunch: 20", "we pay 50 a day"."""
+    text = piece.text
+    is_counted = bool(units.period(text) or units.per_person(text))
+    if _is_terse(text):
+        # With no currency and no period, it may be any number.
+        above = " ".join(frame.text for frame in statement.frames[:3])
+        is_named = naming.mentions(f"{text} {statement.lead}") or cue("ceiling").search(above)
+        return bool(piece.amount.currency or is_counted or is_named)
+    if cue("negation").search(piece.before):
+        return False
+    is_granted = cue("granting").search(text) or (is_counted and _IS.search(piece.before))
+    return bool(is_granted and (piece.amount.currency or is_counted))

@@ -17,7 +17,7 @@ _WHO = r"(?:[\w'/+&-]+\ ){0,6}?"
 _NEEDS = pattern(
     r"""(?:^|\ )(?:always\ |also\ |all\ )?(?:
           (?:will\ )?(?:requires?|needs?|must\ (?:have|get|receive|obtain|carry)|(?:is|are)\ subject\ to)\ {who}{approval}
-        | (?:must|shall|should|needs?\ to|ha(?:s|ve)\ to|(?:is|are)\ to)\ (?:always\ |first\ )?be\ (?:pre-?\ ?)?(?:approved|authori[sz]ed|signed\ off)
+        | (?:must|shall|should|needs?\ to|ha(?:s|ve)\ to|(?:is|are)\ to)\ (?:always\ |first\ )?be\ (?:pre-?\ ?)?(?:approved|authori[sz]ed|signed\ off|cleared|sanctioned|endorsed)
         | (?:(?:is|are)\ )?(?:(?:{paid}|{permitted})\ only|only\ (?:{paid}|{permitted})|^only)\ (?:with|if|when|after)\ {who}{approval}
       )""",
     who=_WHO,

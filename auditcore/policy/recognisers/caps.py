@@ -17,7 +17,7 @@ from auditcore.subjects.words import words
 
 _FOR_WHAT = pattern(r"\b(?:for|on|towards?|to\ cover|to\ spend\ on|to\ buy|in|of)\ ")
 _OBJECT = pattern(
-    r"\b(?:reimburses?|covers?|pays?\ for|claim|expense|buy|purchase|(?:limit|cap|allowance|budget|maximum)\ (?:for|on)|for)\ "
+    r"\b(?:reimburses?|covers?|pays?\ for|claim|expense|buy|purchase|keep|contribute\ to|(?:limit|cap|allowance|budget|maximum)\ (?:for|on)|for)\ "
 )
 _NAMED_ALLOWANCE = pattern(
     r"\b(?:an?|the|your)\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))|¤\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))"
@@ -25,9 +25,10 @@ _NAMED_ALLOWANCE = pattern(
 _MORE_IF_APPROVED = pattern(r"\b(?:with|if|when|subject\ to)\ (?:[\w']+\ ){{0,3}}(?:{approval}|approved)")
 _STATED_BY_DAY = ("hotel", "meal", "per diem", "mileage")
 _OBJECT_LINK = pattern(r"\b(?:for|on|towards?|cover|of|in|applies\ to)\b")
-_DAILY_ALLOWANCE = pattern(r"\b(?:daily|day)\ (?:rate|allowance)")
+_DAILY_ALLOWANCE = pattern(r"\bdaily\ (?:rate|allowance)")
 _EACH_BY_ITSELF = pattern(r"\beach\W*$|\beach\ (?:capped|limited|up\ to)")
 _TOPICS_ONLY = pattern(r"(?:and|&|/)\ per\ diem|per\ diems?\ (?:and|&)")
+_LIFTS = pattern(r"{beyond}|\b(?:unless|without|except|no)\b")
 
 
 def _is_name(name: str | None) -> bool:
@@ -48,7 +49,8 @@ def _longer_name(text: str, subjects: tuple[str, ...]) -> tuple[str, ...]:
 
 def _known_subjects(piece: Piece) -> tuple[str, ...]:
     text, mark = piece.text, len(piece.before)
-    found = naming.groups(text)
+    is_open = _open_subjects(piece._replace(after="")) and not naming.mentions(naming.first_phrase(text)[0])
+    found = naming.groups(text, strict=bool(is_open))
     before = [group for group in found if group[0].start < mark]
     after = [group for group in found if group[0].start > mark and _is_object(text[mark : group[0].start])]
     first = naming.names(text, before[0]) if before else ()
@@ -79,17 +81,23 @@ def _open_subjects(piece: Piece) -> tuple[str, ...]:
 def _framed_subjects(statement: Statement) -> tuple[tuple[str, ...], Condition | None]:
     """The subject from the context, and the label that only picks a case of it ("Hotel" > "Shared room")."""
     wider = naming.context_subjects(statement.frames)
+    vague: tuple[str, ...] = ()
     for frame in statement.frames:
         if frame.kind in ("heading", "title", "question") and (earlier := earlier_subjects(statement)):
             return earlier, None
-        if own := naming.frame_subjects(frame):
-            return _longer_name(frame.text, wider if naming.topic_of(own[0]) == "travel" else own), None
-        name = naming.open_name(frame.text) if frame.kind not in ("title", "question") else None
-        if name and _is_name(name) and (frame.kind == "label" or not wider):
-            if wider and naming.is_kind_of(wider[0], *_STATED_BY_DAY):
-                return wider, Condition(frame.text, "case")
-            return (name,), None
-    return earlier_subjects(statement), None
+        own = naming.frame_subjects(frame)
+        if own and naming.topic_of(own[0]) in ("travel", "per diem"):
+            vague = vague or _longer_name(frame.text, own)
+        elif own and not vague:
+            return _longer_name(frame.text, own), None
+        elif own:
+            return (own if naming.topic_of(wider[0]) != "per diem" else vague), None
+        elif frame.kind == "label" or (frame.kind not in ("title", "question") and not wider):
+            name = naming.open_name(frame.text)
+            if name and _is_name(name):
+                is_case = wider and naming.is_kind_of(wider[0], *_STATED_BY_DAY)
+                return (wider, Condition(frame.text, "case")) if is_case else ((name,), None)
+    return earlier_subjects(statement) or vague, None
 
 
 def _with_company(subjects: tuple[str, ...], frames: tuple[Frame, ...]) -> tuple[str, ...]:
@@ -124,7 +132,8 @@ def _subjects(
     if own and (topic != "travel" or not framed):
         return own, None
     opened = _open_subjects(piece)
-    if opened and not (settled and naming.is_kind_of(settled[0], *_STATED_BY_DAY)):
+    is_labelled = previous or any(frame.kind == "label" for frame in statement.frames)
+    if opened and not (is_labelled and settled and naming.is_kind_of(settled[0], *_STATED_BY_DAY)):
         return opened, None
     if not settled and _DAILY_ALLOWANCE.search(f"{piece.text} {statement.lead}"):
         return ("per diem",), None
@@ -135,6 +144,8 @@ def _period(piece: Piece, statement: Statement, siblings: list[Piece]) -> str | 
     # "15 for lunch and 30 for dinner per day" shares a period; "hotel 200 a night, dinner 50" does not.
     shared = [other.text for other in siblings if not _known_subjects(piece) or not _known_subjects(other)]
     shared += [siblings[0].before] if siblings and not _known_subjects(siblings[0]._replace(after="")) else []
+    if statement.earlier and not _known_subjects(piece) and not cue("verb").search(piece.text):
+        shared.append(statement.earlier[0])  # "…300 a year; interns, 100"
     frames = [frame.text for frame in statement.frames if frame.kind != "title"]
     found = filter(None, map(units.period, (piece.text, *shared)))
     return next(found, None) or next(filter(None, map(_frame_period, frames)), None)
@@ -183,7 +194,7 @@ def read_cap(
     if per == "unchecked":
         yield Doubt("the audit cannot count by this period")
         return
-    named, case = _subjects(piece, statement, per, previous)
+    named, case = _subjects(piece, statement, per, previous or _known_subjects(all_pieces[0]))
     if "respectively" in statement.text.lower():
         in_turn = _known_subjects(all_pieces[0])
         named = (in_turn[all_pieces.index(piece)],) if len(in_turn) == len(all_pieces) else ()
@@ -224,7 +235,7 @@ def _terms(piece: Piece, statement: Statement, all_pieces: list[Piece]) -> Rule:
         piece.amount.upper or piece.amount.value,
         per_person=any(map(units.per_person, (*own, all_pieces[0].before, *near))),
         currency=piece.amount.currency,
-        lifted_by_approval=any(map(cue("approval").search, own))
+        lifted_by_approval=any(cue("approval").search(text) and _LIFTS.search(text) for text in own)
         and not _MORE_IF_APPROVED.search(statement.text),
         before_tax=units.before_tax(said),
         before_tip=units.before_tip(said),

@@ -1,6 +1,5 @@
 """Deadlines for claims, apart from payment times, booking notice and retention periods."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -12,7 +11,8 @@ from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Underst
 from auditcore.policy.wording import cue, pattern
 
 _WITHIN = pattern(
-    r"\b(?:within|inside|in|(?:no|not)\ (?:later|more)\ than|by|have|has|at\ most|up\ to|maximum(?:\ of)?|max|due|is|of)\ (?:the\ (?:next|first)\ |a\ (?:period|maximum)\ of\ )?$|^$"
+    r"""\b(?:within|inside|in|by|is|of|due|have|has|got|at\ most|up\ to|max|maximum|at\ the\ latest|before
+            |(?:no|not)\ (?:later|more)\ than)\ (?:the\ (?:next\ |first\ )?|a\ (?:period|maximum)\ of\ )?$ | ^$"""
 )
 _PAST = pattern(
     r"\b(?:after|older\ than|more\ than|later\ than|over|beyond|past|exceeding|outside(?:\ of)?)\ (?:the\ )?$"
@@ -22,13 +22,25 @@ _REFUSED = pattern(
 )
 _MAYBE = pattern(r"\b(?:may|might|could|risk|discretion|taxable)\b")
 _HANDING_IN = pattern(
-    r"\b(?:submit\w*|file[ds]?|filing|sen[dt]|hand(?:ed)?\ in|turn(?:ed)?\ in|lodged?|upload\w*|claim(?:ed)?\ (?:it|them|within|your|expenses)|be\ (?:claimed|made|received|entered|reported|presented|requested)|reach|due|deadline|get\ .{{0,30}}\ in)\b"
+    r"""{handing_in} | \bclaim(?:ed)?\ (?:it|them|within|your|expenses)\b | \bget\ .{{0,30}}\ in\b
+      | \bbe\ (?:claimed|made|received|entered|reported|presented|requested|in)\b"""
 )
 _FROM_SUBMISSION = pattern(
     r"\ (?:of|after|from|following)\ (?:the\ |its\ |your\ |their\ |final\ |manager\ )?(?:date\ of\ )?{from_submission}"
 )
 _NOTICE = pattern(r"'?\ (?:in\ advance|before|prior|ahead|notice)")
 _NAMED_LIMIT = pattern(r"\ (?:submission|filing|claims?)\ (?:deadline|window|limit|period)|\ deadline")
+_TO_HAND_IN = pattern(
+    r"(?:\ (?:from|after|of)\ [\w\ ]{{1,40}}?)?\ to\ (?:\w+\ and\ )?(?:{handing_in}|claim|get|hand|turn)"
+)
+_FROM_SPENDING = pattern(
+    r"\ (?:of|after|from|following)\ (?:(?:the|you|your|a|an|date|of|end|each)\ )*{spent}"
+)
+_AIM = pattern(r"\b(?:to\ be|to\ get|for|to)\ $")
+_CLAIMS = pattern(r"\b(?:submissions?|claims?|expenses|reports?)\b")
+_OLD = pattern(r"older\ than|\bold\b|anything")
+_STATES_LIMIT = pattern(r"\b(?:have|has|got|is)\ $")
+_OPEN_BRACKET = pattern(r"\([^)]*$")
 
 
 def read_deadlines(statement: Statement) -> Iterator[Reading]:
@@ -41,72 +53,68 @@ def read_deadlines(statement: Statement) -> Iterator[Reading]:
 
 def _last_action(text: str) -> str | None:
     """Whose clock runs: the claimant's or the payer's, by the verb nearest the figure."""
-    found = [(m.end(), "claim") for m in _HANDING_IN.finditer(text)]
-    for verb in cue("paying").finditer(text):
-        # "To be reimbursed, …" and "submit for payment" name the aim, not the action.
-        if not re.search(r"(?i)\b(?:to be|to get|for|to)\s$", text[: verb.start()]):
-            found.append((verb.start(), "pay"))
+    found = [(verb.end(), "claim") for verb in _HANDING_IN.finditer(text)]
+    # "To be reimbursed, …" and "submit for payment" name the aim, not the action.
+    verbs = (verb.start() for verb in cue("paying").finditer(text))
+    found += [(start, "pay") for start in verbs if not _AIM.search(text, max(0, start - 8), start)]
     return max(found)[1] if found else None
 
 
 def _action(before: str, after: str, statement: Statement) -> str | None:
-    if re.match(
-        r"(?i) to (?:\w+ and )?(?:submit|file|claim|send|hand|turn|get)", after
-    ) or _NAMED_LIMIT.match(after):
+    if _FROM_SUBMISSION.match(after):
+        return "pay"
+    if _TO_HAND_IN.match(after) or _NAMED_LIMIT.match(after):
         return "claim"
     if own := _last_action(before):
         return own
-    if re.search(r"(?i)\b(?:have|has) $", before) and _HANDING_IN.search(after):
+    opens_sentence = len(before.split()) < 2 and _HANDING_IN.search(after)
+    if opens_sentence or _FROM_SPENDING.match(after) or _CLAIMS.search(before):
         return "claim"
-    if _HANDING_IN.search(after) and not before.strip().count(" "):
-        return "claim"
-    labels = [frame.text for frame in statement.frames[:3] if frame.kind != "title"]
-    if re.search(r"(?i)\b(?:submissions?|claims?|expenses|reports?)\b", before):
-        return "claim"
-    if cue("verb").search(before) and not re.search(r"(?i)\b(?:have|has|is) $", before):
+    if cue("verb").search(before) and not _STATES_LIMIT.search(before):
         return None
-    for label in labels:
-        if said := _last_action(label) or ("claim" if cue("deadline_title").search(label) else None):
+    for frame in statement.frames[:3]:
+        if frame.kind != "title" and (said := _last_action(frame.text)):
             return said
+        if cue("deadline_title").search(frame.text):
+            return "claim"
     return None
 
 
 def _deadline(span: Span, before: str, statement: Statement) -> Iterator[Reading]:
     text = statement.text
     after = text[span.end :]
-    if (
-        _NOTICE.match(after)
-        or cue("mishap").search(before)
-        or (cue("other_clock").search(before[-60:]) and not _HANDING_IN.search(before[-40:]))
-    ):
+    if _is_other_clock(before, after) or span.value < 1 or span.value % 1:
         return
     is_within = _WITHIN.search(before) or _NAMED_LIMIT.match(after)
-    is_cut_off = not is_within and bool(_PAST.search(before))
-    if is_cut_off:
-        said = f"{text} {statement.lead}"
-        is_claim = cue("submitting").search(before) or re.search(r"(?i)older than|\bold\b|anything", text)
-        if (
-            not is_claim
-            or not _REFUSED.search(said)
-            or _MAYBE.search(text)
-            or "(" in before[before.rfind(")") + 1 :]
-        ):
-            return
-    elif not is_within:
-        return
-    elif (action := _action(before, after, statement)) != "claim" or _FROM_SUBMISSION.match(after):
-        if action is not None:
-            yield Understood(enforced=False)
-        return
-    if span.value < 1 or span.value % 1:
-        return
-    conditions = [c for c in circumstances.conditions_in(text, cases=False) if c.about == "trip"]
+    action = _action(before, after, statement) if is_within else None
+    if action == "pay":
+        yield Understood(enforced=False)
+    elif action or (not is_within and _is_cut_off(before, statement)):
+        days = Decimal(int(span.value))
+        rule = Rule("deadline", days, condition=_conditions(text, after), working_days=span.working_days)
+        yield Found(rule, span.written, "plain" if is_within else "cut-off")
+        if cue("where_possible").search(text):
+            yield Doubt("it is worded as advice")
+
+
+def _is_other_clock(before: str, after: str) -> bool:
+    if _NOTICE.match(after) or cue("mishap").search(before):
+        return True
+    return bool(cue("other_clock").search(before[-60:])) and not _HANDING_IN.search(before[-40:])
+
+
+def _is_cut_off(before: str, statement: Statement) -> bool:
+    """Whether claims past the figure are refused: surely, and not only perhaps."""
+    text = statement.text
+    is_claim = cue("submitting").search(before) or _OLD.search(text)
+    is_sure = _REFUSED.search(f"{text} {statement.lead}") and not _MAYBE.search(text)
+    return bool(_PAST.search(before) and is_claim and is_sure and not _OPEN_BRACKET.search(before))
+
+
+def _conditions(text: str, after: str) -> Condition | None:
+    found = [each for each in circumstances.conditions_in(text, cases=False) if each.about == "trip"]
     if start := cue("unseen_start").search(after[:50]):
-        conditions.append(Condition(f"counted from the {start[0]}", "case"))
+        found.append(Condition(f"counted from the {start[0]}", "case"))
     if (exception := circumstances.exception_in(after)).lower().startswith(("unless", "except")):
-        conditions.append(Condition(exception, "exception"))
-    days = Decimal(int(span.value))
-    rule = Rule("deadline", days, condition=circumstances.all_of(conditions), working_days=span.working_days)
-    yield Found(rule, span.written, "cut-off" if is_cut_off else "plain")
-    if cue("where_possible").search(text):
-        yield Doubt("it is worded as advice")
+        found.append(Condition(exception, "exception"))
+    return circumstances.all_of(found)

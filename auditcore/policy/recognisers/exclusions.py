@@ -21,7 +21,7 @@ _IS_REFUSED = pattern(
     r"""(?:^|\ ){be}?{adverb}(?:not|never|no\ longer|under\ no\ circumstances)\ {adverb}(?:to\ )?(?:be\ |get\ )?
             {adverb}(?:{paid} | (?P<not_permitted>{permitted}) | qualify | something\ we\ \w+(?:\ for)?
                        | (?:valid\ |legitimate\ )?business\ (?:expense|cost)s?)
-      | \ {be}{adverb}(?:be\ )?{adverb}(?:the\ )?
+      | \ {be}{adverb}(?:be\ )?{adverb}(?:at\ |for\ )?(?:the\ |your\ |their\ )?(?:\w+'s\ )?
             (?:{unpaid} | (?P<forbidden>{forbidden}) | personal(?:\ (?:expense|cost|charge|item)s?|(?=\ and|,|$)))
       | ^(?:is\ |are\ )?{adverb}(?:{unpaid}|{forbidden})(?=$|[,(]|\ \(|\ {exception}|\ {emphasis})
       | \ (?:non-?\ ?reimbursable|prohibited|excluded|ineligible)$
@@ -31,12 +31,17 @@ _IS_REFUSED = pattern(
 )
 # "we do not pay for …", "no reimbursement for …", "you pay for your own …"
 _REFUSES = pattern(
-    r"""(?:\b(?:not|never|cannot|no\ longer|unable\ to)\ {adverb}(?:(?:able|allowed|permitted)\ to\ )?
-          |\bunder\ no\ circumstances\ (?:\w+\ ){{1,4}}?){pay}(?:\ or\ {pay})?(?:\ (?:you|employees|staff)\ for|\ for)?
-      | \bno\ (?:reimbursement|payment|claims?)\ (?:(?:is|are|will\ be|shall\ be|may\ be|can\ be)\ \w+\ )?for
+    r"""(?: \b(?:not|never|cannot|no\ longer|unable\ to)\ {adverb}(?:(?:able|allowed|permitted)\ to\ )?
+          | \b(?:under|in)\ no\ (?:circumstances?|case|event)\ (?:\w+\ ){{1,4}}? )
+            {pay}(?:\ or\ {pay})?(?:\ (?:you|employees|staff)\ for|\ for)?
+      | \bno\ (?:reimbursement|payment|claims?)\ (?:(?:is|are|(?:will|shall|may|can)\ be)\ \w+\ )?
+            (?:for|in\ respect\ of|towards?)
       | \b(?:reimbursement|payment)\ (?:is|will|shall)\ not\ (?:be\ )?\w+\ for
-      | \b(?:personally\ |solely\ )?responsible\ for\ (?:paying\ (?:for\ )?)?(?=(?:any|all|their\ own|your\ own)?\ ?(?:\w+\ )?(?:fines|tickets|penalt))
-      | \b(?:you|employees)\ (?:must\ |should\ |will\ )?(?:pay\ for|cover)\ (?=(?:your|their)\ own|.*\b(?:yourself|on\ your\ own)\b)(?:(?:your|their)\ own)?""",
+      | \b(?:funds|money|cards?|budgets?)\ (?:\w+\ not|cannot|\w+\ never)\ be\ (?:used|spent)
+            \ (?:for|on|to\ (?:buy|purchase|pay\ for|cover))
+      | \bresponsible\ for\ (?:paying\ (?:for\ )?)?(?=(?:\w+\ ){{0,3}}(?:fines|tickets|penalt))
+      | \b(?:you|employees)\ (?:must\ |should\ |will\ )?(?:pay\ for|cover)
+            \ (?:(?:your|their)\ own|(?=.*\b(?:yourself|on\ your\ own)\b))""",
     adverb=_ADVERB,
 )
 _NO_THING = pattern(
@@ -50,7 +55,7 @@ _FROM_A_LIMIT = pattern(
     r"\ ?(?:by|in|under|from|towards?|against)\ (?:the\ |this\ |these\ |your\ )?(?:\w+\ )?(?:per\ diem|{limit_word})"
 )
 _ONLY_IF = pattern(
-    r"\ {be}(?:only\ (?:be\ )?(?:{paid}|{permitted})|(?:be\ )?(?:{paid}|{permitted})\ only)\ (?P<when>.+)",
+    r"\ {be}?(?:only\ (?:be\ )?(?:{paid}|{permitted})|(?:be\ )?(?:{paid}|{permitted})\ only)\ (?P<when>.+)",
     be=_BE,
 )
 _POINTS_ON = pattern(r"\b(?:following|below|these|this|things|anything|what|examples?|items|list)\b|^\W*$")
@@ -81,6 +86,11 @@ _LONGEST_SUBJECT = 8  # words
 _ON_THE_BILL = pattern(
     r"\ ?(?:shown\ |listed\ |that\ appears?\ )?\b(?:on|from)\ (?:an?|the|your|any)\ (?:\w+\ )?(?:receipt|bill|invoice|folio)s?"
 )
+_LOOSE_REFUSAL = pattern(r"{negation}|{barring}|{unpaid}")
+_ALLOWS_ANYWAY = pattern(
+    r"""\b(?:not|no)\ (?:\w+\ ){{0,2}}(?:exceed|more|need|requir|includ|count|limit|object|mind|problem)
+      | \b(?:if|when|whether|where)\b | {approval} | {limit_word} | \?$"""
+)
 
 
 @lru_cache(maxsize=4096)
@@ -98,13 +108,18 @@ def _mood(frame: Frame) -> Literal["refusing", "allowing"] | None:
     return "allowing" if is_mixed or is_other_rule or _TURNS.search(text) else "refusing"
 
 
-def refusing_frame(statement: Statement) -> Frame | None:
+def refusing_frame(statement: Statement, *, loosely: bool = False) -> Frame | None:
+    """The heading or lead-in that refuses what stands under it. `loosely`, any "not" in the nearest will do."""
     for frame in statement.frames:
         if frame.kind != "title" or len(statement.frames) == 1:
             mood = _mood(frame)
             if mood:
                 return frame if mood == "refusing" else None
-    return None
+    nearest = statement.frames[0] if loosely and statement.frames else None
+    is_negative = (
+        nearest and cue("negation").search(nearest.text) and not cue("paperwork").search(nearest.text)
+    )
+    return nearest if is_negative and nearest and nearest.kind in ("heading", "lead") else None
 
 
 def read_exclusions(statement: Statement) -> Iterator[Reading]:
@@ -165,7 +180,8 @@ def _listed(statement: Statement, frame: Frame) -> Iterator[Reading]:
     is_prose = has_verb(_MAIN_CLAUSE_END.split(text)[0])
     if labels and not statement.earlier:
         text = labels[0].text if is_prose else f"{labels[0].text}: {text}"
-    elif is_prose or (statement.earlier and not statement.listed):
+    elif is_prose or (statement.earlier and not statement.listed and has_verb(statement.earlier[0])):
+        yield from _private_things(statement)
         return
     lead = frame.text if frame.kind == "lead" else ""
     exception = circumstances.exception_in(statement.text if is_prose else "") or circumstances.exception_in(
@@ -199,13 +215,16 @@ def _exclude(
 
 def _antecedent(statement: Statement) -> str:
     """What "it" or a bare "not reimbursable" stands for."""
+    opening = naming.first_phrase(statement.earlier[0])[0] if statement.earlier else ""
+    if naming.mentions(opening):
+        return opening
     for frame in statement.frames[:2]:
         if frame.kind == "label" or (frame.kind == "lead" and len(frame.text.split()) <= 4):
             return frame.text
         if frame.kind == "question" and (asked := _ASKS_FOR.search(frame.text.rstrip("?"))):
             return asked["what"] or asked["it"]
     if statement.earlier:
-        return naming.first_phrase(statement.earlier[0])[0]
+        return opening
     return statement.frames[0].text if statement.frames and statement.frames[0].kind == "heading" else ""
 
 
@@ -217,7 +236,7 @@ def _rule(thing: Thing, exception: str, narrowing: str, statement: Statement) ->
     is_whole = naming.is_kind_of(name, "fine", "commuting")
     if is_whole or (cue("emphasis").match(qualifier) and not thing.is_ordinary):
         qualifier = ""
-    if thing.is_ordinary and qualifier:
+    if qualifier and not (thing.topic and is_private(thing.topic)):
         # The claim must show the qualifier's words too, or every meal would be "a meal for a spouse".
         name = naming.tidy(" ".join(f"{name} {qualifier}".split()[:_LONGEST_SUBJECT]))
     if qualifier or narrowing:
@@ -226,7 +245,8 @@ def _rule(thing: Thing, exception: str, narrowing: str, statement: Statement) ->
     if thing.is_ordinary and section and not any(includes(subject, name) for subject in section):
         exception = exception or f"only with {section[0]}"  # "fuel" under "Mileage"
     if circumstances.is_only_approval(exception):
-        return Rule("prohibited", subject=name, lifted_by_approval=True)
+        unless = Condition("unless approved", "exception")
+        return Rule("prohibited", subject=name, condition=unless, lifted_by_approval=True)
     return Rule(
         "prohibited", subject=name, condition=Condition(exception, "exception") if exception else None
     )
@@ -249,6 +269,8 @@ def _without_refusal(statement: Statement) -> Iterator[Reading]:
         yield from _allowed_only(text[: only.start()], only["when"])
     elif frame := refusing_frame(statement):
         yield from _listed(statement, frame)
+    else:
+        yield from _private_things(statement)
 
 
 def _provisos(what: str, rest: str) -> tuple[str, str, str]:
@@ -260,3 +282,22 @@ def _provisos(what: str, rest: str) -> tuple[str, str, str]:
         what = what[opening.end() :]
         narrowing = opening[0].strip(" ,") if circumstances.conditions_in(opening[0]) else narrowing
     return what, exception, narrowing
+
+
+def _private_things(statement: Statement) -> Iterator[Reading]:
+    """However it is worded, a "no" about money beside alcohol, fines and the like refuses them."""
+    text = statement.text
+    found = [mention for mention in naming.mentions(text) if is_private(mention.topic)]
+    if not found or any(figures(text)):
+        return
+    exception = circumstances.exception_in(text[found[0].end :])
+    main = text.replace(exception, "")
+    is_refused = (
+        _LOOSE_REFUSAL.search(main) and cue("money_word").search(main) and not _ALLOWS_ANYWAY.search(main)
+    )
+    # A list of them under a heading with a "not" in it.
+    is_listed = not has_verb(main) and refusing_frame(statement, loosely=True)
+    for mention in found if is_refused or is_listed else ():
+        if mention.end <= len(main) and not cue("qualifying").search(text[: mention.start][-20:]):
+            thing = Thing(mention.name, mention.topic, "", mention.name)
+            yield Found(_rule(thing, exception, "", statement), text[mention.start : mention.end])

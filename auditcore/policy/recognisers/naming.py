@@ -12,7 +12,7 @@ from auditcore.subjects.words import singular, words
 _WORD = re.compile(r"[^\W\d_]+")
 _BRACKETS = re.compile(r"\([^()]*\)?")
 _ASIDE = pattern(
-    r"(?<!up\ ){aside}.*?(?=[,:;]|$|\b(?:we|you)\ (?:will|can|may|pay|cover)\b|\ (?:is|are|must|may)\b)"
+    r"(?<!up\ )(?:{aside}|\bat\ (?=[a-z]+s\b)).*?(?=[,:;]|$|\b(?:we|you)\ (?:will|can|may|pay|cover)\b|\ (?:is|are|must|may)\b)"
 )
 _NOT_THE_SUBJECT = pattern(
     r"""(?:\bper\ |(?<=¤)\ ?(?:/\ ?|a\ |each\ ))(?:meal|ride|flight|trip|conference|course|gift)\b(?!\ (?:lim|cap))
@@ -26,7 +26,7 @@ _LEADING = pattern(r"(?:[\s,:(–—-]|{leading}(?!-))*")
 _TRAILING = pattern(r"(?:^|\ ){trailing}$")
 _PHRASE_END = pattern(
     r"""[,:;(=<>≤≥$€£₹]|\ [–—-]|\d|{verb}|{aside}|{over}|{under}|{or_more}
-      | \b(?:up\ to|at|in|on|for|of|to|per|with|from|by|that|not|no|never|limited|capped|reimbursed|covered|paid
+      | \b(?:up\ ?to|until|at|in|on|for|of|to|per|with|from|by|that|not|no|never|limited|capped|reimbursed|covered|paid
            |allowed|costing|totall?ing|worth|valued|made|incurred|purchased|bought|always|regardless|reimbursable)\b(?!-)"""
 )
 _WITH_COMPANY = pattern(r"(?:{with_company}\ (?:an?\ |the\ |your\ )?|\(|[,–—-]\ )(?P<who>\w+)")
@@ -127,7 +127,8 @@ def names(text: str, group: list[Mention]) -> tuple[str, ...]:
         elif words(text[: mention.start])[-1:] == ("airport",):
             name = f"airport {name}"
         hosted = company and {"meal", "entertainment", "gift"}.intersection(lineage(mention.topic))
-        found.setdefault((mention.topic, company), f"{company} {name}" if hosted else name)
+        if (mention.topic, company) not in found or name == mention.topic:
+            found[mention.topic, company] = f"{company} {name}" if hosted else name
     return tuple(found.values())
 
 
@@ -174,15 +175,15 @@ _ALL_CLAIMS = pattern(
 
 def frame_subjects(frame: Frame) -> tuple[str, ...]:
     """The known topics that a heading, lead-in or label is about. A document's title is about all of it."""
-    found = groups(frame.text, strict=frame.kind == "lead")
-    if frame.kind == "title" and (len(found) != 1 or len(found[0]) != 1 or found[0][0].topic == "travel"):
-        return ()
+    found = groups(frame.text, strict=frame.kind == "lead") if frame.kind != "title" else None
     return names(frame.text, found[0]) if found else ()
 
 
 def context_subjects(frames: tuple[Frame, ...]) -> tuple[str, ...]:
-    """The subjects of the nearest frame that has any, preferring a specific one to "travel"."""
+    """The subjects of the nearest frame that has any, preferring a specific one to "travel" or "per diem"."""
     found = [subjects for frame in frames if (subjects := frame_subjects(frame))]
+    if found and topic_of(found[0][0]) == "per diem":
+        return next((each for each in found if is_kind_of(each[0], "meal", "hotel")), found[0])
     return next((each for each in found if topic_of(each[0]) != "travel"), found[0] if found else ())
 
 

@@ -14,18 +14,18 @@ _OVER = pattern(r"(?:{over}|>){gap}", gap=_GAP)
 _AT_LEAST = pattern(r"(?:{at_least}|>=|=>|≥){gap}", gap=_GAP)
 _UNDER = pattern(r"(?:{under}|<){gap}", gap=_GAP)
 _AT_MOST = pattern(
-    r"(?:\b(?:up\ to(?:\ and\ including)?|at\ most|at\ or\ (?:under|below))|<=|≤){gap}", gap=_GAP
+    r"(?:\b(?:up\ ?to(?:\ and\ including)?|until|at\ most|at\ or\ (?:under|below))|<=|≤){gap}", gap=_GAP
 )
 _OR_MORE = pattern(r"\ ?(?:\+(?!\ ?[a-z]{{3,5}}\b)|\+(?=\ (?:need|requ|must))|(?:per\ \w+\ )?{or_more})")
 _OR_LESS = pattern(r"\ (?:per\ \w+\ )?{or_less}")
 # "not exceed", "no more than", "may not cost more than"
 _DENIED = pattern(
-    r"{negation}(?:\ (?:to|be|ever|go|cost|spend|normally|usually|total|come\ to|claim|for))*\ $"
+    r"{negation}(?:\ (?:to|be|ever|go|cost|spend|normally|usually|total|come\ to|claim|for|run|rise))*\ $"
 )
 # Where one piece ends and the next begins, best first.
 _CUTS = (
     pattern(r";|\ \|"),
-    pattern(r",\ (?=(?:and|or|but|rising|increasing|with|while|except|plus|of\ which)\b)|\ but\ "),
+    pattern(r",\ (?=(?:and|or|nor|but|rising|increasing|with|while|except|plus|of\ which)\b)|\ but\ "),
     pattern(r"\((?![^()]*\))"),
     pattern(r",(?![^()]*\))(?!\ (?:incl|excl|per\b))"),
     pattern(

@@ -12,14 +12,19 @@ from auditcore.policy.recognisers.scope import earlier_subjects, scope_of
 from auditcore.policy.wording import cue, pattern
 
 _UNPAID_WITHOUT = pattern(
-    r"""(?:{negation}|{forbidden}|\bheld\b).*\b(?:without|unless|lacking|until)\ (?:[\w-]+\ ){{0,5}}{receipt}
-      | \b(?:without|with\ no|lacking|lacks?|missing|not\ (?:supported|accompanied)\ by|there\ is\ no)\ (?:\w+\ ){{0,3}}{receipt}
-        .*(?:\b(?:not|cannot|held|hold|returned|unpaid)\b|{forbidden}|{unpaid})
-      | \bno\ {receipt},?\ (?:means\ |=\ )?no\ | \bonly\ (?:\w+\ ){{0,3}}(?:with|against|on\ production\ of)\ (?:\w+\ ){{0,3}}{receipt}"""
+    r"""(?:{negation}|{forbidden}|\bheld\b).*\b
+            (?:without|lacking|(?:unless|until)(?:\ (?:it|they|you|is|are|we|there))*
+               (?:\ (?:accompanied\ by|supported\ by|backed\ by|have|has|attach|provide|submit))?)
+            \ (?:[\w-]+\ ){{0,3}}(?!(?:\w+\ )?documentation){receipt}
+      | \b(?:without|with\ no|lacking|lacks?|missing|not\ (?:supported|accompanied)\ by|there\ is\ no)
+            \ (?:\w+\ ){{0,3}}{receipt}.*(?:\b(?:not|cannot|held|hold|returned|unpaid)\b|{forbidden}|{unpaid})
+      | \bno\ {receipt},?\ (?:means\ |=\ )?no\b
+      | \b(?:only\ (?:\w+\ ){{0,3}}(?:with|against)|on\ (?:production|presentation)\ of)\ (?:\w+\ ){{0,3}}{receipt}"""
 )
 _WAIVED = pattern(
     r"""\bno\ (?:\w+\ )?{receipt}(?:\ (?:is|are|will\ be))?(?:\ (?:required|needed|necessary)|\W*$|\ for\b)
       | {receipt}\ (?:(?:is|are|will)\ )?(?:not\ (?:be\ )?(?:required|needed|necessary)|optional|waived|unnecessary)
+      | \bbills\ are\ not\ required
       | {receipt}\ for\ [^,;]{{1,40}}\ (?:is|are)\ not\ (?:required|needed)
       | \b(?:not|no|never)\ (?:need|require|have\ to)\w*\ (?:\w+\ ){{0,4}}{receipt} | \b(?:needs?|requires?)\ no\ (?:\w+\ )?{receipt}
       | \bexempt\ from\ (?:\w+\ ){{0,2}}{receipt} | \b(?:paid|claimed|reimbursed|payable)\ without\ (?:an?\ )?{receipt}"""
@@ -30,7 +35,7 @@ _MUST_SHOW = pattern(
     r"{receipt}\ (?:(?:must|should|shall|needs?\ to|ha(?:s|ve)\ to|that|which|is\ to|are\ to)\ )(?:be\ [\w,\ ]{{1,30}}\ and\ )?(?:\w+ly\ )?{showing}|{receipt},?\ (?:clearly\ )?(?:showing|stating|listing|containing)|{receipt}\ (?:must|should|shall)\ be\ (?=dated|itemi)"
 )
 _ABOUT_THE_PAPER = pattern(
-    r"{receipt}\ (?:must|should|shall|may|can)\ (?:be\ )?(?!be\b|attached|provided|submitted|uploaded|included|supplied|accompan|kept|sent|obtained|enclosed|support)"
+    r"{receipt}\ (?:must|should|shall|may|can|ha(?:s|ve)\ to)\ (?:be\ )?(?!be\b|attached|provided|submitted|uploaded|included|supplied|accompan|kept|sent|obtained|enclosed|support)"
 )
 _DOCUMENTS = (
     (pattern(r"\bbank\ (?:(?:and|or|/)\ (?:credit[\ -])?(?:card\ )?)?statements?|\bbank/"), "bank statement"),
@@ -54,7 +59,7 @@ _NOT_A_DEMAND = pattern(
       | ^(?:if|when|once|after)\b | \?$ | \b(?:should|to|will|must)\ invoice\b | \bwith\ receipts$ | \brequirements\b"""
 )
 _REAL_RECEIPT = pattern(r"receipt|invoice|supporting|attachment|proof|bill|folio")
-_IMPERATIVE = pattern(r"(?:(?:please|always|just|do)\ )*{supplying}")
+_IMPERATIVE = pattern(r"(?:(?:and|please|always|just|do)\ )*{supplying}")
 _BESIDE_THRESHOLD = pattern(r"\b(?:above|over|exceeding|under|below)\ (?:this|that|the)\b")
 _ITEMISED = pattern(
     r"itemi[sz]ed,?\ (?:\w+\ )?(?:receipt|invoice|bill|folio)|receipts?\ (?:\w+\ ){{1,2}}be\ itemi[sz]ed"
@@ -65,6 +70,7 @@ _NOT_REQUIRED_FOR = pattern(r"not\ (?:required|needed)\ for")
 _NOT_THIS = pattern(r"\bnot\ (?:just\ |only\ )?(?:an?\ |the\ )?(?:credit|bank|card)\ ")
 _CONDITIONAL = pattern(r"\b(?:if|when)\b")
 _ALLOWANCES = ("per diem", "mileage")
+_OPENS_LIST = pattern(r"\bfor(?:\ the\ following[\w\ ]*)?:$")
 
 
 def read_receipts(statement: Statement) -> Iterator[Reading]:
@@ -86,6 +92,8 @@ def read_receipts(statement: Statement) -> Iterator[Reading]:
 
 def _is_demand(statement: Statement) -> bool:
     text = statement.text
+    if _OPENS_LIST.search(text):
+        return False
     if _UNPAID_WITHOUT.search(text):
         return not _MAYBE.search(text) and not cue("twice").search(text)
     if (_NOT_A_DEMAND.search(text) and not _IMPERATIVE.match(text)) or cue("where_possible").search(text):

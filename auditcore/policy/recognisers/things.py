@@ -13,7 +13,7 @@ _BRACKETS = re.compile(r" ?\(([^()]*)\)?")
 _EXAMPLES = pattern(r",?\ ?(?:{giving_examples}[.,:]*|:|\ [–—-](?=\ ))\ ")
 _SEPARATOR = pattern(r"\ ?[,;]\ ?(?:(?:and|or|nor)\ )?|\ (?:and/or|and|or|nor|&)\ |\ ?/\ ?")
 _QUALIFIER = pattern(
-    r"\ (?:for|at|in(?![\ -]room)|on|of|to|from|between|during|with|while|when|where|that|which|who|if|by|under|over|beyond|not|already|\w{{3,}}ed(?=\ (?:for|at|in|on|by|to|with|while|during|as)\b))\ "
+    r"\ (?:for|at|in(?![\ -]room)|on|of|to|from|between|during|with|while|when|where|that|which|who|if|by|under|over|beyond|not|already|(?:\w{{3,}}ed|bought|made|paid|taken|given|eaten)(?=\ (?:for|at|in|on|by|to|with|while|during|as)\b))\ "
 )
 _LONGEST_THING = 5  # words
 _MOST_THINGS = 40
@@ -24,6 +24,9 @@ _DANGLING = pattern(r",?\ (?:and|or|etc)$")
 _PERSONAL = pattern(r"\bpersonal\b")
 _NO_NOUN = pattern(r"\w+(?:ly|ed)")
 _GIVING_EXAMPLES = pattern(r"^{giving_examples}[.,:]*\ ")
+_NO_THING = pattern(
+    r"(?:etc|and|or|similar)?$|(?:in|for|under|at|of)\ any\b|(?:even|whatever|regardless|however|whether)\b"
+)
 
 
 class Thing(NamedTuple):
@@ -126,9 +129,7 @@ def has_verb(text: str) -> bool:
 
 
 def _listed(text: str) -> list[Thing | None]:
-    phrases = [
-        phrase for phrase in _split(text) if phrase.strip(" .").lower() not in ("", "etc", "and", "or")
-    ]
+    phrases = [phrase for phrase in _split(text) if not _NO_THING.match(phrase.strip(" ."))]
     return [_thing(phrase) for phrase in _share_heads(phrases)]
 
 

@@ -15,7 +15,7 @@ _PERIOD = pattern(
     each=_EACH,
 )
 _ADVERB = pattern(
-    r"""\b(?:(?P<night>nightly)|(?P<day>daily|per[\ -]diems?)|(?P<week>weekly)|(?P<month>monthly)
+    r"""\b(?:(?P<night>nightly)|(?P<day>daily|per[\ -]diems?)|(?P<week>weekly)|(?P<month>monthly|(?<=¤\ )p\.?m)
         |(?P<quarter>quarterly)|(?P<year>yearly|annual(?:ly)?|p\.a))\b"""
 )
 _TRIP = pattern(
