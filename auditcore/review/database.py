@@ -3,15 +3,30 @@
 import contextlib
 import os
 import sqlite3
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from auditcore.errors import InputError, WriteError
 from auditcore.files import staging_path
 
 _WAIT = 2.0  # seconds, for another program's transaction to end
 _UNWRITABLE = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_PERM")
+
+
+def sealed(*row: str | int | None) -> tuple[str | int | None, ...]:
+    """A row with a checksum as its last column. SQLite checks its own structure, but not what a row says."""
+    return *row, zlib.crc32("\x1f".join(map(str, row)).encode())
+
+
+def verified(rows: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
+    """Sealed rows without their checksums. Inside a transaction, a wrong one is reported as damage."""
+    for row in rows:
+        if sealed(*row[:-1]) != row:
+            raise sqlite3.DatabaseError("a row does not match its checksum")
+        yield row[:-1]
 
 
 @dataclass(frozen=True)
@@ -60,7 +75,7 @@ class Database:
                 self._check_version(connection)
                 yield connection
                 connection.execute("COMMIT")
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message may quote a damaged schema
             name = getattr(error, "sqlite_errorname", "")
             if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
                 raise InputError(
@@ -78,6 +93,8 @@ class Database:
         if connection.execute("PRAGMA application_id").fetchone() != (self.application_id,):
             raise self._damaged()
         (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version < 1:
+            raise self._damaged()
         if version > self.version:
             problem = f"was written by a newer version (format {version}; this one reads {self.version})"
             raise InputError(self.file, problem, "Upgrade expense-review. The file was left as it is")

@@ -13,7 +13,7 @@ from auditcore.model.claims import Claim
 from auditcore.model.history import Closing, PastClaim
 from auditcore.model.receipts import Attachment, Figure, Problem, Receipt
 from auditcore.model.verdicts import Verdict
-from auditcore.review.database import Database
+from auditcore.review.database import Database, sealed, verified
 from auditcore.review.log import now
 from auditcore.sample import is_demo
 from auditcore.text import fold
@@ -22,15 +22,16 @@ _SCHEMA = """
 CREATE TABLE closings (
     number INTEGER PRIMARY KEY, packet TEXT NOT NULL, name TEXT NOT NULL, folder TEXT NOT NULL,
     closed_at TEXT NOT NULL, closed_by TEXT NOT NULL, currency TEXT, claims INTEGER NOT NULL,
-    allowed TEXT NOT NULL, held TEXT NOT NULL
+    allowed TEXT NOT NULL, held TEXT NOT NULL, checksum INTEGER NOT NULL
 );
 CREATE TABLE reopenings (
     closing INTEGER NOT NULL REFERENCES closings, at TEXT NOT NULL, reviewer TEXT NOT NULL,
-    reason TEXT NOT NULL
+    reason TEXT NOT NULL, checksum INTEGER NOT NULL
 );
 CREATE TABLE claims (
     closing INTEGER NOT NULL REFERENCES closings, amount TEXT NOT NULL, allowed TEXT NOT NULL,
-    held TEXT NOT NULL, reason TEXT NOT NULL, claim TEXT NOT NULL, attachments TEXT NOT NULL
+    held TEXT NOT NULL, reason TEXT NOT NULL, claim TEXT NOT NULL, attachments TEXT NOT NULL,
+    checksum INTEGER NOT NULL
 );
 """
 _TEXTS = (
@@ -62,11 +63,11 @@ class History:
         if not self._database.exists():
             return []
         with self._database.reading() as connection:
-            rows = connection.execute(
-                "SELECT *, number IN (SELECT closing FROM reopenings) FROM closings ORDER BY number"
-            )
+            reopened = {row[0] for row in verified(connection.execute("SELECT * FROM reopenings"))}
+            rows = verified(connection.execute("SELECT * FROM closings ORDER BY number"))
             return [
-                Closing._make((*row[:8], Decimal(row[8]), Decimal(row[9]), bool(row[10]))) for row in rows
+                Closing._make((*row[:8], Decimal(row[8]), Decimal(row[9]), row[0] in reopened))
+                for row in rows
             ]
 
     def closing_of(self, packet: str | None) -> Closing | None:
@@ -100,17 +101,17 @@ class History:
     def record(self, closing: Closing, verdicts: Iterable[Verdict]) -> None:
         """The closing and all its claims, or nothing."""
         with self._database.writing() as connection:
-            values = (*closing[1:8], str(closing.allowed), str(closing.held))
-            number = connection.execute(
-                "INSERT INTO closings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values
-            ).lastrowid
-            rows = ((number, *_row(each)) for each in verdicts if each.allowed or each.action == "hold")
-            connection.executemany("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+            (number,) = connection.execute("SELECT coalesce(max(number), 0) + 1 FROM closings").fetchone()
+            row = sealed(number, *closing[1:8], str(closing.allowed), str(closing.held))
+            connection.execute("INSERT INTO closings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            rows = (sealed(number, *_row(each)) for each in verdicts if each.allowed or each.action == "hold")
+            connection.executemany("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def withdraw(self, closing: Closing, reviewer: str, reason: str) -> None:
         with self._database.writing() as connection:
             connection.execute(
-                "INSERT INTO reopenings VALUES (?, ?, ?, ?)", (closing.number, now(), reviewer, reason)
+                "INSERT INTO reopenings VALUES (?, ?, ?, ?, ?)",
+                sealed(closing.number, now(), reviewer, reason),
             )
 
     def _claims(self, closings: list[Closing]) -> list[PastClaim]:
@@ -118,7 +119,7 @@ class History:
         if not wanted:
             return []
         with self._database.reading() as connection:
-            rows = connection.execute("SELECT * FROM claims ORDER BY rowid")
+            rows = verified(connection.execute("SELECT * FROM claims ORDER BY rowid"))
             return [_past_claim(wanted[number], *row) for number, *row in rows if number in wanted]
 
 

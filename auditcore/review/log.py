@@ -2,27 +2,29 @@
 
 import datetime
 import json
+import sqlite3
+import uuid
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from auditcore.errors import Refused
-from auditcore.review.database import Database
+from auditcore.review.database import Database, sealed, verified
 from auditcore.review.keys import ClaimKey
 
 Kind = Literal["decision", "note", "correction", "reading", "rules", "undo", "close", "reopen"]
 
 _SCHEMA = """
-CREATE TABLE packet (uuid TEXT NOT NULL);
-INSERT INTO packet VALUES (lower(hex(randomblob(16))));
+CREATE TABLE packet (uuid TEXT NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE steps (
     number INTEGER PRIMARY KEY, kind TEXT NOT NULL, summary TEXT NOT NULL, reviewer TEXT NOT NULL,
-    at TEXT NOT NULL, inputs TEXT NOT NULL, data TEXT NOT NULL
+    at TEXT NOT NULL, inputs TEXT NOT NULL, data TEXT NOT NULL, events INTEGER NOT NULL,
+    checksum INTEGER NOT NULL
 );
 CREATE TABLE events (
     step INTEGER NOT NULL REFERENCES steps, claim_id TEXT NOT NULL, claim_fields TEXT NOT NULL,
-    receipt_id TEXT NOT NULL, employee TEXT NOT NULL, data TEXT NOT NULL
+    receipt_id TEXT NOT NULL, employee TEXT NOT NULL, data TEXT NOT NULL, checksum INTEGER NOT NULL
 );
 """ + "".join(
     f"CREATE TRIGGER {table}_{verb} BEFORE {verb} ON {table} BEGIN SELECT RAISE(ABORT, 'append only'); END;"
@@ -69,8 +71,8 @@ class Log:
         """The packet's UUID, made with the log if there is none yet."""
         if self.packet is None:
             with self._database.writing() as connection:
-                (self.packet,) = connection.execute("SELECT uuid FROM packet").fetchone()
-        assert self.packet is not None
+                packet = _packet(connection)
+            self.packet = packet
         return self.packet
 
     def is_current(self) -> bool:
@@ -86,33 +88,52 @@ class Log:
             (last,) = connection.execute("SELECT coalesce(max(number), 0) FROM steps").fetchone()
             if last != step.number - 1:
                 raise Refused("The saved review has changed since it was opened. Reload it, then try again.")
-            (packet,) = connection.execute("SELECT uuid FROM packet").fetchone()
+            packet = _packet(connection)
             connection.execute(
-                "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (*step[:5], json.dumps(step.inputs), json.dumps(step.data)),
+                "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                sealed(*step[:5], json.dumps(step.inputs), json.dumps(step.data), len(step.events)),
             )
             connection.executemany(
-                "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)",
-                ((step.number, *e.key, e.receipt_id, e.employee, json.dumps(e.data)) for e in step.events),
+                "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (
+                    sealed(step.number, *e.key, e.receipt_id, e.employee, json.dumps(e.data))
+                    for e in step.events
+                ),
             )
         self.packet = packet
         self.steps.append(step)
 
     def _read(self) -> None:
         with self._database.reading() as connection:
-            (self.packet,) = connection.execute("SELECT uuid FROM packet").fetchone()
-            events: dict[int, list[Event]] = {}
-            for number, kind, summary, reviewer, at, inputs, data in connection.execute(
-                "SELECT * FROM steps ORDER BY number"
+            events = defaultdict(list)
+            for number, claim_id, fields, receipt_id, employee, data in verified(
+                connection.execute("SELECT * FROM events ORDER BY rowid")
             ):
-                events[number] = []
-                step = Step(
-                    number, kind, summary, reviewer, at, json.loads(inputs), json.loads(data), events[number]
+                events[number].append(
+                    Event(ClaimKey(claim_id, fields), receipt_id, employee, json.loads(data))
                 )
-                self.steps.append(step)
-            for number, claim_id, fields, receipt_id, employee, data in connection.execute(
-                "SELECT * FROM events ORDER BY rowid"
+            for number, kind, summary, reviewer, at, inputs, data, event_count in verified(
+                connection.execute("SELECT * FROM steps ORDER BY number")
             ):
-                event = Event(ClaimKey(claim_id, fields), receipt_id, employee, json.loads(data))
-                Decimal(event.data.get("allowed", 0))  # a damaged amount stops the reading here
-                events[number].append(event)
+                own = events.pop(number, [])
+                if number != len(self.steps) + 1 or len(own) != event_count:
+                    raise sqlite3.DatabaseError("a step or an event is missing")
+                self.steps.append(
+                    Step(number, kind, summary, reviewer, at, json.loads(inputs), json.loads(data), own)
+                )
+            self.packet = _stored_packet(connection)
+            if events or (self.steps and not self.packet):
+                raise sqlite3.DatabaseError("a step or the packet's UUID is missing")
+
+
+def _stored_packet(connection: sqlite3.Connection) -> str | None:
+    return next((packet for (packet,) in verified(connection.execute("SELECT * FROM packet"))), None)
+
+
+def _packet(connection: sqlite3.Connection) -> str:
+    """The packet's UUID. The first writer makes it."""
+    packet = _stored_packet(connection)
+    if packet is None:
+        packet = uuid.uuid4().hex
+        connection.execute("INSERT INTO packet VALUES (?, ?)", sealed(packet))
+    return packet
