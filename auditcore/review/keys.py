@@ -7,43 +7,71 @@ from typing import NamedTuple
 from auditcore.checks.duplicates import claim_id
 from auditcore.evaluation import fingerprint
 from auditcore.model.claims import Claim
+from auditcore.model.verdicts import digest
+from auditcore.text import fold
+
+_ALONE = "alone"
 
 
 class ClaimKey(NamedTuple):
     id: str  # "" unless the id is real and unique
-    fields: str  # id, fields and occurrence: finds the claim while its id is not unique
+    # Finds the claim while its id is not unique. It reads stem:details:place, where the stem is the id and
+    # the main fields, and twins with one stem (two rides at one fare) differ in details or else in place.
+    fields: str
 
 
 class Keys:
     def __init__(self, claims: Sequence[Claim]) -> None:
         self._claims = claims
-        ids = [claim_id(claim.receipt_id) if claim.has_own_id else "" for claim in claims]
+        ids = [_own_id(claim) for claim in claims]
         uses = Counter(ids)
         self._by_id = {each: at for at, each in enumerate(ids) if each and uses[each] == 1}
-        alike = defaultdict(list)
+        self._by_stem: dict[str, list[int]] = defaultdict(list)
         for at, each in enumerate(ids):
             if each not in self._by_id:
-                alike[self._stem(at)].append(at)
-        self._fields: dict[int, str] = {}
-        for stem, members in alike.items():
-            # Two rides at one fare keep their order when the rows are sorted anew.
-            members.sort(key=lambda at: (claims[at].files, claims[at].description, claims[at].notes))
-            self._fields.update({at: f"{stem}:{occurrence}" for occurrence, at in enumerate(members)})
-        self._by_fields = {fields: at for at, fields in self._fields.items()}
+                self._by_stem[_stem(claims[at])].append(at)
+        self._twins: dict[int, str] = {}
+        for stem, members in self._by_stem.items():
+            if len(members) > 1:
+                self._tell_apart(stem, members)
+        self._by_fields = {fields: at for at, fields in self._twins.items()}
 
     def of(self, at: int) -> ClaimKey:
-        if at in self._fields:
-            return ClaimKey("", self._fields[at])
-        return ClaimKey(claim_id(self._claims[at].receipt_id), f"{self._stem(at)}:0")
+        claim = self._claims[at]
+        own_id = _own_id(claim)
+        fields = self._twins.get(at) or f"{_stem(claim)}:{_details(claim)}:{_ALONE}"
+        return ClaimKey(own_id if own_id in self._by_id else "", fields)
 
     def find(self, key: ClaimKey) -> int | None:
         if key.id in self._by_id:
             return self._by_id[key.id]
-        if key.fields in self._by_fields:
-            return self._by_fields[key.fields]
-        at = self._by_id.get(key.fields.rsplit(":", 2)[0])  # the id has become unique since
-        return at if at is not None and self.of(at).fields == key.fields else None
+        stem, details, place = key.fields.rsplit(":", 2)
+        members = self._by_stem.get(stem, [])
+        if len(members) > 1:
+            return self._by_fields.get(f"{stem}:{details}:{0 if place == _ALONE else place}")
+        at = members[0] if members else self._by_id.get(stem.rpartition(":")[0])  # the id has become unique
+        if at is None or _stem(self._claims[at]) != stem:
+            return None
+        # A lone claim is found though its details were edited; a twin never inherits from one that has gone.
+        return at if place == _ALONE or (details, place) == (_details(self._claims[at]), "0") else None
 
-    def _stem(self, at: int) -> str:
-        claim = self._claims[at]
-        return f"{claim_id(claim.receipt_id) if claim.has_own_id else ''}:{fingerprint.of_fields(claim)}"
+    def _tell_apart(self, stem: str, members: list[int]) -> None:
+        claims, places = self._claims, Counter[str]()
+        # Not in file order alone, so that they keep their places when the rows are sorted anew.
+        for at in sorted(members, key=lambda at: (fold(claims[at].approval), str(claims[at].submitted))):
+            details = _details(claims[at])
+            self._twins[at] = f"{stem}:{details}:{places[details]}"
+            places[details] += 1
+
+
+def _own_id(claim: Claim) -> str:
+    return claim_id(claim.receipt_id) if claim.has_own_id else ""
+
+
+def _stem(claim: Claim) -> str:
+    return f"{_own_id(claim)}:{fingerprint.of_fields(claim)}"
+
+
+def _details(claim: Claim) -> str:
+    texts = claim.description, claim.notes, claim.category, claim.city, claim.trip
+    return digest(claim_id(claim.attachment_cell), *map(fold, texts))
