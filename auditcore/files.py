@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,6 +26,8 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
             if file.exists():  # fails now, and not halfway, where a spreadsheet holds the file open
                 file.open("r+b").close()
             with staging_path(file).open("wb") as stream:
+                with contextlib.suppress(OSError):  # no earlier file, or a disk without permissions
+                    shutil.copymode(file, staging_path(file))
                 stream.write(data)
                 stream.flush()
                 os.fsync(stream.fileno())
