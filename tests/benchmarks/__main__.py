@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import click
 
-from tests.benchmarks.figures import GROUPS
+from tests.benchmarks.figures import GROUPS, warm_up
 
 _CLAIMS = click.IntRange(min=200)
 
@@ -35,6 +35,7 @@ _CLAIMS = click.IntRange(min=200)
 def main(groups, **given):
     """Measure the named groups of figures, or all, and print a Markdown table. Needs Linux."""
     run = SimpleNamespace(**given)
+    warm_up(run)
     cores, load = len(os.sched_getaffinity(0)), os.getloadavg()[0]
     click.echo(f"Python {platform.python_version()}, {cores} {platform.machine()} cores, load {load:.1f}\n")
     click.echo("| Figure | Measured | Baseline | Ratio | Target, at most | Met |\n|---|---|---|---|---|---|")

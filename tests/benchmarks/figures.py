@@ -1,5 +1,6 @@
 """Each figure, measured beside its baseline."""
 
+import os
 from collections.abc import Iterator
 from functools import cache, partial
 from statistics import median, quantiles
@@ -37,6 +38,16 @@ class Figure(NamedTuple):
 
     def _with_unit(self, value: float) -> str:
         return {"s": f"{value:.2f} s", "ms": f"{value * 1000:.1f} ms", "MB": f"{value:,.0f} MB"}[self.unit]
+
+
+def warm_up(run) -> None:
+    """Have everything run from compiled bytecode, as it does once installed."""
+    if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+        os.environ["PYTHONPYCACHEPREFIX"] = str(run.scratch.resolve() / "bytecode")
+    small = _packet(run, run.small)
+    screens.empty_app()
+    for measure in (screens.ready_to_decide, processes.bare_reading, processes.audit):
+        measure(small)
 
 
 def start(run) -> Iterator[Figure]:
