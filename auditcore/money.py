@@ -124,8 +124,6 @@ def read_amount(cell: str, decimal_mark: str | None = None) -> tuple[Decimal, st
     if not marks:
         return None
     amount = read_number(figures, marks[-1] if marks[0] in figures else marks[0])
-    if amount >= _TOO_LARGE:
-        return None
     return (-amount if negative else amount), currency
 
 
@@ -141,7 +139,9 @@ def decimal_mark_of(cell: str) -> str | None:
 
 
 def _possible_marks(figures: str) -> str:
-    return "".join([mark for mark, pattern in _FIGURES.items() if pattern.fullmatch(figures)])
+    """The decimal marks with which these figures are a number of a believable size."""
+    marks = [mark for mark, pattern in _FIGURES.items() if pattern.fullmatch(figures)]
+    return "".join([mark for mark in marks if len(figures) <= 12 or read_number(figures, mark) < _TOO_LARGE])
 
 
 def _amount_parts(cell: str) -> tuple[str, bool, str | None] | None:

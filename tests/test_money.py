@@ -47,7 +47,15 @@ def test_a_given_mark_is_followed_and_never_turns_cents_into_thousands():
 
 @pytest.mark.parametrize(
     ("cell", "mark"),
-    [("1.50", "."), ("1,5", ","), ("1,234", "either"), ("1,234,567", "."), ("12", None), ("a.b", None)],
+    [
+        ("1.50", "."),
+        ("1,5", ","),
+        ("1,234", "either"),
+        ("1,234,567", "."),
+        ("12", None),
+        ("a.b", None),
+        ("9" * 13 + ".5", None),
+    ],
 )
 def test_what_a_cell_proves(cell, mark):
     assert decimal_mark_of(cell) == mark
