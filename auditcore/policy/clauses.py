@@ -16,13 +16,21 @@ from auditcore.policy.layout.statements import (
 from auditcore.policy.layout.tables import row_statements
 from auditcore.policy.quantities import figures, has_figure
 from auditcore.policy.recognisers import naming
-from auditcore.policy.recognisers.amendments import read_amendments, read_provisos
+from auditcore.policy.recognisers.amendments import read_amendments, read_definitions, read_provisos
 from auditcore.policy.recognisers.amounts import read_amounts
 from auditcore.policy.recognisers.approvals import read_approvals
 from auditcore.policy.recognisers.deadlines import read_deadlines
 from auditcore.policy.recognisers.details import read_details
 from auditcore.policy.recognisers.exclusions import read_exclusions, refusing_frame
-from auditcore.policy.recognisers.readings import Amendment, Doubt, Found, Proviso, Reading, Understood
+from auditcore.policy.recognisers.readings import (
+    Amendment,
+    Definition,
+    Doubt,
+    Found,
+    Proviso,
+    Reading,
+    Understood,
+)
 from auditcore.policy.recognisers.receipts import read_receipts
 from auditcore.policy.recognisers.tips import read_tips
 from auditcore.policy.wording import cue, pattern
@@ -43,6 +51,7 @@ class Draft:
     found: list[Found] = field(default_factory=list)
     amendments: list[Amendment] = field(default_factory=list)
     provisos: list[Proviso] = field(default_factory=list)
+    definitions: list[Definition] = field(default_factory=list)
     doubt: str = ""
     built_in: bool = False  # the audit does what it says without a rule of its own
 
@@ -113,7 +122,7 @@ def _recognise(statement: Statement) -> list[Reading]:
     readings = [*read_amounts(statement), *read_tips(statement), *read_deadlines(statement)]
     has_rule = any(isinstance(reading, Found) for reading in readings)
     if not figures(statement.text).amounts and not has_rule:
-        readings += read_amendments(statement)
+        readings += [*read_amendments(statement), *read_definitions(statement)]
     is_amendment = any(isinstance(reading, Amendment) for reading in readings)
     papers = [*read_receipts(statement), *read_details(statement)]
     if not is_amendment:
@@ -140,6 +149,8 @@ def _add(draft: Draft, statement: Statement) -> None:
                 draft.found.append(reading)
         elif isinstance(reading, Amendment):
             draft.amendments.append(reading)
+        elif isinstance(reading, Definition):
+            draft.definitions.append(reading)
         elif isinstance(reading, Doubt):
             draft.doubt = draft.doubt or reading.reason
         elif isinstance(reading, Understood):

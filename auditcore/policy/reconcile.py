@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from auditcore.model.rules import Condition, Rule
 from auditcore.policy.clauses import Draft
-from auditcore.policy.recognisers.readings import Amendment, Found
+from auditcore.policy.recognisers.circumstances import class_of_places
+from auditcore.policy.recognisers.readings import Amendment, Definition, Found
 from auditcore.subjects import narrower
 from auditcore.subjects.topics import parts
 
@@ -53,6 +54,7 @@ def _meaning(subject: str | None) -> frozenset[Any]:
 def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
     """Adjust the drafts' rules in place; return a warning for each conflict."""
     _amend(drafts)
+    _define_places(drafts)
     _add_exceptions(drafts)
     _drop_restated_thresholds(drafts)
     _drop_passing_demands(drafts)
@@ -228,3 +230,22 @@ def _drop_restated_thresholds(drafts: list[Draft]) -> None:
         ]
         draft.built_in |= len(kept) < len(draft.found)
         draft.found = kept
+
+
+def _define_places(drafts: list[Draft]) -> None:
+    """Give a cap for "Tier 1" the cities that another clause puts in that tier."""
+    defined: dict[str, list[tuple[Draft, Definition]]] = defaultdict(list)
+    for draft in drafts:
+        for definition in draft.definitions:
+            defined[definition.name].append((draft, definition))
+    for place in _places(drafts, "cap") if defined else ():
+        condition = place.rule.condition
+        if condition is None or condition.about != "place":
+            continue
+        for draft, definition in defined[class_of_places(condition.text)][:_LOOK_BACK]:
+            values = tuple(dict.fromkeys(condition.values + definition.places))
+            condition = replace(
+                condition, values=values, open_ended=condition.open_ended or definition.open_ended
+            )
+            draft.built_in = True
+        place.change(condition=condition)

@@ -1,10 +1,15 @@
 """The word lists of vocabulary/policy.toml as patterns."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
+from typing import Any, cast
 
 from auditcore import vocabulary
+
+# In a phrase, "*" is any ending, a space may be a hyphen, and a hyphen may be a space or nothing.
+_SIGNS = {"*": r"\w*", " ": r"[\ -]", "-": r"[\ -]?"}
 
 
 def listed(name: str) -> list[str]:
@@ -12,25 +17,50 @@ def listed(name: str) -> list[str]:
 
 
 def any_of(phrases: Iterable[str]) -> str:
-    """A pattern for whole phrases, longest first; "*" stands for any ending, and a space for a hyphen too."""
-    shapes = (
-        re.escape(phrase).replace(r"\*", r"\w*").replace(r"\ ", r"[\ -]").replace(r"\-", r"[\ -]?")
-        for phrase in sorted(phrases, key=len, reverse=True)
-    )
-    return rf"(?:\b(?:{'|'.join(shapes)})\b)"
+    """A pattern for whole phrases, preferring the longest."""
+    return rf"(?:\b{_tree(list(phrases))}\b)"
+
+
+def _tree(phrases: list[str]) -> str:
+    """Phrases that start alike share their start, which is quicker both to compile and to match."""
+    rests: dict[str, list[str]] = defaultdict(list)
+    for phrase in phrases:
+        rests[phrase[:1]].append(phrase[1:])
+    order = sorted(rests, key=lambda start: (start == "", start == "*"))
+    branches = [
+        (_SIGNS.get(start) or re.escape(start)) + _tree(rests[start]) if start else "" for start in order
+    ]
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
+
+
+@cache
+def _list_pattern(name: str) -> str:
+    return any_of(listed(name))
 
 
 @cache
 def cue(name: str) -> re.Pattern[str]:
     """Finds any phrase of one list."""
-    return re.compile(any_of(listed(name)), re.IGNORECASE)
+    return re.compile(_list_pattern(name), re.IGNORECASE)
 
 
-class _Cues(dict[str, str]):
+class _Parts(dict[str, str]):
     def __missing__(self, name: str) -> str:
-        return any_of(listed(name))
+        return _list_pattern(name)
+
+
+class _Uncompiled:
+    """A pattern that is compiled on first use. A short policy needs few, and all of them take 0.3 s."""
+
+    def __init__(self, template: str, parts: dict[str, str]) -> None:
+        self._template, self._parts = template, _Parts(parts)
+
+    def __getattr__(self, name: str) -> Any:
+        compiled = re.compile(self._template.format_map(self._parts), re.IGNORECASE | re.VERBOSE)
+        setattr(self, name, getattr(compiled, name))
+        return getattr(compiled, name)
 
 
 def pattern(template: str, **parts: str) -> re.Pattern[str]:
-    """Compile a verbose pattern in which "{name}" stands for one of `parts`, or for the list of that name."""
-    return re.compile(template.format_map(_Cues(parts)), re.IGNORECASE | re.VERBOSE)
+    """A verbose pattern in which "{name}" stands for one of `parts`, or for the list of that name."""
+    return cast("re.Pattern[str]", _Uncompiled(template, parts))

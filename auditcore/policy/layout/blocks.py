@@ -8,7 +8,7 @@ from typing import Literal
 from auditcore.policy.layout import markup
 from auditcore.policy.layout.markup import Line, plain
 from auditcore.policy.quantities import CURRENCY, has_figure
-from auditcore.policy.wording import cue
+from auditcore.policy.wording import cue, pattern
 
 BOLD, CAPITALS, QUESTION, PLAIN = 7, 7, 9, 10  # levels of headings that have no "#"
 
@@ -28,7 +28,7 @@ _NUMBERING = re.compile(
     )(?:\*\*)?\s+""",
     re.IGNORECASE | re.VERBOSE,
 )
-_DANGLING = re.compile(rf"(?:,|{cue('dangling').pattern})$", re.IGNORECASE)
+_DANGLING = pattern(r"(?:,|{dangling})$")
 _LONGEST_TITLE = 8  # words
 _BARE_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from auditcore.policy.layout.blocks import dangles
 from auditcore.policy.layout.markup import Line
 from auditcore.policy.quantities import has_figure
-from auditcore.policy.wording import cue
+from auditcore.policy.wording import cue, pattern
 
 _END = re.compile(r"(?<=[.!?])[\"”’)]?\s+|(?<=[a-z]{2}[.])(?=[A-Z][a-z])")
-_ABBREVIATED = re.compile(rf"(?:{cue('abbreviation').pattern}|\b[a-z]\.[a-z])\.$", re.IGNORECASE)
+_ABBREVIATED = pattern(r"(?:{abbreviation}|\b[a-z]\.[a-z])\.$")
 _LABELLED = re.compile(r"[\w/&'() -]{1,40}:(?:\s|$)")
 _CLOSED = tuple(".!?")
 _NARROWEST_WRAP = 30  # characters

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from auditcore.policy import places
 from auditcore.policy.layout.statements import Statement
-from auditcore.policy.recognisers import naming, units
-from auditcore.policy.recognisers.readings import Amendment, Proviso, Reading, Understood
+from auditcore.policy.recognisers import circumstances, naming, units
+from auditcore.policy.recognisers.readings import Amendment, Definition, Proviso, Reading, Understood
 from auditcore.policy.wording import cue, pattern
 from auditcore.subjects.topics import is_private
 
@@ -18,6 +19,7 @@ _MAKES_EXCEPTION = pattern(
     r"\b(?:an|only|one|sole|the|make|makes)\ exceptions?\b|^exceptions?\ (?:are|may|can|apply)"
 )
 _IS_ALLOWED = pattern(r"\b(?:is|are|be)\ (?:\w+ly\ )?(?:{paid}|{permitted}|fine|ok)")
+_DEFINES = pattern(r"\ (?:are|is|means?|comprises?|(?P<some>includes?))\ ")
 
 
 def read_amendments(statement: Statement) -> Iterator[Reading]:
@@ -53,3 +55,16 @@ def read_provisos(statement: Statement) -> Iterator[Proviso]:
         subjects = tuple(m.name for m in naming.mentions(text[: allowed.start()]) if is_private(m.topic))
         if subjects and not cue("leaving_out").search(text) and "without" not in text.lower():
             yield Proviso(text, subjects)
+
+
+def read_definitions(statement: Statement) -> Iterator[Definition]:
+    verb = _DEFINES.search(statement.text)
+    term, members = (
+        (statement.text[: verb.start()], statement.text[verb.end() :]) if verb else ("", statement.text)
+    )
+    labels = [frame.text for frame in statement.frames[:2] if frame.kind in ("label", "lead")]
+    name = next(filter(None, map(circumstances.class_of_places, [term, *labels])), "")
+    if name and places.named_in(members):
+        for place in circumstances.conditions_in(f"in {members}", cases=False):
+            if place.about == "place" and not place.negated:
+                yield Definition(name, place.values, place.open_ended or bool(verb and verb["some"]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from auditcore.model.rules import Rule
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.recognisers import caps, naming, units
 from auditcore.policy.recognisers.mileage import distance_unit, is_bare_rate, read_mileage
@@ -10,6 +11,7 @@ from auditcore.policy.recognisers.pieces import Piece, pieces
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
 from auditcore.policy.recognisers.thresholds import Paper, is_threshold, read_threshold
 from auditcore.policy.wording import cue, pattern
+from auditcore.subjects.topics import is_private
 
 _PAPERS: tuple[Paper, ...] = ("receipt", "approval")
 
@@ -24,12 +26,12 @@ _NO_RECEIPT_NEEDED = pattern(
 )
 _EXAMPLE_BEFORE = pattern(r"(?:{example}|\be\.g\b)[^()]*$")
 _ANOTHER_DEMAND = pattern(
-    r"\b(?:addressed|quotes?|quotations?|purchase\ orders?|procurement|tender|affidavit|declaration)\b"
+    r"\b(?:addressed|quotes?|quotations?|purchase\ orders?|procurement|tender|disclosed|reported|affidavit|declaration)\b"
 )
 _KEEP_UNDER = pattern(
     r"{granting}|\b(?:keep|kept|stay|remain|aim|must|should|shall|needs?\ to|ha(?:s|ve)\ to)\b"
 )
-_IS = pattern(r"\b(?:is|are|allows?|allowed)\ $")
+_IS = pattern(r"\b(?:is|are|allows?|allowed|has|have)\ $")
 _LOST_RECEIPT = pattern(
     r"\b(?:missing|lost|lose|misplaced?)\b.{{0,20}}receipt|receipts?\ (?:is|are|was)\ (?:missing|lost|unavail)"
 )
@@ -42,6 +44,7 @@ _SUPPOSING = pattern(r"(?:for\ )?(?:example|instance|say)\b")
 _LONGEST_TERSE = 9  # words
 _NO_THING_MAY = pattern(r"no\ \w")
 _WORD = pattern(r"[a-z]{{4}}")
+_CUT_DOWN = pattern(r"\b(?:reduced|cut|capped|trimmed)\b")
 
 
 def read_amounts(statement: Statement) -> Iterator[Reading]:
@@ -58,6 +61,8 @@ def read_amounts(statement: Statement) -> Iterator[Reading]:
         elif papers := _papers(piece, statement, papers):
             for paper in papers:
                 yield from read_threshold(paper, piece, statement, found[0])
+        elif not piece.amount.value and (nil := _nil_allowance(piece, statement)):
+            yield nil
         elif _is_cap(piece, statement, follows_cap=bool(subjects)):
             readings = list(caps.read_cap(piece, statement, found, subjects))
             subjects = tuple(r.rule.subject for r in readings if isinstance(r, Found) and r.rule.subject)
@@ -150,7 +155,8 @@ def _is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
             or _is_terse(text)
             or units.period(text)
         )
-    return follows_cap or _is_allowance(piece, statement)
+    is_labelled = not piece.before and cue("ceiling").search(statement.lead)
+    return follows_cap or bool(is_labelled) or _is_allowance(piece, statement)
 
 
 def _is_about_lost_receipt(piece: Piece, statement: Statement) -> bool:
@@ -171,6 +177,8 @@ def _from_above(
     is_cap = (
         _NO_THING_MAY.match(piece.before) and naming.groups(piece.before) and not _mentioned(piece.before)
     )
+    if _CUT_DOWN.search(piece.after) and not cue("demand").search(piece.text) and "without" not in piece.text:
+        return ()  # "dinner receipts over 75 are reduced"
     if named:
         return () if named == ("approval",) and is_cap else named
     if _REFUSED.search(piece.text) and not _NEEDS_ONE.search(piece.text):
@@ -193,3 +201,13 @@ def _is_allowance(piece: Piece, statement: Statement) -> bool:
         return False
     is_granted = cue("granting").search(text) or (is_counted and _IS.search(piece.before))
     return bool(is_granted and (piece.amount.currency or is_counted))
+
+
+def _nil_allowance(piece: Piece, statement: Statement) -> Found | None:
+    """ "Alcohol: 0"."""
+    named = naming.mentions(
+        " ".join([piece.text, *(f.text for f in statement.frames[:2] if f.kind == "label")])
+    )
+    if piece.amount.upper or not _is_terse(piece.text) or len(named) != 1 or not is_private(named[0].topic):
+        return None
+    return Found(Rule("prohibited", subject=named[0].name))

@@ -25,7 +25,7 @@ _NEEDS = pattern(
 # "Approval is required for software", "get approval before buying software"
 _NEEDED_FOR = pattern(
     r"""(?:{approval}\ {who}(?:required|needed|mandatory|necessary|must\ be\ obtained)
-         | \b(?:get|obtain|seek|need|require)\ {who}{approval} | \bmust\ (?:pre-?)?(?:approve|authori[sz]e|sign\ off))
+         | \b(?:get|obtain|seek|need|require)\ {who}{approval} | \b(?:must|has\ to|needs\ to)\ (?:pre-?)?(?:approve|authori[sz]e|sign\ off))
         (?:\ (?:from|by)\ {who}\w+)??(?:\ in\ advance|\ first)?
         (?:\ (?:for|on|before\ (?:you\ )?(?:buy|book|purchas|rent|order)\w*)\ |\ (?=all|any|every|each)|\W*$)""",
     who=_WHO,

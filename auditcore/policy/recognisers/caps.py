@@ -22,13 +22,16 @@ _OBJECT = pattern(
 _NAMED_ALLOWANCE = pattern(
     r"\b(?:an?|the|your)\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))|¤\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))"
 )
-_MORE_IF_APPROVED = pattern(r"\b(?:with|if|when|subject\ to)\ (?:[\w']+\ ){{0,3}}(?:{approval}|approved)")
+_MORE_IF_APPROVED = pattern(
+    r"(?<!more\ )(?<!higher\ )\b(?:with|if|when|subject\ to)\ (?:[\w']+\ ){{0,3}}(?:{approval}|approved)"
+)
 _STATED_BY_DAY = ("hotel", "meal", "per diem", "mileage")
 _OBJECT_LINK = pattern(r"\b(?:for|on|towards?|cover|of|in|applies\ to)\b")
 _DAILY_ALLOWANCE = pattern(r"\bdaily\ (?:rate|allowance)")
 _EACH_BY_ITSELF = pattern(r"\beach\W*$|\beach\ (?:capped|limited|up\ to)")
 _TOPICS_ONLY = pattern(r"(?:and|&|/)\ per\ diem|per\ diems?\ (?:and|&)")
 _LIFTS = pattern(r"{beyond}|\b(?:unless|without|except|no)\b")
+_WAIVES = pattern(r"{approver}\ (?:can|may)\ (?:waive|raise|lift|allow|agree)")
 
 
 def _is_name(name: str | None) -> bool:
@@ -235,8 +238,12 @@ def _terms(piece: Piece, statement: Statement, all_pieces: list[Piece]) -> Rule:
         piece.amount.upper or piece.amount.value,
         per_person=any(map(units.per_person, (*own, all_pieces[0].before, *near))),
         currency=piece.amount.currency,
-        lifted_by_approval=any(cue("approval").search(text) and _LIFTS.search(text) for text in own)
+        lifted_by_approval=any(map(_lets_approval_lift, own))
         and not _MORE_IF_APPROVED.search(statement.text),
         before_tax=units.before_tax(said),
         before_tip=units.before_tip(said),
     )
+
+
+def _lets_approval_lift(text: str) -> bool:
+    return bool((cue("approval").search(text) and _LIFTS.search(text)) or _WAIVES.search(text))

@@ -182,3 +182,11 @@ def is_only_approval(exception: str) -> bool:
         and not _COMPANY_KEPT.search(exception)
         and not mentions(exception)
     )
+
+
+def class_of_places(text: str) -> str:
+    """The "tier 1" or "high-cost" that the words name, in one spelling."""
+    if tier := _TIER.search(text):
+        return f"{tier['scheme']} {tier['code']}".lower()
+    costly = cue("costly_place").search(text) if _COSTLY.search(text) else None
+    return costly[0].lower().replace("-", " ") if costly else ""

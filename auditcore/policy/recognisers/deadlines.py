@@ -18,9 +18,11 @@ _PAST = pattern(
     r"\b(?:after|older\ than|more\ than|later\ than|over|beyond|past|exceeding|outside(?:\ of)?)\ (?:the\ )?$"
 )
 _REFUSED = pattern(
-    r"\b(?:will|shall|are|is|do|does|can|must)\ ?(?:not|never|no\ longer)\b|\bnot\ (?:be\ )?{paid}|{forbidden}|{unpaid}|\b(?:late|forfeit\w*|void|expired?|held|lapses?)\b"
+    r"\b(?:will|shall|are|is|do|does|can|must|may)\ ?(?:not|never|no\ longer)\b|\bnot\ (?:be\ )?{paid}|{forbidden}|{unpaid}|\b(?:late|forfeit\w*|void|expired?|held|lapses?)\b"
 )
-_MAYBE = pattern(r"\b(?:may|might|could|risk|discretion|taxable)\b")
+_MAYBE = pattern(
+    r"\b(?:may(?!\ not\ be\ (?:submitted|claimed|filed|made))|might|could|risk|discretion|taxable)\b"
+)
 _HANDING_IN = pattern(
     r"""{handing_in} | \bclaim(?:ed)?\ (?:it|them|within|your|expenses)\b | \bget\ .{{0,30}}\ in\b
       | \bbe\ (?:claimed|made|received|entered|reported|presented|requested|in)\b"""
@@ -40,7 +42,7 @@ _AIM = pattern(r"\b(?:to\ be|to\ get|for|to)\ $")
 _CLAIMS = pattern(r"\b(?:submissions?|claims?|expenses|reports?)\b")
 _OLD = pattern(r"older\ than|\bold\b|anything")
 _STATES_LIMIT = pattern(r"\b(?:have|has|got|is)\ $")
-_OPEN_BRACKET = pattern(r"\([^)]*$")
+_OPEN_BRACKET = pattern(r"\([^)]{{12,}}$")  # an aside, longer than "(more than"
 
 
 def read_deadlines(statement: Statement) -> Iterator[Reading]:

@@ -40,7 +40,7 @@ _REFUSES = pattern(
       | \b(?:funds|money|cards?|budgets?)\ (?:\w+\ not|cannot|\w+\ never)\ be\ (?:used|spent)
             \ (?:for|on|to\ (?:buy|purchase|pay\ for|cover))
       | \bresponsible\ for\ (?:paying\ (?:for\ )?)?(?=(?:\w+\ ){{0,3}}(?:fines|tickets|penalt))
-      | \b(?:you|employees)\ (?:must\ |should\ |will\ )?(?:pay\ for|cover)
+      | \b(?:you|employees)\ (?:must\ |should\ |will\ )?(?:pay(?:\ for)?|cover)
             \ (?:(?:your|their)\ own|(?=.*\b(?:yourself|on\ your\ own)\b))""",
     adverb=_ADVERB,
 )
@@ -91,6 +91,7 @@ _ALLOWS_ANYWAY = pattern(
     r"""\b(?:not|no)\ (?:\w+\ ){{0,2}}(?:exceed|more|need|requir|includ|count|limit|object|mind|problem)
       | \b(?:if|when|whether|where)\b | {approval} | {limit_word} | \?$"""
 )
+_ARE = pattern(r"^(?:is|are|includes?):?\ ")
 
 
 @lru_cache(maxsize=4096)
@@ -128,9 +129,9 @@ def read_exclusions(statement: Statement) -> Iterator[Reading]:
     refused, refuses = _IS_REFUSED.search(text), _REFUSES.search(text)
     if refuses and (not refused or refuses.start() < refused.end()):
         lead = text[: refuses.start()]
-        yield from _exclude(
-            text[refuses.end() :].lstrip(" :") or _WE_DO.sub("", lead), "", statement, lead=lead
-        )
+        what = _ARE.sub("", text[refuses.end() :].strip(" :"))
+        if what or not text.endswith(":"):
+            yield from _exclude(what or _WE_DO.sub("", lead), "", statement, lead=lead)
     elif refused:
         what, rest = text[: refused.start()], text[refused.end() :]
         if _POINTS_ON.search(what) and (listing := _LIST_FOLLOWS.search(rest)):
@@ -201,13 +202,16 @@ def _exclude(
         if not cue("receipt").search(f"{what} {rest}") or cue("twice").search(what):
             yield Understood(enforced=True)
         return
-    what, exception, narrowing = _provisos(_CATCH_ALL.sub("", what), rest)
+    if (catch_all := _CATCH_ALL.search(what)) and not naming.mentions(catch_all[0]):
+        what = what[: catch_all.start()]  # "…or other costs without a purpose" qualifies only itself
+    what, exception, narrowing = _provisos(what, rest)
     if hedge := cue("hedge").search(f"{lead} {what}"):
         exception = exception or f"only {hedge[0].lower()}"
     if not what or _PRONOUN.fullmatch(what):
         what = _antecedent(statement)
     for thing in things(what):
-        if thing is None or (known_only and not thing.topic and "personal" not in thing.name):
+        is_clear = thing and ((thing.topic and not thing.is_ordinary) or "personal" in thing.name)
+        if thing is None or (known_only and not is_clear):
             yield Doubt("it refuses something that the audit cannot recognise in a claim")
         else:
             yield Found(_rule(thing, exception, narrowing, statement), thing.written)
@@ -234,8 +238,10 @@ def _rule(thing: Thing, exception: str, narrowing: str, statement: Statement) ->
         name, exception = name[unauthorised.end() :], exception or "unless allowed beforehand"
     # A fine is one whatever it is for, and so is commuting.
     is_whole = naming.is_kind_of(name, "fine", "commuting")
-    if is_whole or (cue("emphasis").match(qualifier) and not thing.is_ordinary):
-        qualifier = ""
+    # "On the company card" changes nothing about alcohol, but much about hotels.
+    idle = cue("stress" if thing.is_ordinary else "emphasis")
+    qualifier = "" if is_whole or idle.match(qualifier) else qualifier
+    narrowing = "" if idle.match(narrowing) else narrowing
     if qualifier and not (thing.topic and is_private(thing.topic)):
         # The claim must show the qualifier's words too, or every meal would be "a meal for a spouse".
         name = naming.tidy(" ".join(f"{name} {qualifier}".split()[:_LONGEST_SUBJECT]))
@@ -277,7 +283,7 @@ def _provisos(what: str, rest: str) -> tuple[str, str, str]:
     """The things alone, the exception to their exclusion, and the words that narrow it."""
     exception = circumstances.exception_in(what) or circumstances.exception_in(rest)
     what, rest = what.replace(exception, "").strip(" ,("), rest.replace(exception, "").strip(" ,()")
-    narrowing = "" if cue("emphasis").match(rest) or rest.startswith(("-", "–", "—", ":")) else rest
+    narrowing = "" if rest.startswith(("-", "–", "—", ":")) else rest
     if opening := _OPENING.match(what):
         what = what[opening.end() :]
         narrowing = opening[0].strip(" ,") if circumstances.conditions_in(opening[0]) else narrowing

@@ -96,6 +96,10 @@ def groups(text: str, *, strict: bool = False) -> list[list[Mention]]:
     found = mentions(without_asides(text))
     if not found and not strict:
         found = mentions(_NOT_THE_SUBJECT.sub(_blanked, text))
+    # "Meal (dinner)" is dinner.
+    inner = [m for m in mentions(text) if text[: m.start].endswith("(") and text.startswith(")", m.end)]
+    if len(found) == 1 and inner and found[0].topic in lineage(inner[0].topic)[1:]:
+        found = (inner[0],)
     joined: list[list[Mention]] = []
     for mention in found:
         if joined and _COORDINATED.fullmatch(text, joined[-1][-1].end, mention.start):

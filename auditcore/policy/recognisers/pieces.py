@@ -20,7 +20,7 @@ _OR_MORE = pattern(r"\ ?(?:\+(?!\ ?[a-z]{{3,5}}\b)|\+(?=\ (?:need|requ|must))|(?
 _OR_LESS = pattern(r"\ (?:per\ \w+\ )?{or_less}")
 # "not exceed", "no more than", "may not cost more than"
 _DENIED = pattern(
-    r"{negation}(?:\ (?:to|be|ever|go|cost|spend|normally|usually|total|come\ to|claim|for|run|rise))*\ $"
+    r"{negation}(?:\ (?:to|be|ever|go|cost|spend|normally|usually|total|come\ to|claim|for|run|rise|event|case))*\ $"
 )
 # Where one piece ends and the next begins, best first.
 _CUTS = (

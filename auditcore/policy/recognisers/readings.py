@@ -35,10 +35,18 @@ class Proviso(NamedTuple):
     subjects: tuple[str, ...]
 
 
+class Definition(NamedTuple):
+    """The places that make up a class of places: "Tier 1 cities are …"."""
+
+    name: str
+    places: tuple[str, ...]
+    open_ended: bool
+
+
 class Understood(NamedTuple):
     """The statement needs no rule: the audit does it anyway, or it asks nothing of a claim."""
 
     enforced: bool
 
 
-Reading = Found | Doubt | Amendment | Proviso | Understood
+Reading = Found | Doubt | Amendment | Proviso | Definition | Understood

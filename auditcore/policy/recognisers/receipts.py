@@ -32,10 +32,17 @@ _WAIVED = pattern(
 _SMALLER = pattern(r"\b(?:small\w*|below|under|less|lower)\b")
 _NO_NEED = pattern(r"\b(?:not|no)\ (?:need|require)|\bnone\b")
 _MUST_SHOW = pattern(
-    r"{receipt}\ (?:(?:must|should|shall|needs?\ to|ha(?:s|ve)\ to|that|which|is\ to|are\ to)\ )(?:be\ [\w,\ ]{{1,30}}\ and\ )?(?:\w+ly\ )?{showing}|{receipt},?\ (?:clearly\ )?(?:showing|stating|listing|containing)|{receipt}\ (?:must|should|shall)\ be\ (?=dated|itemi)"
+    r"""{receipt}\ (?:must|should|shall|(?:needs?|ha(?:s|ve)|is|are)\ to|that|which)
+            \ (?:be\ [\w,\ ]{{1,30}}\ and\ )?(?:\w+ly\ )?{showing}
+      | {receipt},?\ (?:clearly\ )?(?:showing|stating|listing|containing)
+      | \b(?:valid|acceptable|proper)\ {receipt}\ (?:is\ one\ that\ )?(?:shows?|states?|includes?|has)
+      | {receipt}\ (?:must|should|shall)\ be\ (?=dated|itemi)
+      | {receipt}\ (?:without|with\ no|lacking|missing|that\ (?:do|does)\ not\ show)
+            (?=.*(?:{not_enough}|{forbidden}|invalid))"""
 )
 _ABOUT_THE_PAPER = pattern(
-    r"{receipt}\ (?:must|should|shall|may|can|ha(?:s|ve)\ to)\ (?:be\ )?(?!be\b|attached|provided|submitted|uploaded|included|supplied|accompan|kept|sent|obtained|enclosed|support)"
+    r"""{receipt}\ (?:must|should|shall|may|can|ha(?:s|ve)\ to)\ (?:be\ )?
+        (?!be\b|{supplying}|kept|sent|provided|obtained|furnished|produced|given|shown)"""
 )
 _DOCUMENTS = (
     (pattern(r"\bbank\ (?:(?:and|or|/)\ (?:credit[\ -])?(?:card\ )?)?statements?|\bbank/"), "bank statement"),

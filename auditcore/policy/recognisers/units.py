@@ -15,13 +15,15 @@ _PERIOD = pattern(
     each=_EACH,
 )
 _ADVERB = pattern(
-    r"""\b(?:(?P<night>nightly)|(?P<day>daily|per[\ -]diems?)|(?P<week>weekly)|(?P<month>monthly|(?<=¤\ )p\.?m)
+    r"""\b(?:(?P<night>nightly)|(?P<day>daily|per[\ -]diems?)|(?P<week>weekly)|(?P<month>monthly|(?<=^\ )p\.?m)
         |(?P<quarter>quarterly)|(?P<year>yearly|annual(?:ly)?|p\.a))\b"""
 )
 _TRIP = pattern(
     r"(?:\b(?:per|each|a(?=\ trip\W*$))[\ -]|/\ ?)(?:business\ |round[\ -]|return\ )?trip\b|\bfor\ the\ (?:whole|entire)\ trip"
 )
-_ONCE = pattern(r"(?:\b(?:per|each)[\ -]|/\ ?)(?:single\ )?{once}|\bone[\ -](?:time|off)\b")
+_ONCE = pattern(
+    r"(?:\b(?:per|each)[\ -]|/\ ?)(?:single\ )?{once}|\bone[\ -](?:time|off)\b|^\ (?:each|apiece)\W*$"
+)
 _UNCHECKED = pattern(
     r"(?:\b(?:per|an|each|every)\ |/){unchecked_period}|\b(?:every|per|over)\ (?:[2-9]|1[013-9]|2[0-35-9]|[3-9]\d)[\ -](?:year|month|week)"
 )
