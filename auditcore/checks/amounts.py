@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from auditcore import vocabulary
 from auditcore.checks import counts
 from auditcore.checks.attachments import unread
 from auditcore.checks.case import Case, marks_of
@@ -13,6 +14,7 @@ from auditcore.subjects import covers
 from auditcore.text import fold
 
 _KM_A_MILE = Decimal("1.609344")
+_FARES = vocabulary.load("checks")["mileage"]["fares"]
 
 
 def mismatch(case: Case, total: Decimal, taken: Decimal) -> Finding:
@@ -64,21 +66,18 @@ def tip_excess(case: Case, rule: Rule) -> tuple[Decimal, Finding] | None:
 
 
 def tip_rules(case: Case, rules: Covering) -> list[Rule]:
-    """A limit for taxi tips does not bind a restaurant's."""
-    return [
-        rule
-        for rule in rules["tip"]
-        if rule.subject is None
-        or fold(rule.subject) in ("tip", "gratuity")
-        or covers(rule.subject, case.expense)
-    ]
+    """A limit for taxi tips does not bind a restaurant's, and replaces the general one for a taxi."""
+    general = [rule for rule in rules["tip"] if fold(rule.subject or "tip") in ("tip", "gratuity")]
+    own = [rule for rule in rules["tip"] if rule not in general and covers(rule.subject or "", case.expense)]
+    return own if any(rule.condition is None for rule in own) else own + general
 
 
 def is_mileage(case: Case) -> bool:
     if covers("mileage", case.expense):
         return True
-    # A taxi or a train claim may state its distance too; those come with a fare.
-    return bool(case.claim.distance) and not case.receipts and not case.claim.merchant
+    if not case.claim.distance or case.receipts or case.claim.merchant:
+        return False
+    return not any(covers(fare, case.expense) for fare in _FARES)
 
 
 def mileage_rules(case: Case, rules: Covering) -> list[Rule]:

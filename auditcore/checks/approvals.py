@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from auditcore import vocabulary
 from auditcore.checks.case import Case, marks_of
-from auditcore.checks.rulebook import Covering, Rulebook, applies
+from auditcore.checks.conditions import binds
+from auditcore.checks.rulebook import Covering, Rulebook
 from auditcore.model.rules import Rule
 from auditcore.model.verdicts import Finding, Mark
 from auditcore.money import plain
@@ -19,32 +20,39 @@ _GRANTED = r"(?:pre-?)?(?:approved|authori[sz]ed|signed[ -]off|ok'?d|okayed)"
 _APPROVER = r"(?:manager|mgr|supervisor|director|head|lead|vp|cfo|ceo|coo|cto|finance|hr|budget holder)"
 # Each names who approved, or a reference; a card terminal's bare APPROVED does neither.
 _RECORDED = re.compile(
-    rf"\b{_GRANTED}(?: in advance| in writing| on \S{{1,12}})? by:? (?P<by>[^\n;]{{2,40}})"
+    rf"\b{_GRANTED}(?: in advance| in writing| on \S{{1,12}})? by:? (?P<by>[^\n;,(]{{2,40}})"
     rf"|\b{_APPROVER}(?:'s)?[ -](?:has )?{_GRANTED}\b"
     rf"|\b(?:approver|{_APPROVER} (?:approval|sign-?off)) ?: ?(?P<cell>[^\n;,.]{{1,40}})"
-    r"|\bapproval (?:was |is )?(?:from|by|given|granted|obtained|received|attached|on file)\b",
+    r"|\b(?:approval|sign-?off)(?::| e-?mail| form)? (?:was |is |has been )?"
+    r"(?:(?:from|by) (?P<giver>[^\n;,(]{2,40})"
+    r"|(?:given|granted|obtained|received|attached|confirmed|on file)\b)",
     re.IGNORECASE,
 )
 # In the claim's own notes no terminal speaks, so less is enough.
 _NOTED = re.compile(
-    rf"\b{_GRANTED}\b(?! by| vendor| supplier| hotel| list| dealer| rate)"
+    rf"\b{_GRANTED}\b(?! by| vendor| supplier| hotel| list| dealer| rate| ?[:=-] ?(?:no?|false|n/a)\b)"
     rf"|\bapproval ?(?:ref\w*|no\.?|#|id)? ?[:#] ?(?P<cell>[^\n;,.]{{1,40}})|\bapproval (?:ref|no|id)\b"
-    rf"|\bwith (?:\w+ )?{_APPROVER}(?:'s)? approval",
+    rf"|\b(?:with|has|have|got|obtained|received) (?:[\w']+ ){{0,2}}(?:pre-?)?approval(?<!no approval)"
+    rf"|\b{_APPROVER} ok\b",
     re.IGNORECASE,
 )
 _DENIES_BEFORE = re.compile(
     r"\b(?:not|no|never|un|without|pending|awaiting|await|waiting|needs?|requires?|requested|requesting"
-    r"|seeking|to be|will be|must be|if|once|until|self)\b[^.;,\n]{0,24}$|n't[^.;,\n]{0,12}$",
+    r"|asked|seeking|be|get|getting|if|once|until|self|missing|lacks?)\b(?:(?! but | - )[^.;,(\n]){0,24}$"
+    r"|n['’]t[^.;,\n]{0,12}$",
     re.IGNORECASE,
 )
 _DENIES_AFTER = re.compile(
-    r"[^.;\n]{0,30}?"
+    r"[^.;,\n]{0,30}?"
     r"(?:\b(?:pending|requested|awaited|to follow|outstanding|needed|required|denied|refused)\b|\?)",
     re.IGNORECASE,
 )
 _A_TERMINAL = re.compile(
-    r"issuer|bank|\bpin\b|card|visa|amex|signature|terminal|network|chip|^\W*$", re.IGNORECASE
+    r"\b(?:issuer|bank|pin|(?:master)?card(?:holder)?|visa|amex|signature|terminal|network|chip)\b|^\W*$",
+    re.IGNORECASE,
 )
+_NOT_APPLICABLE = re.compile(r"n(?:/a\b|\.a\.|a?\s[-–(]|a?[,:])", re.IGNORECASE)
+_REMARK = re.compile(r"[,;(]| [-–] | after ")
 
 
 class Approval(NamedTuple):
@@ -74,9 +82,9 @@ def approval_check(case: Case, rules: Covering, book: Rulebook) -> tuple[Finding
     needing = [
         rule
         for rule in rules.get("approval", ())
-        if book.is_above(rule, case) and applies(rule, case) is not False
+        if book.is_above(rule, case) and binds(rule, case) is not False
     ]
-    sure = [rule for rule in needing if applies(rule, case)]
+    sure = [rule for rule in needing if binds(rule, case)]
     rule = max(sure or needing, key=lambda rule: rule.value or 0) if needing else None
     if claim.approval and _cell_state(claim.approval, claim.employee) == "refused":
         message = f'approval missing: the approval cell says "{shorten(claim.approval)}"'
@@ -118,12 +126,19 @@ def _cell_state(cell: str, employee: str) -> State:
         return "given"
     text = fold(cell)
     # "No. 4471" is a reference, not a no.
-    said = set(re.sub(r"\bno (?=\w*\d)", "", text).split())
-    if not said.isdisjoint(known["refused"]):
+    said = re.sub(r"\bno (?=\w*\d)", "", text).split()
+    if any(word in known["refused"] for word in said):
         return "refused"
-    if text in known["blank"] or not said.isdisjoint(known["absent"]) or _is_claimant(text, employee):
-        return "none"
-    return "given"
+    if said and said[0] in known["granted"] and not any(word in known["undecided"] for word in said):
+        # "Approved (no receipt needed)"
+        said = said[: len(fold(_REMARK.split(cell)[0]).split())]
+    absent = (
+        text in known["blank"]
+        or any(word in known["absent"] for word in said)
+        or any(f" {phrase} " in f" {' '.join(said)} " for phrase in known["absent_phrases"])
+        or _NOT_APPLICABLE.match(cell)
+    )
+    return "none" if absent or _is_claimant(text, employee) else "given"
 
 
 def _is_claimant(name: str, employee: str) -> bool:
@@ -140,15 +155,17 @@ def _is_claimant(name: str, employee: str) -> bool:
 
 
 def _granted_at(text: str, employee: str, *patterns: re.Pattern[str]) -> int | None:
+    text = text.replace("_", " ")  # "approved_by: J. Ito", and a signature line left empty
     return next((found.start() for pattern in patterns for found in _grants(pattern, text, employee)), None)
 
 
 def _grants(pattern: re.Pattern[str], text: str, employee: str) -> Iterator[re.Match[str]]:
     for found in pattern.finditer(text):
-        by, cell = found.groupdict().get("by"), found.groupdict().get("cell")
+        named = found.groupdict()
+        by, cell = named.get("by") or named.get("giver"), named.get("cell")
         if _DENIES_BEFORE.search(text[max(0, found.start() - 40) : found.start()]):
             continue
-        if _DENIES_AFTER.match(text, found.end()):
+        if _DENIES_AFTER.match(text, found.start("giver") if named.get("giver") else found.end()):
             continue
         if by and (_A_TERMINAL.search(by) or _cell_state(" ".join(by.split()[:3]), employee) != "given"):
             continue

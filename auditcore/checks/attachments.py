@@ -1,9 +1,12 @@
 """Whether a claim has the attachment that the policy asks for."""
 
 import re
+from collections.abc import Sequence
 
+from auditcore import vocabulary
 from auditcore.checks.case import Case, is_another_purchase, marks_of
-from auditcore.checks.rulebook import Covering, Rulebook, applies, most_specific
+from auditcore.checks.conditions import binds
+from auditcore.checks.rulebook import Covering, Rulebook, most_specific
 from auditcore.model.receipts import Attachment, Problem
 from auditcore.model.rules import Rule
 from auditcore.model.verdicts import Finding
@@ -15,6 +18,7 @@ from auditcore.text import shorten
 LACKING = ("missing_attachment", "invalid_attachment")
 # Such a slip is evidence against the purchase, so it is held even where no receipt is needed.
 _NO_SALE = re.compile("void|declin|cancel|refund")
+_SELDOM_GIVEN = vocabulary.load("checks")["receipts"]["seldom_given"]
 _FIELDS = {
     "merchant": "the merchant's name",
     "date": "the date",
@@ -70,15 +74,22 @@ def _is_log(case: Case, file: Attachment) -> bool:
 
 def _waiver(case: Case, rules: Covering, book: Rulebook) -> Rule | None:
     """The rule by which this claim needs no receipt. A policy silent on receipts requires them."""
+    demands = most_specific([rule for rule in rules.get("receipt", ()) if binds(rule, case)])
     for rule in rules.get("no_receipt", ()):
-        if applies(rule, case):
+        if binds(rule, case) and (rule.kind == "no_receipt" or _exemption_waives(rule, demands, case)):
             return rule
-    demands = most_specific([rule for rule in rules.get("receipt", ()) if applies(rule, case)])
     thresholds = [rule for rule in demands if book.figure(rule, case)]
     if not thresholds or case.amount is None:
         return None
     highest = max(thresholds, key=lambda rule: book.figure(rule, case) or 0)
     return None if book.is_above(highest, case) else highest
+
+
+def _exemption_waives(rule: Rule, demands: Sequence[Rule], case: Case) -> bool:
+    """A threshold "except for mileage" waives the receipt; one "except for hotels" always wants it."""
+    if any(demand.subject for demand in demands):
+        return False
+    return not rule.value or any(covers(subject, case.expense) for subject in _SELDOM_GIVEN)
 
 
 def _waived(rule: Rule, case: Case, book: Rulebook) -> Finding:
@@ -127,7 +138,7 @@ def _refusal(case: Case, rules: Covering, book: Rulebook) -> Finding | None:
     demands = [
         rule
         for rule in rules.get("refused_document", ()) + rules.get("receipt_field", ())
-        if applies(rule, case) and book.is_above(rule, case)
+        if binds(rule, case) and book.is_above(rule, case)
     ]
     refused = {rule.field: rule for rule in demands if rule.kind == "refused_document"}
     accepted = [file for file in files if file.receipt.document not in refused]

@@ -1,14 +1,15 @@
 """Caps on one claim, and caps that an employee's claims share over a period."""
 
 import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from auditcore import vocabulary
 from auditcore.checks import counts
 from auditcore.checks.approvals import approval_of, hint_of
 from auditcore.checks.case import Case
+from auditcore.checks.conditions import approval_lifts, described_city
 from auditcore.checks.rulebook import Choice, Covering, Rulebook, is_narrower
 from auditcore.model.rules import Rule
 from auditcore.model.verdicts import Finding, Mark
@@ -18,6 +19,7 @@ from auditcore.subjects import covers
 from auditcore.text import count, fold
 
 _SPANS = ("claim", "night", "day", "week", "trip", "month", "quarter", "year")  # shortest first
+_HOSTING = frozenset(vocabulary.load("checks")["caps"]["hosting"])
 
 
 class Cap(NamedTuple):
@@ -34,10 +36,7 @@ def caps_of(case: Case, rules: Covering, book: Rulebook) -> list[Cap]:
     if len(rules["cap"]) == 1:
         choices = [book.choose(rules["cap"], case)]
     else:
-        alternatives = defaultdict(list)
-        for rule in rules["cap"]:
-            alternatives[rule.subject, _per(rule, case)].append(rule)
-        choices = [book.choose(each, case) for each in alternatives.values()]
+        choices = [book.choose(each, case) for each in _alternatives(rules["cap"], case)]
         choices = [choice for choice in choices if not _gives_way(choice, choices, case)]
     caps = []
     for choice in choices:
@@ -51,6 +50,7 @@ def caps_of(case: Case, rules: Covering, book: Rulebook) -> list[Cap]:
 
 def over_cap(case: Case, cap: Cap, payable: Decimal, used: Decimal = ZERO) -> Iterator[Finding]:
     """What the cap says of a claim that others have `used` part of it: `over_cap`, a hint, or nothing."""
+    used = min(max(used, ZERO), cap.each)  # a refund gives back no more than was used
     if payable <= cap.each - used:
         return
     rule, per = cap.rule, _per(cap.rule, case)
@@ -58,14 +58,16 @@ def over_cap(case: Case, cap: Cap, payable: Decimal, used: Decimal = ZERO) -> It
     outside, left_out, outside_marks = _outside(case, rule, per, payable)
     if payable - outside <= limit:
         return
-    if rule.lifted_by_approval and (approval := approval_of(case)).state == "given":
+    if approval_lifts(rule) and (approval := approval_of(case)).state == "given":
         if cap.sure and (hint := hint_of(approval, rule)):
             yield hint
         return
     if outside:
         sums += f", plus {plain(outside)} {left_out} outside the cap"
-    if rule.condition:
-        sources.append(f'the cap for "{rule.condition.text}"')
+    if condition := rule.condition:
+        sources.append(f'the cap {"holds" if condition.about == "exception" else "for"} "{condition.text}"')
+        if condition.about == "place" and not case.claim.city and described_city(case.remarks):
+            sources.append("place from the description")
     detail = f"{sums} ({', '.join(sources)})" if sources else sums
     name = re.sub(r"[^\w -]+", " ", rule.subject or "").strip() or _ADJECTIVES.get(per, "claim")
     finding = Finding(
@@ -113,16 +115,45 @@ def _is_about_rooms(subject: str) -> bool:
     return bool(re.search("hotel|lodging|accommodation|room", subject))
 
 
+def _alternatives(rules: Sequence[Rule], case: Case) -> list[list[Rule]]:
+    """The caps in groups, of each of which one applies: the rates for London and for elsewhere."""
+    groups: list[list[Rule]] = []
+    for rule in rules:
+        for group in groups:
+            if _per(rule, case) == _per(group[0], case) and _are_alternatives(rule, group[0]):
+                group.append(rule)
+                break
+        else:
+            groups.append([rule])
+    return groups
+
+
+def _are_alternatives(one: Rule, other: Rule) -> bool:
+    if one.condition is None and other.condition is None:  # a cap for each person and one for the table
+        return (one.subject, one.per_person) == (other.subject, other.per_person)
+    # "Hotels in London" and "accommodation elsewhere" name one subject.
+    return one.subject == other.subject or not (is_narrower(one, other) or is_narrower(other, one))
+
+
 def _gives_way(choice: Choice, choices: list[Choice], case: Case) -> bool:
     """A higher cap for a special case ("client dinner") would mean nothing if the wider one bound it."""
     wide = choice.sure
     return wide is not None and any(
         special is not None
+        and special is not wide
         and is_narrower(special, wide)
-        and (special.value or 0) > (wide.value or 0)
+        and _for_the_table(special, wide, case) > (wide.value or 0)
         and _SPANS.index(_per(special, case)) <= _SPANS.index(_per(wide, case))
         for special, _ in choices
     )
+
+
+def _for_the_table(special: Rule, wide: Rule, case: Case) -> Decimal:
+    """A host's cap for each guest, as it compares with a cap on the host's own meals."""
+    hosts = (
+        special.per_person and not wide.per_person and _HOSTING.intersection((special.subject or "").split())
+    )
+    return (special.value or ZERO) * (counts.people(case).number if hosts else 1)
 
 
 def _pot(rule: Rule, case: Case) -> Hashable | None:
@@ -132,7 +163,7 @@ def _pot(rule: Rule, case: Case) -> Hashable | None:
         return None
     if per == "trip":
         period = fold(claim.trip) or None
-    elif claim.date is None or counts.periods(case, per) > 1:
+    elif claim.date is None or counts.periods(case, per).number > 1:
         period = None
     elif per == "day":
         period = claim.date
@@ -149,11 +180,10 @@ def _limit(case: Case, cap: Cap, per: str, used: Decimal) -> tuple[Decimal, str,
     factors: list[tuple[counts.Count, str, str]] = []
     if per == "night":
         factors.append((counts.nights(case), "night", "nights"))
-    elif (periods := counts.periods(case, per)) > 1:
-        factors.append((counts.Count(periods, "from the description"), per, f"{per}s"))
+    elif (periods := counts.periods(case, per)).number > 1:
+        factors.append((periods, per, f"{per}s"))
     if cap.rule.per_person:
         factors.append((counts.people(case), "person", "people"))
-    used = min(max(used, ZERO), cap.each)
     limit = cap.each - used
     sums = plain(cap.each) if factors and not cap.pot else f"{plain(cap.each)} per {per}"
     if used:

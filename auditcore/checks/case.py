@@ -103,8 +103,11 @@ def _support(
         total = _total_in(file, currency, claim.amount)
         if total is not None and total == claim.amount:
             return (file,), total
-        if file.receipt.problem is None and not is_another_purchase(claim, file, currency):
+        if file.receipt.problem is None:
             found.append((file, total))
+    # Receipts from several shops that add up to the claim are all its own.
+    if len(found) < 2 or sum(total or 0 for _, total in found) != claim.amount:
+        found = [(file, total) for file, total in found if not is_another_purchase(claim, file, currency)]
     priced = _one_each([(file, total) for file, total in found if total is not None])
     if not priced or any(total is None for _, total in found):
         return tuple(file for file, _ in found), None
@@ -130,7 +133,7 @@ def _total_in(file: Attachment, currency: str | None, claimed: Decimal | None) -
 def is_another_purchase(claim: Claim, file: Attachment, currency: str | None) -> bool:
     """Merchant and amount both differ. OCR garbles names too often to say so."""
     facts = file.receipt
-    if facts.total is None or facts.total.amount == claim.amount or file.rests_on_ocr:
+    if facts.total is None or claim.amount in (None, facts.total.amount) or file.rests_on_ocr:
         return False
     return same_currency(facts.currency, currency) and is_another_shop(claim, file)
 
@@ -141,12 +144,13 @@ def _one_each(priced: Sequence[tuple[Attachment, Decimal]]) -> list[tuple[Attach
         return list(priced)
     kept: list[tuple[Attachment, Decimal]] = []
     for file, total in sorted(priced, key=lambda pair: -pair[1]):
-        if not any(_same_sale(file, other) for other, _ in kept):
+        if not any(same_sale(file, other) for other, _ in kept):
             kept.append((file, total))
     return kept
 
 
-def _same_sale(smaller: Attachment, larger: Attachment) -> bool:
+def same_sale(smaller: Attachment, larger: Attachment) -> bool:
+    """Whether two papers show one sale: a bill and its copy, or its card slip with the tip."""
     one, other = smaller.receipt, larger.receipt
     if not (one.total and other.total) or (one.date and other.date and one.date != other.date):
         return False

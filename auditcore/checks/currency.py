@@ -10,7 +10,7 @@ from auditcore.model.claims import Claim, Rate
 from auditcore.money import DOLLARS, cents
 
 
-def home_currency(of_policy: str | None, claims: Sequence[Claim]) -> str | None:
+def home_currency(of_policy: str | None, claims: Sequence[Claim], of_converted: str | None) -> str | None:
     """The policy's currency, else that of most claims. A bare "$" is the claims' dollar, else USD."""
     if of_policy and of_policy != "$":
         return of_policy
@@ -20,9 +20,10 @@ def home_currency(of_policy: str | None, claims: Sequence[Claim]) -> str | None:
     )
     ranked = [currency for currency, _ in votes.most_common()]
     if of_policy == "$" or ranked[:1] == ["$"]:
-        bare = votes["$"]  # "$" beside a few "CAD" cells: those few are the foreign ones
+        # A few "CAD" cells among bare figures are the foreign ones.
+        bare = votes["$"] + sum(claim.currency is None for claim in claims)
         return next((code for code in ranked if code in DOLLARS and votes[code] >= bare), "USD")
-    return ranked[0] if ranked else None
+    return ranked[0] if ranked else of_converted
 
 
 def same_currency(one: str | None, other: str | None) -> bool:

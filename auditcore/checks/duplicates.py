@@ -11,6 +11,7 @@ from itertools import compress, product
 from typing import NamedTuple
 
 from auditcore.checks.case import Case
+from auditcore.checks.merchants import same_shop
 from auditcore.model.receipts import Attachment
 from auditcore.money import ZERO
 from auditcore.text import fold, words
@@ -18,15 +19,18 @@ from auditcore.text import fold, words
 Cases = Mapping[int, Case]  # by position; claims paid earlier have negative ones
 
 _SAYS_DUPLICATE = re.compile(
-    r"(?P<denial>\b(?:not|no|isn't)\b(?: \w+){0,2} )?"
-    r"\b(?:dup(?:e|licates?|licated)?|re-?submi(?:ssion|tted|t)"
-    r"|same (?:receipt|purchase|expense|claim|charge)"
-    r"|already (?:claimed|submitted))\b"
-    r"(?: (?:copy|entry|claim|submission|receipt|upload|scan))?[ :(-]{1,3}(?:(?:of|as|in|on|under|see) )?"
-    r"(?:(?:claim|receipt|expense|line|row|id|no\.?) )?#?(?P<id>[\w/-]*\d[\w/-]*)",
+    r"(?:(?P<denial>\b(?:not|no|never|isn['’]?t)\b)(?: \w+){0,2} "
+    r"|(?P<hedge>\b(?:possibl[ey]|potential|may|maybe|might|likely|suspected)\b)(?: \w+){0,2} )?"
+    r"\b(?:dup(?:e|licates?|licated)?|re-?submi(?:ssion|tted|tting|t)|(?P<copy>copy)(?= of)"
+    r"|same (?:receipt|purchase|expense|claim|charge|bill|invoice)"
+    r"|(?:already|also|previously) (?:claimed|submitted))\b"
+    r"(?: (?:copy|entry|claim|submission|receipt|upload|scan|charge|expense))?[ :(,.-]{1,3}"
+    r"(?P<link>(?:of|as|in|on|under|see|with|to|same as) )?"
+    r"(?:the )?(?:(?:claim|receipt|expense|line|row|id|no\.?)[ :]{1,2}){0,2}#?"
+    r"(?P<id>(?=[\w/-]{0,20}\d)[\w/-]{1,40})(?P<query>\?)?",
     re.IGNORECASE,
 )
-_MAY_SAY_SO = re.compile("dup|ubmi|same |already", re.IGNORECASE)
+_MAY_SAY_SO = re.compile("dup|ubmi|same |claimed|copy of", re.IGNORECASE)
 _STAMP = re.compile(
     r"^.{0,30}\b(?:duplicate|copy|reprint(?:ed)?|resubmitted)\b.{0,40}$", re.IGNORECASE | re.MULTILINE
 )
@@ -57,7 +61,7 @@ def signatures(case: Case, own_packet: bool = True) -> list[int]:
     employee, merchant = fold(claim.employee), fold(claim.merchant)
     found = [hash((employee, merchant, _date(case))), hash((employee, merchant, claim.amount, "amount"))]
     if own_packet:  # ids recur between packets and prove nothing
-        found += map(hash, _named_ids(case))
+        found += [hash(named) for named, _ in _named_ids(case)]
         if claim.has_own_id:
             found.append(hash(claim_id(claim.receipt_id)))
     for file in case.attachments:
@@ -132,6 +136,8 @@ def _by_receipt(cases: Cases, purchases: _Groups, found: dict[int, Standing]) ->
     sharing, first = _Groups(), dict[Hashable, int]()
     for at, case in cases.items():
         for identity, why in _identities(case):
+            if _other_shops(cases[first.setdefault(identity, at)], case):  # two tills reach one number
+                identity = identity, fold(case.receipts[0].receipt.merchant or "")
             sharing.join(first.setdefault(identity, at), at, why)
     receipt_of = {}
     for members in sharing.groups():
@@ -140,8 +146,11 @@ def _by_receipt(cases: Cases, purchases: _Groups, found: dict[int, Standing]) ->
         for at in members:
             claim = cases[at].claim
             amount = claim.amount or ZERO
-            # Without a total, such as on a month's mileage log, only a repeat of the same day is one.
-            key = amount if total else (amount, claim.date)
+            # On a month's mileage log, only a repeat of the same day is one purchase.
+            key = amount if total or not _is_on_a_log(cases[at]) else (amount, claim.date)
+            if total and (cases[at].total is None) != (cases[members[0]].total is None):
+                purchases.join(members[0], at, sharing.why[at])  # claimed in its currency and in another
+                continue
             if key in by_amount and taken + amount > total:
                 purchases.join(by_amount[key], at, sharing.why[at])
                 continue
@@ -154,6 +163,17 @@ def _by_receipt(cases: Cases, purchases: _Groups, found: dict[int, Standing]) ->
                 receipt_of[at] = members[0]
                 found[at] = Standing(shared=True, taken=ZERO if cases[at].corrections.separate else before)
     return receipt_of
+
+
+def _other_shops(one: Case, other: Case) -> bool:
+    if one is other or len(one.receipts) != 1 or len(other.receipts) != 1:
+        return False
+    first, second = one.receipts[0].receipt.merchant, other.receipts[0].receipt.merchant
+    return bool(first and second and first != second and not same_shop(first, second))
+
+
+def _is_on_a_log(case: Case) -> bool:
+    return any(file.text.strip() and file.receipt.total is None for file in case.attachments)
 
 
 def _identities(case: Case) -> Iterator[tuple[Hashable, str]]:
@@ -197,7 +217,8 @@ def _by_fields(cases: Cases, purchases: _Groups, receipt_of: Mapping[int, int]) 
         why = f"the same employee, date, {'merchant' if claim.merchant else 'description'} and amount"
         originals: dict[Hashable, int] = {}
         masks: set[tuple[bool, ...]] = set()
-        for at in members:
+        # The fullest receipts first: a row without one must not tie two different sales together.
+        for at in sorted(members, key=lambda at: _sale(cases[at]).count(None)):
             sale = _sale(cases[at])
             shown = tuple(fact is not None for fact in sale)
             matches = (originals.get((mask, _only(sale, mask))) for mask in masks)
@@ -216,26 +237,34 @@ def _only(sale: tuple[object, ...], mask: tuple[bool, ...]) -> tuple[object, ...
 
 
 def _by_statement(cases: Cases, purchases: _Groups) -> None:
+    for at, other, sure in statements(cases):
+        one, named = cases[at], cases[other]
+        if (sure or one.claim.amount == named.claim.amount) and not receipts_differ(one, named):
+            purchases.join(other, at, f"{one.claim.receipt_id} says that it repeats the other")
+
+
+def statements(cases: Cases) -> Iterator[tuple[int, int, bool]]:
+    """Each claim that says it repeats another, that other, and whether it says so without doubt."""
     by_id = None
     for at, case in cases.items():
-        for named in _named_ids(case) if at >= 0 else ():
+        for named, sure in _named_ids(case) if at >= 0 else ():
             if by_id is None:  # ids recur between packets, so only this one's count
                 own = sorted((n for n in cases if n >= 0 and cases[n].claim.has_own_id), reverse=True)
                 by_id = {claim_id(cases[n].claim.receipt_id): n for n in own}
-            other = by_id.get(named)
-            if other is not None and not receipts_differ(case, cases[other]):
-                purchases.join(other, at, f"{case.claim.receipt_id} says that it repeats the other")
+            if by_id.get(named, at) != at:
+                yield at, by_id[named], sure
 
 
-def _named_ids(case: Case) -> list[str]:
+def _named_ids(case: Case) -> list[tuple[str, bool]]:
     texts = [case.claim.description, case.claim.notes]
     texts += [file.text for file in case.attachments if "uplicate" in file.text or "UPLICATE" in file.text]
     return [
-        claim_id(found["id"])
+        (claim_id(found["id"]), not (found["hedge"] or found["copy"] or found["query"]))
         for text in texts
         if text and _MAY_SAY_SO.search(text)
         for found in _SAYS_DUPLICATE.finditer(text)
-        if not found["denial"]
+        # "DUPLICATE RECEIPT 1002" and "duplicate 2 keys" name no claim.
+        if not found["denial"] and (found["link"] or not found["id"].isdigit())
     ]
 
 

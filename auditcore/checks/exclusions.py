@@ -4,9 +4,10 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from auditcore.checks.approvals import approval_of
-from auditcore.checks.case import Case
-from auditcore.checks.rulebook import Rulebook, applies
-from auditcore.model.receipts import PricedLine
+from auditcore.checks.case import Case, same_sale
+from auditcore.checks.conditions import binds
+from auditcore.checks.rulebook import Rulebook
+from auditcore.model.receipts import Attachment, PricedLine
 from auditcore.model.rules import Rule
 from auditcore.model.verdicts import Finding, Mark
 from auditcore.money import ZERO
@@ -15,6 +16,7 @@ from auditcore.subjects import covers, excludes_claim, excludes_line, mentions
 from auditcore.text import shorten, some
 
 Force = Literal["sure", "unsure", "none"]
+_MOST_FEES = Decimal("0.15")  # of the priced lines: a service charge, a deposit, rounding
 
 
 class ExcludedLine(NamedTuple):
@@ -35,7 +37,7 @@ def claim_exclusion(case: Case, book: Rulebook) -> tuple[Finding | None, Finding
     for rule in book.exclusions:
         subject = rule.subject or ""
         match = excludes_claim(subject, claim.category, remarks, claim.merchant)
-        if match == "no" or (force := _force(rule, case, book)) == "none":
+        if match == "no" or (force := _force(rule, case)) == "none":
             continue
         if match == "yes" and force == "sure":
             message = f"not reimbursable: the policy excludes {subject}"
@@ -54,9 +56,7 @@ def excluded_lines(case: Case, book: Rulebook) -> ExcludedLines | None:
         return None
     found = ExcludedLines([], [], False)
     others, seen = 0, set()
-    for file in case.attachments:
-        if file.receipt.problem and file not in case.receipts:
-            continue
+    for file in _bills(case):
         lines = [line for line in priced_lines(file.text) if line.amount > 0]
         prices = tuple(line.amount for line in lines)
         if prices in seen and file not in case.receipts:  # a second copy of the same bill
@@ -64,7 +64,7 @@ def excluded_lines(case: Case, book: Rulebook) -> ExcludedLines | None:
         seen.add(prices)
         for line in lines:
             forces = {
-                _force(rule, case, book): rule
+                _force(rule, case): rule
                 for rule in reversed(book.exclusions)
                 if line.kind == "item" and excludes_line(rule.subject or "", line.text)
             }
@@ -75,7 +75,29 @@ def excluded_lines(case: Case, book: Rulebook) -> ExcludedLines | None:
             others += 1
             if rule := forces.get("sure") or forces.get("unsure"):
                 found.unsure.append(ExcludedLine(file.name, line, rule))
-    return found._replace(every_line=bool(found.sure) and not others) if found.sure or found.unsure else None
+    if not (found.sure or found.unsure):
+        return None
+    return found._replace(every_line=bool(found.sure) and not others and _is_whole_bill(case, found.sure))
+
+
+def _bills(case: Case) -> list[Attachment]:
+    """The claim's receipts, then the other papers of the same sale, such as the bill behind a card slip."""
+    others = [file for file in case.attachments if file not in case.receipts and not file.receipt.problem]
+    return [
+        *case.receipts,
+        *(file for file in others if any(same_sale(file, receipt) for receipt in case.receipts)),
+    ]
+
+
+def _is_whole_bill(case: Case, lines: list[ExcludedLine]) -> bool:
+    """A note such as "Total 80.00, of which wine 20.00" prices only a part of what was bought."""
+    price, added = price_of(lines), ZERO
+    for facts in (file.receipt for file in _bills(case)):
+        if facts.subtotal and len(case.receipts) == 1 and price >= facts.subtotal.amount:
+            return True
+        extras = (facts.tip, None if facts.tax_included else facts.tax)
+        added += sum(figure.amount for figure in extras if figure)
+    return (case.total or ZERO) - added - price <= price * _MOST_FEES
 
 
 def price_of(lines: list[ExcludedLine]) -> Decimal:
@@ -99,7 +121,7 @@ def lines_finding(case: Case, lines: list[ExcludedLine], total: Decimal, every_l
 
 def lines_hint(case: Case, lines: list[ExcludedLine], payable: Decimal) -> Finding:
     rule, first = lines[0].rule, lines[0].line
-    proviso = f" {_proviso(rule)}" if rule.condition or rule.lifted_by_approval else ""
+    proviso = f" {_proviso(rule)}" if rule.condition else ""
     item = shorten(first.text, 32)
     message = f"the receipt seems to list {item}, and the policy excludes {rule.subject}{proviso}"
     marks = tuple(Mark(each.file, each.line.line) for each in lines)
@@ -109,7 +131,7 @@ def lines_hint(case: Case, lines: list[ExcludedLine], payable: Decimal) -> Findi
     return Finding("may_be_excluded", message, "reduce", limit, rule, marks)
 
 
-def _force(rule: Rule, case: Case, book: Rulebook) -> Force:
+def _force(rule: Rule, case: Case) -> Force:
     """Whether the exclusion binds this claim. An exception that the packet cannot settle leaves it unsure."""
     if any(covers(subject, case.expense) for subject in rule.exempt):
         return "none"
@@ -117,12 +139,11 @@ def _force(rule: Rule, case: Case, book: Rulebook) -> Force:
         if approval_of(case).state == "given":
             return "none"
         if rule.condition is None or "approv" in rule.condition.text.lower():
-            return "sure" if "approval" in book.roles else "unsure"
-    shown = applies(rule, case)
+            return "sure"
+    shown = binds(rule, case)
     return "unsure" if shown is None else "sure" if shown else "none"
 
 
 def _proviso(rule: Rule) -> str:
-    if rule.condition:
-        return f'in some cases ("{rule.condition.text}"), which the packet does not settle'
-    return "unless it is approved, which the packet does not show"
+    text = rule.condition.text if rule.condition else ""
+    return f'in some cases ("{text}"), which the packet does not settle'

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from auditcore.checks.case import Case
-from auditcore.checks.duplicates import Cases, claim_id, receipts_differ
+from auditcore.checks.duplicates import Cases, claim_id, receipts_differ, statements
 from auditcore.checks.rulebook import Rulebook
 from auditcore.model.verdicts import Finding
 from auditcore.money import ZERO, plain
@@ -33,6 +33,8 @@ def ids_used_twice(cases: Cases) -> Hints:
 def lookalikes(cases: Cases, shared: Callable[[int], bool], book: Rulebook, name: Namer) -> Hints:
     """`cases` holds no duplicates. Only neighbours in sorted order are compared, to stay linear."""
     priced = {at: case for at, case in cases.items() if case.claim.amount and case.amount}
+    for at, named, _ in statements(priced):
+        yield _near_duplicate(at, named, f"{name(at)} says so, though the two differ", name)
     for members in _grouped(priced, _visit):
         members.sort(key=lambda at: priced[at].claim.amount or ZERO)
         for low, high in pairwise(members):

@@ -1,9 +1,11 @@
 """The claim's own cells: its amount, its dates, and what the policy wants stated."""
 
+import datetime
 from collections.abc import Iterator
 
 from auditcore.checks.case import Case
-from auditcore.checks.rulebook import Covering, Rulebook, applies, most_specific
+from auditcore.checks.conditions import binds
+from auditcore.checks.rulebook import Covering, Rulebook, most_specific
 from auditcore.model.verdicts import Finding
 from auditcore.text import count, fold, shorten
 
@@ -32,16 +34,19 @@ def late(case: Case, rules: Covering, book: Rulebook) -> tuple[Finding | None, F
     claim = case.claim
     if not claim.date or not claim.submitted:
         return None, Finding("deadline_unchecked", "the deadline was not checked, since a date is missing")
-    days = (claim.submitted - claim.date).days
     choice = book.choose(most_specific(rules["deadline"]), case)
     for rule in choice:
-        if rule and rule.value is not None and days > rule.value:
-            fact = f"submitted {count(days, 'day')} after the expense, and the policy allows {rule.value:.0f}"
+        if rule is None or rule.value is None or (claim.submitted - claim.date).days <= rule.value:
+            continue
+        days = _days_after(claim.date, claim.submitted, rule.working_days)
+        if days > rule.value:
+            taken = count(days, "working day" if rule.working_days else "day")
+            fact = f"submitted {taken} after the expense, and the policy allows {rule.value:.0f}"
             finding = Finding(
                 "late",
                 f"late submission: {fact}",
                 rule=rule,
-                arithmetic=f"{claim.submitted} − {claim.date} = {count(days, 'day')}",
+                arithmetic=f"{claim.submitted} − {claim.date} = {taken}",
                 supply="an exception to the deadline",
             )
             if rule is choice.sure:
@@ -50,15 +55,23 @@ def late(case: Case, rules: Covering, book: Rulebook) -> tuple[Finding | None, F
     return None, None
 
 
+def _days_after(first: datetime.date, last: datetime.date, working_only: bool) -> int:
+    days = (last - first).days
+    if not working_only:
+        return days
+    weeks, rest = divmod(days, 7)
+    return 5 * weeks + sum((first.weekday() + day) % 7 < 5 for day in range(1, rest + 1))
+
+
 def missing_information(case: Case, rules: Covering, book: Rulebook) -> Iterator[Finding]:
-    cells = {
-        "attendees": case.claim.attendees_cell or str(case.claim.attendees or case.corrections.people or "")
-    }
+    claim = case.claim
+    attendees = claim.attendees_cell or str(claim.attendees or case.corrections.people or "")
+    purpose = book.purpose_of(claim) if book.purpose_of else ""
     lacking = {
         "the attendees" if rule.field == "attendees" else "the business purpose": rule
         for rule in rules["claim_field"]
-        if fold(cells.get(rule.field or "", case.purpose)) in _NOTHING
-        and applies(rule, case)
+        if fold(attendees if rule.field == "attendees" else purpose) in _NOTHING
+        and binds(rule, case)
         and book.is_above(rule, case)
     }
     if lacking:

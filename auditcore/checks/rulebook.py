@@ -2,16 +2,19 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
+from auditcore import vocabulary
 from auditcore.checks.case import Case
+from auditcore.checks.conditions import applies, binds
 from auditcore.checks.currency import Exchange
+from auditcore.model.claims import Claim, Table
 from auditcore.model.rules import Clause, Policy, Rule
-from auditcore.policy.conditions import holds
 from auditcore.subjects import Expense, covers, narrower, related
 from auditcore.text import words
 
@@ -26,8 +29,10 @@ class Choice(NamedTuple):
 
 
 class Rulebook:
-    def __init__(self, policy: Policy, roles: Collection[str], exchange: Exchange) -> None:
-        self.roles, self.exchange = frozenset(roles), exchange
+    def __init__(self, policy: Policy, table: Table, exchange: Exchange) -> None:
+        self.exchange = exchange
+        self.purpose_of = _purpose_cell(table)
+        self.roles = {column.role for column in table.columns} | ({"purpose"} if self.purpose_of else set())
         self.words = f" {words(policy.text)} "
         self.clauses = tuple(self._as_checkable(clause) for clause in policy.clauses)
         self.unchecked = [clause for clause in self.clauses if clause.status == "unchecked"]
@@ -73,19 +78,23 @@ class Rulebook:
 
     def choose(self, rules: Sequence[Rule], case: Case) -> Choice:
         """Settle alternatives by what the claim shows; what it does not show goes the claimant's way."""
-        if len(rules) == 1 and rules[0].condition is None and rules[0].currency in (None, self.exchange.home):
+        if len(rules) == 1 and rules[0].condition is None and not self._is_foreign(rules[0]):
             return Choice(rules[0])
         rules = [rule for rule in rules if self.figure(rule, case) is not None]
         own = [rule for rule in rules if rule.currency and rule.currency == case.claim.currency]
         rules = own if case.foreign and own else [r for r in rules if not self._is_foreign(r)] or rules
-        met = [rule for rule in rules if applies(rule, case) and rule.condition]
-        general = [rule for rule in rules if rule.condition is None or rule.condition.otherwise]
-        unknown = [rule for rule in rules if applies(rule, case) is None and rule not in general]
+        if len(rules) == 1 and not (rules[0].condition and rules[0].condition.otherwise):
+            bound = binds(rules[0], case)  # where its condition fails, there is no limit at all
+            return Choice(rules[0] if bound else None, rules[0] if bound is None else None)
+        met, general, unknown = list[Rule](), list[Rule](), list[Rule]()
+        for rule in rules:
+            if rule.condition is None or rule.condition.otherwise:
+                general.append(rule)
+            elif (shown := applies(rule, case)) is not False:
+                (met if shown else unknown).append(rule)
         options = sorted((met or general) + unknown, key=lambda rule: self.figure(rule, case) or 0)
         if not options:
             return Choice(None)
-        if len(rules) == 1 and unknown:  # where its condition fails, there is no limit at all
-            return Choice(None, options[0])
         return Choice(options[-1], options[0] if options[0].value != options[-1].value else None)
 
     def _is_foreign(self, rule: Rule) -> bool:
@@ -112,15 +121,26 @@ class Rulebook:
         elif rule.kind == "cap" and rule.per == "trip":
             needs = ("trip",)
         elif rule.kind == "claim_field":
-            needs = ("attendees",) if rule.field == "attendees" else ("description", "notes")
+            needs = ("attendees",) if rule.field == "attendees" else ("purpose",)
         if not needs or not self.roles.isdisjoint(needs):
             return ""
         return f"the claims file has no {needs[0].replace('submitted', 'submitted date')} column"
 
 
-def applies(rule: Rule, case: Case) -> bool | None:
-    """Whether the rule's condition holds; None where the packet does not show it."""
-    return True if rule.condition is None else holds(rule.condition, case.claim)
+def _purpose_cell(table: Table) -> Callable[[Claim], str] | None:
+    """The column headed as the purpose, else the description. Notes are optional by nature."""
+    headers = set(vocabulary.load("checks")["purpose"]["headers"])
+    for column in table.columns:
+        if headers.isdisjoint(words(column.header).split()):
+            continue
+        if column.role in ("description", "notes"):
+            return attrgetter(column.role)
+        if column.header in table.other_headers and "purpose" in words(column.header):
+            position = table.other_headers.index(column.header)
+            return lambda claim: claim.others[position]
+    if any(column.role == "description" for column in table.columns):
+        return lambda claim: claim.description or claim.notes
+    return None
 
 
 def most_specific(rules: Sequence[Rule]) -> Sequence[Rule]:

@@ -6,6 +6,7 @@ same stages on the families and chains that it touches.
 """
 
 import datetime
+import itertools
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -46,9 +47,8 @@ class Audit:
         progress: Progress = no_progress,
     ) -> None:
         self.packet, self.paid = packet, paid
-        self.currency = home_currency(policy.currency, packet.claims)
-        roles = {column.role for column in packet.table.columns if column.role}
-        self.book = Rulebook(policy, roles, Exchange(self.currency, packet.rates))
+        self.currency = home_currency(policy.currency, packet.claims, packet.table.converted_currency)
+        self.book = Rulebook(policy, packet.table, Exchange(self.currency, packet.rates))
         self.totals = Totals()
         self._corrections, self._decisions = dict(corrections or {}), dict(decisions or {})
         self._standings: dict[int, Standing] = {}
@@ -79,7 +79,7 @@ class Audit:
 
     def counterpart(self, at: int) -> int | None:
         """The claim that this one duplicates or resembles, else one that duplicates it."""
-        for family in ([at], *self._families.families([at])):
+        for family in itertools.chain([[at]], self._families.families([at])):
             for member in family:
                 verdict = self.verdicts[max(member, 0)]
                 for finding in verdict.findings + verdict.hints if member >= 0 else ():
