@@ -40,6 +40,10 @@ class Database:
         try:
             self.file.stat()
         except (FileNotFoundError, NotADirectoryError):
+            for path in (self.file, *self.file.parents):
+                if path.is_symlink() and not path.exists():
+                    remedy = "Connect the drive that it leads to, or remove the link"
+                    raise InputError(path, "is a link to something that is not there", remedy) from None
             return False
         except OSError as error:
             raise InputError(

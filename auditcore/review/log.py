@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from auditcore.errors import Refused
+from auditcore.errors import InputError, Refused
 from auditcore.review.database import Database, sealed, verified
 from auditcore.review.keys import ClaimKey
 
@@ -77,13 +77,15 @@ class Log:
 
     def is_current(self) -> bool:
         """Whether nobody has added a step since this log was read."""
+        self._must_not_have_gone()
         if not self._database.exists():
-            return not self.steps
+            return True
         with self._database.reading() as connection:
             return bool(connection.execute("SELECT count(*) FROM steps").fetchone()[0] == len(self.steps))
 
     def append(self, step: Step) -> None:
         """The step is on disk when this returns."""
+        self._must_not_have_gone()
         with self._database.writing() as connection:
             (last,) = connection.execute("SELECT coalesce(max(number), 0) FROM steps").fetchone()
             if last != step.number - 1:
@@ -102,6 +104,12 @@ class Log:
             )
         self.packet = packet
         self.steps.append(step)
+
+    def _must_not_have_gone(self) -> None:
+        """Going on would start an empty review in its place, and export without its decisions."""
+        if self.steps and not self._database.exists():
+            remedy = "Put it back and try again, or open the packet anew to start without its decisions"
+            raise InputError(self._database.file, "has gone since it was opened", remedy)
 
     def _read(self) -> None:
         with self._database.reading() as connection:

@@ -106,6 +106,28 @@ def test_a_decision_is_not_shown_while_the_review_is_locked(workspace):
     assert decided(workspace) == ["R2", "R3", "R4"]
 
 
+def test_a_review_that_is_moved_away_under_an_open_screen_is_not_started_again(workspace):
+    with reviewer(workspace) as terminal:
+        terminal.wait_for("2 of 5 decided")
+        (workspace / "review").rename(workspace / "aside")
+        for key in "\rx":
+            terminal.send("k")
+            terminal.wait_for("R3 · Ada Lind")
+            terminal.send(f"j{key}")
+            terminal.wait_for("review.sqlite3: has gone")
+        assert not (workspace / "review").exists() and not (workspace / "out").exists()
+        (workspace / "aside").rename(workspace / "review")
+        terminal.send("\r")
+        terminal.wait_for("3 of 5 decided")
+
+
+def test_a_link_to_a_drive_that_is_not_connected_is_not_taken_for_an_empty_database(workspace, database):
+    shutil.rmtree(database.parent)
+    database.parent.symlink_to(workspace / "not connected")
+    assert_explained(run("audit", workspace), 2, database.parent, "is a link")
+    assert not (workspace / "out").exists()
+
+
 def test_no_flipped_bit_changes_what_is_read_in_silence(workspace, database):
     def read():
         log = Log(workspace)
