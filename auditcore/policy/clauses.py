@@ -1,4 +1,4 @@
-"""Runs the recognisers over each passage, and says which passages are left unchecked."""
+"""Gathers what each passage's statements say into a clause, with its rules and its status."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -16,31 +16,20 @@ from auditcore.policy.layout.statements import (
 from auditcore.policy.layout.tables import row_statements
 from auditcore.policy.quantities import figures, has_figure
 from auditcore.policy.recognisers import naming
-from auditcore.policy.recognisers.amendments import read_amendments, read_definitions, read_provisos
-from auditcore.policy.recognisers.amounts import read_amounts
-from auditcore.policy.recognisers.approvals import read_approvals
-from auditcore.policy.recognisers.deadlines import read_deadlines
-from auditcore.policy.recognisers.details import read_details
-from auditcore.policy.recognisers.exclusions import read_exclusions, refusing_frame
 from auditcore.policy.recognisers.readings import (
     Amendment,
     Definition,
     Doubt,
     Found,
     Proviso,
-    Reading,
     Understood,
 )
-from auditcore.policy.recognisers.receipts import read_receipts
-from auditcore.policy.recognisers.tips import read_tips
-from auditcore.policy.wording import cue, pattern
-from auditcore.subjects.topics import is_private
+from auditcore.policy.recognisers.scope import EVERY_CLAIM
+from auditcore.policy.recognisers.statement import recognise
+from auditcore.subjects.topics import includes
 
 # Keeps the work on one passage bounded, and so the whole reading linear.
 LONGEST_PASSAGE = 1000  # characters
-_CUT_TO_CAP = pattern(
-    r"\b(?:reduced|cut|capped|only\ up|paid\ up|reimbursed\ up)\ (?:to|at)\ the\ (?:\w+\ )?{limit_word}$"
-)
 
 
 @dataclass
@@ -95,6 +84,7 @@ def read_drafts(text: str) -> Iterator[Draft]:
             draft.doubt = "it is too long to read as one sentence"
         elif passage.form != "heading" or _states_amount(passage):
             heading = run_in_heading(passage) if following and following.follows else None
+            labels = labels if _stays_with(labels, passage) else ()
             statements = [] if heading else _statements(passage, labels, earlier)
             for statement in statements:
                 _add(draft, statement)
@@ -118,69 +108,34 @@ def _statements(passage: Passage, labels: tuple[Frame, ...], earlier: tuple[str,
     return list(sentence_statements(passage.text, frames, line, listed=listed, earlier=earlier))
 
 
-def _recognise(statement: Statement) -> list[Reading]:
-    readings = [*read_amounts(statement), *read_tips(statement), *read_deadlines(statement)]
-    has_rule = any(isinstance(reading, Found) for reading in readings)
-    if not figures(statement.text).amounts and not has_rule:
-        readings += [*read_amendments(statement), *read_definitions(statement)]
-    is_amendment = any(isinstance(reading, Amendment) for reading in readings)
-    papers = [*read_receipts(statement), *read_details(statement)]
-    if not is_amendment:
-        refusals = list(read_exclusions(statement))
-        if has_rule or any(isinstance(reading, Found) for reading in papers):
-            # The refusal is of what breaks that rule; only a private thing is refused outright beside it.
-            refusals = [r for r in refusals if isinstance(r, Found) and _is_private(r, readings)]
-        readings += refusals or read_approvals(statement)
-    return readings + papers
-
-
-def _is_private(refusal: Found, others: list[Reading]) -> bool:
-    topic = naming.topic_of(refusal.rule.subject or "")
-    capped = {naming.topic_of(each.rule.subject or "") for each in others if isinstance(each, Found)}
-    return topic is not None and is_private(topic) and topic not in capped
-
-
 def _add(draft: Draft, statement: Statement) -> None:
-    readings = _recognise(statement)
-    draft.provisos += read_provisos(statement)
-    for reading in readings:
-        if isinstance(reading, Found):
-            if all(reading.rule != known.rule for known in draft.found):
+    for reading in recognise(statement, draft.passage):
+        match reading:
+            case Found() if all(reading.rule != known.rule for known in draft.found):
                 draft.found.append(reading)
-        elif isinstance(reading, Amendment):
-            draft.amendments.append(reading)
-        elif isinstance(reading, Definition):
-            draft.definitions.append(reading)
-        elif isinstance(reading, Doubt):
-            draft.doubt = draft.doubt or reading.reason
-        elif isinstance(reading, Understood):
-            draft.built_in |= reading.enforced
-    if not readings:
-        verdict = _unread(statement, draft.passage)
-        if isinstance(verdict, Doubt):
-            draft.doubt = draft.doubt or verdict.reason
-        else:
-            draft.built_in |= verdict.enforced
-
-
-def _unread(statement: Statement, passage: Passage) -> Doubt | Understood:
-    """A statement that gave no rule: does it sound like one?"""
-    text = statement.text
-    is_row_name = passage.form == "row" and not any(frame.kind == "column" for frame in statement.frames)
-    if cue("twice").search(passage.text) or cue("receipt_limits").search(text) or _CUT_TO_CAP.search(text):
-        return Understood(enforced=True)
-    if any(figures(text)):
-        return Doubt("it sets a figure that the audit does not check")
-    if not statement.earlier and not text.endswith(":") and refusing_frame(statement, loosely=True):
-        return Doubt("it is listed as not paid for, but names no one thing")
-    if text.endswith((":", "?")) or cue("housekeeping").search(text) or is_row_name:
-        return Understood(enforced=False)
-    above = statement.lead
-    is_private_thing = any(is_private(mention.topic) for mention in naming.mentions(text))
-    if is_private_thing or cue("binding").search(text) or cue("demand").search(above):
-        return Doubt("the audit has no check for it")
-    return Understood(enforced=False)
+            case Amendment():
+                draft.amendments.append(reading)
+            case Proviso():
+                draft.provisos.append(reading)
+            case Definition():
+                draft.definitions.append(reading)
+            case Doubt():
+                draft.doubt = draft.doubt or reading.reason
+            case Understood():
+                draft.built_in |= reading.enforced
 
 
 def _states_amount(heading: Passage) -> bool:
     return not heading.cells and any(amount.currency for amount in figures(heading.text).amounts)
+
+
+def _stays_with(labels: tuple[Frame, ...], passage: Passage) -> bool:
+    """A paragraph's label lapses once a sentence turns to another topic, or to all expenses."""
+    subjects = naming.context_subjects(labels)
+    if not subjects:
+        return True
+    turned_to = [
+        m for m in naming.mentions(naming.first_phrase(passage.text)[0]) if naming.is_ordinary(m.topic)
+    ]
+    is_same = any(includes(subject, mention.name) for subject in subjects for mention in turned_to)
+    return not EVERY_CLAIM.search(passage.text) and (not turned_to or is_same or turned_to[0].topic == "tip")

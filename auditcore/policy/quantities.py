@@ -52,7 +52,8 @@ _FIGURE = pattern(
 # A number with no currency is money only where the words around it leave nothing else.
 _BEFORE_BARE = pattern(r"(?:^|[:=<>≤≥(|]|[–—-]\ |{bound}\.?|{before_amount})\ ?$")
 _AFTER_BARE = pattern(
-    r"$|[,;)/|]|\+(?!\ ?(?:night|people|person|guest|attendee|mile|km|star|team))|:\ |\.(?!\d)|\ [(–—/|-]|[–-]\d|\ {after_amount}|\ {verb}"
+    r"""$|[,;)/|]|\+(?!\ ?(?:night|people|person|guest|attendee|mile|km|star|team))|:\ |\.(?!\d)
+      | \ [(–—/|-]|[–-]\d|\ {after_amount}|\ {verb}"""
 )
 _ENDS_BARE = pattern(r"\ ?(?:per\b|/\ ?[a-z]|a\ (?:night|day|week|month|year|head)\b|{ceiling})")
 _RANGE = pattern(r"\ ?(?:-|–|—|to|and|up\ to|through)\ ?")
@@ -72,6 +73,9 @@ _LARGE = pattern(r"(?:m|bn|b)\b|\ (?:million|billion|crore)")  # a company's fig
 _ORDINAL = pattern(
     r"\b(?:[a-z-]+(?:th|st|nd|rd)\ \()?(\d{{1,3}})(?:th|st|nd|rd)\)?\ day\ (?=following|after)"
 )
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_BOUNDED = pattern(r"(?:{bound}|\bup\ to|\bthan)\W*$")
+_HAS_CENTS = re.compile(r"[.,]\d\d$")
 
 
 class Amount(NamedTuple):
@@ -131,19 +135,13 @@ def _value(figures: str) -> Decimal:
 
 
 def _is_bare_amount(text: str, found: re.Match[str]) -> bool:
-    figures, before, after = (
-        found["number"],
-        text[max(0, found.start() - 30) : found.start()],
-        text[found.end() :][:40],
-    )
-    if re.fullmatch(r"(?:19|20)\d\d", figures) and not re.search(
-        r"(?i)to |max|limit|cap|over|above|than", before
-    ):
-        return bool(_ENDS_BARE.match(after))
+    digits = found["number"]
+    before, after = text[max(0, found.start() - 30) : found.start()], text[found.end() : found.end() + 40]
     if _ENDS_BARE.match(after):
         return True
-    has_cents = re.search(r"[.,]\d\d$", figures)
-    return bool(_AFTER_BARE.match(after) and (has_cents or _BEFORE_BARE.search(before)))
+    if _YEAR.fullmatch(digits) and not _BOUNDED.search(before):
+        return False
+    return bool(_AFTER_BARE.match(after) and (_HAS_CENTS.search(digits) or _BEFORE_BARE.search(before)))
 
 
 def _amount(text: str, found: re.Match[str]) -> Amount | None:

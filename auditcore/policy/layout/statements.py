@@ -17,9 +17,11 @@ _LABEL = re.compile(r"(?P<label>[^:]{1,160}?)(?P<mark>: | [-–—=] | ?— ?| (
 # Where a second statement starts: after a semicolon or "but", or at "and" with a subject and verb of its own.
 _JOINT = pattern(
     r""";\ (?:and\ |but\ |however,?\ )?
-      | ,?\ (?:but|however,?|although|though|whereas)\ (?!only|not\ (?:more|above|over|exceed|to\ |limited)|no\ more)
+      | ,?\ (?:but|however,?|although|though|whereas)\ (?!only
+            |not\ (?:more|above|over|exceed|to\ |limited)|no\ more)
       | ,\ (?:and\ |so\ )?(?=no\ (?!more|later|matter|higher|exception|reimburs|pay|refund|money))
-      | (?P<maybe>,?\ and\ (?!(?:up|over|above|under|below)\b)| ,\ so\  | \ [–—-]\  | ,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
+      | (?P<maybe>,?\ and\ (?!(?:up|over|above|under|below)\b)| ,\ so\  | \ [–—-]\
+            | ,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
 )
 _SUBJECT_AND_VERB = pattern(
     r"(?!(?:that|which|who)\b)(?:[\w'$€£.-]+\ ){{0,6}}?(?:{verb}|not\ reimbursable|excluded)"
@@ -31,7 +33,8 @@ _BRACKETED_RULE = pattern(
 # "Receipts are needed for hotels, and for anything over 25" makes two demands.
 _TWO_DEMANDS = pattern(
     r"""(?P<demand>.{{0,80}}?(?:{receipt}|{approval}).{{0,40}}?\ for)\ (?P<first>[^;]+?)
-        ,?\ (?:and|plus|as\ well\ as)(?:,[^,]{{1,40}},)?\ (?:always\ )?(?:for\ |(?=all\ |any|every))(?P<second>[^;]+)"""
+        ,?\ (?:and|plus|as\ well\ as)(?:,[^,]{{1,40}},)?\ (?:always\ )?(?:for\ |(?=all\ |any|every))
+            (?P<second>[^;]+)"""
 )
 
 

@@ -19,21 +19,27 @@ _WAIVED = pattern(r"{negation}|\b(?:without|optional|waived?|exempt|skip|unneces
 _REFUSED = pattern(
     r"{negation}|{unpaid}|{forbidden}|\b(?:own|yourself|difference|reduced|cut|capped|personal)\b"
 )
+# Leans on the words before it: "under 25 you do not need one".
 _NEEDS_ONE = pattern(r"\b(?:need|require)s?\ (?:one|it|them)\b|\b(?:required|needed|mandatory|optional)\W*$")
 _NO_RECEIPT_NEEDED = pattern(
-    r"""\b(?:no|without(?:\ an?)?)\ (?:\w+\ )?{receipt} | {receipt}\ (?:\w+\ ){{0,2}}(?:not|optional|waived|unnecessary)
-      | \b(?:not|no)\ (?:need|require|have\ to)\w*\ (?:\w+\ ){{0,4}}{receipt} | \bexempt\ from | \bskip\ the"""
+    r"""\b(?:no|without(?:\ an?)?)\ (?:\w+\ )?{receipt}
+        | {receipt}\ (?:\w+\ ){{0,2}}(?:not|optional|waived|unnecessary)
+      | \b(?:not|no)\ (?:need|require|have\ to)\w*\ (?:\w+\ ){{0,4}}{receipt} | \bexempt\ from
+            | \bskip\ the"""
 )
 _EXAMPLE_BEFORE = pattern(r"(?:{example}|\be\.g\b)[^()]*$")
+# Thresholds for things that the audit does not check.
 _ANOTHER_DEMAND = pattern(
-    r"\b(?:addressed|quotes?|quotations?|purchase\ orders?|procurement|tender|disclosed|reported|affidavit|declaration)\b"
+    r"""\b(?:addressed|quotes?|quotations?|purchase\ orders?|procurement|tender|disclosed|reported
+        |affidavit|declaration)\b"""
 )
 _KEEP_UNDER = pattern(
     r"{granting}|\b(?:keep|kept|stay|remain|aim|must|should|shall|needs?\ to|ha(?:s|ve)\ to)\b"
 )
 _IS = pattern(r"\b(?:is|are|allows?|allowed|has|have)\ $")
 _LOST_RECEIPT = pattern(
-    r"\b(?:missing|lost|lose|misplaced?)\b.{{0,20}}receipt|receipts?\ (?:is|are|was)\ (?:missing|lost|unavail)"
+    r"""\b(?:missing|lost|lose|misplaced?)\b.{{0,20}}receipt
+      | receipts?\ (?:is|are|was)\ (?:missing|lost|unavail)"""
 )
 _LIMIT_WORD = pattern(r"\b(?:max|limit|cap|allowance|per\ diem|budget|stipend)")
 _BRACKETS = re.compile(r"\([^()]*\)")
@@ -52,7 +58,7 @@ def read_amounts(statement: Statement) -> Iterator[Reading]:
     papers: tuple[Paper, ...] = ()
     subjects: tuple[str, ...] = ()
     for piece in found:
-        if _is_example(piece, statement):
+        if _is_example(piece, statement) or cue("numbered").fullmatch(statement.lead):
             yield Understood(enforced=False)
         elif _is_about_lost_receipt(piece, statement):
             yield Doubt("the audit does not follow the procedure for a lost receipt")

@@ -1,6 +1,5 @@
 """Kinds of claim that need approval at any amount."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -16,18 +15,23 @@ _WHO = r"(?:[\w'/+&-]+\ ){0,6}?"
 # "Software needs a manager's approval"
 _NEEDS = pattern(
     r"""(?:^|\ )(?:always\ |also\ |all\ )?(?:
-          (?:will\ )?(?:requires?|needs?|must\ (?:have|get|receive|obtain|carry)|(?:is|are)\ subject\ to)\ {who}{approval}
-        | (?:must|shall|should|needs?\ to|ha(?:s|ve)\ to|(?:is|are)\ to)\ (?:always\ |first\ )?be\ (?:pre-?\ ?)?(?:approved|authori[sz]ed|signed\ off|cleared|sanctioned|endorsed)
-        | (?:(?:is|are)\ )?(?:(?:{paid}|{permitted})\ only|only\ (?:{paid}|{permitted})|^only)\ (?:with|if|when|after)\ {who}{approval}
+          (?:will\ )?(?:requires?|needs?|must\ (?:have|get|receive|obtain|carry)|(?:is|are)\ subject\ to)
+            \ {who}{approval}
+        | (?:must|shall|should|needs?\ to|ha(?:s|ve)\ to|(?:is|are)\ to)\ (?:always\ |first\ )?be
+            \ (?:pre-?\ ?)?(?:approved|authori[sz]ed|signed\ off|cleared|sanctioned|endorsed)
+        | (?:(?:is|are)\ )?(?:(?:{paid}|{permitted})\ only|only\ (?:{paid}|{permitted})|^only)
+            \ (?:with|if|when|after)\ {who}{approval}
       )""",
     who=_WHO,
 )
 # "Approval is required for software", "get approval before buying software"
 _NEEDED_FOR = pattern(
     r"""(?:{approval}\ {who}(?:required|needed|mandatory|necessary|must\ be\ obtained)
-         | \b(?:get|obtain|seek|need|require)\ {who}{approval} | \b(?:must|has\ to|needs\ to)\ (?:pre-?)?(?:approve|authori[sz]e|sign\ off))
+         | \b(?:get|obtain|seek|need|require)\ {who}{approval}
+            | \b(?:must|has\ to|needs\ to)\ (?:pre-?)?(?:approve|authori[sz]e|sign\ off))
         (?:\ (?:from|by)\ {who}\w+)??(?:\ in\ advance|\ first)?
-        (?:\ (?:for|on|before\ (?:you\ )?(?:buy|book|purchas|rent|order)\w*)\ |\ (?=all|any|every|each)|\W*$)""",
+        (?:\ (?:for|on|before\ (?:you\ )?(?:buy|book|purchas|rent|order)\w*)\ |\ (?=all|any|every|each)
+            |\W*$)""",
     who=_WHO,
 )
 _YES = pattern(r"(?:yes|y|always|required)\b.{{0,30}}")
@@ -35,6 +39,9 @@ _AT_ANY_AMOUNT = pattern(
     r",?\ ?\(?(?:regardless\ of|whatever|irrespective\ of|no\ matter|of\ any|at\ any|in\ any)\b[^,]*,?"
 )
 _ALL = pattern(r"(?:(?:{every}|the|your|business|of)\ )*(?:expense\ |reimbursement\ )?{all_claims}")
+_OPENS_WITH_FOR = pattern(r"for\ ([^,]+),")
+_REQUIRED = pattern(r"\b(?:required?|requires|needs?|needed|must)\b")
+_NARROWED = pattern(r"\b(?:if|when|where|unless|except)\b.*")
 
 
 def read_approvals(statement: Statement) -> Iterator[Reading]:
@@ -45,7 +52,7 @@ def read_approvals(statement: Statement) -> Iterator[Reading]:
     if needs := _NEEDS.search(text):
         yield from _approval(text[: needs.start()], text[needs.end() :], statement, 0)
     elif needed := _NEEDED_FOR.search(text):
-        opening = re.match(r"(?i)for ([^,]+),", text)
+        opening = _OPENS_WITH_FOR.match(text)
         yield from _approval(opening[1] if opening else text[needed.end() :], "", statement, 0)
     elif above and _opens_list(above.text):
         if above.kind == "column" and _YES.fullmatch(text):
@@ -57,11 +64,7 @@ def read_approvals(statement: Statement) -> Iterator[Reading]:
 
 def _opens_list(text: str) -> bool:
     is_negated = cue("negation").search(text) or figures(text).amounts
-    return bool(
-        cue("approval").search(text)
-        and re.search(r"(?i)\b(?:required?|requires|needs?|needed|must)\b", text)
-        and not is_negated
-    )
+    return bool(cue("approval").search(text) and _REQUIRED.search(text) and not is_negated)
 
 
 def _approval(what: str, rest: str, statement: Statement, line: int) -> Iterator[Reading]:
@@ -77,7 +80,7 @@ def _approval(what: str, rest: str, statement: Statement, line: int) -> Iterator
         )
         what = label if naming.mentions(label) else " and ".join(naming.context_subjects(statement.frames))
     found = [*circumstances.conditions_in(what), *circumstances.frame_conditions(statement.frames)]
-    if narrowed := re.search(r"(?i)\b(?:if|when|where|unless|except)\b.*", rest):
+    if narrowed := _NARROWED.search(rest):
         found += circumstances.conditions_in(narrowed[0]) or [Condition(narrowed[0], "exception")]
     condition = circumstances.all_of([each for each in found if each.about != "grade"])
     if _ALL.fullmatch(what):

@@ -17,14 +17,18 @@ from auditcore.subjects.words import words
 
 _FOR_WHAT = pattern(r"\b(?:for|on|towards?|to\ cover|to\ spend\ on|to\ buy|in|of)\ ")
 _OBJECT = pattern(
-    r"\b(?:reimburses?|covers?|pays?\ for|claim|expense|buy|purchase|keep|contribute\ to|(?:limit|cap|allowance|budget|maximum)\ (?:for|on)|for)\ "
+    r"""\b(?:reimburses?|covers?|pays?\ for|claim|expense|buy|purchase|keep|contribute\ to
+        |(?:limit|cap|allowance|budget|maximum)\ (?:for|on)|for)\ """
 )
+# Where an open-ended subject may start: "a … allowance", and after `_OBJECT` and `_FOR_WHAT`.
 _NAMED_ALLOWANCE = pattern(
-    r"\b(?:an?|the|your)\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))|¤\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))"
+    r"""\b(?:an?|the|your)\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))
+      | ¤\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))"""
 )
 _MORE_IF_APPROVED = pattern(
     r"(?<!more\ )(?<!higher\ )\b(?:with|if|when|subject\ to)\ (?:[\w']+\ ){{0,3}}(?:{approval}|approved)"
 )
+# Under these topics an unknown label picks a case ("Hotel" > "Shared room"), not another thing.
 _STATED_BY_DAY = ("hotel", "meal", "per diem", "mileage")
 _OBJECT_LINK = pattern(r"\b(?:for|on|towards?|cover|of|in|applies\ to)\b")
 _DAILY_ALLOWANCE = pattern(r"\bdaily\ (?:rate|allowance)")

@@ -21,10 +21,12 @@ _COSTLY = pattern(
 )
 _ELSEWHERE = pattern(
     r"""(?:\b(?:all|any)\ )?\b(?:other|standard|remaining|most|regular)\ (?:[\w.]+\ )?{place_word}
-      | \brest\ of\ (?:the\ )?\w+ | \b(?:elsewhere|(?:any|every)where\ else|otherwise|all\ others?$|^others?$)"""
+      | \brest\ of\ (?:the\ )?\w+ | \b(?:elsewhere|(?:any|every)where\ else|otherwise|all\ others?$
+            |^others?$)"""
 )
 _OUTSIDE = pattern(
-    r"\b(?:outside(?:\ of)?|out\ of|except(?:\ in|\ for)?|other\ than|excluding|not\ in|non)[\ -](?:the\ |greater\ |central\ )?"
+    r"""\b(?:outside(?:\ of)?|out\ of|except(?:\ in|\ for)?|other\ than|excluding|not\ in|non)[\ -]
+        (?:the\ |greater\ |central\ )?"""
 )
 # A name that the vocabulary lacks, known by its capitals.
 _NAME = r"[A-Z][^\W\d_A-Z]{2,}(?:[ -][A-Z][^\W\d_A-Z]+)?"
@@ -43,17 +45,26 @@ _APPROVER = pattern(
       | \b(?:your|their|a|the|line)\ (?:line\ )?(?:manager|director)\b(?!s|\ level|\ grade)"""
 )
 _HEAD_COUNT = pattern(
-    r"\b(?:(?:groups?|part(?:y|ies))\ of\ )?(?P<more>more\ than\ |over\ )?(?P<count>\d{{1,2}})(?:\+|\ or\ more)?\ (?:people|persons|attendees|guests)|\b(?:groups?|part(?:y|ies))\ of\ (?P<size>\d{{1,2}})"
+    r"""\b(?:(?:groups?|part(?:y|ies))\ of\ )?(?P<more>more\ than\ |over\ )?(?P<count>\d{{1,2}})
+        (?:\+|\ or\ more)?\ (?:people|persons|attendees|guests)
+        |\b(?:groups?|part(?:y|ies))\ of\ (?P<size>\d{{1,2}})"""
 )
 _COMPANY_KEPT = pattern(
-    r"\b(?:with|entertaining|hosting|part\ of|for|at|during)\ (?:an?\ |the\ )?(?:\w+\ )??(?P<who>client|customer|team|prospect)s?\b"
+    r"""\b(?:with|entertaining|hosting|part\ of|for|at|during)\ (?:an?\ |the\ )?(?:\w+\ )??
+        (?P<who>client|customer|team|prospect)s?\b"""
 )
 _ALONE = pattern(r"\b(?:alone|solo|by\ yourself|on\ your\ own)\b")
 _CASE = pattern(r"{case}[^,;:()]*")
 _CONJUNCTION = pattern(r"(?:only\ )?(?:if|when|where|provided|as\ long\ as|after)\b")
+# Makes a routine-sounding condition a real one: "when you work late".
 _UNUSUAL = pattern(r"\d|\b(?:late|not|no|more|longer|less|provided\ by|weekend|hours?|emergency)\b")
 _EXCEPTION = pattern(r"{exception}.*")
 _CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
+_MORE_GRADES = pattern(r"\ ?(?:[–,-]|to\b|and\b)")
+_FOREIGN_MONEY = pattern(r"foreign\ (?:currenc|exchange|transaction)")
+_NO_CASE = pattern(r"first[\ -](?:class|aid)|.*{approval}")
+# Where a condition with no comma after it runs into the rule itself.
+_UP_TO_AMOUNT = pattern(r"\ (?:(?:you|we)\ (?:may|can|will)|and\ must|up\ to|{ceiling})\b.*¤.*|\ ?¤.*")
 
 
 def _named_places(text: str, *, guess: bool) -> tuple[str, ...]:
@@ -98,13 +109,13 @@ def _grade(text: str) -> Condition | None:
         return None
     above = _AND_ABOVE.match(text, found[-1].end())
     shown = text[found[0].start() : (above or found[-1]).end()]
-    is_range = bool(above or re.match(r" ?(?:[–-]|to\b|and\b|,)", text[found[-1].end() :]))
+    is_range = bool(above or _MORE_GRADES.match(text, found[-1].end()))
     return Condition(f"for {shown}", "grade", tuple(each[0].lower() for each in found), open_ended=is_range)
 
 
 def _trip(text: str) -> Condition | None:
     kinds = [kind for kind in ("domestic", "international") if cue(kind).search(text)]
-    if len(kinds) != 1 or re.search(r"(?i)foreign (?:currenc|exchange|transaction)", text):
+    if len(kinds) != 1 or _FOREIGN_MONEY.search(text):
         return None
     return Condition(f"{kinds[0]} travel", "trip", (kinds[0],))
 
@@ -122,15 +133,13 @@ def _head_count(text: str) -> Condition | None:
 def _case(text: str) -> Condition | None:
     for found in _CASE.finditer(text):
         said = found[0].strip()
-        if cue("approval").search(said) or re.match(r"(?i)first[ -](?:class|aid)", said):
+        if _NO_CASE.match(said):
             continue
         if kept := _COMPANY_KEPT.search(said):
-            return Condition(said, "attendees", (COMPANY[words(kept["who"])[0]],))
-        is_routine = cue("routine").search(said) and not _UNUSUAL.search(
-            said.split(" up to ")[0].split(" is ")[0]
-        )
+            return Condition(_UP_TO_AMOUNT.sub("", said), "attendees", (COMPANY[words(kept["who"])[0]],))
+        is_routine = cue("routine").search(said) and not _UNUSUAL.search(_UP_TO_AMOUNT.sub("", said))
         if not (_CONJUNCTION.match(said) and is_routine):
-            return Condition(said, "case")
+            return Condition(_UP_TO_AMOUNT.sub("", said), "case")
     return None
 
 

@@ -10,15 +10,18 @@ from auditcore.policy.recognisers import circumstances
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
 from auditcore.policy.wording import cue, pattern
 
+# The words straight before a time limit; `_PAST` before a last day.
 _WITHIN = pattern(
     r"""\b(?:within|inside|in|by|is|of|due|have|has|got|at\ most|up\ to|max|maximum|at\ the\ latest|before
-            |(?:no|not)\ (?:later|more)\ than)\ (?:the\ (?:next\ |first\ )?|a\ (?:period|maximum)\ of\ )?$ | ^$"""
+            |(?:no|not)\ (?:later|more)\ than)\ (?:the\ (?:next\ |first\ )?
+            |a\ (?:period|maximum)\ of\ )?$ | ^$"""
 )
 _PAST = pattern(
     r"\b(?:after|older\ than|more\ than|later\ than|over|beyond|past|exceeding|outside(?:\ of)?)\ (?:the\ )?$"
 )
 _REFUSED = pattern(
-    r"\b(?:will|shall|are|is|do|does|can|must|may)\ ?(?:not|never|no\ longer)\b|\bnot\ (?:be\ )?{paid}|{forbidden}|{unpaid}|\b(?:late|forfeit\w*|void|expired?|held|lapses?)\b"
+    r"""\b(?:will|shall|are|is|do|does|can|must|may)\ ?(?:not|never|no\ longer)\b|\bnot\ (?:be\ )?{paid}
+      | {forbidden}|{unpaid}|\b(?:late|forfeit\w*|void|expired?|held|lapses?)\b"""
 )
 _MAYBE = pattern(
     r"\b(?:may(?!\ not\ be\ (?:submitted|claimed|filed|made))|might|could|risk|discretion|taxable)\b"
@@ -27,8 +30,10 @@ _HANDING_IN = pattern(
     r"""{handing_in} | \bclaim(?:ed)?\ (?:it|them|within|your|expenses)\b | \bget\ .{{0,30}}\ in\b
       | \bbe\ (?:claimed|made|received|entered|reported|presented|requested|in)\b"""
 )
+# A clock that starts at submission or approval is the payer's.
 _FROM_SUBMISSION = pattern(
-    r"\ (?:of|after|from|following)\ (?:the\ |its\ |your\ |their\ |final\ |manager\ )?(?:date\ of\ )?{from_submission}"
+    r"""\ (?:of|after|from|following)\ (?:the\ |its\ |your\ |their\ |final\ |manager\ )?
+        (?:date\ of\ )?{from_submission}"""
 )
 _NOTICE = pattern(r"'?\ (?:in\ advance|before|prior|ahead|notice)")
 _NAMED_LIMIT = pattern(r"\ (?:submission|filing|claims?)\ (?:deadline|window|limit|period)|\ deadline")

@@ -12,7 +12,8 @@ from auditcore.policy.wording import cue, pattern
 
 # An expense that must "have a business purpose" need not state one.
 _NOT_A_DETAIL = pattern(
-    r"""\b(?:for|serve|serves|have|has|with|without|to)\ (?:an?\ )?(?:(?:clear|valid|legitimate|genuine|bona\ fide|\w+ate)\ )*(?:business\ )?purposes?\b
+    r"""\b(?:for|serve|serves|have|has|with|without|to)\ (?:an?\ )?
+        (?:(?:clear|valid|legitimate|genuine|bona\ fide|\w+ate)\ )*(?:business\ )?purposes?\b
       | \bpurpose\ of\ this | \bper\ (?:attendee|participant) | \b(?:each|every)\ attendee"""
 )
 _IMPERATIVE = pattern(r"(?:(?:for|on|with)\ [^,]{{1,40}},\ )?(?:please\ |always\ )?{stating}")

@@ -1,8 +1,6 @@
 """Things that are not paid for: said outright, or listed under words that say so."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Literal
 
 from auditcore.model.rules import Condition, Rule
 from auditcore.policy.layout.passages import Frame
@@ -10,83 +8,62 @@ from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import figures
 from auditcore.policy.recognisers import circumstances, naming
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
+from auditcore.policy.recognisers.refusals import BE, FROM_A_LIMIT, IS_REFUSED, REFUSES, refusing_frame
 from auditcore.policy.recognisers.things import Thing, has_verb, things
 from auditcore.policy.wording import cue, pattern
 from auditcore.subjects.topics import includes, is_private
 
-_ADVERB = r"(?:(?:\w+ly|also|ever|always|all|both|therefore|still|considered|deemed|treated\ as|an?|in\ general)\ )*"
-_BE = r"(?:(?:is|are|will|shall|may|must|can|should|would|do|does|remains?|counts?\ as)\ ?)"
-# "… is not reimbursed", "… are prohibited", "never covered"
-_IS_REFUSED = pattern(
-    r"""(?:^|\ ){be}?{adverb}(?:not|never|no\ longer|under\ no\ circumstances)\ {adverb}(?:to\ )?(?:be\ |get\ )?
-            {adverb}(?:{paid} | (?P<not_permitted>{permitted}) | qualify | something\ we\ \w+(?:\ for)?
-                       | (?:valid\ |legitimate\ )?business\ (?:expense|cost)s?)
-      | \ {be}{adverb}(?:be\ )?{adverb}(?:at\ |for\ )?(?:the\ |your\ |their\ )?(?:\w+'s\ )?
-            (?:{unpaid} | (?P<forbidden>{forbidden}) | personal(?:\ (?:expense|cost|charge|item)s?|(?=\ and|,|$)))
-      | ^(?:is\ |are\ )?{adverb}(?:{unpaid}|{forbidden})(?=$|[,(]|\ \(|\ {exception}|\ {emphasis})
-      | \ (?:non-?\ ?reimbursable|prohibited|excluded|ineligible)$
-      | \ must\ be\ paid\ (?:for\ )?(?:personally|by\ (?:you|the\ (?:employee|travell?er)))""",
-    be=_BE,
-    adverb=_ADVERB,
-)
-# "we do not pay for …", "no reimbursement for …", "you pay for your own …"
-_REFUSES = pattern(
-    r"""(?: \b(?:not|never|cannot|no\ longer|unable\ to)\ {adverb}(?:(?:able|allowed|permitted)\ to\ )?
-          | \b(?:under|in)\ no\ (?:circumstances?|case|event)\ (?:\w+\ ){{1,4}}? )
-            {pay}(?:\ or\ {pay})?(?:\ (?:you|employees|staff)\ for|\ for)?
-      | \bno\ (?:reimbursement|payment|claims?)\ (?:(?:is|are|(?:will|shall|may|can)\ be)\ \w+\ )?
-            (?:for|in\ respect\ of|towards?)
-      | \b(?:reimbursement|payment)\ (?:is|will|shall)\ not\ (?:be\ )?\w+\ for
-      | \b(?:funds|money|cards?|budgets?)\ (?:\w+\ not|cannot|\w+\ never)\ be\ (?:used|spent)
-            \ (?:for|on|to\ (?:buy|purchase|pay\ for|cover))
-      | \bresponsible\ for\ (?:paying\ (?:for\ )?)?(?=(?:\w+\ ){{0,3}}(?:fines|tickets|penalt))
-      | \b(?:you|employees)\ (?:must\ |should\ |will\ )?(?:pay(?:\ for)?|cover)
-            \ (?:(?:your|their)\ own|(?=.*\b(?:yourself|on\ your\ own)\b))""",
-    adverb=_ADVERB,
-)
+# "No alcohol", "no fines will be paid"
 _NO_THING = pattern(
-    r"(?:strictly\ |absolutely\ )?(?:no|neither)\ (?P<what>[^.]*?)(?:\ {be}?(?:be\ )?(?:{paid}|{permitted})(?P<rest>.*))?",
-    be=_BE,
+    r"""(?:strictly\ |absolutely\ )?(?:no|neither)\ (?P<what>[^.]*?)
+        (?:\ {be}?(?:be\ )?(?:{paid}|{permitted})(?P<rest>.*))?""",
+    be=BE,
 )
 _LEAVES_OUT = pattern(
-    r"\b(?:exclud(?:es|ing|e)|excl\.?|not\ including|but\ not|except(?:\ for)?|does\ not\ include)\ (?P<what>[^();]*)"
+    r"""\b(?:exclud(?:es|ing|e)|excl\.?|not\ including|but\ not|except(?:\ for)?|does\ not\ include)
+        \ (?P<what>[^();]*)"""
 )
-_FROM_A_LIMIT = pattern(
-    r"\ ?(?:by|in|under|from|towards?|against)\ (?:the\ |this\ |these\ |your\ )?(?:\w+\ )?(?:per\ diem|{limit_word})"
-)
+# "… is paid only when …"
 _ONLY_IF = pattern(
     r"\ {be}?(?:only\ (?:be\ )?(?:{paid}|{permitted})|(?:be\ )?(?:{paid}|{permitted})\ only)\ (?P<when>.+)",
-    be=_BE,
+    be=BE,
 )
+# The things follow: "The following are not paid".
 _POINTS_ON = pattern(r"\b(?:following|below|these|this|things|anything|what|examples?|items|list)\b|^\W*$")
 _PRONOUN = pattern(r"(?:it|they|these|those|this|that|them|such\ \w+|these\ \w+)")
+# Refusals that other checks carry out: duplicates, claims with no receipt, amounts over a limit.
 _BUILT_IN = pattern(
-    r"{twice}|{receipt}|\b(?:above|over|exceed\w*|beyond|excess)\b.*{limit_word}|\b(?:excess|difference)\b(?!\ \w+ge)"
+    r"""{twice}|{receipt}|\b(?:above|over|exceed\w*|beyond|excess)\b.*{limit_word}
+      | \b(?:excess|difference)\b(?!\ \w+ge)"""
 )
+# What a question asks about: "Can I claim …?", "Is … covered?"
 _ASKS_FOR = pattern(
-    r"\b(?:claim(?:\ for)?|expense|reimburse|cover|pay\ for|about)\ (?P<what>.+)|\b(?:is|are)\ (?P<it>.+)\ (?:{paid}|{permitted})"
+    r"""\b(?:claim(?:\ for)?|expense|reimburse|cover|pay\ for|about)\ (?P<what>.+)
+      | \b(?:is|are)\ (?P<it>.+)\ (?:{paid}|{permitted})"""
 )
 _NO = pattern(r"(?:no|nope|never|n|not\ ever)(?:$|\b[,.!]?\ (?=sorry|never|unless|except|not\b|\())")
 # After "Parking is paid, but": "fines are not", "not fines".
 _IS_NOT = pattern(r"(?P<what>.+)\ (?:is|are|will)\ not(?:\ be)?|(?:not|never)\ (?:for\ )?(?P<it>.+)")
+# "Excluded items include …"
 _LISTS = pattern(
     r"(?P<title>.{{0,60}}?)\ (?:includes?|are)(?:,?\ but\ (?:is\ |are\ )?not\ limited\ to,?)?:?\ (?P<what>.+)"
 )
 _LIST_FOLLOWS = pattern(r"(?::|\binclud\w+|\bare\b)\ (?P<what>.+)")
-_DO_NOT = pattern(r"do\ not|never|no|not\ ok(?:ay)?|what\ not\ to\ \w+")
-_AND_WHAT = pattern(r"(?:\band|\bor|\bvs\.?|&|/)\ ?(?:what\ \w+\ ?\w*\ ?)?$")
-_TURNS = pattern(r"\b(?:except|unless|if|when|where)(?:\ \w+)?$")
+# The things come first: "Alcohol we do not pay for".
 _WE_DO = pattern(r"(?:^|,?\ )(?:which\ |that\ )?(?:we|you|the\ \w+)\ (?:do|does|will|can|may)\ ?$")
 _MAIN_CLAUSE_END = pattern(r"\(|\b(?:that|which|who|if|when|where|unless|except|even|because|as)\b|\ [–—-]\ ")
+# An item under "Do not:"
 _BUYING = pattern(r"^(?:claim|expense|submit|buy|charge)(?:\ for)?\ (?!claims?\b|reports?\b)")
 _OPENING = pattern(r"(?:if|when|where|for|on|during|while|as|because|since)\b[^,]*,\ ")
 _UNAUTHORISED = pattern(r"(?:un|non-?)(?:authori[sz]ed|approved)\ ")
 _CATCH_ALL = pattern(r",?\ (?:and|or)\ (?:any\ )?(?:other|anything)\b.*")
 _LONGEST_SUBJECT = 8  # words
 _ON_THE_BILL = pattern(
-    r"\ ?(?:shown\ |listed\ |that\ appears?\ )?\b(?:on|from)\ (?:an?|the|your|any)\ (?:\w+\ )?(?:receipt|bill|invoice|folio)s?"
+    r"""\ ?(?:shown\ |listed\ |that\ appears?\ )?\b(?:on|from)\ (?:an?|the|your|any)\ (?:\w+\ )?
+        (?:receipt|bill|invoice|folio)s?"""
 )
 _LOOSE_REFUSAL = pattern(r"{negation}|{barring}|{unpaid}")
+# A "not" that refuses nothing, or only in some case.
 _ALLOWS_ANYWAY = pattern(
     r"""\b(?:not|no)\ (?:\w+\ ){{0,2}}(?:exceed|more|need|requir|includ|count|limit|object|mind|problem)
       | \b(?:if|when|whether|where)\b | {approval} | {limit_word} | \?$"""
@@ -94,39 +71,10 @@ _ALLOWS_ANYWAY = pattern(
 _ARE = pattern(r"^(?:is|are|includes?):?\ ")
 
 
-@lru_cache(maxsize=4096)
-def _mood(frame: Frame) -> Literal["refusing", "allowing"] | None:
-    """Whether a heading or lead-in opens a list of what is not paid for, or of what is."""
-    text = frame.text.rstrip(":?")
-    found = _IS_REFUSED.search(text) or _REFUSES.search(text) or cue("refusing_title").search(text)
-    if not (found := found or _DO_NOT.fullmatch(text)):
-        return "allowing" if cue("allowing").search(text) else None
-    before, after = text[: found.start()], text[found.end() :]
-    is_mixed = _AND_WHAT.search(before) and cue("allowing").search(before)
-    is_other_rule = (
-        _FROM_A_LIMIT.match(after) or cue("receipt").search(text) or cue("approval").search(before)
-    )
-    return "allowing" if is_mixed or is_other_rule or _TURNS.search(text) else "refusing"
-
-
-def refusing_frame(statement: Statement, *, loosely: bool = False) -> Frame | None:
-    """The heading or lead-in that refuses what stands under it. `loosely`, any "not" in the nearest will do."""
-    for frame in statement.frames:
-        if frame.kind != "title" or len(statement.frames) == 1:
-            mood = _mood(frame)
-            if mood:
-                return frame if mood == "refusing" else None
-    nearest = statement.frames[0] if loosely and statement.frames else None
-    is_negative = (
-        nearest and cue("negation").search(nearest.text) and not cue("paperwork").search(nearest.text)
-    )
-    return nearest if is_negative and nearest and nearest.kind in ("heading", "lead") else None
-
-
 def read_exclusions(statement: Statement) -> Iterator[Reading]:
     text = statement.text
     yield from _left_out(statement)
-    refused, refuses = _IS_REFUSED.search(text), _REFUSES.search(text)
+    refused, refuses = IS_REFUSED.search(text), REFUSES.search(text)
     if refuses and (not refused or refuses.start() < refused.end()):
         lead = text[: refuses.start()]
         what = _ARE.sub("", text[refuses.end() :].strip(" :"))
@@ -195,7 +143,7 @@ def _exclude(
     what: str, rest: str, statement: Statement, *, known_only: bool = False, lead: str = ""
 ) -> Iterator[Reading]:
     """Rules for the things in `what`; `rest` follows the refusal and may narrow it."""
-    if _FROM_A_LIMIT.match(rest) or (statement.text.endswith(":") and _POINTS_ON.search(what)):
+    if FROM_A_LIMIT.match(rest) or (statement.text.endswith(":") and _POINTS_ON.search(what)):
         return
     what, rest = _ON_THE_BILL.sub("", what), _ON_THE_BILL.sub("", rest)
     if _BUILT_IN.search(f"{what} {rest}"):

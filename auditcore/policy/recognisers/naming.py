@@ -11,12 +11,17 @@ from auditcore.subjects.words import singular, words
 
 _WORD = re.compile(r"[^\W\d_]+")
 _BRACKETS = re.compile(r"\([^()]*\)?")
+# From "when", "including" or "to the" up to the next pause or main verb.
 _ASIDE = pattern(
-    r"(?<!up\ )(?:{aside}|\bat\ (?=[a-z]+s\b)).*?(?=[,:;]|$|\b(?:we|you)\ (?:will|can|may|pay|cover)\b|\ (?:is|are|must|may)\b)"
+    r"""(?<!up\ )(?:{aside}|\bat\ (?=[a-z]+s\b)).*?(?=[,:;]|$|\b(?:we|you)\ (?:will|can|may|pay|cover)\b
+        |\ (?:is|are|must|may)\b)"""
 )
+# Topics that are only a unit or an extra: "per meal", "including breakfast", "tax and tip".
 _NOT_THE_SUBJECT = pattern(
-    r"""(?:\bper\ |(?<=¤)\ ?(?:/\ ?|a\ |each\ ))(?:meal|ride|flight|trip|conference|course|gift)\b(?!\ (?:lim|cap))
-      | \b(?:includ|incl\b|exclud|excl\b|inclusive|exclusive|plus\b|before\b|with\b)[^,;:()]{{0,30}}\b(?:tips?|gratuit\w+|breakfast)
+    r"""(?:\bper\ |(?<=¤)\ ?(?:/\ ?|a\ |each\ ))(?:meal|ride|flight|trip|conference|course|gift)\b
+        (?!\ (?:lim|cap))
+      | \b(?:includ|incl\b|exclud|excl\b|inclusive|exclusive|plus\b|before\b|with\b)[^,;:()]{{0,30}}\b
+            (?:tips?|gratuit\w+|breakfast)
       | {tax}\ (?:and|&|or)\ {tip} | {tip}\ (?:and|&)\ {tax} | \b(?:tips?|breakfast|gratuity)\ included"""
 )
 _COORDINATED = pattern(
@@ -24,10 +29,13 @@ _COORDINATED = pattern(
 )
 _LEADING = pattern(r"(?:[\s,:(–—-]|{leading}(?!-))*")
 _TRAILING = pattern(r"(?:^|\ ){trailing}$")
+# Where a noun phrase stops.
 _PHRASE_END = pattern(
     r"""[,:;(=<>≤≥$€£₹]|\ [–—-]|\d|{verb}|{aside}|{over}|{under}|{or_more}
-      | \b(?:up\ ?to|until|at|in|on|for|of|to|per|with|from|by|that|not|no|never|limited|capped|reimbursed|covered|paid
-           |allowed|costing|totall?ing|worth|valued|made|incurred|purchased|bought|always|regardless|reimbursable)\b(?!-)"""
+      | \b(?:up\ ?to|until|at|in|on|for|of|to|per|with|from|by|that|not|no|never|limited|capped|reimbursed
+            |covered|paid
+           |allowed|costing|totall?ing|worth|valued|made|incurred|purchased|bought|always|regardless
+            |reimbursable)\b(?!-)"""
 )
 _WITH_COMPANY = pattern(r"(?:{with_company}\ (?:an?\ |the\ |your\ )?|\(|[,–—-]\ )(?P<who>\w+)")
 _AMBIGUOUS = frozenset(listed("ambiguous"))

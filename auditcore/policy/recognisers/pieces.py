@@ -9,7 +9,8 @@ from auditcore.policy.wording import cue, pattern
 
 Bound = Literal["over", "at least", "under", "at most", "none"]
 
-_GAP = r"(?:\ (?:a|an|the|total|sum|amount|value|cost|maximum|limit|cap|threshold|of|about|approximately)\b)*\ ?$"
+_GAP = r"""(?:\ (?:a|an|the|total|sum|amount|value|cost|maximum|limit|cap|threshold|of|about
+        |approximately)\b)*\ ?$"""
 _OVER = pattern(r"(?:{over}|>){gap}", gap=_GAP)
 _AT_LEAST = pattern(r"(?:{at_least}|>=|=>|≥){gap}", gap=_GAP)
 _UNDER = pattern(r"(?:{under}|<){gap}", gap=_GAP)
@@ -20,7 +21,8 @@ _OR_MORE = pattern(r"\ ?(?:\+(?!\ ?[a-z]{{3,5}}\b)|\+(?=\ (?:need|requ|must))|(?
 _OR_LESS = pattern(r"\ (?:per\ \w+\ )?{or_less}")
 # "not exceed", "no more than", "may not cost more than"
 _DENIED = pattern(
-    r"{negation}(?:\ (?:to|be|ever|go|cost|spend|normally|usually|total|come\ to|claim|for|run|rise|event|case))*\ $"
+    r"""{negation}(?:\ (?:to|be|ever|go|cost|spend|normally|usually|total|come\ to|claim|for|run|rise
+        |event|case))*\ $"""
 )
 # Where one piece ends and the next begins, best first.
 _CUTS = (
@@ -29,7 +31,8 @@ _CUTS = (
     pattern(r"\((?![^()]*\))"),
     pattern(r",(?![^()]*\))(?!\ (?:incl|excl|per\b))"),
     pattern(
-        r"(?<!tax)(?<!taxes)\ (?=(?:and|or)\ (?!more|less|above|over\b(?!\ ?$)|under\b(?!\ ?$)|tips?\b|gratu))(?![^()]*\))"
+        r"""(?<!tax)(?<!taxes)\ (?=(?:and|or)\ (?!more|less|above|over\b(?!\ ?$)|under\b(?!\ ?$)|tips?\b
+        |gratu))(?![^()]*\))"""
     ),
     pattern(r"\ (?=(?:with|then|plus|if|when|unless)\ )|\ /|/\ |\ [–—-]\ |·"),
 )

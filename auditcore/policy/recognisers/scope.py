@@ -8,20 +8,23 @@ from auditcore.policy.recognisers import naming
 from auditcore.policy.wording import cue, pattern
 
 _EXEMPT = pattern(
-    r"\b(?:other\ than|except(?:\ for|ing)?|excluding|apart\ from|with\ the\ exception\ of|but\ not|save\ for|besides|aside\ from)\ (?P<what>[^;:()]*?)(?=,?\ (?:{verb}|which)|[;:()]|$)"
+    r"""\b(?:other\ than|except(?:\ for|ing)?|excluding|apart\ from|with\ the\ exception\ of|but\ not
+        |save\ for|besides|aside\ from)\ (?P<what>[^;:()]*?)(?=,?\ (?:{verb}|which)|[;:()]|$)"""
 )
 _FOR = pattern(r"\bfor\ (?=[a-z])")
 _POINTS_BACK = pattern(r"\b(?:it|them|these|those|this|that|such|they)\b")
 # Channels and people that sound like topics.
 _NOT_A_PURCHASE = pattern(
-    r"\b(?:expenses?|travel|accounting|mobile)\ (?:software|app|portal|system|form|agent|desk|office|team|policy|end|completion)\b|\b(?:by|via|through|in|using)\ (?:the|our|your)\ [\w\ -]{{0,30}}"
+    r"""\b(?:expenses?|travel|accounting|mobile)\ (?:software|app|portal|system|form|agent|desk|office
+        |team|policy|end|completion)\b|\b(?:by|via|through|in|using)\ (?:the|our|your)\ [\w\ -]{{0,30}}"""
 )
 _NO_NAME = pattern(
-    r"{approval}|{receipt}|{demand}|{supplying}|{grade}|{currency}|\b(?:original|prior|written|must|small\w*|larg\w*|tax|audit|records?)\b",
+    r"""{approval}|{receipt}|{demand}|{supplying}|{grade}|{currency}
+      | \b(?:original|prior|written|must|small\w*|larg\w*|tax|audit|records?)\b""",
     currency=CURRENCY,
 )
 # "Every expense" leaves its section behind; "any item" is one of the section's items.
-_EVERY_CLAIM = pattern(r"{every}\ (?:\w+\ ){{0,2}}(?:expense|claim|reimbursement|expenditure|transaction)")
+EVERY_CLAIM = pattern(r"{every}\ (?:\w+\ ){{0,2}}(?:expense|claim|reimbursement|expenditure|transaction)")
 _GENERAL = pattern(r"(?:(?:{general_kind}|{all_claims})\ ?)+")
 
 
@@ -55,7 +58,7 @@ def scope_of(text: str, statement: Statement, *, open_ended: bool = True) -> Sco
     if open_ended and not says_all and (name := _open_subject(text)):
         return Scope((name,), exempt)
     labels = tuple(frame for frame in statement.frames if frame.kind in ("label", "column"))
-    subjects = naming.context_subjects(labels if _EVERY_CLAIM.search(text) else statement.frames)
+    subjects = naming.context_subjects(labels if EVERY_CLAIM.search(text) else statement.frames)
     if not subjects and not says_all and _POINTS_BACK.search(text):
         subjects = earlier_subjects(statement)
     if subjects == ("travel",) and not naming.context_subjects(labels):

@@ -12,8 +12,11 @@ from auditcore.subjects.words import words
 _BRACKETS = re.compile(r" ?\(([^()]*)\)?")
 _EXAMPLES = pattern(r",?\ ?(?:{giving_examples}[.,:]*|:|\ [–—-](?=\ ))\ ")
 _SEPARATOR = pattern(r"\ ?[,;]\ ?(?:(?:and|or|nor)\ )?|\ (?:and/or|and|or|nor|&)\ |\ ?/\ ?")
+# Where the words that narrow a thing begin: "meals | for a spouse".
 _QUALIFIER = pattern(
-    r"\ (?:for|at|in(?![\ -]room)|on|of|to|from|between|during|with|while|when|where|that|which|who|if|by|under|over|beyond|not|already|(?:\w{{3,}}ed|bought|made|paid|taken|given|eaten)(?=\ (?:for|at|in|on|by|to|with|while|during|as)\b))\ "
+    r"""\ (?:for|at|in(?![\ -]room)|on|of|to|from|between|during|with|while|when|where|that|which|who|if
+        |by|under|over|beyond|not|already|(?:\w{{3,}}ed|bought|made|paid|taken|given|eaten)
+        (?=\ (?:for|at|in|on|by|to|with|while|during|as)\b))\ """
 )
 _LONGEST_THING = 5  # words
 _MOST_THINGS = 40

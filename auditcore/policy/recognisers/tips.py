@@ -11,7 +11,8 @@ from auditcore.policy.wording import cue, pattern
 
 _RANGE_OPENS = pattern(r"\ ?(?:-|–|to|and)\ ?\d")
 _FOR_WHAT = pattern(
-    r"\b(?:for|on|at|in)\ (?!the\ (?:\S+\ )?(?:bill|total|amount|check|subtotal)|top\b|most\b|total\b)[a-z][^,;()]*"
+    r"""\b(?:for|on|at|in)\ (?!the\ (?:\S+\ )?(?:bill|total|amount|check|subtotal)|top\b|most\b
+        |total\b)[a-z][^,;()]*"""
 )
 
 

@@ -7,33 +7,43 @@ from auditcore.policy.wording import pattern
 
 PERIODS: tuple[Per, ...] = ("claim", "night", "day", "week", "month", "quarter", "year", "trip")
 
-_EACH = r"(?:\b(?:per|a|an|each|every|any|any\ one|one)[\ -]|/\ ?)(?:(?:calendar|fiscal|financial|tax|full|working|business|travel|single|academic|room|person|rolling|work)\ )?"
+_EACH = r"""(?:\b(?:per|a|an|each|every|any|any\ one|one)[\ -]|/\ ?)
+        (?:(?:calendar|fiscal|financial|tax|full|working|business|travel|single|academic|room|person
+        |rolling|work)\ )?"""
 _DISTANCE = pattern(r"{each}(?:(?P<mile>miles?|mi)|(?P<km>km|kms|kilomet(?:er|re)s?))\b", each=_EACH)
 _PERIOD = pattern(
-    r"""{each}(?:(?P<night>night|nt|overnight)|(?P<day>day|workday|24\ hours?|24-hour\ period)|(?P<week>week|wk)
-        |(?P<month>month|mo|mth)|(?P<quarter>quarter)|(?P<year>year|yr|annum|12\ months))\b(?!\ (?:pass|trip))""",
+    r"""{each}(?:(?P<night>night|nt|overnight)|(?P<day>day|workday|24\ hours?|24-hour\ period)
+        |(?P<week>week|wk)
+        |(?P<month>month|mo|mth)|(?P<quarter>quarter)|(?P<year>year|yr|annum|12\ months))\b
+            (?!\ (?:pass|trip))""",
     each=_EACH,
 )
 _ADVERB = pattern(
-    r"""\b(?:(?P<night>nightly)|(?P<day>daily|per[\ -]diems?)|(?P<week>weekly)|(?P<month>monthly|(?<=^\ )p\.?m)
+    r"""\b(?:(?P<night>nightly)|(?P<day>daily|per[\ -]diems?)|(?P<week>weekly)
+        |(?P<month>monthly|(?<=^\ )p\.?m)
         |(?P<quarter>quarterly)|(?P<year>yearly|annual(?:ly)?|p\.a))\b"""
 )
 _TRIP = pattern(
-    r"(?:\b(?:per|each|a(?=\ trip\W*$))[\ -]|/\ ?)(?:business\ |round[\ -]|return\ )?trip\b|\bfor\ the\ (?:whole|entire)\ trip"
+    r"""(?:\b(?:per|each|a(?=\ trip\W*$))[\ -]|/\ ?)(?:business\ |round[\ -]|return\ )?trip\b
+      | \bfor\ the\ (?:whole|entire)\ trip"""
 )
 _ONCE = pattern(
     r"(?:\b(?:per|each)[\ -]|/\ ?)(?:single\ )?{once}|\bone[\ -](?:time|off)\b|^\ (?:each|apiece)\W*$"
 )
 _UNCHECKED = pattern(
-    r"(?:\b(?:per|an|each|every)\ |/){unchecked_period}|\b(?:every|per|over)\ (?:[2-9]|1[013-9]|2[0-35-9]|[3-9]\d)[\ -](?:year|month|week)"
+    r"""(?:\b(?:per|an|each|every)\ |/){unchecked_period}
+      | \b(?:every|per|over)\ (?:[2-9]|1[013-9]|2[0-35-9]|[3-9]\d)[\ -](?:year|month|week)"""
 )
 _PER_PERSON = pattern(r"(?:\b(?:per|a|each|every)[\ -]|/\ ?){person}|¤\ ?(?:pp\b|p\.p|p/p)")
 _PERSON = pattern(r"\bper[\ -](?:person|head|attendee)\b")
 _BEFORE_TAX = pattern(
-    r"{leaving_out}\.?[\ -]?(?:\w+\ (?:and|or|&)\ )?(?:\w+\ )?{tax}|\+\ ?{tax}|{tax}(?:\ and\ \w+)?\ (?:(?:is|are)\ )?(?:excluded|extra|on\ top|not\ included)|\bpretax|\bsub-?total"
+    r"""{leaving_out}\.?[\ -]?(?:\w+\ (?:and|or|&)\ )?(?:\w+\ )?{tax}|\+\ ?{tax}
+      | {tax}(?:\ and\ \w+)?\ (?:(?:is|are)\ )?(?:excluded|extra|on\ top|not\ included)|\bpretax
+      | \bsub-?total"""
 )
 _BEFORE_TIP = pattern(
-    r"{leaving_out}\.?[\ -]?(?:\w+\ (?:and|or|&)\ )?{tip}|{tip}(?:\ and\ \w+)?\ (?:(?:is|are)\ )?(?:excluded|extra|on\ top|not\ included)"
+    r"""{leaving_out}\.?[\ -]?(?:\w+\ (?:and|or|&)\ )?{tip}
+      | {tip}(?:\ and\ \w+)?\ (?:(?:is|are)\ )?(?:excluded|extra|on\ top|not\ included)"""
 )
 
 
