@@ -23,6 +23,7 @@ _RECORDED = re.compile(
     rf"\b{_GRANTED}(?: in advance| in writing| on \S{{1,12}})? by:? (?P<by>[^\n;,(]{{2,40}})"
     rf"|\b{_APPROVER}(?:'s)?[ -](?:has )?{_GRANTED}\b"
     rf"|\b(?:approver|{_APPROVER} (?:approval|sign-?off)) ?: ?(?P<cell>[^\n;,.]{{1,40}})"
+    r"|\bapproval: ?(?P<name>[^\W\d]{1,20}\.? [^\W\d]{2,20})(?=[,(\n]| ?$| \()"
     r"|\b(?:approval|sign-?off)(?::| e-?mail| form)? (?:was |is |has been )?"
     r"(?:(?:from|by) (?P<giver>[^\n;,(]{2,40})"
     r"|(?:given|granted|obtained|received|attached|confirmed|on file)\b)",
@@ -32,7 +33,8 @@ _RECORDED = re.compile(
 _NOTED = re.compile(
     rf"\b{_GRANTED}\b(?! by| vendor| supplier| hotel| list| dealer| rate| ?[:=-] ?(?:no?|false|n/a)\b)"
     rf"|\bapproval ?(?:ref\w*|no\.?|#|id)? ?[:#] ?(?P<cell>[^\n;,.]{{1,40}})|\bapproval (?:ref|no|id)\b"
-    rf"|\b(?:with|has|have|got|obtained|received) (?:[\w']+ ){{0,2}}(?:pre-?)?approval(?<!no approval)"
+    rf"|\b(?:with|has|have|got|obtained|received) (?:(?!no |not |for |to )[\w']+ ){{0,2}}"
+    r"(?:pre-?)?approval"
     rf"|\b{_APPROVER} ok\b",
     re.IGNORECASE,
 )
@@ -48,7 +50,7 @@ _DENIES_AFTER = re.compile(
     re.IGNORECASE,
 )
 _A_TERMINAL = re.compile(
-    r"\b(?:issuer|bank|pin|(?:master)?card(?:holder)?|visa|amex|signature|terminal|network|chip)\b|^\W*$",
+    r"\b(?:issuer|bank|pin|(?:master)?card(?:holder)?|visa|amex|signature|terminal|network|chip|code|online|offline|transaction)\b|^\W*$",
     re.IGNORECASE,
 )
 _NOT_APPLICABLE = re.compile(r"n(?:/a\b|\.a\.|a?\s[-–(]|a?[,:])", re.IGNORECASE)
@@ -162,7 +164,7 @@ def _granted_at(text: str, employee: str, *patterns: re.Pattern[str]) -> int | N
 def _grants(pattern: re.Pattern[str], text: str, employee: str) -> Iterator[re.Match[str]]:
     for found in pattern.finditer(text):
         named = found.groupdict()
-        by, cell = named.get("by") or named.get("giver"), named.get("cell")
+        by, cell = named.get("by") or named.get("giver") or named.get("name"), named.get("cell")
         if _DENIES_BEFORE.search(text[max(0, found.start() - 40) : found.start()]):
             continue
         if _DENIES_AFTER.match(text, found.start("giver") if named.get("giver") else found.end()):

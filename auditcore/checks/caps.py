@@ -29,6 +29,7 @@ class Cap(NamedTuple):
     sure: bool  # False for a stricter cap that gives only a hint
     each: Decimal  # the rule's figure in the home currency
     pot: Hashable | None  # what the claims that share it have in common
+    tip_cut: Decimal = ZERO  # what the tip limit has taken off already, in the claim's currency
 
 
 def caps_of(case: Case, rules: Covering, book: Rulebook) -> list[Cap]:
@@ -55,7 +56,7 @@ def over_cap(case: Case, cap: Cap, payable: Decimal, used: Decimal = ZERO) -> It
         return
     rule, per = cap.rule, _per(cap.rule, case)
     limit, sums, sources, marks = _limit(case, cap, per, used)
-    outside, left_out, outside_marks = _outside(case, rule, per, payable)
+    outside, left_out, outside_marks = _outside(case, cap, per, payable)
     if payable - outside <= limit:
         return
     if approval_lifts(rule) and (approval := approval_of(case)).state == "given":
@@ -89,7 +90,7 @@ def share_of(case: Case, cap: Cap, allowed: Decimal) -> Decimal:
     """How much of a shared cap an allowed amount uses up."""
     rule = cap.rule
     if allowed > 0 and (rule.before_tax or rule.before_tip):
-        allowed -= _outside(case, rule, _per(rule, case), allowed)[0]
+        allowed -= _outside(case, cap, _per(rule, case), allowed)[0]
     return allowed / counts.people(case).number if rule.per_person else allowed
 
 
@@ -200,13 +201,14 @@ def _limit(case: Case, cap: Cap, per: str, used: Decimal) -> tuple[Decimal, str,
     return cents(limit), sums, sources, tuple(mark for each, _, _ in factors for mark in each.marks)
 
 
-def _outside(case: Case, rule: Rule, per: str, payable: Decimal) -> tuple[Decimal, str, tuple[Mark, ...]]:
+def _outside(case: Case, cap: Cap, per: str, payable: Decimal) -> tuple[Decimal, str, tuple[Mark, ...]]:
     """The part of the payable amount that the cap does not measure, its name, and the receipt's lines."""
+    rule = cap.rule
     if case.total is None:
         return ZERO, "", ()
     if per == "night" and (folio := _room_charges(case, rule)):
         return max(payable - case.at_home(folio[0]), ZERO), "of other charges", folio[1]
-    outside, names = ZERO, []
+    outside, names = (-cap.tip_cut if rule.before_tip else ZERO), []
     for file in case.receipts:
         facts = file.receipt
         for left_out, figure, name in (

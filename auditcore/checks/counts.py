@@ -24,12 +24,10 @@ _COMPANY = (
     "clients?|customers?|colleagues?|co-?workers?|guests?|others?|candidates?|prospects?|partners?|members?"
     "|visitors?|teammates?|interns?|reps?"
 )
-_MONTH = (
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
-)
-_ANOTHER_UNIT = (
-    rf"(?![\d.,:/%-]\d|[ -]?(?:%|[ap]m\b|nights?|days?|weeks?|months?|hours?|min|miles?|km|{_MONTH}))"
-)
+_MONTH_ENDINGS = "uary|ruary|ch|il|e|y|ust|t|tember|ober|ember"
+_MONTH = rf"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:{_MONTH_ENDINGS})?\b"
+_UNITS = rf"%|[ap]m\b|nights?|days?|weeks?|months?|hours?|min|miles?|km|{_MONTH}"
+_ANOTHER_UNIT = rf"(?![\d.,:/%-]\d|[ -]?(?:{_UNITS}))"
 
 _NIGHTS = _pattern(
     rf"{_NUMBER}[ x×-]{{0,3}}(?:hotel |room )?(?:nights?|nts?|nächte|übernachtungen|nuit(?:ée)?s?|noches?)\b"
@@ -38,7 +36,8 @@ _NIGHTS = _pattern(
 _SPANS = {
     unit: _pattern(
         rf"(?<!within ){_NUMBER}(?:[ x×-]{{0,3}}(?:full |field |working |rental )?{unit}s\b"
-        rf"(?! (?:before|after|late|early|ago|in advance))|[ -]{unit} (?:pass|rental|hire|car|parking|per diem))"
+        rf"(?! (?:before|after|late|early|ago|in advance))"
+        rf"|[ -]{unit} (?:pass|rental|hire|car|parking|per diem))"
     )
     for unit in ("day", "week", "month")
 }

@@ -34,6 +34,7 @@ _MAY_SAY_SO = re.compile("dup|ubmi|same |claimed|copy of", re.IGNORECASE)
 _STAMP = re.compile(
     r"^.{0,30}\b(?:duplicate|copy|reprint(?:ed)?|resubmitted)\b.{0,40}$", re.IGNORECASE | re.MULTILINE
 )
+_SERIAL = re.compile(r"[a-z]{0,4}[-_]?0{0,4}\d{1,3}")  # R002: a row's label, too short for a till's number
 _MASKS = tuple(product((False, True), repeat=3))
 
 
@@ -139,30 +140,38 @@ def _by_receipt(cases: Cases, purchases: _Groups, found: dict[int, Standing]) ->
             if _other_shops(cases[first.setdefault(identity, at)], case):  # two tills reach one number
                 identity = identity, fold(case.receipts[0].receipt.merchant or "")
             sharing.join(first.setdefault(identity, at), at, why)
-    receipt_of = {}
+    receipt_of: dict[int, int] = {}
     for members in sharing.groups():
-        total = max((cases[at].total or ZERO for at in members), default=ZERO)
-        taken, parts, by_amount = ZERO, [], dict[Hashable, int]()
-        for at in members:
-            claim = cases[at].claim
-            amount = claim.amount or ZERO
-            # On a month's mileage log, only a repeat of the same day is one purchase.
-            key = amount if total or not _is_on_a_log(cases[at]) else (amount, claim.date)
-            if total and (cases[at].total is None) != (cases[members[0]].total is None):
-                purchases.join(members[0], at, sharing.why[at])  # claimed in its currency and in another
-                continue
-            if key in by_amount and taken + amount > total:
-                purchases.join(by_amount[key], at, sharing.why[at])
-                continue
+        parts, repeats = _parts(cases, members)
+        for at, part in repeats.items():
+            purchases.join(part, at, sharing.why[at])
+        if len(parts) < 2:
+            continue
+        receipt_of |= dict.fromkeys(parts, members[0])
+        for at in members:  # a repeat that comes to stand takes the place of its part
+            if (taken := parts.get(repeats.get(at, at))) is not None:
+                found[at] = Standing(shared=True, taken=ZERO if cases[at].corrections.separate else taken)
+    return receipt_of
+
+
+def _parts(cases: Cases, members: list[int]) -> tuple[dict[int, Decimal], dict[int, int]]:
+    """The parts of one receipt, each with what those before it take; and the claims that repeat a part."""
+    total = max(cases[at].total or ZERO for at in members)
+    parts, repeats, by_amount, taken = dict[int, Decimal](), dict[int, int](), dict[Hashable, int](), ZERO
+    for at in members:
+        case = cases[at]
+        amount = case.claim.amount or ZERO
+        # On a month's mileage log, only a repeat of the same day is one purchase.
+        key = amount if total or not _is_on_a_log(case) else (amount, case.claim.date)
+        if case.receipts and (case.total is None) != (cases[members[0]].total is None) and total:
+            repeats[at] = members[0]  # claimed once in its own currency, and once in another
+        elif key in by_amount and taken + amount > total:
+            repeats[at] = by_amount[key]
+        else:
             by_amount.setdefault(key, at)
             if total:
-                parts.append((at, taken))
-                taken += amount
-        if len(parts) > 1:
-            for at, before in parts:
-                receipt_of[at] = members[0]
-                found[at] = Standing(shared=True, taken=ZERO if cases[at].corrections.separate else before)
-    return receipt_of
+                parts[at], taken = taken, taken + amount
+    return parts, repeats
 
 
 def _other_shops(one: Case, other: Case) -> bool:
@@ -278,4 +287,7 @@ def _sale(case: Case) -> tuple[object, object, object]:
         return None, None, None
     facts = case.receipts[0].receipt
     time = facts.time and (facts.time.hour, facts.time.minute)
-    return facts.number and facts.number.casefold(), facts.date, time
+    number = facts.number and facts.number.casefold()
+    if number and number == case.claim.receipt_id.casefold() and _SERIAL.fullmatch(number):
+        number = None  # a note headed with its claim's own id tells nothing of the sale
+    return number, facts.date, time

@@ -1,6 +1,8 @@
 """What the policy does not pay for: a whole claim, or priced lines on its receipt."""
 
+import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from auditcore.checks.approvals import approval_of
@@ -16,6 +18,8 @@ from auditcore.subjects import covers, excludes_claim, excludes_line, mentions
 from auditcore.text import shorten, some
 
 Force = Literal["sure", "unsure", "none"]
+_ITEMISED = "an itemised receipt"
+_END_OF_ITEM = re.compile(r"\b\d{1,9}[.,]\d\d\b|[\n;]|, ")
 _MOST_FEES = Decimal("0.15")  # of the priced lines: a service charge, a deposit, rounding
 
 
@@ -47,13 +51,21 @@ def claim_exclusion(case: Case, book: Rulebook) -> tuple[Finding | None, Finding
             hint = Finding("may_be_excluded", message, "reduce", ZERO, rule)
         elif hint is None:
             message = f"the claim mentions {subject}, which the policy excludes"
-            hint = Finding("may_be_excluded", message, rule=rule, supply="an itemised receipt")
+            hint = Finding("may_be_excluded", message, rule=rule, supply=_ITEMISED)
     return None, hint
 
 
+def may_list_excluded(case: Case, book: Rulebook) -> bool:
+    """Spares most receipts the reading of their priced lines, which costs more than every other check."""
+    subjects = book.excluded_subjects
+    return any(
+        mentions(subjects, file.text)
+        and any(_names_one(subjects, item) for item in _END_OF_ITEM.split(file.text))
+        for file in case.attachments
+    )
+
+
 def excluded_lines(case: Case, book: Rulebook) -> ExcludedLines | None:
-    if not any(mentions(book.excluded_subjects, file.text) for file in case.attachments):
-        return None
     found = ExcludedLines([], [], False)
     others, seen = 0, set()
     for file in _bills(case):
@@ -78,6 +90,25 @@ def excluded_lines(case: Case, book: Rulebook) -> ExcludedLines | None:
     if not (found.sure or found.unsure):
         return None
     return found._replace(every_line=bool(found.sure) and not others and _is_whole_bill(case, found.sure))
+
+
+def unpriced_hint(case: Case, book: Rulebook) -> Finding | None:
+    """For a terse note that names something excluded, but not its price."""
+    for file in case.receipts:
+        if priced_lines(file.text):
+            continue
+        for number, line in enumerate(file.text.split("\n"), 1):
+            for rule in book.exclusions:
+                if excludes_line(rule.subject or "", line) and _force(rule, case) != "none":
+                    message = f"the attachment mentions {rule.subject}, which the policy excludes"
+                    marks = (Mark(file.name, number),)
+                    return Finding("may_be_excluded", message, rule=rule, marks=marks, supply=_ITEMISED)
+    return None
+
+
+@lru_cache(maxsize=1 << 16)
+def _names_one(subjects: tuple[str, ...], line: str) -> bool:
+    return mentions(subjects, line) and any(excludes_line(subject, line) for subject in subjects)
 
 
 def _bills(case: Case) -> list[Attachment]:

@@ -77,12 +77,15 @@ def _limit(case: Case, standing: Standing, rules: Covering, book: Rulebook, tall
         tally.add(amounts.mismatch(case, case.total, standing.taken))
     if book.exclusions:
         supported = _exclude(case, supported, book, tally)
+    tip_cut = ZERO
     if "tip" in rules and supported is not None and any(file.receipt.tip for file in case.receipts):
-        _limit_tip(case, supported, rules, book, tally)
+        tip_cut = _limit_tip(case, supported, rules, book, tally)
     if "mileage" in rules and amounts.is_mileage(case):
         _limit_mileage(case, rules, book, tally)
     shared = []
     for cap in caps.caps_of(case, rules, book) if "cap" in rules else ():
+        if tip_cut:
+            cap = cap._replace(tip_cut=tip_cut)
         if cap.pot is None:
             tally.apply_cap(case, cap)
         else:
@@ -92,9 +95,12 @@ def _limit(case: Case, standing: Standing, rules: Covering, book: Rulebook, tall
 
 def _exclude(case: Case, supported: Decimal | None, book: Rulebook, tally: Tally) -> Decimal | None:
     finding, hint = exclusions.claim_exclusion(case, book)
-    lines = None if finding else exclusions.excluded_lines(case, book)
-    if lines is None:
+    if finding or not exclusions.may_list_excluded(case, book):
         tally.add(finding, hint)
+        return supported
+    lines = exclusions.excluded_lines(case, book)
+    if lines is None:
+        tally.add(None, hint or exclusions.unpriced_hint(case, book))
         return supported
     if lines.sure and supported is not None:
         finding = exclusions.lines_finding(case, lines.sure, supported, lines.every_line)
@@ -112,15 +118,18 @@ def _exclude(case: Case, supported: Decimal | None, book: Rulebook, tally: Tally
     return supported
 
 
-def _limit_tip(case: Case, supported: Decimal, rules: Covering, book: Rulebook, tally: Tally) -> None:
-    choice = book.choose(amounts.tip_rules(case, rules), case)
+def _limit_tip(case: Case, supported: Decimal, rules: Covering, book: Rulebook, tally: Tally) -> Decimal:
+    """Returns the part of the tip that is not paid."""
+    choice, cut = book.choose(amounts.tip_rules(case, rules), case), ZERO
     for rule in choice:
         if rule and (over := amounts.tip_excess(case, rule)):
             finding = over[1]._replace(limit=case.at_home(supported - over[0]))
             if rule is choice.sure and not any(file.rests_on_ocr for file in case.receipts):
                 tally.add(finding)
+                cut = over[0]
             else:
                 tally.add(None, _as_hint(finding, "tip_may_be_over", "the tip may be over the limit"))
+    return cut
 
 
 def _limit_mileage(case: Case, rules: Covering, book: Rulebook, tally: Tally) -> None:

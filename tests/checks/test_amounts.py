@@ -2,6 +2,7 @@
 
 import pytest
 
+from auditcore.model.rules import Condition
 from tests.checks.cases import cap, hints, issue, outcome, outcomes, rule
 from tests.packets import claim, slip
 
@@ -166,3 +167,62 @@ def test_without_a_policy_currency_most_claims_decide(audit):
 
 def test_a_bare_dollar_is_the_claims_dollar(audit):
     assert outcomes(audit([claim("R1", "5.00", currency="CAD")], currency="$")) == ["approve 5.00"]
+
+
+def test_a_few_other_dollars_among_bare_figures_are_foreign(audit):
+    claims = [claim(f"R{n}", "5.00", currency=code) for n, code in enumerate(["", "", "CAD"])]
+    assert outcomes(audit(claims, currency="$")) == ["approve 5.00", "approve 5.00", "hold 0.00 no_rate"]
+
+
+def test_a_receipt_that_prices_only_the_wine_is_not_all_wine(audit):
+    assert outcomes(audit([dinner("80.00", "House wine 20.00")], ALCOHOL)) == ["reduce 60.00 prohibited"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (("50.00", "Soup 32.00", "Wine 18.00"), ("50.00", "Soup 32.00", "Wine 18.00"), "32.00"),
+        (("42.00", "Soup 24.00", "Wine 18.00"), ("50.00", "Amount 42.00", "Tip 8.00"), "32.00"),
+        (("18.00", "Wine 18.00"), ("50.00", "Soup 50.00"), "50.00"),
+    ],
+)
+def test_excluded_lines_are_taken_once_and_only_from_this_sale(audit, first, second, expected):
+    row = claim("R1", "50.00", None, merchant="Corner Shop", category="dinner", attachment="a.txt; b.txt")
+    (verdict,) = audit([row], ALCOHOL, files={"a.txt": slip(*first), "b.txt": slip(*second)})
+    assert f"{verdict.allowed}" == expected
+
+
+def test_an_exclusion_whose_exception_the_packet_cannot_settle_is_a_hint(audit):
+    unless = rule("prohibited", subject="laundry", condition=Condition("unless away for 5 days", "exception"))
+    (verdict,) = audit([claim("R1", "20.00", category="laundry")], unless)
+    assert (outcome(verdict), hints(verdict)) == ("approve 20.00", ["may_be_excluded"])
+
+
+def test_a_taxis_own_tip_limit_replaces_the_general_one(audit):
+    ride = slip("23.00", "Fare 20.00", "Tip 3.00", shop="Shop R1")
+    verdicts = audit([claim("R1", "23.00", ride, category="taxi")], rule("tip", 20), rule("tip", 10, "taxi"))
+    assert outcomes(verdicts) == ["reduce 22.00 tip_over_limit"]
+
+
+def test_the_total_of_a_mileage_log_gives_the_distance(audit):
+    log = "Mileage log\nOffice to plant 30 miles\nPlant to office 30 miles\nTotal: 60 miles"
+    verdicts = audit([claim("R1", "40.00", log, category="mileage")], rule("mileage", "0.50", per="mile"))
+    assert outcomes(verdicts) == ["reduce 30.00 mileage_over_rate"]
+
+
+def test_a_cap_that_leaves_the_tip_out_does_not_give_its_excess_back(audit):
+    row = dinner("90.00", "Subtotal 60.00", "Tip 30.00")
+    verdicts = audit([row], rule("tip", 20), cap(50, "dinner", before_tip=True))
+    assert outcomes(verdicts) == ["reduce 62.00 tip_over_limit over_cap"]
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("Dinner with beer and cocktails. Total 50.00", ["may_be_excluded"]),
+        ("Dinner, no alcohol. Total 50.00", []),
+    ],
+)
+def test_a_terse_note_that_names_alcohol_without_its_price_is_a_hint(audit, note, expected):
+    (verdict,) = audit([claim("R1", "50.00", note, category="dinner")], ALCOHOL)
+    assert (outcome(verdict), hints(verdict)) == ("approve 50.00", expected)

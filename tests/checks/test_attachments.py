@@ -138,3 +138,15 @@ def test_a_refused_kind_of_document(audit):
 def test_a_receipt_that_only_differs_is_a_hint(audit, receipt, count):
     (verdict,) = audit([claim("R1", "20.00", receipt, merchant="Birch Stores")])
     assert (outcome(verdict), len(hints(verdict))) == ("approve 20.00", count)
+
+
+@pytest.mark.parametrize(("left_out", "action"), [("mileage", "approve"), ("hotel", "hold")])
+def test_what_a_receipt_threshold_leaves_out(audit, left_out, action):
+    claims = [claim(f"R{amount}", amount, None, category=left_out) for amount in ("10", "90")]
+    assert [each.action for each in audit(claims, rule("receipt", 25, exempt=(left_out,)))] == [action] * 2
+
+
+def test_receipts_from_several_shops_that_add_up_to_the_claim(audit):
+    row = claim("R1", "50.00", None, merchant="Birch Stores", attachment="a.txt; b.txt")
+    files = {"a.txt": slip("20.00", shop="Birch Stores"), "b.txt": slip("30.00", shop="Zenith Garage")}
+    assert outcomes(audit([row], files=files)) == ["approve 50.00"]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from auditcore.model.rules import Condition
@@ -189,3 +191,89 @@ ELSEWHERE = cap(200, "hotel", "night", condition=Condition("elsewhere", "place",
 def test_caps_by_place(audit, general, amount, cells, expected, hinted):
     (verdict,) = audit([claim("R1", amount, category="hotel", **cells)], LONDON, general)
     assert (outcome(verdict), bool(hints(verdict))) == (expected, hinted)
+
+
+def lone(text, about="case", *values):
+    return cap(200, "hotel", "night", condition=Condition(text, about, values))
+
+
+@pytest.mark.parametrize(
+    ("only_cap", "description", "binds"),
+    [
+        (lone("when travelling"), "", True),
+        (lone("while away overnight on company business"), "", True),
+        (lone("domestic travel", "trip", "domestic"), "", True),
+        (lone("unless the conference hotel costs more", "exception"), "Site visit", True),
+        (lone("for conferences"), "Sales conference", True),
+        (lone("unless the conference hotel costs more", "exception"), "Sales conference", False),
+        (lone("for conferences"), "Site visit", False),
+        (lone("abroad", "trip", "international"), "", False),
+        (lone("in London", "place", "london"), "", False),
+        (lone("for interns", "grade", "interns"), "", False),
+    ],
+)
+def test_a_lone_cap_binds_the_usual_case_and_hints_at_a_special_one(audit, only_cap, description, binds):
+    (verdict,) = audit([claim("R1", "250.00", category="hotel", description=description)], only_cap)
+    assert (verdict.allowed, hints(verdict)) == ((200, []) if binds else (250, ["stricter_cap"]))
+
+
+def test_an_exception_that_asks_for_approval_is_settled_by_one(audit):
+    claims = [claim(f"R{n}", "250.00", category="hotel", approval=by) for n, by in enumerate(["J. Ito", ""])]
+    assert allowed(audit(claims, lone("unless a director authorises more", "exception"))) == [
+        "250.00",
+        "200.00",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("description", "expected"), [("1 night in Leeds", 200), ("Leeds project", 250), ("Stay in March", 250)]
+)
+def test_a_description_may_show_the_place(audit, description, expected):
+    row = claim("R1", "250.00", category="hotel", description=description)
+    assert audit([row], LONDON, ELSEWHERE)[0].allowed == expected
+
+
+def test_alternatives_may_name_their_subject_in_two_words(audit):
+    row = claim("R1", "250.00", category="hotel", city="London")
+    assert allowed(audit([row], LONDON, replace(ELSEWHERE, subject="accommodation"))) == ["250.00"]
+
+
+def test_a_cap_for_each_person_and_one_for_the_table_both_hold(audit):
+    claims = [claim(f"R{n}", "900.00", category="dinner", attendees=n) for n in (2, 9)]
+    verdicts = audit(claims, cap(50, "dinner", per_person=True), cap(300, "dinner"))
+    assert allowed(verdicts) == ["100.00", "300.00"]
+
+
+def test_a_hosts_cap_replaces_the_cap_on_their_own_meals(audit):
+    row = claim("R1", "260.00", category="client meal", attendees="4")
+    verdicts = audit([row], cap(60, "client meal", per_person=True), cap(75, "meal", "day"))
+    assert allowed(verdicts) == ["240.00"]
+
+
+def test_a_nightly_price_is_no_count_of_nights(audit):
+    folio = slip("900.00", "Check-in 2026-03-02", "Check-out 2026-03-05", shop="Shop R1")
+    row = claim("R1", "900.00", folio, category="hotel", description="Hotel at $300 a night")
+    assert allowed(audit([row], HOTEL)) == ["600.00"]
+
+
+@pytest.mark.parametrize(
+    ("category", "description", "line", "days"),
+    [
+        ("car rental", "3 days", "", 3),
+        ("car rental", "3-day rental", "", 3),
+        ("car rental", "", "Compact, 3 days @ 100.00", 3),
+        ("car rental", "booked 10 days before", "Return within 30 days", 1),
+        ("per diem", "2-4 March", "", 3),
+        ("meals", "Workshop 2-4 March", "", 1),
+    ],
+)
+def test_one_claim_may_cover_several_days(audit, category, description, line, days):
+    row = claim(
+        "R1", "300.00", slip("300.00", line, shop="Shop R1"), category=category, description=description
+    )
+    assert audit([row], cap(50, None, "day"))[0].allowed == 50 * days
+
+
+def test_a_refund_gives_back_no_more_of_a_cap_than_was_used(audit):
+    claims = [claim(f"R{n}", amount, category="meals") for n, amount in enumerate(["-30.00", "120.00"])]
+    assert allowed(audit(claims, cap(100, "meal", "day"))) == ["-30.00", "100.00"]

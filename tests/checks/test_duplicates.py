@@ -146,3 +146,47 @@ def test_an_id_used_twice_is_a_hint(audit):
     verdicts = audit(claims, files={f"{n}.txt": slip(n, shop="Shop R1") for n in ("5.00", "80.00")})
     assert outcomes(verdicts) == ["approve 5.00", "approve 80.00"]
     assert hints(verdicts[1])
+
+
+@pytest.mark.parametrize(
+    ("note", "receipt"),
+    [("Possible duplicate of R1", "Total 35.00"), ("Duplicate of R1", slip("35.00", date="2026-03-09"))],
+)
+def test_a_statement_that_the_evidence_leaves_open_is_a_hint(audit, note, receipt):
+    _, second = audit([at_the_shop("R1"), at_the_shop("R2", "35.00", receipt, notes=note, date="2026-03-09")])
+    assert (second.action, hints(second)) == ("approve", ["near_duplicate"])
+
+
+def test_a_stamp_beside_a_number_names_no_claim(audit):
+    claims = [
+        claim("1001", "30.00", "Total 30.00"),
+        claim("1002", "30.00", "DUPLICATE RECEIPT 1001\nTotal 30.00"),
+    ]
+    assert outcomes(audit(claims)) == BOTH_PAID
+
+
+@pytest.mark.parametrize("second", [{"amount": "33.00"}, {"amount": "30.00", "currency": "EUR"}])
+def test_one_foreign_receipt_is_paid_once(audit, second):
+    claims = [
+        at_the_shop("R1", "33.00", None, attachment="a.txt", currency="USD"),
+        at_the_shop("R2", receipt=None, attachment="a.txt", date="2026-03-03", **second),
+    ]
+    verdicts = audit(claims, files={"a.txt": slip("EUR 30.00")}, rates="currency,rate\nEUR,1.1\n")
+    assert outcomes(verdicts) == ["approve 33.00", "reject 0.00 duplicate"]
+
+
+def test_one_mileage_log_serves_many_days(audit):
+    claims = [
+        claim(f"R{n}", "30.00", None, category="mileage", merchant="", attachment="log.txt", date=date)
+        for n, date in enumerate(["2026-03-02", "2026-03-03", "2026-03-03"])
+    ]
+    verdicts = audit(claims, files={"log.txt": "Mileage log\n2 March 60 miles\n3 March 60 miles"})
+    assert outcomes(verdicts) == ["approve 30.00", *PAID_ONCE]
+
+
+@pytest.mark.parametrize(
+    ("ids", "expected"), [(("R002", "R004"), PAID_ONCE), (("48211", "48290"), BOTH_PAID)]
+)
+def test_a_heading_that_repeats_a_short_id_is_no_receipt_number(audit, ids, expected):
+    claims = [at_the_shop(id, receipt=f"Receipt no. {id}\nCorner Shop\nTotal 30.00") for id in ids]
+    assert outcomes(audit(claims)) == expected

@@ -14,7 +14,8 @@ HELD, PAID = "hold 0.00 approval_missing", "approve 600.00"
     ["yes", "Y", "TRUE", "1", "x", "✓", "OK", "Approved", "J. Ito", "jito@example.com",
      "APR-2291", "2026-03-01",
      "Approved by Noor Haddad", "Pre-approved", "Ada Berg", "signed off", "Approved, PO no. 12",
-     "Na-yeon Kim"],
+     "Na-yeon Kim",
+     "Approved (no receipt needed)", "Yes - after review", "N. Haddad"],
 )  # fmt: skip
 def test_a_cell_that_records_approval(audit, cell):
     assert outcomes(audit([claim("R1", "600.00", approval=cell)], ABOVE_500)) == [PAID]
@@ -27,7 +28,7 @@ def test_a_cell_that_records_approval(audit, cell):
      "awaiting J. Ito", "Pending - J. Ito", "requested", "submitted", "unapproved", "not required", "self",
      "Ada Lind", "lind, ada", "A. Lind", "ada.lind@example.com", "Approved by Ada Lind", "self-approved",
      "in review", "to be approved", "missing", "rejected", "Denied by J. Ito", "needs approval",
-     "null", "draft"],
+     "N/A - small amount", "sent to J. Ito", "Approved - pending finance", "null", "draft"],
 )  # fmt: skip
 def test_a_cell_that_records_none(audit, cell):
     assert outcomes(audit([claim("R1", "600.00", approval=cell)], ABOVE_500)) == [HELD]
@@ -46,7 +47,11 @@ def test_a_cell_that_records_none(audit, cell):
         ("Approved by Ada Lind", False), ("not yet approved by J. Ito", False), ("without approval", False),
         ("approval requested", False), ("from an approved vendor", False), ("wasn't approved", False),
         ("Approved by: ", False), ("Approved by: n/a", False), ("manager approval required", False),
-        ("will be approved next week", False), ("approval not obtained", False), ("Approved: no", False),
+        ("will be approved next week", False), ("approval not obtained", False),
+        ("Approved by J. Ito, no receipt", True), ("No receipt but approved by Ricardo Banks", True),
+        ("VP sign-off received", True), ("has no approval", False), ("approval from manager pending", False),
+        ("approval from Ada Lind", False), ("should be approved", False), ("have asked for approval", False),
+        ("Approved: no", False),
     ],
 )  # fmt: skip
 def test_approval_in_the_notes(audit, note, approved):
@@ -62,7 +67,9 @@ def test_approval_in_the_notes(audit, note, approved):
         ("APPROVED", False), ("VISA **** 1234 APPROVED", False), ("Approval code: 048211", False),
         ("AUTH 04821 APPROVED - THANK YOU", False), ("Transaction approved by issuer", False),
         ("Approved by: ________", False), ("Manager approval: pending", False), ("Approval: 048211", False),
-        ("Authorized by PIN", False),
+        ("Authorized by PIN", False), ("Approval: Noor Haddad, Director", True),
+        ("Approval: not required", False),
+        ("Approval: APPROVED ONLINE", False), ("approved_by: J. Ito", True), ("manager_approval: no", False),
     ],
 )  # fmt: skip
 def test_approval_on_the_attachment(audit, line, approved):
@@ -124,6 +131,7 @@ def test_a_deadline_in_working_days(audit, submitted, action):
         ("purpose", {"purpose": ""}, "hold"),
         ("purpose", {"purpose": "Site visit"}, "approve"),
         ("purpose", {}, "approve"),
+        ("purpose", {"notes": ""}, "approve"),
         ("purpose", {"description": "Printer paper", "business purpose": ""}, "hold"),
         ("purpose", {"description": "", "business purpose": "Site visit"}, "approve"),
         ("attendees", {"attendees": ""}, "hold"),
