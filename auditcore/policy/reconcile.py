@@ -69,6 +69,9 @@ def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
         if group[0].rule.kind == "receipt":
             _align_receipts(group)
         warnings += _settle_conflict(group)
+        if any(place.rule.condition for place in group):
+            for place in group:  # alternatives go by one name, so that the audit weighs them together
+                place.change(subject=group[0].rule.subject)
     return tuple(warnings[:_MOST_WARNINGS])
 
 

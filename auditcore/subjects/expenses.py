@@ -79,7 +79,8 @@ def read_category(category: str) -> Category:
     return Category(topics, open_to, True, any("general" in TOPICS[topic] for topic in topics))
 
 
-def heads(description: str) -> list[Words]:
+@lru_cache(maxsize=64)
+def heads(description: str) -> tuple[Words, ...]:
     """What each part of a description says was bought: "taxi", not "to client dinner"."""
     found = []
     for piece in _BREAK.split(description[:_LONGEST_TEXT]):
@@ -87,7 +88,7 @@ def heads(description: str) -> list[Words]:
         inside = {i for match in find_topics(said) for i in range(match.start, match.end)}
         ends = (i for i, word in enumerate(said) if (word in LINKS or word in DENIALS) and i not in inside)
         found.append(said[: next(ends, len(said))])
-    return found
+    return tuple(found)
 
 
 def _only_meal(text: Words) -> str | None:
@@ -96,7 +97,7 @@ def _only_meal(text: Words) -> str | None:
 
 
 def _from_description(description: str, kind: Category) -> str | None:
-    for head in heads(_NIGHTS.sub("hotel", description)):
+    for head in heads(_NIGHTS.sub("hotel", description) if "hotel" in kind.open_to else description):
         found = [match.meaning for match in find_topics(head) if match.meaning in kind.open_to]
         found = [topic for topic in found if "general" not in TOPICS[topic]] or found
         if len(set(found).intersection(_MEALS_OF_THE_DAY)) > 1:

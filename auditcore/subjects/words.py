@@ -40,8 +40,9 @@ def spellings(word: str) -> set[bytes]:
     return {form.encode() for form in (word, word + "s", word + "es", word[:-1] + "ies")}
 
 
+@lru_cache(maxsize=1 << 12)
 def words(text: str) -> Words:
-    return tuple(singular(word.decode()) for word in raw_words(text))
+    return tuple([singular(word.decode()) for word in raw_words(text)])
 
 
 def phrases(listed: str) -> list[Words]:
@@ -67,7 +68,10 @@ class PhraseBook(Generic[Meaning]):
     def find(self, text: Sequence[str]) -> Iterator[Match[Meaning]]:
         start = 0
         while start < len(text):
-            for end in range(min(len(text), start + self._longest.get(text[start], 0)), start, -1):
+            if text[start] not in self._longest:
+                start += 1
+                continue
+            for end in range(min(len(text), start + self._longest[text[start]]), start, -1):
                 phrase = tuple(text[start:end])
                 if phrase in self._meanings:
                     yield Match(self._meanings[phrase], start, end)

@@ -103,6 +103,10 @@ LAYOUTS = {
     "| Grade | Hotel |\n|---|---|\n| B | 3500 |": "cap 3500 hotel /night [grade grade b]",
     "| Item | Max | Receipt |\n|---|---|---|\n| Tolls | 25 | No |": "cap 25 toll /claim; no_receipt toll",
     "| Amount | Approver |\n|---|---|\n| Up to $500 | None |\n| Over $500 | Director |": "approval 500",
+    "| Category | Reimbursable |\n|---|---|\n| Gym | ❌ |": "prohibited gym",
+    "| Item | Approval needed above |\n|---|---|\n| Taxi | 100 |": "approval 100 taxi",
+    "| Role | Can approve up to |\n|---|---|\n| Manager | $1,000 |": "",
+    "Wellness: $50/month (gym, yoga).": "cap 50 wellness /month",
     "<!-- Dinner: max $10 -->\nDinner: max ~~$40~~ $50": "cap 50 dinner /claim",
     "Hotels in Tier 1: $300.\n\nTier 1 cities are Boston and Oslo.": (
         "cap 300 hotel /night [place tier 1,boston,oslo]"
@@ -163,7 +167,7 @@ def test_conflicting_caps_are_reported_and_the_stricter_only_hints():
     policy = read("Hotel: max $200.\n\nLodging is capped at $250 per night.")
     assert [summary(rule) for rule in policy.rules] == [
         "cap 200 hotel /night [case]",
-        "cap 250 lodging /night",
+        "cap 250 hotel /night",
     ]
     assert "200 on line 3 and 250 on line 5" in policy.warnings[0]
     assert read("Hotel: max $200.\n\nLodging is capped at $200 per night.").warnings == ()

@@ -30,7 +30,7 @@ _NUMBERING = re.compile(
     )(?:\*\*)?\s+""",
     re.IGNORECASE | re.VERBOSE,
 )
-_DANGLING = pattern(r"(?:,|{dangling})$")
+_DANGLING = pattern(r"(?:,|(?<!grade\ )(?<!tier\ )(?<!band\ )(?<!class\ )(?<!zone\ ){dangling})$")
 _LONGEST_TITLE = 8  # words
 _BARE_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
 

@@ -17,11 +17,11 @@ _LABEL = re.compile(r"(?P<label>[^:]{1,160}?)(?P<mark>: | [-–—=] | ?— ?| (
 # Where a second statement starts: after a semicolon or "but", or at "and" with a subject and verb of its own.
 _JOINT = pattern(
     r""";\ (?:and\ |but\ |however,?\ )?
-      | ,?\ (?:but|however,?|although|though|whereas)\ (?!only
-            |not\ (?:more|above|over|exceed|to\ |limited)|no\ more)
+      | ,?\ (?:but|however,?|although|though|whereas)
+            \ (?!only|not\ (?:more|above|over|exceed|to\ |limited)|no\ (?:more|later))
       | ,\ (?:and\ |so\ )?(?=no\ (?!more|later|matter|higher|exception|reimburs|pay|refund|money))
-      | (?P<maybe>,?\ and\ (?!(?:up|over|above|under|below)\b)| ,\ so\  | \ [–—-]\
-            | ,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
+      | (?P<maybe> ,?\ and\ (?!(?:up|over|above|under|below)\b) | ,\ so[ ] | \ [–—-][ ]
+                 | ,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
 )
 _SUBJECT_AND_VERB = pattern(
     r"(?!(?:that|which|who)\b)(?:[\w'$€£.-]+\ ){{0,6}}?(?:{verb}|not\ reimbursable|excluded)"

@@ -17,6 +17,8 @@ _UNIT = pattern(r"(?:per\ |/|a\ |each\ )?{unit}(?:,?\ ?(?:per\ |/){unit})?")
 _UNIT_IN_HEADER = pattern(r"%|percent|\b(?:days|pence|cents)\b")
 _WIDEST = 12  # columns
 _CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
+_OPEN_BOUND = pattern(r"(?:{over}|\bup\ to)$")
+_CODE = re.compile(r"[A-Za-z]?\d{1,2}|[A-Za-z]|(?i:I{2,3}|IV)")
 
 
 def row_statements(row: Passage) -> Iterator[Statement]:
@@ -53,17 +55,21 @@ def row_statements(row: Passage) -> Iterator[Statement]:
     names = tuple(Frame(_name(column, cell), "label", line) for column, cell in reversed(cells[:count]))
     named_by = tuple(column for column, _ in cells[:count])
     said = cells[count:]
-    if not count and len(said) > 1 and not cue("verb").search(said[0][1]):
+    if _is_band(said, has_name=bool(count)):
         # A band and what it needs: "Over 500 | Director".
         text = ": ".join(_with_unit(*each) for each in said)
-        yield Statement(normal(text), (*(column for column, _ in reversed(said)), *frames), listed=True)
+        yield Statement(
+            normal(text), (*(column for column, _ in reversed(said)), *names, *frames), listed=True
+        )
         return
     if names and (not said or any(cue("refusing_column").search(column.text) for column in named_by)):
         yield from _cell_statements(cells[0][1], (*named_by, *frames), line)
-    elif names and not any(has_figure(cell) or _NUMBER.fullmatch(cell) for _, cell in said):
+    elif names and not any(has_figure(cell) or cue("answer").match(cell) for _, cell in said):
         yield Statement(names[-1].text, frames, listed=True)
     for column, cell in said:
         text = _with_unit(column, cell)
+        if (bound := _OPEN_BOUND.search(column.text)) and has_figure(text) and len(text.split()) <= 2:
+            text = f"{bound[0]} {text}"  # the cell finishes "Approval needed above"
         if unit and has_figure(text) and not cue("paperwork").search(column.text):
             text = f"{text} {unit}"
         yield from _cell_statements(text, (column, *names, *named_by, *frames), line)
@@ -85,10 +91,8 @@ def _names_row(column: Frame, cell: str) -> bool:
 
 def _name(column: Frame, cell: str) -> str:
     """ "A" under "Grade" is "Grade A"."""
-    is_code = len(cell) <= 3 and (
-        cue("tier_word").search(column.text) or cue("grade_word").search(column.text)
-    )
-    return normal(f"{column.text} {cell}" if is_code else cell)
+    is_scheme = cue("tier_word").search(column.text) or cue("grade_word").search(column.text)
+    return normal(f"{column.text} {cell}" if is_scheme and _CODE.fullmatch(cell) else cell)
 
 
 def _as_unit(column: Frame, cell: str) -> str:
@@ -120,3 +124,10 @@ def _cell_statements(cell: str, frames: tuple[Frame, ...], line: int) -> Iterato
         for statement in sentence_statements(sentence[0].text, frames, line, listed=True, earlier=earlier):
             yield statement
             earlier = (statement.text, *earlier[:2])
+
+
+def _is_band(said: list[tuple[Frame, str]], *, has_name: bool) -> bool:
+    if len(said) < 2 or cue("verb").search(said[0][1]):
+        return False
+    is_threshold = "threshold" in said[0][0].text.lower() and cue("approval").search(said[-1][0].text)
+    return not has_name or bool(is_threshold and not has_figure(said[-1][1]))

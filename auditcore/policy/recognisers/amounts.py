@@ -51,17 +51,26 @@ _LONGEST_TERSE = 9  # words
 _NO_THING_MAY = pattern(r"no\ \w")
 _WORD = pattern(r"[a-z]{{4}}")
 _CUT_DOWN = pattern(r"\b(?:reduced|cut|capped|trimmed)\b")
+_RELATIVE = pattern(r"""\ (?:(?:above|over|of)\ the\ (?:lowest|cheapest)
+            |(?:more|higher|cheaper|less)\ than\ (?:the|an?)\b)""")
+_MOST_AMOUNTS = 12  # in one statement; each is read beside all the others
+_EDITION = pattern(r"(?:\w+\ )?(?:version|revision|issue|edition|number|no)")
 
 
 def read_amounts(statement: Statement) -> Iterator[Reading]:
     found = pieces(statement.text)
+    if len(found) > _MOST_AMOUNTS:
+        yield Doubt("it has too many amounts to tell apart")
+        return
     papers: tuple[Paper, ...] = ()
     subjects: tuple[str, ...] = ()
     for piece in found:
-        if _is_example(piece, statement) or cue("numbered").fullmatch(statement.lead):
+        if _is_example(piece, statement) or _is_edition(piece, statement):
             yield Understood(enforced=False)
         elif _is_about_lost_receipt(piece, statement):
             yield Doubt("the audit does not follow the procedure for a lost receipt")
+        elif _RELATIVE.match(piece.after):
+            yield Doubt("it compares with a price that a packet does not show")
         elif (per := distance_unit(piece, statement, found)) or is_bare_rate(piece, statement):
             yield read_mileage(piece, statement, per, found[0])
         elif papers := _papers(piece, statement, papers):
@@ -123,7 +132,11 @@ def _from_below(piece: Piece, statement: Statement, papers: tuple[Paper, ...]) -
     text = piece.text
     if piece.bound == "none":
         return ()
-    names_subject = bool(naming.groups(text, strict=True))
+    label = (
+        naming.open_name(statement.lead) if statement.frames and statement.frames[0].kind == "label" else None
+    )
+    is_labelled = label and not cue("approver").search(label) and not _mentioned(label)
+    names_subject = bool(naming.groups(text, strict=True) or is_labelled)
     has_subject = names_subject or bool(naming.context_subjects(statement.frames))
     is_limit = bool(_LIMIT_WORD.search(f"{text} {statement.lead}"))
     is_periodic = units.period(piece.after) not in (None, "claim")
@@ -142,7 +155,8 @@ def _from_below(piece: Piece, statement: Statement, papers: tuple[Paper, ...]) -
 def _is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
     text, bound = piece.text, piece.bound
     is_limit = _LIMIT_WORD.search(f"{text} {statement.lead}")
-    if cue("no_cap").search(text) or not (piece.amount.value or piece.amount.upper):
+    label = statement.lead if statement.frames and statement.frames[0].kind in ("label", "column") else ""
+    if cue("no_cap").search(f"{label} {text}") or not (piece.amount.value or piece.amount.upper):
         return False
     if cue("narrative").search(text) and bound != "at most":
         return False
@@ -217,3 +231,8 @@ def _nil_allowance(piece: Piece, statement: Statement) -> Found | None:
     if piece.amount.upper or not _is_terse(piece.text) or len(named) != 1 or not is_private(named[0].topic):
         return None
     return Found(Rule("prohibited", subject=named[0].name))
+
+
+def _is_edition(piece: Piece, statement: Statement) -> bool:
+    """ "Version: 2.1"."""
+    return not piece.amount.currency and piece.text == "¤" and bool(_EDITION.fullmatch(statement.lead))

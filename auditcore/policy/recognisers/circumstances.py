@@ -22,10 +22,10 @@ _COSTLY = pattern(
 _ELSEWHERE = pattern(
     r"""(?:\b(?:all|any)\ )?\b(?:other|standard|remaining|most|regular)\ (?:[\w.]+\ )?{place_word}
       | \brest\ of\ (?:the\ )?\w+ | \b(?:elsewhere|(?:any|every)where\ else|otherwise|all\ others?$
-            |^others?$)"""
+            |^others?$|non-?metros?\b)"""
 )
 _OUTSIDE = pattern(
-    r"""\b(?:outside(?:\ of)?|out\ of|except(?:\ in|\ for)?|other\ than|excluding|not\ in|non)[\ -]
+    r"""\b(?:outside(?:\ of)?|out\ of|except(?:\ in|\ for)?|other\ than|excluding|not\ in|non(?!-?metro))[\ -]
         (?:the\ |greater\ |central\ )?"""
 )
 # A name that the vocabulary lacks, known by its capitals.

@@ -48,6 +48,7 @@ _CLAIMS = pattern(r"\b(?:submissions?|claims?|expenses|reports?)\b")
 _OLD = pattern(r"older\ than|\bold\b|anything")
 _STATES_LIMIT = pattern(r"\b(?:have|has|got|is)\ $")
 _OPEN_BRACKET = pattern(r"\([^)]{{12,}}$")  # an aside, longer than "(more than"
+_CARD = pattern(r"\b(?:corporate|company|purchasing)\ (?:credit\ )?card")
 
 
 def read_deadlines(statement: Statement) -> Iterator[Reading]:
@@ -122,6 +123,8 @@ def _conditions(text: str, after: str) -> Condition | None:
     found = [each for each in circumstances.conditions_in(text, cases=False) if each.about == "trip"]
     if start := cue("unseen_start").search(after[:50]):
         found.append(Condition(f"counted from the {start[0]}", "case"))
+    if _CARD.search(text) and not found:
+        found.append(Condition("for a company card", "case"))
     if (exception := circumstances.exception_in(after)).lower().startswith(("unless", "except")):
         found.append(Condition(exception, "exception"))
     return circumstances.all_of(found)

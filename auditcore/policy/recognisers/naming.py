@@ -43,6 +43,7 @@ _NEVER = frozenset(listed("never_topics"))
 _ORDINARY = frozenset(listed("ordinary_topics"))
 _VAGUE_TOPICS = ("travel", "per diem")
 _LONGEST_NAME = 4  # words
+_EXAMPLES = re.compile(r"\([^(),]*,[^()]*\)")
 
 
 class Mention(NamedTuple):
@@ -103,7 +104,7 @@ def groups(text: str, *, strict: bool = False) -> list[list[Mention]]:
     """The topics that a text is about, those joined by "and" or "or" together; vague ones last."""
     found = mentions(without_asides(text))
     if not found and not strict:
-        found = mentions(_NOT_THE_SUBJECT.sub(_blanked, text))
+        found = mentions(_EXAMPLES.sub(_blanked, _NOT_THE_SUBJECT.sub(_blanked, text)))
     # "Meal (dinner)" is dinner.
     inner = [m for m in mentions(text) if text[: m.start].endswith("(") and text.startswith(")", m.end)]
     if len(found) == 1 and inner and found[0].topic in lineage(inner[0].topic)[1:]:

@@ -12,7 +12,7 @@ _EXEMPT = pattern(
         |save\ for|besides|aside\ from)\ (?P<what>[^;:()]*?)(?=,?\ (?:{verb}|which)|[;:()]|$)"""
 )
 _FOR = pattern(r"\bfor\ (?=[a-z])")
-_POINTS_BACK = pattern(r"\b(?:it|them|these|those|this|that|such|they)\b")
+_POINTS_BACK = pattern(r"\b(?:it|them|these|those|this|that|such|they)\b|^(?:requires?|needs?|must|is|are)\b")
 # Channels and people that sound like topics.
 _NOT_A_PURCHASE = pattern(
     r"""\b(?:expenses?|travel|accounting|mobile)\ (?:software|app|portal|system|form|agent|desk|office

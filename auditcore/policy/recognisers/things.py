@@ -102,7 +102,9 @@ def _thing(phrase: str) -> Thing | None:
         # "Anything for a spouse": the qualifier names the thing.
         named = cue("companion").search(qualifier) or _PERSONAL.search(qualifier)
         return Thing(f"{naming.tidy(named[0])} expense", None, "", named[0]) if named else None
-    is_abstract = cue("not_a_thing").search(core) and not cue("companion").search(core)
+    is_abstract = cue("not_a_thing").search(core.lower().replace("no-show", "")) and not cue(
+        "companion"
+    ).search(core)
     if is_abstract or cue("conduct").search(head) or _NO_NOUN.fullmatch(head) or not words(core):
         return None
     topic = parts(core)[0].topic
