@@ -53,8 +53,8 @@ class ReviewApp(App[str], inherit_bindings=False):
         self._message = Text()
         self._is_drawn = False
         self._shape: object = None
-        self._panes = [Pane(name, self.draw) for name in ("first", "second", "third")]
-        self._dialog, self._body = Pane("dialog", self.draw), Container(*self._panes, id="body")
+        self._panes = [self._new_pane(name) for name in ("first", "second", "third")]
+        self._dialog, self._body = self._new_pane("dialog"), Container(*self._panes, id="body")
         self._lines = {name: Line(id=name) for name in ("heading", "banner", "status", "keys")}
 
     @property
@@ -212,6 +212,9 @@ class ReviewApp(App[str], inherit_bindings=False):
         self._lines["banner"].show(banner)
         self._lines["keys"].show(_footer(top, width - 2))
         self._draw_status()
+
+    def _new_pane(self, name: str) -> Pane:
+        return Pane(name, self.draw, lambda: self._is_drawn and not self.job)
 
     def _arrange(
         self, layout: str, shown: Sequence[int], focus: int | None, narrow: bool, banner: bool, dialog: int

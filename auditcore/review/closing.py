@@ -12,9 +12,7 @@ from auditcore.text import count, one_line
 
 def must_be_decided(session: Session, accept_recommendations: bool, purpose: str) -> None:
     if pending := len(session.pending()):
-        raise Refused(
-            f"{count(pending, 'attachment is', 'attachments are')} still being read. Try later."
-        )
+        raise Refused(f"{count(pending, 'attachment is', 'attachments are')} still being read. Try later.")
     undecided = session.audit.totals.undecided
     if undecided and not accept_recommendations:
         raise Refused(

@@ -21,6 +21,7 @@ from auditcore.review.history import History, history_file
 from auditcore.review.lock import Lock
 from auditcore.review.log import Event, Kind, Log, Step, now
 from auditcore.review.state import State, closing_step, saved_reading
+from auditcore.text import one_line
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Options:
 class Session:
     def __init__(self, workspace: Path, options: Options, progress: Progress = no_progress) -> None:
         self.workspace, self.options = workspace, options
-        self.reviewer = options.reviewer or _login_name()
+        self.reviewer = one_line(options.reviewer or _login_name())
         self.history = History(options.history or history_file(workspace))
         self.rules_path = workspace / "review" / "rules.toml"
         self._lock: Lock | None = None

@@ -31,6 +31,11 @@ def warnings(session: Session) -> list[str]:
             "The packet has changed since it was closed, and the history holds what was paid then. "
             "Reopen it to correct it; put new claims in a new workspace, without this review/ folder."
         )
+    if session.options.history and not session.options.history.exists():
+        found.append(
+            f"The history {session.options.history} does not exist, so no claim was checked against earlier "
+            "payments. Check the path, unless this is the first packet to be closed into it."
+        )
     found += [*audit.packet.warnings, *policy.warnings]
     if unused := [name.removeprefix("receipt_texts/") for name in unused_files(audit)]:
         found.append(f"No claim uses {count(len(unused), 'file')}: {some(unused)}.")

@@ -105,6 +105,7 @@ def test_a_teams_history_and_the_demos_are_their_own(tmp_path):
     closed(write_packet(tmp_path / "march", [claim("A", "30.00")]), history=team)
     april = write_packet(tmp_path / "april", [claim("A", "30.00")])
     assert (codes(april), codes(april, history=team)) == ([[]], [["duplicate"]])
+    assert "does not exist" in Review(april, history=tmp_path / "taem.sqlite3").warnings[0]
     set_up_demo(tmp_path / "demo")
     closed(tmp_path / "demo")
     assert [each.name for each in History(history_file(tmp_path / "demo")).closings()] == ["demo"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rich.text import Text
 from textual import events
+from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -41,9 +42,11 @@ class Pane(Widget):
         pane: "Pane"
         row: int | None
 
-    def __init__(self, id: str, resized: Callable[[], object]) -> None:
+    def __init__(self, id: str, resized: Callable[[], object], is_current: Callable[[], bool]) -> None:
+        """`is_current` tells whether the rows behind the content last shown can still be asked for."""
         super().__init__(id=id)
-        self._resized = resized
+        self._resized, self._is_current = resized, is_current
+        self._laid_out_for = Size()
         self._content = document("", [])
         self._top = (0, 0)  # a row, and a line within it
         self._is_new = False
@@ -63,8 +66,7 @@ class Pane(Widget):
         self._lay_out()
 
     def on_resize(self) -> None:
-        self._is_new = True
-        self._resized()  # asks for new content: the rows behind the old may have gone
+        self._resized()
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
@@ -72,6 +74,8 @@ class Pane(Widget):
         self.post_message(self.Clicked(self, row))
 
     def render_line(self, y: int) -> Strip:
+        if self._laid_out_for != self.size and self._is_current():  # a new size is painted before it is told
+            self._lay_out()
         line = self._visible[y][1].copy() if y < len(self._visible) else Text()
         line.truncate(self.size.width, overflow="ellipsis", pad=True)
         return as_strip(line, self)
@@ -80,6 +84,9 @@ class Pane(Widget):
         content, height = self._content, self.size.height
         if height < 1 or self.size.width < 4:
             return
+        if self._laid_out_for != self.size:
+            self._laid_out_for, self._is_new = self.size, True
+            self._wrapped.clear()
         if self._is_new or self._top[0] >= content.size:
             self._top, self._is_new = (0, 0), False
             if content.size and content.reveal != (0, 0):
