@@ -74,7 +74,7 @@ _ORDINAL = pattern(
     r"\b(?:[a-z-]+(?:th|st|nd|rd)\ \()?(\d{{1,3}})(?:th|st|nd|rd)\)?\ day\ (?=following|after)"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_BOUNDED = pattern(r"(?:{bound}|\bup\ to|\bthan)\W*$")
+_BOUNDED = pattern(r"(?:{over}|{under}|\b(?:up\ to|max|maximum|limit|cap))\W*$|^$")
 _HAS_CENTS = re.compile(r"[.,]\d\d$")
 
 

@@ -50,6 +50,7 @@ CAPS = {
     "Hotels abroad are limited to $300.": "cap 300 hotel /night [trip international]",
     "If you work past 9pm you may claim dinner up to $25.": "cap 25 dinner /claim [case]",
     "When travelling overnight, dinner is paid up to $45.": "cap 45 dinner /claim",
+    "Own car: $0.55/km (official rate 2025)": "mileage 0.55 mileage /km",
     "We pay 67 cents a mile.": "mileage 0.67 mileage /mile",
     "Tip no more than 15% of the pre-tax amount.": "tip 15 before_tax",
 }
@@ -94,7 +95,7 @@ LAYOUTS = {
     "## We pay for\n- Parking\n## We do not pay for\n- Parking fines": "prohibited parking fine",
     "## Not covered\n\nAlcohol\nMinibar": "prohibited alcohol; prohibited minibar",
     "Limits: - Lunch: USD 20 - Dinner: USD 40": "cap 20 lunch /claim; cap 40 dinner /claim",
-    "Hotel\n\nMaximum:\n\n₹5,000 per night": "cap 5000 hotel /night",
+    "Hotel\n\nMaximum:\n\n₹4,200 a night": "cap 4200 hotel /night",
     "3.0 Hotel is capped at $150.\n4.0 Attach a receipt.": "cap 150 hotel /night; receipt 0",
     "Dinner may not cost more than\n60.00 per person.": "cap 60 dinner /claim per_person",
     "| Vehicle | Pence per mile |\n|---|---|\n| Car | 45 |": "mileage 0.45 mileage /mile",
@@ -107,6 +108,10 @@ LAYOUTS = {
     "| Item | Approval needed above |\n|---|---|\n| Taxi | 100 |": "approval 100 taxi",
     "| Role | Can approve up to |\n|---|---|\n| Manager | $1,000 |": "",
     "Wellness: $50/month (gym, yoga).": "cap 50 wellness /month",
+    "## Lodging\n| Metro | Non-metro |\n|---|---|\n| Rs. 90 | Rs. 70 |": (
+        "cap 90 lodging /night [place]; cap 70 lodging /night [place otherwise]"
+    ),
+    "| Allowance | Per month |\n|---|---|\n| Internet | 35 |": "cap 35 internet /month",
     "<!-- Dinner: max $10 -->\nDinner: max ~~$40~~ $50": "cap 50 dinner /claim",
     "Hotels in Tier 1: $300.\n\nTier 1 cities are Boston and Oslo.": (
         "cap 300 hotel /night [place tier 1,boston,oslo]"

@@ -51,7 +51,9 @@ def row_statements(row: Passage) -> Iterator[Statement]:
         return
     unit = " ".join(filter(None, units))
     cells = [each for each, is_unit in zip(cells, units, strict=True) if not is_unit]
-    count = next((i for i, each in enumerate(cells) if not _names_row(*each)), min(1, len(cells) - 1))
+    count = next(
+        (i for i, each in enumerate(cells) if not _names_row(*each, first=not i)), min(1, len(cells) - 1)
+    )
     names = tuple(Frame(_name(column, cell), "label", line) for column, cell in reversed(cells[:count]))
     named_by = tuple(column for column, _ in cells[:count])
     said = cells[count:]
@@ -82,11 +84,11 @@ def _side_by_side(cells: list[tuple[Frame, str]]) -> bool:
     )
 
 
-def _names_row(column: Frame, cell: str) -> bool:
+def _names_row(column: Frame, cell: str, *, first: bool = False) -> bool:
     says_something = has_figure(cell) or cue("verb").search(cell) or cue("answer").match(cell)
     if _NUMBER.fullmatch(cell):
         return bool(cue("tier_word").fullmatch(column.text) or cue("grade_word").fullmatch(column.text))
-    return not says_something and not cue("telling_column").search(column.text)
+    return not says_something and (first or not cue("telling_column").search(column.text))
 
 
 def _name(column: Frame, cell: str) -> str:
@@ -130,4 +132,4 @@ def _is_band(said: list[tuple[Frame, str]], *, has_name: bool) -> bool:
     if len(said) < 2 or cue("verb").search(said[0][1]):
         return False
     is_threshold = "threshold" in said[0][0].text.lower() and cue("approval").search(said[-1][0].text)
-    return not has_name or bool(is_threshold and not has_figure(said[-1][1]))
+    return bool(is_threshold or not has_name) and not has_figure(said[-1][1])

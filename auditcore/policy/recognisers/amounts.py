@@ -121,7 +121,7 @@ def _papers(piece: Piece, statement: Statement, previous: tuple[Paper, ...]) -> 
     if bound in ("over", "at least"):
         return _from_above(piece, statement, named, borrowed)
     if bound == "none" and previous and not named and not _WORD.search(piece.before):
-        return previous  # "over EUR 25 / USD 30"
+        return previous  # "over GBP 40 / EUR 45"
     if is_threshold(piece, statement):
         return named or _from_context(statement)
     return _from_below(piece, statement, named or borrowed)
@@ -214,8 +214,9 @@ def _is_allowance(piece: Piece, statement: Statement) -> bool:
     is_counted = bool(units.period(text) or units.per_person(text))
     if _is_terse(text):
         # With no currency and no period, it may be any number.
-        above = " ".join(frame.text for frame in statement.frames[:3])
-        is_named = naming.mentions(f"{text} {statement.lead}") or cue("ceiling").search(above)
+        above = " ".join(frame.text for frame in statement.frames[:5] if frame.kind != "title")
+        labels = " ".join(frame.text for frame in statement.frames if frame.kind in ("label", "column"))
+        is_named = naming.mentions(f"{text} {labels}") or cue("ceiling").search(above) or units.period(labels)
         return bool(piece.amount.currency or is_counted or is_named)
     if cue("negation").search(piece.before):
         return False

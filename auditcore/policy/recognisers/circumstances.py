@@ -16,9 +16,7 @@ from auditcore.subjects.words import words
 _CODE = r"(?:[a-z]?\d{1,2}|i{1,3}|iv|(?-i:[A-Z])|[b-dx-z])\b"
 _TIER = pattern(r"(?P<scheme>{tier_word})[\ -]?(?P<code>{code})", code=_CODE)
 _GRADE_CODE = pattern(r"(?P<scheme>{grade_word})\ (?P<code>{code})|\b(?-i:[LMEG])\d\b", code=_CODE)
-_COSTLY = pattern(
-    r"{costly_place}(?:\ \w+)?\ {place_word}|\b(?:non-?)?metros\b|\bhigh[\ -]cost\b|\bnon-?metro\b"
-)
+_COSTLY = pattern(r"{costly_place}(?:\ \w+)?\ {place_word}|\b(?:non-?)?metros\b|\bhigh[\ -]cost\b|^metro$")
 _ELSEWHERE = pattern(
     r"""(?:\b(?:all|any)\ )?\b(?:other|standard|remaining|most|regular)\ (?:[\w.]+\ )?{place_word}
       | \brest\ of\ (?:the\ )?\w+ | \b(?:elsewhere|(?:any|every)where\ else|otherwise|all\ others?$
