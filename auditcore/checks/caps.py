@@ -56,6 +56,8 @@ def over_cap(case: Case, cap: Cap, payable: Decimal, used: Decimal = ZERO) -> It
         return
     rule, per = cap.rule, _per(cap.rule, case)
     limit, sums, sources, marks = _limit(case, cap, per, used)
+    if payable <= limit:  # spares reading the folio's lines
+        return
     outside, left_out, outside_marks = _outside(case, cap, per, payable)
     if payable - outside <= limit:
         return

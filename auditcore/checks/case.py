@@ -52,7 +52,13 @@ def marks_of(file: Attachment, *places: Figure | int | None) -> tuple[Mark, ...]
     return tuple(Mark(file.name, line) for line in lines if line)
 
 
-def prepare(claim: Claim, files: Mapping[str, Attachment], exchange: Exchange, fix: Corrections) -> Case:
+def prepare(
+    claim: Claim,
+    files: Mapping[str, Attachment],
+    exchange: Exchange,
+    fix: Corrections,
+    telling: frozenset[str],
+) -> Case:
     if fix is not UNCORRECTED:
         claim = _corrected(claim, fix, exchange)
     attachments = tuple([files[name] for name in claim.files if name in files])
@@ -65,6 +71,7 @@ def prepare(claim: Claim, files: Mapping[str, Attachment], exchange: Exchange, f
         remarks or claim.description or claim.notes,
         claim.merchant,
         receipts[0].text if receipts else "",
+        telling,
     )
     foreign = exchange.is_foreign(claim.currency)
     return Case(claim, exchange.convert(claim), foreign, attachments, receipts, total, expense, fix)

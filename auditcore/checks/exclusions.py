@@ -38,6 +38,8 @@ class ExcludedLines(NamedTuple):
 def claim_exclusion(case: Case, book: Rulebook) -> tuple[Finding | None, Finding | None]:
     """A finding where the claim itself is excluded, or else a hint where it may be."""
     claim, remarks, hint = case.claim, case.remarks, None
+    if not mentions(book.excluded_subjects, f"{claim.category} {remarks} {claim.merchant}"):
+        return None, None
     for rule in book.exclusions:
         subject = rule.subject or ""
         match = excludes_claim(subject, claim.category, remarks, claim.merchant)

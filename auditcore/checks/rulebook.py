@@ -15,7 +15,7 @@ from auditcore.checks.conditions import applies, binds
 from auditcore.checks.currency import Exchange
 from auditcore.model.claims import Claim, Table
 from auditcore.model.rules import Clause, Policy, Rule
-from auditcore.subjects import Expense, covers, narrower, related
+from auditcore.subjects import Expense, covers, narrower, related, telling_words
 from auditcore.text import words
 
 Covering = dict[str, tuple[Rule, ...]]  # by kind
@@ -39,6 +39,10 @@ class Rulebook:
         self.rules = tuple(rule for rule in policy.rules if not self._why_unchecked(rule))
         self.exclusions = tuple(rule for rule in self.rules if rule.kind == "prohibited" and rule.subject)
         self.excluded_subjects = tuple(dict.fromkeys(rule.subject or "" for rule in self.exclusions))
+        named = [subject for rule in self.rules for subject in (rule.subject or "", *rule.exempt)]
+        self.telling = telling_words(
+            [*named, *(each for clause in self.unchecked for each in clause.subjects)]
+        )
         self.covering = lru_cache(maxsize=1 << 14)(self._covering)
 
     def _covering(self, expense: Expense) -> Covering:

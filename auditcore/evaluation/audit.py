@@ -168,11 +168,15 @@ class Audit:
 
     def _prepare(self, at: int) -> Case:
         fix = self._corrections.get(at, UNCORRECTED)
-        return prepare(self.packet.claims[at], self.packet.attachments, self.book.exchange, fix)
+        return prepare(
+            self.packet.claims[at], self.packet.attachments, self.book.exchange, fix, self.book.telling
+        )
 
     def _paid_case(self, past: PastClaim) -> Case:
         files = {file.name: file for file in past.attachments}
-        return prepare(past.claim, files, self.book.exchange, UNCORRECTED)._replace(amount=past.amount)
+        return prepare(past.claim, files, self.book.exchange, UNCORRECTED, self.book.telling)._replace(
+            amount=past.amount
+        )
 
     def _signatures_of(self, at: int) -> list[int]:
         return self._signatures[at] if at >= 0 else signatures(self._paid_cases[at], own_packet=False)

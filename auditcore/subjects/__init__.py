@@ -5,7 +5,7 @@ by its own words.
 """
 
 from auditcore.subjects.exclusions import excludes_claim, excludes_line, mentions
-from auditcore.subjects.expenses import Expense, classify, covers, related
+from auditcore.subjects.expenses import Expense, classify, covers, related, telling_words
 from auditcore.subjects.topics import narrower
 
 __all__ = [
@@ -17,4 +17,5 @@ __all__ = [
     "mentions",
     "narrower",
     "related",
+    "telling_words",
 ]

@@ -1,6 +1,7 @@
 """Whether a claim, or a line of its receipt, is something that the policy excludes."""
 
 import re
+from collections import defaultdict
 from functools import cache, lru_cache
 from typing import Literal
 
@@ -142,19 +143,27 @@ def excludes_line(subject: str, line: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _triggers(subjects: tuple[str, ...]) -> frozenset[bytes]:
-    """One word of each phrase that could show one of the subjects, in all its spellings."""
-    found: set[bytes] = set()
+def _triggers(subjects: tuple[str, ...]) -> tuple[frozenset[bytes], dict[bytes, list[list[set[bytes]]]]]:
+    """The longest word of each phrase that could show a subject, and for each, the rest of its phrases."""
+    rests = defaultdict(list)
     for part in (part for subject in subjects for part in parts(subject)):
         shown: list[Words] = list(_marks(part.topic)) if part.topic else [tuple(sorted(_needed(part)))]
         if part.topic:
             doubtful = (e for e in TOPICS.values() if "may_be" in e and part.topic in lineage(e["may_be"]))
             shown += [phrase for entry in doubtful for phrase in phrases(entry["words"])]
         for phrase in shown:
-            found |= spellings(max(phrase, key=len))
-    return frozenset(found)
+            longest, *rest = map(spellings, sorted(phrase, key=len, reverse=True))
+            for form in longest:
+                rests[form].append(rest)
+    return frozenset(rests), rests
 
 
 def mentions(subjects: tuple[str, ...], text: str) -> bool:
     """A quick test over a whole receipt: when False, `excludes_line` is False for each of its lines."""
-    return not _triggers(subjects).isdisjoint(raw_words(text))
+    triggers, rests = _triggers(subjects)
+    said = raw_words(text)
+    for trigger in triggers.intersection(said):
+        for rest in rests[trigger]:
+            if not any(forms.isdisjoint(said) for forms in rest):
+                return True
+    return False

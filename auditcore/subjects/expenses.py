@@ -1,6 +1,7 @@
 """What a claim is for, and whether a rule's subject applies to it."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
@@ -21,6 +22,7 @@ from auditcore.subjects.topics import (
 from auditcore.subjects.words import Words, phrases, raw_words, spellings, words
 
 Source = Literal["category", "description", "merchant", "attachment"]
+Telling = frozenset[str] | None  # the words worth keeping; None for all
 
 _NIGHTS = re.compile(r"\b(?:\d{1,2}|one|two|three|four|five|six|seven)[ -]?nights?\b", re.IGNORECASE)
 _BREAK = re.compile(r"[,;:(]| [-–—] ")
@@ -117,9 +119,9 @@ def _from_name(name: str, open_to: frozenset[str]) -> str | None:
     return next((topic for topic in sure if topic == "hotel"), sure[-1] if sure else None)
 
 
-@lru_cache(maxsize=1 << 16)
-def _from_cells(category: str, description: str, merchant: str) -> tuple[Expense, frozenset[str]]:
-    """The expense, and the topics that its attachment may still refine it to."""
+@lru_cache(maxsize=1 << 14)
+def _from_cells(category: str, description: str, telling: Telling) -> tuple[Expense, frozenset[str]]:
+    """The expense, and the topics that its merchant or attachment may still refine it to."""
     kind = read_category(category)
     topic, open_to = kind.topics[0] if kind.topics else None, kind.open_to
     source: Source = "category"
@@ -127,16 +129,31 @@ def _from_cells(category: str, description: str, merchant: str) -> tuple[Expense
         several_meals = said == "meal" and len(find_topics(words(description[:_LONGEST_TEXT]))) > 1
         topic, source = said, "description"
         open_to = frozenset() if several_meals else _refinements(said)
-    if open_to and (trade := _from_name(merchant, open_to)):
-        topic, source, open_to = trade, "merchant", _refinements(trade)
     naming = set(words(category))
     if kind.general:
         naming.update(*heads(description))
     shown = naming.union(words(description[:_LONGEST_TEXT]))
-    shown.update([COMPANY[word] for word in shown if word in COMPANY], words(merchant))
+    shown.update([COMPANY[word] for word in shown if word in COMPANY])
     label = topic or " ".join(category.lower().replace("_", " ").split()) or "expense"
-    expense = Expense(label, source, kind.known, topic, words(category), frozenset(naming), frozenset(shown))
-    return expense, open_to
+    kept = _kept(naming, telling), _kept(shown, telling)
+    return _shared(Expense(label, source, kind.known, topic, words(category), *kept)), open_to
+
+
+@lru_cache(maxsize=1 << 15)
+def _from_merchant(
+    merchant: str, open_to: frozenset[str], telling: Telling
+) -> tuple[str | None, frozenset[str]]:
+    return _from_name(merchant, open_to) if open_to else None, _kept(words(merchant), telling)
+
+
+def _kept(said: Iterable[str], telling: Telling) -> frozenset[str]:
+    return frozenset(said) if telling is None else telling.intersection(said)
+
+
+@lru_cache(maxsize=1 << 14)
+def _shared(expense: Expense) -> Expense:
+    """One object for all that are equal."""
+    return expense
 
 
 def _from_attachment(text: str, topic: str | None, open_to: frozenset[str]) -> str | None:
@@ -150,12 +167,33 @@ def _from_attachment(text: str, topic: str | None, open_to: frozenset[str]) -> s
     return trade
 
 
-def classify(category: str, description: str, merchant: str, attachment_text: str = "") -> Expense:
-    """Read the category; description, merchant and then attachment only refine an empty or general one."""
-    expense, open_to = _from_cells(category, description, merchant)
+def telling_words(subjects: Iterable[str]) -> frozenset[str]:
+    """The only words of a claim that can decide whether one of these subjects takes it in."""
+    found = {word for subject in subjects for part in parts(subject) for word in (*part.extra, *part.phrase)}
+    return frozenset(found.union(word for word, company in COMPANY.items() if company in found))
+
+
+def classify(
+    category: str, description: str, merchant: str, attachment_text: str = "", telling: Telling = None
+) -> Expense:
+    """Read the category; description, merchant and then attachment only refine an empty or general one.
+
+    With the `telling_words` of a policy, a packet has few distinct expenses, and their rules can be cached.
+    """
+    expense, open_to = _from_cells(category, description, telling)
+    trade, named = _from_merchant(merchant, open_to, telling)
+    if named:
+        expense = _shared(expense._replace(shown=expense.shown | named))
+    if trade:
+        expense, open_to = _refined(expense, trade, "merchant"), _refinements(trade)
     if open_to and attachment_text and (topic := _from_attachment(attachment_text, expense.topic, open_to)):
-        return expense._replace(label=topic, source="attachment", topic=topic)
+        return _refined(expense, topic, "attachment")
     return expense
+
+
+@lru_cache(maxsize=1 << 14)
+def _refined(expense: Expense, topic: str, source: Source) -> Expense:
+    return expense._replace(label=topic, source=source, topic=topic)
 
 
 def _part_covers(part: Part, expense: Expense) -> bool:
