@@ -30,6 +30,23 @@ _BY_VALUES: dict[str, Callable[[str], object]] = {
     "currency": read_currency,
     "email": values.is_email,
 }
+_MAY_NUMBER_CLAIMS = {
+    "id",
+    "number",
+    "reference",
+    "code",
+    "report",
+    "invoice",
+    "document",
+    "detail",
+    "claimed",
+}
+# Each with the meanings that such a column's name may have all the same.
+_STRANGERS: dict[str, tuple[Callable[[Cells], bool], set[str]]] = {
+    "id": (values.are_serials, _MAY_NUMBER_CLAIMS),
+    "category": (values.are_kinds_of_expense, {"expense", "cost", "detail", "code", "parent", "compound"}),
+    "employee": (values.are_people, {"compound"}),
+}
 
 
 def assign_roles(grid: Grid, choices: Mapping[str, str]) -> Roles:
@@ -42,6 +59,7 @@ def assign_roles(grid: Grid, choices: Mapping[str, str]) -> Roles:
     assign_money_roles(grid, scores, roles, closed)
     _settle_employee(roles, closed)
     _settle_doubles(grid, roles, closed)
+    _assign_strangers(grid, roles, closed)
     if "category" in roles and "category" not in closed:
         roles["category"] = _finest_category(scores, roles)
     elif "account" in roles and "category" not in closed and _names_ledger_accounts(roles["account"]):
@@ -96,6 +114,8 @@ def _scores(column: Cells) -> dict[str, float]:
             score -= RULED_OUT if is_vague else _EMPTY_COST
         elif test and not values.TESTS[test](column):
             score -= rules[role].get("doubt", RULED_OUT)
+        elif role == "id" and values.share(column, values.is_file_name) >= 0.5:
+            score -= RULED_OUT
         elif role == "attachment":
             score += _attachment_bonus(column)
         elif role == "date" and not column.name.says("date", "day"):
@@ -134,6 +154,18 @@ def _assign_by_values(grid: Grid, roles: Roles, closed: set[str]) -> None:
         for column in grid.columns:
             says_otherwise = role != "attachment" and column.name.meanings - {"compound", "period"}
             if not says_otherwise and column not in roles.values() and values.share(column, test) >= 0.8:
+                roles[role] = column
+                grid.note(column, "recognised by its values")
+                break
+
+
+def _assign_strangers(grid: Grid, roles: Roles, closed: set[str]) -> None:
+    """A name that says little ("Entry", "Surveyor", "Bucket") leaves these roles to the column's values."""
+    for role, (test, allowed) in _STRANGERS.items():
+        if role in roles or role in closed or (role == "employee" and "first_name" in roles):
+            continue
+        for column in grid.columns:
+            if column not in roles.values() and column.name.meanings <= allowed and test(column):
                 roles[role] = column
                 grid.note(column, "recognised by its values")
                 break

@@ -9,6 +9,8 @@ from auditcore.packet.grid import Cells
 from auditcore.packet.words import is_one_of, is_yes, mentions, says_nothing, word_list
 
 _EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s]{3,200}")
+_FIGURES = re.compile(r"[0-9]+")
+_PERSON = re.compile(r"[^\W\d_][^\d,&/ ]{0,25},?(?: [^\W\d_][^\d,&/ ]{0,25}){1,2}")
 _CODE = re.compile(r"(?=\D*\d)[\w#/-]{1,40}")
 
 
@@ -60,6 +62,38 @@ def is_yes_or_no(cell: str) -> bool:
 
 def is_unique(column: Cells) -> bool:
     return len(set(column.sample)) >= 0.8 * len(column.sample)
+
+
+def are_serials(column: Cells) -> bool:
+    """Codes that differ only in their figures, as "T-1" and "T-2" do; or the rows counted from 1."""
+    cells = column.sample
+    if len(cells) < 2 or share(column, is_code) < 1 or not is_unique(column):
+        return False
+    if column.name.says("report") and column.name.says("id", "number"):  # one report may hold several claims
+        return False
+    shapes = {_FIGURES.sub("", cell).casefold() for cell in cells}
+    if shapes == {""}:
+        return all(int(cell) == int(cells[0]) + at for at, cell in enumerate(cells[:20]))
+    return len(shapes) == 1 and any(map(str.isalpha, shapes.pop())) and not share(column, is_money)
+
+
+def are_people(column: Cells) -> bool:
+    """Given and family names, some of which recur. A shop's name mostly says its trade."""
+    cells = set(column.sample)
+    names = [cell for cell in cells if _PERSON.fullmatch(cell) and cell.istitle() and not _is_trade(cell)]
+    return 0 < 0.75 * len(cells) <= len(names) and len(cells) <= 0.75 * len(column.sample)
+
+
+def are_kinds_of_expense(column: Cells) -> bool:
+    from auditcore.subjects import classify
+
+    return share(column, lambda cell: cell.count(" ") < 3 and classify(cell, "", "").topic) >= 0.7
+
+
+def _is_trade(name: str) -> bool:
+    from auditcore.subjects import classify
+
+    return classify("", name, name).topic is not None
 
 
 def _has_words(cell: str) -> bool:

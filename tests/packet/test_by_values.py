@@ -1,0 +1,31 @@
+"""Columns whose names say little."""
+
+import pytest
+
+from auditcore.packet import load_packet
+
+
+def read(tmp_path, header, *cells):
+    (tmp_path / "in").mkdir()
+    rows = [f"{cell},2026-03-0{day},{day}0.50" for day, cell in enumerate(cells, 1)]
+    (tmp_path / "in/receipts.csv").write_text("\n".join([f"{header},Date,Amount", *rows]))
+    return load_packet(tmp_path).table.columns[0].role
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "role"),
+    [
+        ("Stub", ["T-1", "T-2", "T-3", "T-7"], "id"),
+        ("Request #", ["Q9", "Q10", "Q11", "Q12"], "id"),
+        ("Entry", ["1", "2", "3", "4"], "id"),
+        ("Entry", ["40", "12", "77", "5"], None),
+        ("Project", ["P-1", "P-2", "P-3", "P-4"], None),
+        ("Job", ["J-1", "J-1", "J-2", "J-2"], None),
+        ("Receipt Ref", ["a1.txt", "a2.txt", "a3.txt", "a4.txt"], "attachment"),
+        ("Surveyor", ["Ada Lind", "Ada Lind", "Bo Reyes", "Bo Reyes"], "employee"),
+        ("Outlet", ["Pier Hotel", "Pier Hotel", "Nook Cafe", "Nook Cafe"], None),
+        ("Bucket", ["Hotel", "Taxi", "Meals", "Parking"], "category"),
+    ],
+)
+def test_the_values_give_the_role(tmp_path, header, cells, role):
+    assert read(tmp_path, header, *cells) == role
