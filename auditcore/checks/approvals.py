@@ -118,7 +118,8 @@ def _scope(rule: Rule, case: Case, book: Rulebook) -> str:
     if not threshold:
         return rule.subject or "every claim"
     bound = f"of {plain(threshold)} or more" if rule.inclusive else f"above {plain(threshold)}"
-    return f"{rule.subject or 'a claim'} {bound}"
+    each = " per person" * rule.per_person + " per night" * (rule.per == "night")
+    return f"{rule.subject or 'a claim'} {bound}{each}"
 
 
 @lru_cache(maxsize=1 << 14)

@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from auditcore import vocabulary
+from auditcore.checks import counts
 from auditcore.checks.case import Case
 from auditcore.checks.conditions import applies, binds
 from auditcore.checks.currency import Exchange
@@ -78,6 +79,10 @@ class Rulebook:
         threshold = self.figure(rule, case)
         if not threshold or case.amount is None:
             return not rule.value or case.amount is None
+        if rule.per == "night" or (rule.per == "day" and covers("hotel", case.expense)):
+            threshold *= counts.nights(case).number
+        if rule.per_person:
+            threshold *= counts.people(case).number
         return case.amount >= threshold if rule.inclusive else case.amount > threshold
 
     def choose(self, rules: Sequence[Rule], case: Case) -> Choice:

@@ -87,7 +87,8 @@ def _names_show_conversion(spent: Cells, home: Cells, currencies: list[Cells]) -
     if spent.name.says("original") or home.name.says("converted"):
         return True
     if home.name.currency and spent.name.currency:  # the home currency is the one on every row
-        return set(spent.rows_where(read_amount)) < set(home.rows_where(read_amount))
+        differ = home.name.currency != spent.name.currency
+        return differ and set(spent.rows_where(read_amount)) < set(home.rows_where(read_amount))
     if home.name.currency or spent.name.currency:
         return bool(home.name.currency)
     if local := next((column for column in currencies if column.name.says("local")), None):

@@ -10,17 +10,26 @@ def describe(rule: Rule) -> str:
         parts.append("before tax")
     if rule.before_tip:
         parts.append("before tip")
+    text = ", ".join(parts) + (f" ({provisos})" if (provisos := conditions(rule)) else "")
+    return text[0].upper() + text[1:]
+
+
+def conditions(rule: Rule) -> str:
+    """All that limits when the rule applies."""
+    parts = [rule.condition.text] if rule.condition else []
     if rule.exempt:
         parts.append(f"except {', '.join(rule.exempt)}")
-    if rule.lifted_by_approval:
+    if rule.lifted_by_approval and "approv" not in "".join(parts):
         parts.append("unless approved")
-    text = ", ".join(parts) + (f" ({rule.condition.text})" if rule.condition else "")
-    return text[0].upper() + text[1:]
+    return ", ".join(parts)
 
 
 def _core(rule: Rule) -> str:
     subject, figure = rule.subject or "every claim", _figure(rule)
     threshold = f" {'from' if rule.inclusive else 'above'} {figure}" if rule.value else ""
+    threshold += " per person" * rule.per_person + (
+        f" per {rule.per}" if rule.per not in (None, "claim") else ""
+    )
     match rule.kind:
         case "cap":
             period = "" if rule.per_person and rule.per == "claim" else f" per {rule.per or 'claim'}"
@@ -32,7 +41,7 @@ def _core(rule: Rule) -> str:
         case "approval":
             return f"{subject}: approval is required{threshold}"
         case "deadline":
-            return f"{subject}: submit within {figure} days"
+            return f"{subject}: submit within {figure} {'working ' * rule.working_days}days"
         case "tip":
             return f"tips: at most {figure}% of the bill"
         case "mileage":

@@ -16,8 +16,8 @@ def must_be_decided(session: Session, accept_recommendations: bool, purpose: str
     undecided = session.audit.totals.undecided
     if undecided and not accept_recommendations:
         raise Refused(
-            f"{count(undecided, 'flagged claim is', 'flagged claims are')} undecided, and {purpose} every one "
-            "decided. Decide them on the screen, or pass --accept-recommendations."
+            f"{count(undecided, 'flagged claim is', 'flagged claims are')} undecided, and {purpose} "
+            "every one decided. Decide them on the screen, or pass --accept-recommendations."
         )
 
 

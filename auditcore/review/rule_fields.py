@@ -17,7 +17,7 @@ FIELDS = {
     "receipt_field": ("merchant", "date", "total", "items"),
     "refused_document": get_args(Document)[1:],
 }
-SWITCHES = ("per_person", "inclusive", "lifted_by_approval", "before_tax", "before_tip")
+SWITCHES = ("per_person", "inclusive", "lifted_by_approval", "before_tax", "before_tip", "working_days")
 _KEYS = ("kind", "value", "subject", "per", "currency", "field", "exempt", "condition", *SWITCHES)
 _ABOUT = ("place", "grade", "trip", "attendees", "case", "exception")
 
@@ -33,8 +33,13 @@ def fields_of(rule: Rule) -> dict[str, Any]:
     if rule.value is not None:
         fields["value"] = f"{rule.value:f}"
     if rule.condition:
-        fields["condition"] = {key: value for key, value in fields["condition"].items() if value}
+        fields["condition"] = _condition_fields(rule.condition)
     return {key: fields[key] for key in _KEYS if key in fields}
+
+
+def _condition_fields(condition: Condition) -> dict[str, Any]:
+    fields = asdict(condition) | {"also": [_condition_fields(each) for each in condition.also]}
+    return {key: value for key, value in fields.items() if value}
 
 
 def rule_from(fields: Mapping[str, Any]) -> Rule:
@@ -55,7 +60,9 @@ def rule_from(fields: Mapping[str, Any]) -> Rule:
         kind=kind,
         value=_value(fields, kind),
         subject=subject,
-        per=_one_of({"per": per}, "per", PERIODS[kind]) if kind in PERIODS else None,
+        per=_one_of({"per": per}, "per", PERIODS.get(kind, PERIODS["cap"]))
+        if per or kind in PERIODS
+        else None,
         currency=currency_code(currency),
         condition=_condition(fields.get("condition")),
         exempt=_texts(fields, "exempt"),
@@ -84,10 +91,17 @@ def _condition(given: object) -> Condition | None:
         return Condition(given) if given else None
     if not isinstance(given, dict) or not _text(given, "text"):
         raise BadField("condition", "a condition is text, or a table with a text")
-    only_known(given, ("text", "about", "values", "negated", "otherwise"))
+    only_known(given, ("text", "about", "values", "negated", "otherwise", "open_ended", "also"))
     about = _one_of({"about": "case", **given}, "about", _ABOUT)
-    flags = given.get("negated") is True, given.get("otherwise") is True
-    return Condition(given["text"], about, _texts(given, "values"), *flags)
+    if not isinstance(also := given.get("also", []), list):
+        raise BadField("also", "also must be a list of conditions")
+    return Condition(
+        given["text"],
+        about,
+        _texts(given, "values"),
+        also=tuple(filter(None, map(_condition, also))),
+        **{flag: given.get(flag) is True for flag in ("negated", "otherwise", "open_ended")},
+    )
 
 
 def _one_of(fields: Mapping[str, Any], key: str, options: tuple[str, ...]) -> Any:

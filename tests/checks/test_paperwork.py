@@ -141,3 +141,9 @@ def test_a_deadline_in_working_days(audit, submitted, action):
 )
 def test_a_required_cell_in_a_column_that_the_file_has(audit, field, cells, action):
     assert audit([claim("R1", "9.00", **cells)], rule("claim_field", field=field))[0].action == action
+
+
+@pytest.mark.parametrize(("amount", "result"), [("600.00", PAID), ("603.00", HELD)])
+def test_an_approval_threshold_per_night_counts_the_nights(audit, amount, result):
+    stay = claim("R1", amount, category="hotel", description="3 nights")
+    assert outcomes(audit([stay], rule("approval", 200, "hotel", "night"))) == [result]

@@ -159,6 +159,12 @@ LAYOUTS = {
         "Ada Voss,2026-03-14,Kestrel Cabs,,48.50,,48.50\nAda Voss,2026-03-15,Elm Inn,90.00,,,90.00",
         {},
     ),
+    "parts and their total in one currency": (
+        "Name,Date,Vendor,Category,Fare cost ($),Hotel ($),Total cost ($)",
+        "Ada Voss,2026-03-14,Kestrel Cabs,Taxi,48.50,,48.50\n"
+        "Ada Voss,2026-03-15,Elm Inn,Hotel,9.00,90.00,99.00",
+        {"converted": None},
+    ),
     "manager is neither employee nor approval": (
         "Manager Name,Employee No,Employee,Date,Vendor,Category,Amount,Approval Required,Project Name",
         "Bo Lind,77,Ada Voss,2026-03-14,Kestrel Cabs,Taxi,48.50,Yes,Atlas",

@@ -88,9 +88,12 @@ def test_the_same_words_under_two_headings_are_corrected_apart(tmp_path):
 def test_every_part_of_a_rule_survives_the_file(tmp_path):
     policy = read_policy(
         "Hotels outside London are limited to £120 per night unless a director approves.\n\n"
-        "Receipts are required for every claim other than mileage.\n"
+        "Receipts are required for every claim other than mileage.\n\n"
+        "Claims must be submitted within 10 working days.\n\n"
+        "Dinner is limited to £40 for directors in cities such as Paris.\n"
     )
     assert any(rule.condition for rule in policy.rules)
+    assert any(rule.working_days for rule in policy.rules)
     assert any(rule.exempt for rule in policy.rules)
     for clause in policy.clauses:
         text = with_correction("", tmp_path, policy, clause, clause.rules)

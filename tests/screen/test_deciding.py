@@ -128,7 +128,11 @@ async def test_a_decision_shows_its_effect_on_other_claims_at_once(tmp_path):
 @on_screen
 async def test_a_bulk_action_asks_once_and_is_one_undo_step(tmp_path):
     async with reviewing(five_flagged(tmp_path)) as kim:
-        await kim.press("m", "enter")
+        await kim.press("m", "enter", "escape", "escape", "r")
+        await kim.type("private")
+        await kim.press("m", "enter")  # it leaves that decision as it is
+        assert "4 claims: 240.00 USD claimed, 101.00 will be allowed" in kim.screen
+        await kim.press("escape", "u", "enter")
         assert "5 claims: 700.00 USD claimed, 501.00 will be allowed" in kim.screen
         await kim.press("enter")
         assert "5 of 5 decided" in kim.screen

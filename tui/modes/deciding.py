@@ -26,7 +26,7 @@ _VERBS = {"approve": "Approve", "reduce": "Reduce", "hold": "Hold", "reject": "R
 
 
 def confirm(page: Reviewing) -> None:
-    """Enter never overwrites a decision: on a decided claim it only goes on."""
+    """Enter never overwrites a decision: it passes over the claims that have one."""
     audit, at = page.session.audit, page.queue.current
     if page.marked or (at is not None and not audit.verdicts[at].decision and audit.totals.flagged):
         act(page, None)
@@ -39,6 +39,10 @@ def act(page: Reviewing, action: Action | None) -> None:
     session.must_be_open()
     claims = sorted(page.marked) or [page.at]
     verdict = session.audit.verdicts[claims[0]]
+    if action is None:
+        claims = [at for at in claims if not session.audit.verdicts[at].decision]
+        if not claims:
+            raise Refused("Every marked claim is decided already.")
     if action in ("approve", "reduce") and not page.marked and deciding.lacks_amount(verdict):
         ask_home_amount(page, partial(act, page, action))
     elif action == "reduce":

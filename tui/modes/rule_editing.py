@@ -42,6 +42,7 @@ _SWITCHES = {
     "lifted_by_approval": ("Lifted by an approval", ("cap", "prohibited")),
     "inclusive": ("Includes the figure itself", ("receipt", "approval")),
     "before_tax": ("Measured before tax", ("cap", "tip")),
+    "working_days": ("Working days only", ("deadline",)),
     "before_tip": ("Measured before tip", ("cap",)),
 }
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from auditcore.money import plain
+from auditcore.policy.describe import conditions
 
 if TYPE_CHECKING:
     from auditcore.model.receipts import Attachment, Figure
@@ -120,7 +121,7 @@ def _rule(rule: Rule) -> Json:
         "subject": rule.subject,
         "per": rule.per,
         "per_person": rule.per_person,
-        "condition": rule.condition.text if rule.condition else None,
+        "condition": conditions(rule) or None,
         "line": rule.line or None,
         "currency": _currency(rule.currency),
         "field": rule.field,
