@@ -192,6 +192,8 @@ def _session(workspace: Path, given: dict[str, Any]) -> Iterator[Session]:
     try:
         with progress_bar() as progress:
             session = Session(workspace, flags.options(given), progress)
+        kept: list[object] = [session]
+        kept.append(kept)  # a frozen cycle is never freed, which spares the exit millions of objects
         try:
             yield session
         finally:

@@ -36,17 +36,19 @@ class Job(Generic[Result]):
         return self._outcome[0]
 
     def _run(self, finished: Callable[[], object]) -> None:
+        gc.disable()  # it would search what is being loaded again and again
         try:
             self._outcome.append(self._task(self._progress))
         except Cancelled:
             self._error = ReviewError("Cancelled.")
         except Exception as error:
             self._error = error
+        if self.total:  # a packet is millions of objects that live on: searching them would stall the keys
+            gc.freeze()
+        gc.enable()
         finished()
 
     def _progress(self, stage: str, done: int, total: int) -> None:
         if self.cancelled:
             raise Cancelled
         self.stage, self.done, self.total = stage, done, total
-        # A packet is millions of objects that live on; scanning them again would stall the keys.
-        gc.freeze()

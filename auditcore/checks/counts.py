@@ -121,7 +121,7 @@ def periods(case: Case, unit: str) -> Count:
     """How many days, weeks or months one claim says that it covers."""
     if unit not in _SPANS:
         return ASSUMED_ONE
-    if number := _said(_SPANS[unit], case.remarks):
+    if unit in case.remarks.lower() and (number := _said(_SPANS[unit], case.remarks)):
         return Count(number, _DESCRIBED)
     if unit != "day":
         return ASSUMED_ONE

@@ -30,7 +30,7 @@ _SAYS_DUPLICATE = re.compile(
     r"(?P<id>(?=[\w/-]{0,20}\d)[\w/-]{1,40})(?P<query>\?)?",
     re.IGNORECASE,
 )
-_MAY_SAY_SO = re.compile("dup|ubmi|same |claimed|copy of", re.IGNORECASE)
+_MAY_SAY_SO = re.compile("dup|ubmi|same |claimed|copy of")
 _STAMP = re.compile(
     r"^.{0,30}\b(?:duplicate|copy|reprint(?:ed)?|resubmitted)\b.{0,40}$", re.IGNORECASE | re.MULTILINE
 )
@@ -270,7 +270,7 @@ def _named_ids(case: Case) -> list[tuple[str, bool]]:
     return [
         (claim_id(found["id"]), not (found["hedge"] or found["copy"] or found["query"]))
         for text in texts
-        if text and _MAY_SAY_SO.search(text)
+        if text and _MAY_SAY_SO.search(text.lower())
         for found in _SAYS_DUPLICATE.finditer(text)
         # "DUPLICATE RECEIPT 1002" and "duplicate 2 keys" name no claim.
         if not found["denial"] and (found["link"] or not found["id"].isdigit())

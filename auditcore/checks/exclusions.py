@@ -20,6 +20,7 @@ from auditcore.text import shorten, some
 Force = Literal["sure", "unsure", "none"]
 _ITEMISED = "an itemised receipt"
 _END_OF_ITEM = re.compile(r"\b\d{1,9}[.,]\d\d\b|[\n;]|, ")
+_ONES = str.maketrans("23456789", "1" * 8)  # zero stays: "0.0" marks a drink without alcohol
 _MOST_FEES = Decimal("0.15")  # of the priced lines: a service charge, a deposit, rounding
 
 
@@ -60,11 +61,13 @@ def claim_exclusion(case: Case, book: Rulebook) -> tuple[Finding | None, Finding
 def may_list_excluded(case: Case, book: Rulebook) -> bool:
     """Spares most receipts the reading of their priced lines, which costs more than every other check."""
     subjects = book.excluded_subjects
-    return any(
-        mentions(subjects, file.text)
-        and any(_names_one(subjects, item) for item in _END_OF_ITEM.split(file.text))
-        for file in case.attachments
-    )
+    for file in case.attachments:
+        if mentions(subjects, file.text):
+            # An item is the same whatever its price, so more lines are cached.
+            lines = file.text.translate(_ONES).split("\n")
+            if any(_names_one(subjects, line) for line in lines):
+                return True
+    return False
 
 
 def excluded_lines(case: Case, book: Rulebook) -> ExcludedLines | None:
@@ -110,7 +113,8 @@ def unpriced_hint(case: Case, book: Rulebook) -> Finding | None:
 
 @lru_cache(maxsize=1 << 16)
 def _names_one(subjects: tuple[str, ...], line: str) -> bool:
-    return mentions(subjects, line) and any(excludes_line(subject, line) for subject in subjects)
+    items = _END_OF_ITEM.split(line) if mentions(subjects, line) else ()
+    return any(excludes_line(subject, item) for item in items for subject in subjects)
 
 
 def _bills(case: Case) -> list[Attachment]:

@@ -13,7 +13,9 @@ _ALIKE = 80  # of 100; a typing slip or an abbreviation scores higher
 def is_another_shop(claim: Claim, file: Attachment) -> bool:
     """The receipt names a merchant, and nothing in it resembles the claim's."""
     printed = file.receipt.merchant
-    if not claim.merchant or not printed or same_shop(claim.merchant, printed):
+    if not claim.merchant or not printed or claim.merchant.lower() == printed.lower():
+        return False
+    if same_shop(claim.merchant, printed):
         return False
     claimed = _telling_words(claim.merchant)
     if not claimed or not _telling_words(printed):

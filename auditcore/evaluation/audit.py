@@ -10,6 +10,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
+from functools import partial
 
 from auditcore.checks import caps
 from auditcore.checks.attachments import attachment_finding
@@ -56,10 +57,11 @@ class Audit:
         self._paid_cases = [self._paid_case(past) for past in paid]
         self._paid_shares = self._shares_paid()
         self._signatures: list[list[int]] = []
-        self._families = Links(self._signatures_of)
-        self._chains = Links(lambda at: [cap.pot for cap in self._assessments[at].shared_caps])
         self.cases: list[Case] = []
         self._assessments: list[Assessment] = []
+        # Nothing here refers back to the audit, so that a reload frees it without the collector.
+        self._families = Links(partial(_signatures_of, self._signatures, self._paid_cases))
+        self._chains = Links(partial(_pots_of, self._assessments))
         self.verdicts: list[Verdict] = []
         self._changed: set[int] = set()
         self._run(progress)
@@ -178,9 +180,6 @@ class Audit:
             amount=past.amount
         )
 
-    def _signatures_of(self, at: int) -> list[int]:
-        return self._signatures[at] if at >= 0 else signatures(self._paid_cases[at], own_packet=False)
-
     def _shares_paid(self) -> dict[Hashable, Decimal]:
         """How much of each shared cap earlier packets used."""
         shares: dict[Hashable, Decimal] = defaultdict(Decimal)
@@ -294,6 +293,14 @@ class Audit:
         if decision.recommendation == verdict.fingerprint and decision.evidence == self.evidence(at):
             return verdict._replace(decision=decision)
         return verdict._replace(stale=decision)
+
+
+def _signatures_of(own: list[list[int]], paid: list[Case], at: int) -> list[int]:
+    return own[at] if at >= 0 else signatures(paid[at], own_packet=False)
+
+
+def _pots_of(assessments: list[Assessment], at: int) -> list[Hashable]:
+    return [cap.pot for cap in assessments[at].shared_caps]
 
 
 def _raise_hints(tally: Tally, codes: tuple[str, ...]) -> None:

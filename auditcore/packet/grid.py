@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from itertools import compress, count
+from typing import TypeVar
 
 from auditcore.errors import InputError
 from auditcore.model import Progress, no_progress
@@ -13,9 +14,6 @@ from auditcore.packet.headers import LIKE_A_HEADER, Name, header_strength, is_fi
 from auditcore.packet.limits import HEADER_WITHIN, MOST_COLUMNS, check_rows
 from auditcore.packet.rows import Rows
 from auditcore.packet.words import on_lines
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 T = TypeVar("T")
 _SAMPLE_SIZE = 200
@@ -28,25 +26,23 @@ class Cells:
 
     header: str
     values: list[str]
-    codes: "NDArray[Any]"  # for each row, its place in `values`
+    codes: list[int]  # for each row, its place in `values`
 
     @classmethod
     def of(cls, header: str, cells: Sequence[str]) -> "Cells":
-        import pandas as pd
-
-        codes, distinct = pd.Series(cells, dtype=object).factorize()
-        return cls(header, list(map(_tidy, cast("list[str]", distinct.tolist()))), codes)
+        codes, distinct = _factorize(cells)
+        return cls(header, list(map(_tidy, distinct)), codes)
 
     @property
     def name(self) -> Name:
         return understand(self.header)
 
     def __getitem__(self, row: int) -> str:
-        return self.values[int(self.codes[row])]
+        return self.values[self.codes[row]]
 
     def spread(self, results: Sequence[T]) -> list[T]:
         """One result for each distinct value, as one for each row."""
-        return list(map(results.__getitem__, self.codes.tolist()))
+        return list(map(results.__getitem__, self.codes))
 
     def read(self, reader: Callable[[str], T]) -> list[T]:
         return self.spread([reader(value) for value in self.values])
@@ -55,17 +51,14 @@ class Cells:
         return self.spread(self.values)
 
     def rows_where(self, test: Callable[[str], object]) -> list[int]:
-        import pandas as pd
-
-        passes = pd.Series([bool(test(value)) for value in self.values], dtype=bool).to_numpy()
-        rows: list[int] = passes[self.codes].nonzero()[0].tolist()
-        return rows
+        passes = list(map(test, self.values))
+        return list(compress(count(), self.spread(passes))) if any(passes) else []
 
     @cached_property
     def sample(self) -> list[str]:
         """Filled cells from all over the column."""
         step = len(self.codes) // _SAMPLE_SIZE + 1
-        cells = [self.values[code] for code in self.codes[::step].tolist() if self.values[code]]
+        cells = [self.values[code] for code in self.codes[::step] if self.values[code]]
         return cells or [value for value in self.values[:_SAMPLE_SIZE] if value]
 
     def replace(self, cells: Sequence[str]) -> None:
@@ -74,11 +67,15 @@ class Cells:
         self.__dict__.pop("sample", None)
 
     def keep(self, rows: Sequence[int]) -> None:
-        import pandas as pd
-
-        self.codes, kept = pd.factorize(self.codes[rows])
-        self.values = [self.values[code] for code in kept.tolist()]
+        self.codes, kept = _factorize([self.codes[row] for row in rows])
+        self.values = [self.values[code] for code in kept]
         self.__dict__.pop("sample", None)
+
+
+def _factorize(cells: Sequence[T]) -> tuple[list[int], list[T]]:
+    """As `pandas.factorize`, whose import alone takes as long as painting the screen."""
+    places = dict(zip(dict.fromkeys(cells), count(), strict=False))
+    return list(map(places.__getitem__, cells)), list(places)
 
 
 @dataclass

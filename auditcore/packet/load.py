@@ -12,7 +12,7 @@ from auditcore.packet.claims import read_claims, read_sheet
 from auditcore.packet.files import is_attachment, match_files
 from auditcore.packet.rates import read_rates
 from auditcore.packet.workspace import ATTACHMENTS, RATES_FILE, Folder, claims_file, list_folder
-from auditcore.receipts import read_attachments
+from auditcore.receipts import read_attachments, reading_ahead
 
 _NO_CHOICES = Reading()
 
@@ -36,11 +36,14 @@ def load_packet(
     with _collector_paused():
         folder = list_folder(workspace, progress)
         name = claims_file(folder)
-        sheet = read_sheet(f"in/{name}", content(name), reading, progress)
-        matches = match_files(sheet.grid, folder, sheet.roles.get("attachment"), sheet.own_ids())
-    wanted = {name: folder.files[name] for name in matches.to_read}
-    # The attachments come first: they may settle how the claims' dates and amounts are written.
-    attachments = read_attachments(wanted, ocr=ocr, workers=workers, progress=progress)
+    in_their_folder = {each: path for each, path in folder.files.items() if is_attachment(each)}
+    with reading_ahead(in_their_folder, workers) as ahead:
+        with _collector_paused():
+            sheet = read_sheet(f"in/{name}", content(name), reading, progress)
+            matches = match_files(sheet.grid, folder, sheet.roles.get("attachment"), sheet.own_ids())
+        wanted = {each: folder.files[each] for each in matches.to_read}
+        # The attachments come first: they may settle how the claims' dates and amounts are written.
+        attachments = read_attachments(wanted, ocr=ocr, ahead=ahead, progress=progress)
     with _collector_paused():
         receipts = [attachments[files[0]].receipt if files else None for files in matches.files]
         claims, table = read_claims(sheet, reading, matches, receipts, progress)

@@ -7,7 +7,7 @@ from typing import cast
 from auditcore import vocabulary
 from auditcore.model.receipts import Document
 from auditcore.receipts.entry import Entry
-from auditcore.receipts.page import Page, any_of
+from auditcore.receipts.page import Page, any_of, find_words
 
 _TITLE_LENGTH = 400
 _CALLS_ITSELF_RECEIPT = re.compile(r"(?<!not a )(?<!not an )(?<!no )(?<!or )\b(?:receipt|invoice|folio)\b")
@@ -19,8 +19,9 @@ _CARD_DETAILS = re.compile(r"[x*.•]{4} ?[0-9]{4}|\bauth\w{0,12} ?(?:code|#|no|
 
 def read_document(page: Page, entries: list[Entry]) -> Document:
     """From the title; a card terminal's details without any items make a card slip."""
-    for kind, (key_words, pattern) in _titles().items():
-        match = None if page.words.isdisjoint(key_words) else pattern.search(page.text, 0, _TITLE_LENGTH)
+    for kind, (key_words, titles, pattern) in _titles().items():
+        may_be = not page.words.isdisjoint(key_words) and any(map(page.words.issuperset, titles))
+        match = pattern.search(page.text, 0, _TITLE_LENGTH) if may_be else None
         if match and _is_title(page, match, kind, entries):
             return kind
     if page.words.isdisjoint(_CARD_TERMINAL) or any(e.role == "item" and e.label.names for e in entries):
@@ -42,11 +43,12 @@ def _is_title(page: Page, match: re.Match[str], kind: Document, entries: list[En
 
 
 @cache
-def _titles() -> dict[Document, tuple[frozenset[str], re.Pattern[str]]]:
-    """For each kind, the longest word of each of its titles (a cheap guard) and the pattern for them."""
+def _titles() -> dict[Document, tuple[frozenset[str], list[list[str]], re.Pattern[str]]]:
+    """For each kind, the longest word of each title and all their words (cheap guards), and their pattern."""
     return {
         cast(Document, kind): (
             frozenset(max(title.split(), key=len) for title in titles),
+            [find_words(title) for title in titles],
             re.compile(rf"\b{any_of('documents', kind)}\b"),
         )
         for kind, titles in vocabulary.load("receipts")["documents"].items()

@@ -99,6 +99,8 @@ def bare_amounts(page: Page) -> tuple[Figure, ...]:
 @lru_cache(maxsize=65536)
 def amount_of(figure: str) -> Decimal:
     """A mark before the last one or two digits is the decimal mark; any other groups thousands."""
+    if figure[-3:-2] == "." and figure.replace(".", "", 1).isdigit():  # most are written plainly
+        return Decimal(figure)
     figure = figure.replace(" ", "")
     mark = next((c for c in figure[-3:-1] if c in ".,"), None)
     whole, _, fraction = figure.rpartition(mark) if mark else (figure, "", "")

@@ -23,6 +23,7 @@ _ONE_PRICED_WORD = re.compile(r"\w+(?: [a-z]+)?[ :-]+[$€£¥₹]?[0-9][0-9.,]*
 _PLACE = re.compile(
     r"\b(?:at|from) ((?:[A-Z][\w'’.-]*)(?: (?:[A-Z][\w'’.-]*|&|(?:and|of|de|la|the)\b)){0,8})"
 )
+_PRICE = re.compile(r"[0-9][.,][0-9][0-9]\b")
 _JOINS_NAMES = frozenset({"&", "and", "of", "the", "de", "la", "le", "du", "del", "am", "zum", "on", "+"})
 
 _MARK = r"(?:number|num|no|nr|n°|id|ref|reference|code|#)"
@@ -46,12 +47,12 @@ def read_merchant(page: Page) -> tuple[str | None, int | None]:
             if name_in_line := _name_in(line[:200], looked_at == 0):
                 return name_in_line, number
             looked_at += 1
-            if looked_at == _HEADING_LINES or re.search(r"[0-9][.,][0-9][0-9]\b", line):
+            if looked_at == _HEADING_LINES or _PRICE.search(line):
                 break
     return None, None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def _name_in(line: str, is_first: bool) -> str | None:
     line = _GREETING.sub("", line.strip(" *=-#_~|[]"))
     clauses = [clause.strip(" .!*") for clause in _CLAUSE.split(line)]

@@ -137,11 +137,16 @@ def files(tmp_path, monkeypatch):
     return {name: str(path) for name, path in paths.items()}
 
 
+def read_on_two_cores(files, **options):
+    with batch.reading_ahead(files, 2) as ahead:
+        return read_attachments(files, ahead=ahead, **options)
+
+
 def test_workers_read_what_one_process_reads(files, monkeypatch):
     alone = read_attachments(files)
     monkeypatch.setattr(batch, "read_attachment", None)  # nothing may be left to the parent
     monkeypatch.setattr(sys, "stderr", io.StringIO())  # as under the screen
-    assert list(read_attachments(files, workers=2).items()) == list(alone.items())
+    assert list(read_on_two_cores(files).items()) == list(alone.items())
 
 
 @pytest.mark.parametrize(
@@ -149,7 +154,7 @@ def test_workers_read_what_one_process_reads(files, monkeypatch):
 )
 def test_what_workers_fail_to_read_is_read_in_process(files, monkeypatch, where, name, value):
     monkeypatch.setattr(where, name, value)
-    read = read_attachments(files, workers=2)
+    read = read_on_two_cores(files)
     assert [attachment.receipt.total.amount for attachment in read.values()] == list(range(600, 0, -1))
 
 
@@ -162,7 +167,7 @@ def test_cancelling_stops_the_workers(files, monkeypatch):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        read_attachments(files, workers=2, progress=cancel)
+        read_on_two_cores(files, progress=cancel)
     assert [process.poll() is None for process in started] == [False, False]
 
 
