@@ -98,7 +98,7 @@ def read_number(figures: str, decimal_mark: str = ".") -> Decimal:
 
 def read_currency(cell: str) -> str | None:
     """The currency that a whole cell names: "eur", "€", "Euros", "US Dollar", "USD $", "GBP - Pound"."""
-    text = cell.upper().replace(".", "").strip()
+    text = unicodedata.normalize("NFKC", cell).upper().replace(".", "").strip()
     joined = text.replace(" ", "")
     for token in (joined, joined.removesuffix("S")):
         if code := currency_code(token) or _CURRENCY_NAMES.get(token):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from decimal import Decimal
+from math import prod
 from typing import NamedTuple
 
 from auditcore import vocabulary
@@ -17,6 +18,8 @@ from auditcore.money import ZERO, cents, plain
 from auditcore.receipts import priced_lines
 from auditcore.subjects import covers
 from auditcore.text import count, fold
+
+Factors = list[tuple[counts.Count, str, str]]  # what a cap is multiplied by, with its singular and plural
 
 _SPANS = ("claim", "night", "day", "week", "trip", "month", "quarter", "year")  # shortest first
 _HOSTING = frozenset(vocabulary.load("checks")["caps"]["hosting"])
@@ -55,9 +58,10 @@ def over_cap(case: Case, cap: Cap, payable: Decimal, used: Decimal = ZERO) -> It
     if payable <= cap.each - used:
         return
     rule, per = cap.rule, _per(cap.rule, case)
-    limit, sums, sources, marks = _limit(case, cap, per, used)
-    if payable <= limit:  # spares reading the folio's lines
+    factors = _factors(case, cap, per)
+    if payable <= prod(each.number for each, _, _ in factors) * (cap.each - used):  # spares reading the folio
         return
+    limit, sums, sources, marks = _limit(case, cap, per, used, factors)
     outside, left_out, outside_marks = _outside(case, cap, per, payable)
     if payable - outside <= limit:
         return
@@ -178,15 +182,21 @@ def _pot(rule: Rule, case: Case) -> Hashable | None:
     return None if period is None else (fold(claim.employee), rule.subject, per, period)
 
 
-def _limit(case: Case, cap: Cap, per: str, used: Decimal) -> tuple[Decimal, str, list[str], tuple[Mark, ...]]:
-    """What is left of the cap, with its arithmetic, where its counts came from, and their receipt lines."""
-    factors: list[tuple[counts.Count, str, str]] = []
+def _factors(case: Case, cap: Cap, per: str) -> Factors:
+    factors: Factors = []
     if per == "night":
         factors.append((counts.nights(case), "night", "nights"))
     elif (periods := counts.periods(case, per)).number > 1:
         factors.append((periods, per, f"{per}s"))
     if cap.rule.per_person:
         factors.append((counts.people(case), "person", "people"))
+    return factors
+
+
+def _limit(
+    case: Case, cap: Cap, per: str, used: Decimal, factors: Factors
+) -> tuple[Decimal, str, list[str], tuple[Mark, ...]]:
+    """What is left of the cap, with its arithmetic, where its counts came from, and their receipt lines."""
     limit = cap.each - used
     sums = plain(cap.each) if factors and not cap.pot else f"{plain(cap.each)} per {per}"
     if used:

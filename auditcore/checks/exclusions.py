@@ -21,6 +21,7 @@ Force = Literal["sure", "unsure", "none"]
 _ITEMISED = "an itemised receipt"
 _END_OF_ITEM = re.compile(r"\b\d{1,9}[.,]\d\d\b|[\n;]|, ")
 _ONES = str.maketrans("23456789", "1" * 8)  # zero stays: "0.0" marks a drink without alcohol
+_mentions = lru_cache(maxsize=1 << 16)(mentions)  # for cells, which recur
 _MOST_FEES = Decimal("0.15")  # of the priced lines: a service charge, a deposit, rounding
 
 
@@ -39,7 +40,12 @@ class ExcludedLines(NamedTuple):
 def claim_exclusion(case: Case, book: Rulebook) -> tuple[Finding | None, Finding | None]:
     """A finding where the claim itself is excluded, or else a hint where it may be."""
     claim, remarks, hint = case.claim, case.remarks, None
-    if not mentions(book.excluded_subjects, f"{claim.category} {remarks} {claim.merchant}"):
+    subjects = book.excluded_subjects
+    if not (
+        _mentions(subjects, claim.category)
+        or _mentions(subjects, remarks)
+        or _mentions(subjects, claim.merchant)
+    ):
         return None, None
     for rule in book.exclusions:
         subject = rule.subject or ""

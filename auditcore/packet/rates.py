@@ -1,7 +1,9 @@
 """in/rates.csv: the home currency per unit of each foreign one."""
 
 import datetime
+import re
 from collections.abc import Callable
+from decimal import Decimal
 
 from auditcore.dates import date_order
 from auditcore.errors import InputError
@@ -17,6 +19,7 @@ from auditcore.packet.number_columns import read_numbers
 from auditcore.packet.rows import read_rows
 from auditcore.packet.words import quoted
 
+_EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE][-+]?0?[0-9]")
 _LAYOUT = "Write one rate a row under the header currency,rate,date, such as EUR,1.08,2026-03-01"
 
 
@@ -30,6 +33,8 @@ def read_rates(
     grid = make_grid(file, rows, _find_header(rows.cells))
     if not grid.lines:
         return (), []
+    for column in grid.columns:
+        column.replace(column.read(_written_out))
     currency = _column(grid.columns, ("currency", "start"), _currency)
     rest = [column for column in grid.columns if column is not currency]
     date = _column(rest, ("date", "day"), values.is_written_date)
@@ -51,6 +56,14 @@ def read_rates(
                 problem = f"line {first.line} gives {code} another rate for the same date"
                 raise InputError(file, problem, "Keep one of them, or give each its own date", line)
     return tuple(rates.values()), grid.warnings
+
+
+def _written_out(cell: str) -> str:
+    """A spreadsheet saves a small rate as 3.9E-05."""
+    if not _EXPONENT.fullmatch(cell):
+        return cell
+    figures = f"{Decimal(cell.replace(',', '.')):f}"
+    return figures.replace(".", ",") if "," in cell else figures
 
 
 def _currency(cell: str) -> str | None:

@@ -167,6 +167,7 @@ def test_a_column_for_each_currency(load):
     [
         "currency,rate,date\nEUR,1.085,2026-03-14\n",
         "Rates for March\nDate;Exchange rate;Currency\n14.03.2026;1,085;eur\n",
+        "currency,rate,date\nＥＵＲ,1.085E+00,2026-03-14\n",
         "base,currency,date,rate\nUSD,EUR,14 Mar 2026,1.085\n",
         "EUR,1.085,2026-03-14\n",
     ],
