@@ -36,7 +36,8 @@ def action_sentence(verdict: Verdict) -> str:
     else:
         sentence = f"Hold for {to_supply(verdict) or 'documents'}"
         if verdict.counted and verdict.held:
-            sentence += f", then {plain(verdict.held)} is payable"
+            unread = any(finding.code == "unread_attachment" for finding in verdict.findings)
+            sentence += f", then {'up to ' * unread}{plain(verdict.held)} is payable"
     reason = verdict.decision.reason if verdict.decision else ""
     return f"{sentence}: {reason}" if reason else sentence
 

@@ -39,4 +39,5 @@ class Lock:
         if self._lock.is_locked:
             with contextlib.suppress(OSError):
                 self._holder.unlink()
+                Path(self._lock.lock_file).unlink()
             self._lock.release()

@@ -26,7 +26,7 @@ _DETAILS = {
 def claim_pane(session: Session, at: int) -> Content:
     verdict = session.audit.verdicts[at]
     blocks = [
-        [*headline(verdict.claim), _amounts(verdict, session.audit.currency)],
+        [*headline(verdict.claim), *_amounts(verdict, session.audit.currency)],
         list(_decision(verdict)),
         *(list(_finding(session, finding, "!", look.WARN)) for finding in verdict.findings),
         [] if verdict.findings else [look.text("✓ No findings", style=look.GOOD)],
@@ -57,7 +57,7 @@ def headline(claim: Claim) -> Iterator[Text]:
     )
 
 
-def _amounts(verdict: Verdict, home: str | None) -> Text:
+def _amounts(verdict: Verdict, home: str | None) -> Iterator[Text]:
     claim, colour = verdict.claim, look.ACTION_COLOURS[verdict.action]
     line = look.text(("Claimed ", look.QUIET), (plain(verdict.amount), "bold"))
     if not verdict.counted:
@@ -65,9 +65,9 @@ def _amounts(verdict: Verdict, home: str | None) -> Text:
     elif claim.amount is not None and claim.currency not in (None, home, "$"):
         line += look.text((f" ({claim.currency} {plain(claim.amount)})", look.QUIET))
     line += look.text(("  Allowed ", look.QUIET), (plain(verdict.allowed), f"bold {colour}"))
+    yield line
     if verdict.held and verdict.counted:
-        line += look.text(("  Held ", look.QUIET), (plain(verdict.held), colour))
-    return line
+        yield look.text(("Held ", look.QUIET), (plain(verdict.held), colour))
 
 
 def _decision(verdict: Verdict) -> Iterator[Text]:
