@@ -17,7 +17,6 @@ class Readings(NamedTuple):
 
     day_first: date | None
     month_first: date | None
-    fixed: bool = False  # the year leads, or the month is a word
 
     @property
     def order(self) -> Order:
@@ -153,7 +152,7 @@ def _from_words(year: str, month: str, day: str) -> Readings | None:
 
 
 def _fixed(day: date | None) -> Readings | None:
-    return Readings(day, day, fixed=True) if day else None
+    return Readings(day, day) if day else None
 
 
 def _calendar(year: str, month: int, day: int) -> date | None:

@@ -9,12 +9,14 @@ import json
 import sys
 import traceback
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from auditcore.errors import InputError, Refused, ReviewError, WriteError
+from auditcore.processes import PolicyAhead, cores
 from auditcore.text import one_line
 from tui import flags
 
@@ -208,10 +210,11 @@ def _has_terminal() -> bool:
 
 
 def _run_screen(workspace: Path, given: dict[str, Any]) -> None:
+    flags.columns(given["column"])  # a slip in the flag is told before the screen opens
+    ahead = PolicyAhead(workspace / "in" / "policy.md") if cores() > 1 else None
     from tui.app import ReviewApp
 
-    flags.columns(given["column"])  # a slip in the flag is told before the screen opens
-    app = ReviewApp(workspace, lambda: flags.options(given, watch=True))
+    app = ReviewApp(workspace, lambda: replace(flags.options(given, watch=True), policy_ahead=ahead))
     problem = app.run()
     if app.crash:
         raise app.crash

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from auditcore.processes import cores
 
 if TYPE_CHECKING:
     from auditcore.review.session import Options
@@ -77,7 +78,6 @@ def options(given: dict[str, Any], watch: bool = False) -> Options:
     day_first = None if given["dates"] is None else given["dates"] == "day-first"
     mark = {"point": ".", "comma": ","}.get(given["decimal"])
     reading = Reading(columns(given["column"]), given["employee"], day_first, mark)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return Options(
-        given["reviewer"], reading, given["rules"], given["history"], workers=min(cores, 8), watch=watch
+        given["reviewer"], reading, given["rules"], given["history"], workers=min(cores(), 8), watch=watch
     )

@@ -68,7 +68,7 @@ def _compact_date(page: Page) -> list[DateInText]:
     """Eight digits are a date only where a label or a time beside them says so."""
     match = _COMPACT.search(page.text) if ":" in page.text else None
     day = read_date(match[0], day_first=True) if match else None
-    return [DateInText(*match.span(), Readings(day, day, fixed=True))] if match and day else []
+    return [DateInText(*match.span(), Readings(day, day))] if match and day else []
 
 
 def _local_day(page: Page, chosen: DateInText, found: list[DateInText], day_first: bool) -> DateInText:

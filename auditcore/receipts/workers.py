@@ -1,9 +1,4 @@
-"""Worker processes that read attachments in chunks.
-
-Each is a fresh interpreter that imports only this package and talks over its own pipes. `multiprocessing`
-would import the caller's main module again, and its resource tracker needs a real standard error, which
-the screen replaces. A worker whose parent dies finds its pipes closed, and ends.
-"""
+"""Worker processes that read attachments in chunks."""
 
 import contextlib
 import gc
@@ -13,16 +8,15 @@ import subprocess
 import sys
 import threading
 from collections.abc import Generator
-from pathlib import Path
 
 from auditcore.model.receipts import Attachment
+from auditcore.processes import start
 from auditcore.receipts.files import read_attachment
 
 Chunk = list[tuple[str, str]]  # name and path
 
 _CHUNK = 250  # files
 _PATIENCE = 0.1  # seconds between chances for the caller to cancel
-_START = "import sys; sys.path.insert(0, sys.argv[1]); from auditcore.receipts.workers import serve; serve()"
 
 
 def read_in_workers(files: Chunk, workers: int) -> Generator[list[Attachment], None, None]:
@@ -31,8 +25,8 @@ def read_in_workers(files: Chunk, workers: int) -> Generator[list[Attachment], N
     What a worker could not read, because it did not start or died, is left out.
     """
     waiting: queue.SimpleQueue[Chunk] = queue.SimpleQueue()
-    for start in range(0, len(files), _CHUNK):
-        waiting.put(files[start : start + _CHUNK])
+    for first in range(0, len(files), _CHUNK):
+        waiting.put(files[first : first + _CHUNK])
     done: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
     processes, feeders = [], []
     try:
@@ -63,9 +57,7 @@ def read_in_workers(files: Chunk, workers: int) -> Generator[list[Attachment], N
 
 
 def _start() -> "subprocess.Popen[bytes]":
-    # -P keeps the current folder, which may be a packet from anyone, off the import path.
-    command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    return start(__name__, "serve")
 
 
 def _feed(

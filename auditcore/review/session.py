@@ -15,6 +15,7 @@ from auditcore.model.claims import Packet, Reading
 from auditcore.model.receipts import Attachment
 from auditcore.packet import input_stamp, load_packet
 from auditcore.policy import load_policy
+from auditcore.processes import PolicyAhead
 from auditcore.receipts import read_attachment
 from auditcore.review import rules_file
 from auditcore.review.history import History, history_file
@@ -32,6 +33,7 @@ class Options:
     history: Path | None = None
     ocr: bool = True  # False leaves photos pending, for `read_pending`
     workers: int = 1
+    policy_ahead: PolicyAhead | None = None
     watch: bool = True  # notice changes to in/; a run that exports at once need not pay for that
 
 
@@ -56,7 +58,8 @@ class Session:
                 self.workspace, reading, ocr=self.options.ocr, workers=self.options.workers, progress=progress
             )
         other_stamp = self._other_stamp_now()
-        as_read = load_policy(self.workspace / "in" / "policy.md")
+        ahead = self.options.policy_ahead
+        as_read = (ahead and ahead.policy()) or load_policy(self.workspace / "in" / "policy.md")
         files = [self.options.rules] if self.options.rules else []
         files += [self.rules_path] if os.path.lexists(self.rules_path) else []
         texts = {file: rules_file.read_text(file) for file in files}

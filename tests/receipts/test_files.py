@@ -150,7 +150,7 @@ def test_workers_read_what_one_process_reads(files, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("where", "name", "value"), [(sys, "executable", "missing"), (workers, "_START", "0")]
+    ("where", "name", "value"), [(sys, "executable", "missing"), (workers, "__name__", "missing")]
 )
 def test_what_workers_fail_to_read_is_read_in_process(files, monkeypatch, where, name, value):
     monkeypatch.setattr(where, name, value)
