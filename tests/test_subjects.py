@@ -110,6 +110,8 @@ def test_related():
         ("entertainment", "Meals & Entertainment", "Lunch", "no"),
         ("personal expense", "Mileage", "Personal car", "no"),
         ("personal expense", "Personal expenses", "", "yes"),
+        ("personal item", "Personal", "Comb", "yes"),
+        ("personal item", "Personal development", "Course", "no"),
         ("ski pass", "Other", "Ski pass", "yes"),
     ],
 )
@@ -120,6 +122,7 @@ def test_excludes_claim(subject, category, description, expected):
 EXCLUDED_LINES = [
     *[("alcohol", line) for line in ("2 Draft Beers", "Gl. Pinot Noir", "NEGRONI", "Cerveza", "Bière 50cl")],
     ("minibar charge", "Mini-bar"),
+    ("airline seat upgrade", "Seat upgrade"),
     ("in-room movie", "Movie rental"),
     ("personal entertainment", "Pay-per-view"),
     ("gift card", "GIFT CARD 25"),

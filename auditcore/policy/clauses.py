@@ -12,6 +12,7 @@ from auditcore.policy.layout.statements import (
     normal_frames,
     run_in_heading,
     sentence_statements,
+    split_labels,
 )
 from auditcore.policy.layout.tables import row_statements
 from auditcore.policy.quantities import figures, has_figure
@@ -131,6 +132,9 @@ def _states_amount(heading: Passage) -> bool:
 
 def _stays_with(labels: tuple[Frame, ...], passage: Passage) -> bool:
     """A paragraph's label lapses once a sentence turns to another topic, or to all expenses."""
+    line = passage.lines[0].number
+    if labels and labels[0].kind == "label" and labels[0].line < line and split_labels(passage.text, line)[0]:
+        return False  # the next line has a label of its own
     subjects = naming.context_subjects(labels)
     if not subjects:
         return True

@@ -75,6 +75,7 @@ _ORDINAL = pattern(
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _BOUNDED = pattern(r"(?:{over}|{under}|\b(?:up\ to|max|maximum|limit|cap))\W*$|^$")
+_DATE_GOES_ON = re.compile(r"[/-][01]\d\b")
 _HAS_CENTS = re.compile(r"[.,]\d\d$")
 
 
@@ -139,7 +140,7 @@ def _is_bare_amount(text: str, found: re.Match[str]) -> bool:
     before, after = text[max(0, found.start() - 30) : found.start()], text[found.end() : found.end() + 40]
     if _ENDS_BARE.match(after):
         return True
-    if _YEAR.fullmatch(digits) and not _BOUNDED.search(before):
+    if _YEAR.fullmatch(digits) and (not _BOUNDED.search(before) or _DATE_GOES_ON.match(after)):
         return False
     return bool(_AFTER_BARE.match(after) and (_HAS_CENTS.search(digits) or _BEFORE_BARE.search(before)))
 

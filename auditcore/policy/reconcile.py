@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from auditcore.model.rules import Condition, Rule
 from auditcore.policy.clauses import Draft
-from auditcore.policy.recognisers.circumstances import class_of_places
+from auditcore.policy.recognisers.circumstances import class_of_places, is_kind_of_staff
+from auditcore.policy.recognisers.documents import IMPERATIVE
 from auditcore.policy.recognisers.readings import Amendment, Definition, Found
 from auditcore.subjects import narrower
 from auditcore.subjects.topics import parts
@@ -72,6 +73,7 @@ def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
         if any(place.rule.condition for place in group):
             for place in group:  # alternatives go by one name, so that the audit weighs them together
                 place.change(subject=group[0].rule.subject)
+        _show_settings(group)
     return tuple(warnings[:_MOST_WARNINGS])
 
 
@@ -117,14 +119,24 @@ def _apply(amendment: Amendment, caps: list[_Place], sources: list[Draft]) -> No
 
 
 def _mark_default(group: list[_Place]) -> None:
-    """A plain limit beside a higher one for some case holds only in the other cases."""
+    """A plain limit beside a different one for some case holds only in the other cases."""
     special = [p.rule for p in group if p.rule.condition and not p.rule.condition.otherwise]
     highest = max(special, key=lambda rule: rule.value or 0, default=None)
     if highest is None or highest.condition is None:
         return
     for place in group:
-        if place.rule.condition is None and (place.rule.value or 0) < (highest.value or 0):
+        if place.rule.condition is None and place.rule.value != highest.value:
             place.change(condition=Condition("in other cases", highest.condition.about, otherwise=True))
+
+
+def _show_settings(group: list[_Place]) -> None:
+    """ "When travelling" and a lone "for remote staff" are shown, and hold unless a sibling rule does."""
+    for place in group:
+        condition = place.rule.condition
+        if condition is None and place.found.setting:
+            place.change(condition=Condition(place.found.setting, "case", otherwise=True))
+        elif condition and len(group) == 1 and not condition.also and is_kind_of_staff(condition):
+            place.change(condition=Condition(condition.text, "case", otherwise=True))
 
 
 def _settle_conflict(group: list[_Place]) -> list[str]:
@@ -141,6 +153,11 @@ def _settle_conflict(group: list[_Place]) -> list[str]:
     for place in stricter:
         place.change(condition=Condition(f"line {line} allows more", "case"))
         place.draft.doubt = f"line {line} gives another figure, and the more generous is enforced"
+    if all(place.draft.passage.frames == generous.draft.passage.frames != () for place in stricter) and all(
+        place.draft.passage.form in ("item", "row") for place in rivals
+    ):
+        # Side by side in one list, the figures are for cases that the reader could not name.
+        generous.change(condition=Condition("in other cases", "case", otherwise=True))
     what = " ".join(filter(None, (best.subject if best.kind != "mileage" else "", _NAMES[best.kind])))
     return [
         f"The policy gives two figures for the {what}: {stricter[0].rule.value} on line {stricter[0].line} "
@@ -189,12 +206,22 @@ def _drop_passing_demands(drafts: list[Draft]) -> None:
     general = [place for place in _places(drafts, "receipt") if place.rule.subject is None]
     threshold = next((p for p in general if p.rule.value and p.found.manner != "special"), None)
     if threshold is None:
+        if any(place.found.manner == "plain" for place in general):
+            _drop_instructions(drafts)
         return
     reason = f"it is enforced only above the threshold on line {threshold.line}"
     for draft in drafts:
         kept = [found for found in draft.found if found.manner != "passing" or found.rule.subject]
         if len(kept) < len(draft.found):
             draft.found, draft.doubt = kept, draft.doubt or reason
+
+
+def _drop_instructions(drafts: list[Draft]) -> None:
+    """ "Upload your receipts" is a step, not a second rule, where every claim needs one anyway."""
+    for draft in drafts:
+        kept = [found for found in draft.found if found.manner != "passing"]
+        if len(kept) < len(draft.found) and IMPERATIVE.match(draft.passage.text):
+            draft.found, draft.built_in = kept, True
 
 
 def _align_receipts(group: list[_Place]) -> None:

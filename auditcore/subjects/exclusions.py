@@ -27,6 +27,7 @@ Answer = Literal["yes", "maybe", "no"]
 _LINES = vocabulary.load("subjects_lines")
 _ZERO_PERCENT = re.compile(r"(?<![\d.,])0(?:[.,][05])? ?% ?(?:abv|alc|vol)|(?<![\d.,])0[.,]0(?![\d.,])", re.I)
 _JOINED = re.compile(r"[&+/]|\b(?:and|with|plus|incl|including)\b", re.IGNORECASE)
+_PERSONAL = frozenset({"personal", "private"})
 # May follow the thing without changing what it is: "gym membership renewal".
 _TRAILING = FILLER | {"membership", "subscription", "renewal", "only", "bottle", "pass", "notice", "x"}
 
@@ -106,6 +107,11 @@ def _described_as(excluded: tuple[Part, ...], description: str, kind: Category) 
     return any(_is_only(part, first) for part in believable)
 
 
+def _is_anything_personal(part: Part) -> bool:
+    """ "Personal items" and "private expenses", which a category may call just "Personal"."""
+    return part.topic is None and part.extra <= _PERSONAL
+
+
 @lru_cache(maxsize=1 << 16)
 def excludes_claim(subject: str, category: str, description: str, merchant: str) -> Answer:
     """ "yes" when the claim itself is the excluded thing, "maybe" when it only mentions it."""
@@ -115,7 +121,10 @@ def excludes_claim(subject: str, category: str, description: str, merchant: str)
     names, kind = alternatives(category), read_category(category)
     if names and all(any(_is_only(part, name) or _may_be(part, name) for part in excluded) for name in names):
         return "yes"
-    if _described_as(excluded, description, kind):
+    is_personal = len(names) == 1 and set(names[0]) - FILLER in ({word} for word in _PERSONAL)
+    if _described_as(excluded, description, kind) or (
+        is_personal and any(map(_is_anything_personal, excluded))
+    ):
         return "yes"
     # A mixed category ("Meals & Entertainment") or a merchant's name counts only while nothing else is known.
     texts = [description, *([category] if len(names) == 1 else []), *([] if kind.topics else [merchant])]
@@ -148,7 +157,9 @@ def _triggers(subjects: tuple[str, ...]) -> tuple[frozenset[bytes], dict[bytes, 
     rests = defaultdict(list)
     for part in (part for subject in subjects for part in parts(subject)):
         shown: list[Words] = list(_marks(part.topic)) if part.topic else [tuple(sorted(_needed(part)))]
-        if part.topic:
+        if _is_anything_personal(part):
+            shown = [(word,) for word in _PERSONAL]
+        elif part.topic:
             doubtful = (e for e in TOPICS.values() if "may_be" in e and part.topic in lineage(e["may_be"]))
             shown += [phrase for entry in doubtful for phrase in phrases(entry["words"])]
         for phrase in shown:

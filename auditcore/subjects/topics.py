@@ -26,6 +26,7 @@ COMPANY = {word: group for group, listed in _DATA["company"].items() for word in
 
 _NAMES = {phrase: topic for topic, entry in TOPICS.items() for phrase in phrases(entry["words"])}
 _SHOPS = {phrase: topic for topic, entry in TOPICS.items() for phrase in phrases(entry.get("shops", ""))}
+_FLYING = frozenset(word for phrase in phrases(TOPICS["airfare"]["words"]) for word in phrase)
 _BY_NAME = PhraseBook(_NAMES)
 _BY_SHOP = PhraseBook(_NAMES | _SHOPS)
 _ALTERNATIVES = re.compile(r"[,/&+;]|\b(?:and|or)\b", re.IGNORECASE)
@@ -88,6 +89,8 @@ def _part(phrase: Words) -> Part:
     # A hotel upgrade is not any upgrade, and "personal alcohol" leaves a client's wine alone.
     if is_private(head.meaning) and not {"upgrade", "alcohol"}.intersection(lineage(head.meaning)):
         extra -= SETTING
+    if head.meaning == "seat upgrade":
+        extra -= _FLYING
     return Part(TOPICS[head.meaning].get("may_be", head.meaning), frozenset(extra), phrase)
 
 

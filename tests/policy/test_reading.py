@@ -1,6 +1,7 @@
 """Sentences and layouts, each with the rules that it states and no others."""
 
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -37,8 +38,8 @@ CAPS = {
     "No single expense may exceed $1,000.": "cap 1000 /claim",
     "Dinner with clients may cost up to $120 a head.": "cap 120 client dinner /claim per_person",
     "Books and courses: $500 per year combined.": "cap 500 book and course /year",
-    "Office supplies: at most 1.250,50 € per quarter": "cap 1250.5 office supply /quarter",
-    "Phone accessories are limited to $40.": "cap 40 phone accessory /claim",
+    "Office supplies: at most 1.250,50 € per quarter": "cap 1250.5 office supplies /quarter",
+    "Phone accessories are limited to $40.": "cap 40 phone accessories /claim",
     "Notary fees are paid up to Rs. 1,50,000/- per annum.": "cap 150000 notary fee /year",
     "Dinner shall not exceed seventy-five dollars ($75.00).": "cap 75 dinner /claim",
     "Dinner is capped at $60. Tips are extra.": "cap 60 dinner /claim before_tip",
@@ -49,7 +50,7 @@ CAPS = {
     "Hotels outside Harrogate: £90": "cap 90 hotel /night [place not harrogate]",
     "Hotels abroad are limited to $300.": "cap 300 hotel /night [trip international]",
     "If you work past 9pm you may claim dinner up to $25.": "cap 25 dinner /claim [case]",
-    "When travelling overnight, dinner is paid up to $45.": "cap 45 dinner /claim",
+    "When travelling overnight, dinner is paid up to $45.": "cap 45 dinner /claim [case otherwise]",
     "Own car: $0.55/km (official rate 2025)": "mileage 0.55 mileage /km",
     "We pay 67 cents a mile.": "mileage 0.67 mileage /mile",
     "Tip no more than 15% of the pre-tax amount.": "tip 15 before_tax",
@@ -117,7 +118,15 @@ LAYOUTS = {
         "cap 300 hotel /night [place tier 1,boston,oslo]"
     ),
 }
-STATED = CAPS | PAPERS | EXCLUSIONS | LAYOUTS
+
+
+def phrasings():
+    lines = Path(__file__).with_name("phrasings.txt").read_text(encoding="utf-8").splitlines()
+    pairs = (line.rsplit(" => ", 1) for line in lines if line and not line.startswith("//"))
+    return {text.replace("\\n", "\n"): rules.removeprefix("nothing") for text, rules in pairs}
+
+
+STATED = CAPS | PAPERS | EXCLUSIONS | LAYOUTS | phrasings()
 
 
 @pytest.mark.parametrize(("text", "expected"), STATED.items(), ids=range(len(STATED)))

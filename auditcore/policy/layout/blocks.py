@@ -12,6 +12,8 @@ from auditcore.policy.wording import cue, pattern
 
 BOLD, CAPITALS, QUESTION, PLAIN = 7, 7, 9, 10  # levels of headings that have no "#"
 
+# Unlike "Working late?", which only supposes.
+REAL_QUESTION = pattern(r".*\b(?:wh(?:at|y|o|ere|ich)|how)\b|(?:when|can|may|do|does|should|will|is|are)\b")
 _QUOTE = re.compile(r"^(?: {0,3}> ?(?![=\d$€£₹]))+")
 _HASHES = re.compile(r" {0,3}(#{1,6})(?:\s+|(?=[A-Za-z]))")
 _UNDERLINE = re.compile(r"(={3,}|-{3,})")
@@ -21,17 +23,18 @@ _BULLET = re.compile(r"(?:[-*+–—o]\s+|[•◦▪·●‣■]\s*)(?:\[[ xX]\]
 _NUMBERING = re.compile(
     rf"""(?:\*\*)?(?:
         (?:section|article|rule|clause|§)\ ?(?P<named>\d{{1,3}}(?:\.\d{{1,2}}){{0,4}})(?:[.:)]|\ [-–—])
-      | (?:§\ ?)?(?P<dotted>[1-9]\d?(?:\.(?:[1-9]\d?|0(?!\d))){{1,4}})[.)]?
+      | (?:§\ ?)?(?P<dotted>[1-9]\d?(?:\.(?:[1-9]\d?|0(?!\d)|0[1-9](?=\s+(?-i:[A-Z][a-z\ ])))){{1,4}})[.)]?
             (?!\s+(?:per\ (?!diem)|a\ (?:mile|km)|{CURRENCY}\W))
-      | (?P<simple>\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,5}})[.)])
+      | (?P<simple>\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,5}})[.)]|\[\d{{1,2}}\])
       | \[?(?P<code>[a-z]{{1,5}}(?:-[a-z]{{1,5}}){{0,2}}-\d{{1,4}}(?:\.\d{{1,2}})?
-            |[a-z]\d{{1,2}}(?=[.:]))[\].:]?
+            |(?-i:[A-Z])\.?\d{{1,2}}(?:\.\d{{1,2}}){{1,3}}|[a-z]\.?\d{{1,2}}(?=[.:]))[\].:]?
       | (?P<speaker>[qa]|question|answer):
     )(?:\*\*)?\s+""",
     re.IGNORECASE | re.VERBOSE,
 )
 _DANGLING = pattern(r"(?:,|(?<!grade\ )(?<!tier\ )(?<!band\ )(?<!class\ )(?<!zone\ ){dangling})$")
 _LONGEST_TITLE = 8  # words
+_INLINE_NUMBER = re.compile(r" \((?:\d|[a-h]|[iv]{1,3})\) ")
 _BARE_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
 
 
@@ -150,6 +153,8 @@ def _block(number: int, line: str, following: str, above: Block | None) -> Block
 def _wrapped_figure(numbering: re.Match[str], above: Block) -> bool:
     """ "…limited to" and then "250. Dinner…" is a wrapped sentence; "…; and" and then "3." is a list."""
     last = above.lines[-1].text
+    if numbering[0][0] == "(" and _INLINE_NUMBER.search(last):
+        return True  # "…(2) spas, or" and then "(3) laundry"
     is_figure = numbering[0][0].isdigit() and ")" not in numbering[0]
     return is_figure and dangles(last) and not last.endswith((" and", " or", ","))
 
@@ -161,7 +166,7 @@ def _depth(bullet: re.Match[str] | None, numbering: re.Match[str] | None) -> int
     if figures := numbering["named"] or numbering["dotted"]:
         return 1 + figures.count(".")
     marker = numbering["simple"] or "1"
-    return 1 if marker[0].isdigit() or marker[0].isupper() else 7
+    return 1 if marker[0].isdigit() or marker[0].isupper() or marker[0] == "[" else 7
 
 
 def _heading_level(line: str, shown: str, following: str, above: Block | None) -> int:
@@ -174,7 +179,8 @@ def _heading_level(line: str, shown: str, following: str, above: Block | None) -
     if not above and _UNDERLINE.fullmatch(following) and shown[-1] != "." and not has_figure(title):
         return 1 if following[0] == "=" else 2
     begins = not above or above.lines[-1].text[-1:] in ".?!" or title != shown
-    if shown.endswith("?") and begins and len(shown) < 200 and not has_figure(title):
+    is_asked = not has_figure(title) or REAL_QUESTION.match(title) or shown.lower().startswith("q:")
+    if shown.endswith("?") and begins and len(shown) < 200 and is_asked:
         return QUESTION
     if _ALL_BOLD.fullmatch(bare) and (is_title(title) or title.endswith(":")) and not has_figure(title):
         return BOLD + title.endswith(":")

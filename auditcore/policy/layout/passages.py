@@ -17,6 +17,7 @@ from auditcore.subjects.words import words
 FrameKind = Literal["label", "column", "lead", "question", "heading", "title"]
 
 _INLINE_BULLET = re.compile(r" [-•*] ")
+_NOT_PAID = re.compile(r"^no | (?:not|never) \w+$", re.IGNORECASE)
 _LONGEST_FRAME = 300  # characters
 _DEEPEST = 6  # lead-ins that a passage keeps
 _CROSS = "Not reimbursable"
@@ -135,10 +136,13 @@ def _paragraph(block: Block, following: Block | None, outline: _Outline) -> Iter
 def _opens_with_title(found: list[list[Line]], outline: _Outline) -> bool:
     def names_only(sentence: list[Line]) -> bool:
         text = sentence[0].text
-        return len(sentence) == 1 and is_title(text) and ":" not in text and "," not in text
+        is_refusal = _NOT_PAID.search(text) and find_topics(words(text))  # "Alcohol - not covered"
+        return len(sentence) == 1 and is_title(text) and not (":" in text or "," in text or is_refusal)
 
     if outline.lead or not found or not names_only(found[0]):
         return False
+    if len(found) > 1 and found[0][0].text.endswith("?"):
+        return False  # a question that its own paragraph answers
     is_bare_list = outline.bare_heading and len(found) > 1 and names_only(found[1])
     return not is_bare_list
 

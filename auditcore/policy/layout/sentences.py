@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from auditcore.policy.layout.blocks import dangles
+from auditcore.policy.layout.blocks import REAL_QUESTION, dangles
 from auditcore.policy.layout.markup import Line
-from auditcore.policy.quantities import has_figure
+from auditcore.policy.quantities import figures, has_figure
 from auditcore.policy.wording import cue, pattern
 
 _END = re.compile(r"(?<=[.!?])[\"”’)]?\s+|(?<=[a-z]{2}[.])(?=[A-Z][a-z])")
@@ -29,6 +29,8 @@ def sentences(lines: list[Line]) -> Iterator[list[Line]]:
             sentence = []
         start = 0
         for end in _END.finditer(line.text):
+            if _supposes(line.text[start : end.start()]):
+                continue
             if not _is_abbreviation(
                 line.text[max(0, end.start() - 12) : end.start()], line.text[end.end() :][:1]
             ):
@@ -38,6 +40,12 @@ def sentences(lines: list[Line]) -> Iterator[list[Line]]:
             sentence.append(Line(line.number, rest))
     if sentence:
         yield sentence
+
+
+def _supposes(text: str) -> bool:
+    """ "Over 400?" stands for "if it is over 400", and the next words finish it."""
+    is_short_question = text.endswith("?") and len(text) <= _USUAL_WRAP
+    return is_short_question and not REAL_QUESTION.match(text) and bool(figures(text).amounts)
 
 
 def _is_abbreviation(before: str, next_letter: str) -> bool:

@@ -10,14 +10,19 @@ from auditcore.policy.quantities import has_figure, in_figures
 from auditcore.policy.wording import cue, pattern
 
 _CONTRACTIONS = {"won't": "will not", "can't": "cannot", "can not": "cannot", "shan't": "shall not"}
-_CONTRACTION = pattern(r"won't|can't|can not\b|shan't|n't\b|'ll\b|'re\b|'ve\b")
-_ENDINGS = {"n't": " not", "'ll": " will", "'re": " are", "'ve": " have"}
+_CONTRACTION = pattern(
+    r"won't|can't|can not\b|shan't|n't\b|'ll\b|'re\b|'ve\b|(?:(?<=\bit)|(?<=hat)|(?<=here))'s\b"
+)
+_ENDINGS = {"n't": " not", "'ll": " will", "'re": " are", "'ve": " have", "'s": " is"}
 _SPELLING = str.maketrans({"’": "'", "‘": "'", "“": "", "”": "", '"': "", "_": " ", "‑": "-", "−": "-"})
+OPEN_BOUND = pattern(r"(?<!and\ )(?<!or\ )(?:{over}|\bup\ to)$")
+_CONNECTIVE = pattern(r"^(?:and\ )?{connective},\ ")
+_ENUMERATOR = re.compile(r"(?<![^ ])\((?:[1-9]|[a-h]|i{1,3}|iv|vi{0,3})\) ")  # "(1) alcohol, (2) fines"
 _LABEL = re.compile(r"(?P<label>[^:]{1,160}?)(?P<mark>: | [-–—=] | ?— ?| (?:->|=>|→) )(?=\S)")
 # Where a second statement starts: after a semicolon or "but", or at "and" with a subject and verb of its own.
 _JOINT = pattern(
     r""";\ (?:and\ |but\ |however,?\ )?
-      | ,?\ (?:but|however,?|although|though|whereas)
+      | (?<!thing),?\ (?:but|however,?|although|though|whereas|(?:save|except)\ that)
             \ (?!only|not\ (?:more|above|over|exceed|to\ |limited)|no\ (?:more|later))
       | ,\ (?:and\ |so\ )?(?=no\ (?!more|later|matter|higher|exception|reimburs|pay|refund|money))
       | (?P<maybe> ,?\ and\ (?!(?:up|over|above|under|below)\b) | ,\ so[ ] | \ [–—-][ ]
@@ -26,6 +31,7 @@ _JOINT = pattern(
 _SUBJECT_AND_VERB = pattern(
     r"(?!(?:that|which|who)\b)(?:[\w'$€£.-]+\ ){{0,6}}?(?:{verb}|not\ reimbursable|excluded)"
 )
+_THRESHOLD = pattern(r"{over}|^(?:for\ \w+\ )?{under}")
 _OPENS_ASIDE = pattern(r"\b(?:if|unless|when|where|provided|that|which|who|including|such\ as)\b")
 _BRACKETED_RULE = pattern(
     r"\(((?:no|not)\ [^()]{{1,80}}|[^()]{{1,60}}\ (?:not\ [^()]{{1,60}}|required|excluded))\)"
@@ -49,6 +55,11 @@ class Statement(NamedTuple):
         """The words that it may finish."""
         return self.frames[0].text if self.listed and self.frames else ""
 
+    @property
+    def heading(self) -> str:
+        """The nearest heading."""
+        return next((frame.text for frame in self.frames if frame.kind == "heading"), "")
+
 
 def normal(text: str) -> str:
     """One spelling for quotes, contractions and numbers."""
@@ -71,6 +82,8 @@ def split_labels(text: str, line: int) -> tuple[tuple[Frame, ...], str]:
         open_bracket = label.count("(") > label.count(")")
         if open_bracket or has_figure(label) or (found["mark"] != ": " and not is_title(label)):
             break
+        if OPEN_BOUND.search(label) and has_figure(text[found.end() :][:12]):
+            return labels, f"{label} {text[found.end() :]}"  # "Receipt needed above: 25" is one phrase
         labels, text = (Frame(label, "label", line), *labels), text[found.end() :]
     return labels, text
 
@@ -90,7 +103,7 @@ def parts(text: str) -> Iterator[str]:
     for aside in bracketed:
         text = text.replace(f"({aside})", "").replace("  ", " ").strip()
     for part in _joined_parts(text):
-        two = _TWO_DEMANDS.fullmatch(part) if has_figure(part) else None
+        two = _TWO_DEMANDS.fullmatch(part) if " for " in part.lower() and has_figure(part) else None
         if two and not cue("verb").search(two["second"]):
             yield from (f"{two['demand']} {two['first']}", f"{two['demand']} {two['second']}")
         else:
@@ -107,7 +120,7 @@ def _qualifies(aside: str) -> bool:
 
 
 def _both_stand_alone(before: str, after: str, joint: str) -> bool:
-    if not (cue("verb").search(before) or (has_figure(before) and not cue("over").search(before))):
+    if not (cue("verb").search(before) or (has_figure(before) and not _THRESHOLD.search(before))):
         return False
     in_aside = _OPENS_ASIDE.search(before) or cue("tax_or_tip").fullmatch(before.rpartition(" ")[2])
     if joint.strip() == "and" and in_aside:
@@ -120,7 +133,7 @@ def _both_stand_alone(before: str, after: str, joint: str) -> bool:
 def sentence_statements(
     text: str, frames: tuple[Frame, ...], line: int, *, listed: bool, earlier: tuple[str, ...]
 ) -> Iterator[Statement]:
-    labels, body = split_labels(normal(text), line)
+    labels, body = split_labels(_ENUMERATOR.sub("", _CONNECTIVE.sub("", normal(text))), line)
     for index, part in enumerate(parts(body)):
         own, part = split_labels(part, line) if index else ((), part)
         part = part.strip(" ,.")

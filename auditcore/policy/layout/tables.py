@@ -6,9 +6,17 @@ from collections.abc import Iterator
 from auditcore.policy.layout.markup import Line
 from auditcore.policy.layout.passages import Frame, Passage
 from auditcore.policy.layout.sentences import sentences
-from auditcore.policy.layout.statements import Statement, normal, normal_frames, sentence_statements
+from auditcore.policy.layout.statements import (
+    OPEN_BOUND,
+    Statement,
+    normal,
+    normal_frames,
+    sentence_statements,
+)
 from auditcore.policy.quantities import CURRENCY, has_figure
 from auditcore.policy.wording import cue, pattern
+from auditcore.subjects.topics import find_topics
+from auditcore.subjects.words import words
 
 _NUMBER = re.compile(r"[\d][\d.,' ]*")
 _EMPTY = pattern(r"[-–—]*|n/?a")
@@ -17,7 +25,7 @@ _UNIT = pattern(r"(?:per\ |/|a\ |each\ )?{unit}(?:,?\ ?(?:per\ |/){unit})?")
 _UNIT_IN_HEADER = pattern(r"%|percent|\b(?:days|pence|cents)\b")
 _WIDEST = 12  # columns
 _CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
-_OPEN_BOUND = pattern(r"(?:{over}|\bup\ to)$")
+_NOTED_CASE = pattern(r"(?:^|,\ )(?P<case>(?:only\ )?(?:when|if)\ [^,;.]+)\.?$")
 _CODE = re.compile(r"[A-Za-z]?\d{1,2}|[A-Za-z]|(?i:I{2,3}|IV)")
 
 
@@ -68,13 +76,23 @@ def row_statements(row: Passage) -> Iterator[Statement]:
         yield from _cell_statements(cells[0][1], (*named_by, *frames), line)
     elif names and not any(has_figure(cell) or cue("answer").match(cell) for _, cell in said):
         yield Statement(names[-1].text, frames, listed=True)
+    case = _noted_case(said)
     for column, cell in said:
-        text = _with_unit(column, cell)
-        if (bound := _OPEN_BOUND.search(column.text)) and has_figure(text) and len(text.split()) <= 2:
+        text = _with_unit(column, cell, names[0].text if names else "")
+        bound = OPEN_BOUND.search(column.text) or (names and OPEN_BOUND.search(names[0].text))
+        if bound and has_figure(text) and len(text.split()) <= 2:
             text = f"{bound[0]} {text}"  # the cell finishes "Approval needed above"
         if unit and has_figure(text) and not cue("paperwork").search(column.text):
             text = f"{text} {unit}"
+        if case and has_figure(text):
+            text = f"{text}, {case}"
         yield from _cell_statements(text, (column, *names, *named_by, *frames), line)
+
+
+def _noted_case(said: list[tuple[Frame, str]]) -> str:
+    """ "Only when you join" in a row's notes narrows its figures."""
+    notes = (cell for _, cell in said if not has_figure(cell) and not cue("paperwork").search(cell))
+    return next((found["case"] for note in notes if (found := _NOTED_CASE.search(note))), "")
 
 
 def _side_by_side(cells: list[tuple[Frame, str]]) -> bool:
@@ -88,7 +106,14 @@ def _names_row(column: Frame, cell: str, *, first: bool = False) -> bool:
     says_something = has_figure(cell) or cue("verb").search(cell) or cue("answer").match(cell)
     if _NUMBER.fullmatch(cell):
         return bool(cue("tier_word").fullmatch(column.text) or cue("grade_word").fullmatch(column.text))
-    return not says_something and (first or not cue("telling_column").search(column.text))
+    # "Economy" under "Air" is what the row is entitled to, not its name.
+    is_entitlement = _is_topic(column.text.partition("(")[0]) and not find_topics(words(cell))
+    return not says_something and (first or not (is_entitlement or cue("telling_column").search(column.text)))
+
+
+def _is_topic(text: str) -> bool:
+    said = words(text)
+    return any(match.end - match.start == len(said) for match in find_topics(said))
 
 
 def _name(column: Frame, cell: str) -> str:
@@ -108,11 +133,11 @@ def _as_unit(column: Frame, cell: str) -> str:
     return cell if cue("unit_column").fullmatch(column.text) and not has_figure(cell) else ""
 
 
-def _with_unit(column: Frame, cell: str) -> str:
-    """Give a bare number the unit or currency that its column names."""
+def _with_unit(column: Frame, cell: str, row_name: str = "") -> str:
+    """Give a bare number the unit or currency that its column or row names."""
     if not _NUMBER.fullmatch(cell):
         return cell
-    if unit := _UNIT_IN_HEADER.search(column.text):
+    if unit := _UNIT_IN_HEADER.search(f"{column.text} {row_name}"):
         return f"{cell} {unit[0]}"
     if cue("count_column").search(column.text):
         return f"{cell} {column.text}"

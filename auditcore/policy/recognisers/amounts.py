@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from auditcore.model.rules import Rule
 from auditcore.policy.layout.statements import Statement
+from auditcore.policy.quantities import figures
 from auditcore.policy.recognisers import caps, naming, units
 from auditcore.policy.recognisers.mileage import distance_unit, is_bare_rate, read_mileage
 from auditcore.policy.recognisers.pieces import Piece, pieces
@@ -15,26 +16,31 @@ from auditcore.subjects.topics import is_private
 
 _PAPERS: tuple[Paper, ...] = ("receipt", "approval")
 
-_WAIVED = pattern(r"{negation}|\b(?:without|optional|waived?|exempt|skip|unnecessary)\b")
-_REFUSED = pattern(
-    r"{negation}|{unpaid}|{forbidden}|\b(?:own|yourself|difference|reduced|cut|capped|personal)\b"
-)
+_WAIVED = pattern(r"{negation}(?!\ (?:to\ )?{over})|\b(?:without|optional|waived?|exempt|skip|unnecessary)\b")
+_NOT_OURS = r"{unpaid}|{forbidden}|\b(?:own|yourself|difference|reduced|cut|capped|personal)\b"
+_REFUSED = pattern(r"{negation}|" + _NOT_OURS)
+_UNPAID = pattern(r"{negation}\ (?:\w+\ ){{0,3}}(?:{paid}|{pay}|{permitted})|" + _NOT_OURS)
 # Leans on the words before it: "under 25 you do not need one".
 _NEEDS_ONE = pattern(r"\b(?:need|require)s?\ (?:one|it|them)\b|\b(?:required|needed|mandatory|optional)\W*$")
 _NO_RECEIPT_NEEDED = pattern(
     r"""\b(?:no|without(?:\ an?)?)\ (?:\w+\ )?{receipt}
         | {receipt}\ (?:\w+\ ){{0,2}}(?:not|optional|waived|unnecessary)
-      | \b(?:not|no)\ (?:need|require|have\ to)\w*\ (?:\w+\ ){{0,4}}{receipt} | \bexempt\ from
-            | \bskip\ the"""
+      | \b(?:not|no)\ (?:need|require|have\ to|bother|worry|ask)\w*\ (?:\w+\ ){{0,4}}{receipt}
+      | \bexempt\ from | \bskip\ the"""
 )
+_NO_APPROVAL_NEEDED = pattern(
+    r"¤\ (?:\w+\ )?(?:not\ (?:need|require)|(?:need|require)s?\ no)\ (?:\w+\ )?{approval}"
+)
+_UNLESS_SMALL = pattern(r"{receipt}.*\b(?:except|unless|other\ than)\ (?:\w+\ ){{0,5}}$")
+_NAMES_SIGNER = pattern(r"\ ?[:–—→-]\ (?:\w+\ ){{0,2}}{approver}")  # "Up to 500: line manager"
 _EXAMPLE_BEFORE = pattern(r"(?:{example}|\be\.g\b)[^()]*$")
 # Thresholds for things that the audit does not check.
 _ANOTHER_DEMAND = pattern(
     r"""\b(?:addressed|quotes?|quotations?|purchase\ orders?|procurement|tender|disclosed|reported
-        |affidavit|declaration)\b"""
+        |affidavit|declaration|audit\w*|capitali[sz]\w+|assets?|property|taxable|returned)\b"""
 )
 _KEEP_UNDER = pattern(
-    r"{granting}|\b(?:keep|kept|stay|remain|aim|must|should|shall|needs?\ to|ha(?:s|ve)\ to)\b"
+    r"{granting}|\b(?:keep|kept|stays?|remains?|aim|must|should|shall|needs?\ to|ha(?:s|ve)\ to)\b"
 )
 _IS = pattern(r"\b(?:is|are|allows?|allowed|has|have)\ $")
 _LOST_RECEIPT = pattern(
@@ -46,7 +52,17 @@ _BRACKETS = re.compile(r"\([^()]*\)")
 _NEEDS_RECEIPT = pattern(
     r"\b(?:requires?|needs?)\ (?:an?\ )?receipt|\breceipts?\ (?:is|are)\ (?:required|needed)"
 )
+# "Any receipt over 500 needs approval" asks for no receipt.
+_RECEIPT_AS_CLAIM = pattern(r"^(?:(?:{every}|an?)\ )*(?:receipt|invoice)s?\ (?:{over}|of|totall?ing)\ $")
 _SUPPOSING = pattern(r"(?:for\ )?(?:example|instance|say)\b")
+_LIMITS_ABOVE = pattern(r"{ceiling}|{granting}|{over}")
+# A fee that is charged, and what an insurer pays.
+_FEE_OR_COVER = pattern(
+    r"""\b(?:incurs?|attracts?|carr(?:y|ies)|charges?|is)\ an?\ \S+\ (?:\w+\ )?(?:fee|surcharge|penalty)\b
+      | \binsurance\ (?:policy\ )?(?:covers|has|pays|provides)\b"""
+)
+_PRICE = pattern(r"(?:\b(?:around|about|costs?|runs?|approx\.?)\ |~)¤")
+_ODD_CENTS = re.compile(r"[.,](?!00|50|25|75)\d\d$")
 _LONGEST_TERSE = 9  # words
 _NO_THING_MAY = pattern(r"no\ \w")
 _WORD = pattern(r"[a-z]{{4}}")
@@ -67,6 +83,8 @@ def read_amounts(statement: Statement) -> Iterator[Reading]:
     for piece in found:
         if _is_example(piece, statement) or _is_edition(piece, statement):
             yield Understood(enforced=False)
+        elif _is_one_story(piece, statement):
+            yield Doubt("it is about one case, and may state no rule")
         elif _is_about_lost_receipt(piece, statement):
             yield Doubt("the audit does not follow the procedure for a lost receipt")
         elif _RELATIVE.match(piece.after):
@@ -87,12 +105,20 @@ def read_amounts(statement: Statement) -> Iterator[Reading]:
 
 
 def _is_example(piece: Piece, statement: Statement) -> bool:
-    titles = [frame.text for frame in statement.frames[:2] if len(frame.text.split()) <= 4]
+    above = [*(frame.text for frame in statement.frames[:2]), statement.heading]
+    titles = [text for text in above if len(text.split()) <= 4 and not cue("allowing").search(text)]
     if any(map(cue("example").search, titles)) or any(
         map(_SUPPOSING.match, (statement.text, *statement.earlier))
     ):
         return True
     return piece.bound == "none" and bool(_EXAMPLE_BEFORE.search(statement.text[: piece.amount.start]))
+
+
+def _is_one_story(piece: Piece, statement: Statement) -> bool:
+    """A question's amounts set nothing, nor do those worked out from them: "My dinner was 90. What now?"."""
+    asked = [frame.text for frame in statement.frames[:1] if frame.kind == "question"]
+    is_worked_out = any(figures(text).amounts for text in asked) and piece.bound == "none"
+    return statement.text.endswith("?") or is_worked_out
 
 
 def _mentioned(text: str) -> tuple[Paper, ...]:
@@ -112,9 +138,11 @@ def _papers(piece: Piece, statement: Statement, previous: tuple[Paper, ...]) -> 
     """What the amount is a threshold for, if it is one. `previous` is what the amount before it was for."""
     text, bound = piece.text, piece.bound
     named = _mentioned(text)
+    if len(named) > 1 and _RECEIPT_AS_CLAIM.search(piece.before):
+        named = ("approval",)
     if _ANOTHER_DEMAND.search(text) and "approval" not in named:
         return ()
-    leans = not cue("verb").search(text) or bool(_NEEDS_ONE.search(text))
+    leans = _is_terse(text) or bool(_NEEDS_ONE.search(text))
     earlier = _mentioned(statement.earlier[0])[:1] if statement.earlier and leans else ()
     asked = _from_context(statement, only="question")
     borrowed = (previous or earlier or _from_context(statement)) if leans else asked
@@ -124,7 +152,8 @@ def _papers(piece: Piece, statement: Statement, previous: tuple[Paper, ...]) -> 
         return previous  # "over GBP 40 / EUR 45"
     if is_threshold(piece, statement):
         return named or _from_context(statement)
-    return _from_below(piece, statement, named or borrowed)
+    signs: tuple[Paper, ...] = ("approval",) if _NAMES_SIGNER.fullmatch(piece.after) else ()
+    return _from_below(piece, statement, named or borrowed or signs)
 
 
 def _from_below(piece: Piece, statement: Statement, papers: tuple[Paper, ...]) -> tuple[Paper, ...]:
@@ -140,8 +169,12 @@ def _from_below(piece: Piece, statement: Statement, papers: tuple[Paper, ...]) -
     has_subject = names_subject or bool(naming.context_subjects(statement.frames))
     is_limit = bool(_LIMIT_WORD.search(f"{text} {statement.lead}"))
     is_periodic = units.period(piece.after) not in (None, "claim")
+    if "receipt" in papers and _UNLESS_SMALL.search(piece.before):
+        return ("receipt",)
     if "receipt" in papers and _WAIVED.search(text) and not is_periodic and not (is_limit and has_subject):
         return ("receipt",) if not cue("receipt").search(text) or _NO_RECEIPT_NEEDED.search(text) else ()
+    if "approval" in papers and _NO_APPROVAL_NEEDED.search(text) and not (is_periodic or is_limit):
+        return ("approval",)
     # The lowest band of a scale of approvers: "Under 500: your manager".
     is_band = (
         not names_subject
@@ -156,15 +189,23 @@ def _is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
     text, bound = piece.text, piece.bound
     is_limit = _LIMIT_WORD.search(f"{text} {statement.lead}")
     label = statement.lead if statement.frames and statement.frames[0].kind in ("label", "column") else ""
-    if cue("no_cap").search(f"{label} {text}") or not (piece.amount.value or piece.amount.upper):
+    if cue("no_cap").search(f"{label} {text}") or (piece.amount.upper or piece.amount.value) < 1:
         return False
-    if cue("narrative").search(text) and bound != "at most":
+    if _FEE_OR_COVER.search(statement.text) or (
+        bound != "at most" and (cue("narrative").search(text) or _is_mere_price(text))
+    ):
         return False
+    if (
+        not piece.amount.currency
+        and len(piece.amount.written) == 1
+        and units.period(text) not in (None, "day")
+    ):
+        return False  # "up to 2 a year" counts things
     if piece.amount.upper:
         return bool(is_limit)  # else a band, or what things usually cost
     if bound in ("over", "at least"):
         shares_denial = follows_cap and not cue("verb").search(text)  # "…, nor dinner more than 40"
-        return bound == "over" and bool(shares_denial or _REFUSED.search(f"{text} {statement.lead}"))
+        return bound == "over" and bool(shares_denial or _refuses_excess(piece, statement))
     if bound == "under":
         return (_is_terse(text) or bool(_KEEP_UNDER.search(text))) and not cue("receipt").search(text)
     if bound == "at most":
@@ -177,6 +218,16 @@ def _is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
         )
     is_labelled = not piece.before and cue("ceiling").search(statement.lead)
     return follows_cap or bool(is_labelled) or _is_allowance(piece, statement)
+
+
+def _is_mere_price(text: str) -> bool:
+    """What a thing costs, with no word of who pays or of a limit."""
+    return bool(_PRICE.search(text)) and not (_KEEP_UNDER.search(text) or cue("ceiling").search(text))
+
+
+def _refuses_excess(piece: Piece, statement: Statement) -> bool:
+    """A "not" after the amount must be about paying it."""
+    return bool(_REFUSED.search(f"{statement.lead} {piece.before}") or _UNPAID.search(piece.after))
 
 
 def _is_about_lost_receipt(piece: Piece, statement: Statement) -> bool:
@@ -216,11 +267,17 @@ def _is_allowance(piece: Piece, statement: Statement) -> bool:
         # With no currency and no period, it may be any number.
         above = " ".join(frame.text for frame in statement.frames[:5] if frame.kind != "title")
         labels = " ".join(frame.text for frame in statement.frames if frame.kind in ("label", "column"))
+        if _ODD_CENTS.search(piece.amount.written) and not is_counted and not _LIMITS_ABOVE.search(above):
+            return False  # a price, as in a sample entry
         is_named = naming.mentions(f"{text} {labels}") or cue("ceiling").search(above) or units.period(labels)
         return bool(piece.amount.currency or is_counted or is_named)
     if cue("negation").search(piece.before):
         return False
-    is_granted = cue("granting").search(text) or (is_counted and _IS.search(piece.before))
+    # "…160 a night. In Paris it is 240."
+    is_again = caps.SAME_AGAIN.search(piece.before) and any(
+        figures(said).amounts for said in statement.earlier[:1]
+    )
+    is_granted = cue("granting").search(text) or is_again or (is_counted and _IS.search(piece.before))
     return bool(is_granted and (piece.amount.currency or is_counted))
 
 
@@ -229,7 +286,8 @@ def _nil_allowance(piece: Piece, statement: Statement) -> Found | None:
     named = naming.mentions(
         " ".join([piece.text, *(f.text for f in statement.frames[:2] if f.kind == "label")])
     )
-    if piece.amount.upper or not _is_terse(piece.text) or len(named) != 1 or not is_private(named[0].topic):
+    is_allowance = _is_terse(piece.text) or cue("granting").search(piece.before)
+    if piece.amount.upper or not is_allowance or len(named) != 1 or not is_private(named[0].topic):
         return None
     return Found(Rule("prohibited", subject=named[0].name))
 

@@ -27,6 +27,7 @@ _NEEDS = pattern(
 # "Approval is required for software", "get approval before buying software"
 _NEEDED_FOR = pattern(
     r"""(?:{approval}\ {who}(?:required|needed|mandatory|necessary|must\ be\ obtained)
+         | \b(?:ask|check\ with)\ (?:your|a)\ (?:line\ )?manager(?=\ (?:first\ )?before)
          | \b(?:get|obtain|seek|need|require)\ {who}{approval}
             | \b(?:must|has\ to|needs\ to)\ (?:pre-?)?(?:approve|authori[sz]e|sign\ off))
         (?:\ (?:from|by)\ {who}\w+)??(?:\ in\ advance|\ first)?
@@ -34,19 +35,34 @@ _NEEDED_FOR = pattern(
             |\W*$)""",
     who=_WHO,
 )
+# "Do not buy software without approval"
+_NOT_WITHOUT = pattern(
+    r"""(?:(?P<what>.+)\ (?:cannot|(?:may|must|shall)\ not)\ be\ (?:bought|purchased|booked|ordered|rented)
+         | .{{0,20}}(?:not|never)\ (?:buy|purchase|book|order|rent)\ (?P<it>.+))
+        \ without\ {who}{approval}.{{0,40}}""",
+    who=_WHO,
+)
+_APPROVED = pattern(r"approve|authori|cleared")
 _YES = pattern(r"(?:yes|y|always|required)\b.{{0,30}}")
 _AT_ANY_AMOUNT = pattern(
     r",?\ ?\(?(?:regardless\ of|whatever|irrespective\ of|no\ matter|of\ any|at\ any|in\ any)\b[^,]*,?"
 )
 _ALL = pattern(r"(?:(?:{every}|the|your|business|of)\ )*(?:expense\ |reimbursement\ )?{all_claims}")
 _OPENS_WITH_FOR = pattern(r"for\ ([^,]+),")
-_REQUIRED = pattern(r"\b(?:required?|requires|needs?|needed|must)\b")
+_REQUIRED = pattern(r"\b(?:required?|requires|needs?|needed|must)\b|^pre-?approvals?:?$")
 _NARROWED = pattern(r"\b(?:if|when|where|unless|except)\b.*")
 
 
 def read_approvals(statement: Statement) -> Iterator[Reading]:
     text = statement.text
-    if figures(text).amounts or cue("negation").search(text.replace("no matter", "")) or text.endswith(":"):
+    # Tested first because the patterns below are slow to compile.
+    is_mentioned = cue("approval").search(f"{text} {statement.lead}") or _APPROVED.search(text)
+    if figures(text).amounts or not is_mentioned:
+        return
+    if "without" in text.lower() and (unasked := _NOT_WITHOUT.fullmatch(text)):
+        yield from _approval(unasked["what"] or unasked["it"], "", statement, 0)
+        return
+    if cue("negation").search(text.replace("no matter", "")) or text.endswith(":"):
         return
     above = statement.frames[0] if statement.frames and statement.listed else None
     if needs := _NEEDS.search(text):
@@ -55,7 +71,7 @@ def read_approvals(statement: Statement) -> Iterator[Reading]:
         opening = _OPENS_WITH_FOR.match(text)
         yield from _approval(opening[1] if opening else text[needed.end() :], "", statement, 0)
     elif above and _opens_list(above.text):
-        if above.kind == "column" and _YES.fullmatch(text):
+        if above.kind in ("column", "label") and _YES.fullmatch(text):
             yield from _approval("", "", statement, above.line)
         elif above.kind != "column" and not cue("verb").search(text) and not cue("approval").search(text):
             # The lead-in or heading is what states the rule.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from auditcore.model.rules import Condition, Per, Rule
+from auditcore.policy.layout.blocks import REAL_QUESTION
 from auditcore.policy.layout.passages import Frame
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.recognisers import circumstances, naming, units
@@ -25,12 +26,27 @@ _NAMED_ALLOWANCE = pattern(
     r"""\b(?:an?|the|your)\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))
       | ¤\ (?=(?:[a-z-]+\ ){{1,4}}(?:allowance|stipend|budget))"""
 )
+# Whoever "may claim" is a person, not the thing claimed.
+_CLAIMANT = pattern(
+    r"""\b(?:(?:may|can|will)\ (?!(?:\w+ly\ |also\ )?(?:be|not|never|cost|run|go|come|total|reach)\b)\w+
+        |gets?|receives?|(?:is|are)\ (?:entitled|given)|ha(?:s|ve)(?=\ (?:up\ to\ )?$))\b"""
+)
 _MORE_IF_APPROVED = pattern(
     r"(?<!more\ )(?<!higher\ )\b(?:with|if|when|subject\ to)\ (?:[\w']+\ ){{0,3}}(?:{approval}|approved)"
 )
 # Under these topics an unknown label picks a case ("Hotel" > "Shared room"), not another thing.
 _STATED_BY_DAY = ("hotel", "meal", "per diem", "mileage")
 _OBJECT_LINK = pattern(r"\b(?:for|on|towards?|cover|of|in|applies\ to)\b")
+_ROOM = pattern(r"(?!stay\ (?:{under}|within|with|at\ or)\b){room}")  # "stay under 60" names no room
+_ACTIVITY = pattern(r"\w+ing(?:\ (?:stuff|things?|it|back|paid))?")  # "Submitting" heads steps, not a thing
+# After the thing itself: "towards a battery to keep your laptop going".
+_PURPOSE = pattern(r"\b(?:for|on|towards?)\ an?\ .*\b(?:to|so|that|which|if|when)\ ")
+SAME_AGAIN = pattern(
+    r"\b(?:that|this|it)\ (?:is|goes|rises|increases|drops|becomes)\b|{limit_word}\ (?:is|goes|rises)"
+)
+_BARE = pattern(r"\W*(?:and\ )?¤(?:\ per\ \w+)?\W*")
+_PAUSE = pattern(r"\w\ ?[,(–—]")
+_WHOSE = pattern(r"^(?:employee|staff)\ ")
 _DAILY_ALLOWANCE = pattern(r"\bdaily\ (?:rate|allowance)")
 _EACH_BY_ITSELF = pattern(r"\beach\W*$|\beach\ (?:capped|limited|up\ to)")
 _TOPICS_ONLY = pattern(r"(?:and|&|/)\ per\ diem|per\ diems?\ (?:and|&)")
@@ -71,13 +87,13 @@ def _known_subjects(piece: Piece) -> tuple[str, ...]:
 
 def _is_object(between: str) -> bool:
     """Whether a topic after the amount is what the amount is for."""
-    return len(between.split()) <= 3 or bool(_OBJECT_LINK.search(between))
+    return len(between.split()) <= 3 or bool(_OBJECT_LINK.search(between) and not _PURPOSE.search(between))
 
 
 def _open_subjects(piece: Piece) -> tuple[str, ...]:
     candidates = [
         *(piece.text[found.end() :] for found in _NAMED_ALLOWANCE.finditer(piece.text)),
-        piece.before,
+        *([] if _CLAIMANT.search(piece.before) else [piece.before]),
         *(piece.before[found.end() :] for found in _OBJECT.finditer(piece.before)),
         *(piece.after[found.end() :] for found in _FOR_WHAT.finditer(piece.after) if found[0] != "in "),
     ]
@@ -99,12 +115,18 @@ def _framed_subjects(statement: Statement) -> tuple[tuple[str, ...], Condition |
             return _longer_name(frame.text, own), None
         elif own:
             return (own if naming.topic_of(wider[0]) != "per diem" else vague), None
-        elif frame.kind == "label" or (frame.kind not in ("title", "question") and not wider):
-            name = naming.open_name(frame.text)
-            if name and _is_name(name):
-                is_case = wider and naming.is_kind_of(wider[0], *_STATED_BY_DAY)
+        elif frame.kind == "label" or (frame.kind != "title" and not wider and _is_caption(frame)):
+            name = naming.open_name(_WHOSE.sub("", frame.text))
+            is_activity = frame.kind == "heading" and _ACTIVITY.fullmatch(name or "")
+            if name and _is_name(name) and not is_activity:
+                is_case = len(wider) == 1 and naming.is_kind_of(wider[0], *_STATED_BY_DAY)
                 return (wider, Condition(frame.text, "case")) if is_case else ((name,), None)
     return earlier_subjects(statement) or vague, None
+
+
+def _is_caption(frame: Frame) -> bool:
+    """ "Standing desks?" names a thing; "How much?" does not."""
+    return frame.kind != "question" or not (REAL_QUESTION.match(frame.text) or len(frame.text.split()) > 3)
 
 
 def _with_company(subjects: tuple[str, ...], frames: tuple[Frame, ...]) -> tuple[str, ...]:
@@ -125,12 +147,17 @@ def _subjects(
 ) -> tuple[tuple[str, ...], Condition | None]:
     own = _known_subjects(piece)
     framed, case = _framed_subjects(statement)
+    if (
+        framed
+        and statement.frames
+        and statement.frames[0].kind == "label"
+        and not naming.groups(piece.text, strict=True)
+    ):
+        own = ()  # a label outranks a topic that is named only in passing
     topic = naming.topic_of(own[0]) if own else None
     is_vague = not own or topic in ("travel", "per diem")
     settled = previous or framed
-    is_room = (
-        per == "night" or cue("room").search(piece.before) or (settled and cue("room").fullmatch(settled[0]))
-    )
+    is_room = per == "night" or _ROOM.search(piece.before) or (settled and cue("room").fullmatch(settled[0]))
     if (is_vague and is_room and topic != "per diem") or (own and cue("room").fullmatch(own[0])):
         above = (name for frame in statement.frames for name in naming.frame_subjects(frame))
         return (_hotel_word(*previous, *framed, *above),), case
@@ -140,7 +167,11 @@ def _subjects(
         return own, None
     opened = _open_subjects(piece)
     is_labelled = previous or any(frame.kind == "label" for frame in statement.frames)
-    if opened and not (is_labelled and settled and naming.is_kind_of(settled[0], *_STATED_BY_DAY)):
+    # "Parking: long-term lots only, up to 28": what a pause parts from the amount is only a remark.
+    is_remark = _PAUSE.search(piece.before) and opened != _open_subjects(piece._replace(before=""))
+    if opened and not (
+        is_labelled and settled and (is_remark or naming.is_kind_of(settled[0], *_STATED_BY_DAY))
+    ):
         return opened, None
     if not settled and _DAILY_ALLOWANCE.search(f"{piece.text} {statement.lead}"):
         return ("per diem",), None
@@ -149,13 +180,18 @@ def _subjects(
 
 def _period(piece: Piece, statement: Statement, siblings: list[Piece]) -> str | None:
     # "15 for lunch and 30 for dinner per day" shares a period; "hotel 200 a night, dinner 50" does not.
-    shared = [other.text for other in siblings if not _known_subjects(piece) or not _known_subjects(other)]
+    shared = [other.text for other in siblings if not _has_subject(piece) or not _has_subject(other)]
     shared += [siblings[0].before] if siblings and not _known_subjects(siblings[0]._replace(after="")) else []
-    if statement.earlier and not _known_subjects(piece) and not cue("verb").search(piece.text):
+    leans = not cue("verb").search(piece.text) or SAME_AGAIN.search(piece.before)
+    if statement.earlier and not _known_subjects(piece) and leans:
         shared.append(statement.earlier[0])  # "…300 a year; interns, 100"
     frames = [frame.text for frame in statement.frames if frame.kind != "title"]
     found = filter(None, map(units.period, (piece.text, *shared)))
     return next(found, None) or next(filter(None, map(_frame_period, frames)), None)
+
+
+def _has_subject(piece: Piece) -> bool:
+    return bool(_known_subjects(piece) or _open_subjects(piece))
 
 
 def _frame_period(text: str) -> str | None:
@@ -181,7 +217,9 @@ def _condition(piece: Piece, statement: Statement, case: Condition | None, first
         opening = circumstances.conditions_in(first.before)
         found += [each for each in opening if each.about in ("grade", "trip")]
     found += circumstances.frame_conditions(statement.frames)
-    if _MORE_IF_APPROVED.search(piece.after) and piece is not first:
+    if statement.frames and statement.frames[0].kind == "question" and not found:
+        found += circumstances.supposed(statement.frames[0].text)
+    if piece is not first and _MORE_IF_APPROVED.search(piece.after):
         found.append(Condition("with approval", "case"))
     exception = circumstances.exception_in(piece.after)
     if (
@@ -201,23 +239,46 @@ def read_cap(
     if per == "unchecked":
         yield Doubt("the audit cannot count by this period")
         return
-    named, case = _subjects(piece, statement, per, previous or _known_subjects(all_pieces[0]))
-    if "respectively" in statement.text.lower():
-        in_turn = _known_subjects(all_pieces[0])
+    first = all_pieces[0]
+    opening = _known_subjects(first) or (
+        _open_subjects(first._replace(after="")) if piece is not first else ()
+    )
+    named, case = _subjects(piece, statement, per, previous or opening)
+    in_turn = _known_subjects(first)
+    is_bare_list = 1 < len(in_turn) == len(all_pieces) and all(
+        _BARE.fullmatch(p.text) for p in all_pieces[1:]
+    )
+    if is_bare_list or "respectively" in statement.text.lower():
         named = (in_turn[all_pieces.index(piece)],) if len(in_turn) == len(all_pieces) else ()
     named = _with_company(named, statement.frames)
-    if not named and not naming.means_all_claims(f"{piece.before} {statement.lead}"):
+    # "Anything under 20" is a threshold for something, never a cap on every claim.
+    if not named and (
+        piece.bound == "under" or not naming.means_all_claims(f"{piece.before} {statement.lead}")
+    ):
         yield Doubt("it does not say what the amount is for")
+        return
+    if named and not naming.topic_of(named[0]) and not _is_surely_spending(statement):
+        yield Doubt("it does not say that the amount limits a claim")
         return
     if len(named) > 1 and per not in (None, "claim", "night") and not _EACH_BY_ITSELF.search(piece.text):
         named = (" and ".join(named),)  # they share one pot
     rule = replace(
         _terms(piece, statement, all_pieces), condition=_condition(piece, statement, case, all_pieces[0])
     )
+    setting = circumstances.setting_in(f"{piece.text}; {statement.lead}")
     for subject in named or (None,):
-        yield Found(
-            replace(rule, subject=subject, per=_settle_period(subject, per, piece)), piece.amount.written
-        )
+        cap = replace(rule, subject=subject, per=_settle_period(subject, per, piece))
+        yield Found(cap, piece.amount.written, setting=setting)
+
+
+def _is_surely_spending(statement: Statement) -> bool:
+    """A subject that the vocabulary lacks may be pay, a prize or a card's limit: the words must settle it."""
+    above = " ; ".join(frame.text for frame in statement.frames if frame.kind != "title")
+    said = f"{statement.text} ; {above}"
+    nearest = f"{statement.text} ; {statement.frames[0].text if statement.frames else ''}"
+    if cue("no_expense").search(nearest):
+        return False
+    return not cue("verb").search(statement.text) or bool(cue("spending").search(said))
 
 
 def _hotel_word(*subjects: str) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from auditcore.model.rules import Condition
 from auditcore.policy import places
+from auditcore.policy.layout.blocks import REAL_QUESTION
 from auditcore.policy.layout.passages import Frame
 from auditcore.policy.quantities import CURRENCY
 from auditcore.policy.recognisers.naming import mentions
@@ -16,6 +17,9 @@ from auditcore.subjects.words import words
 _CODE = r"(?:[a-z]?\d{1,2}|i{1,3}|iv|(?-i:[A-Z])|[b-dx-z])\b"
 _TIER = pattern(r"(?P<scheme>{tier_word})[\ -]?(?P<code>{code})", code=_CODE)
 _GRADE_CODE = pattern(r"(?P<scheme>{grade_word})\ (?P<code>{code})|\b(?-i:[LMEG])\d\b", code=_CODE)
+_GRADE = pattern(
+    r"(?P<kind>{kind_of_staff}\ (?:staff|employees|workers|team\ members|roles)\b|{audience})|{grade}"
+)
 _COSTLY = pattern(r"{costly_place}(?:\ \w+)?\ {place_word}|\b(?:non-?)?metros\b|\bhigh[\ -]cost\b|^metro$")
 _ELSEWHERE = pattern(
     r"""(?:\b(?:all|any)\ )?\b(?:other|standard|remaining|most|regular)\ (?:[\w.]+\ )?{place_word}
@@ -40,7 +44,9 @@ _AND_ABOVE = pattern(r"\ ?(?:\+|{or_more}|{or_less})")
 # Who approves, or whom to ask, is not whom the rule is for.
 _APPROVER = pattern(
     r"""(?:[\w'/+-]+\ ){{0,3}}{approval}(?:\ (?:from|by|of))?(?:\ [\w'/-]+){{0,4}} | \bunless\b.*
-      | \b(?:your|their|a|the|line)\ (?:line\ )?(?:manager|director)\b(?!s|\ level|\ grade)"""
+      | \b(?:your|their|a|the|line)\ (?:line\ )?(?:manager|director)\b(?!s|\ level|\ grade)
+      | {grade}\ (?:(?:must|should|will|have|has)\ )(?:set|agreed|decided|reject|check|review|enforce)
+      | {grade}\ (?:and|or)\ (?:employees|staff)\b | (?:employees|staff)\ (?:and|or)\ {grade}"""
 )
 _HEAD_COUNT = pattern(
     r"""\b(?:(?:groups?|part(?:y|ies))\ of\ )?(?P<more>more\ than\ |over\ )?(?P<count>\d{{1,2}})
@@ -53,14 +59,25 @@ _COMPANY_KEPT = pattern(
 )
 _ALONE = pattern(r"\b(?:alone|solo|by\ yourself|on\ your\ own)\b")
 _CASE = pattern(r"{case}[^,;:()]*")
+_SETTING = pattern(
+    r"""\b(?:if|when|while|whenever|(?:on|for|during)\ (?:an?\ )?(?:overnight|travel\ days?))\b
+        (?:(?!\ (?:is|are)\ (?:{paid}|{ceiling}))[^,;:()])*"""
+)
+_SETTING_CLUES = ("if ", "when", "while", "overnight", "travel day")
 _CONJUNCTION = pattern(r"(?:only\ )?(?:if|when|where|provided|as\ long\ as|after)\b")
 # Makes a routine-sounding condition a real one: "when you work late".
-_UNUSUAL = pattern(r"\d|\b(?:late|not|no|more|longer|less|provided\ by|weekend|hours?|emergency)\b")
+_UNUSUAL = pattern(r"\d|{unusual}")
 _EXCEPTION = pattern(r"{exception}.*")
 _CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
 _MORE_GRADES = pattern(r"\ ?(?:[–,-]|to\b|and\b)")
-_FOREIGN_MONEY = pattern(r"foreign\ (?:currenc|exchange|transaction)")
-_NO_CASE = pattern(r"first[\ -](?:class|aid)|.*{approval}")
+_NO_KIND_OF_TRIP = pattern(r"foreign\ (?:currenc|exchange|transaction)|\b(?:home|here)\ (?:or|and)\ abroad")
+# "If it costs more than 60" and "the first 60" state the limit itself.
+_NO_CASE = pattern(
+    r"""provided$ | (?:for\ the\ )?first[\ -](?:class|aid|time|¤) | .*{approval}
+      | after\ (?!.*\d|that|the\ first|hours|your|dark|midnight|work)
+      | (?:if|when|where|provided|as\ long\ as)\ (?:(?!you\ (?:may|can)|we\ )[\w']+\ ){{1,6}}
+        (?:{over}|{under}|at\ most|within)\ ¤(?:\ (?:a|per)\ \w+)?$"""
+)
 # Where a condition with no comma after it runs into the rule itself.
 _UP_TO_AMOUNT = pattern(r"\ (?:(?:you|we)\ (?:may|can|will)|and\ must|up\ to|{ceiling})\b.*¤.*|\ ?¤.*")
 
@@ -99,10 +116,12 @@ def _place(text: str) -> Condition | None:
 
 
 def _grade(text: str) -> Condition | None:
+    if not any(shape.search(text) for shape in (_GRADE, _GRADE_CODE, cue("everyone_else"))):
+        return None
     text = _APPROVER.sub(" ", text)
     if rest := cue("everyone_else").search(text):
         return Condition(rest[0], "grade", otherwise=True)
-    found = [*_GRADE_CODE.finditer(text)] or [*cue("grade").finditer(text)]
+    found = [*_GRADE_CODE.finditer(text)] or [*_GRADE.finditer(text)]
     if not found:
         return None
     above = _AND_ABOVE.match(text, found[-1].end())
@@ -111,9 +130,14 @@ def _grade(text: str) -> Condition | None:
     return Condition(f"for {shown}", "grade", tuple(each[0].lower() for each in found), open_ended=is_range)
 
 
+def is_kind_of_staff(condition: Condition) -> bool:
+    found = _GRADE.search(condition.text)
+    return condition.about == "grade" and bool(found and found["kind"])
+
+
 def _trip(text: str) -> Condition | None:
     kinds = [kind for kind in ("domestic", "international") if cue(kind).search(text)]
-    if len(kinds) != 1 or _FOREIGN_MONEY.search(text):
+    if len(kinds) != 1 or _NO_KIND_OF_TRIP.search(text):
         return None
     return Condition(f"{kinds[0]} travel", "trip", (kinds[0],))
 
@@ -159,6 +183,18 @@ def frame_conditions(frames: tuple[Frame, ...]) -> list[Condition]:
         # "Manager approval" and "For managers" over a list of duties name no grade.
         if condition.about != "grade" or not cue("paperwork").search(frame.text)
     ]
+
+
+def setting_in(text: str) -> str:
+    """Words such as "when travelling", for a rule in which `conditions_in` found nothing that narrows it."""
+    found = _SETTING.search(text) if any(word in text.lower() for word in _SETTING_CLUES) else None
+    return _UP_TO_AMOUNT.sub("", found[0]).strip() if found and not _NO_CASE.match(found[0]) else ""
+
+
+def supposed(question: str) -> tuple[Condition, ...]:
+    """ "Working late?" stands for "if you are working late"."""
+    is_case = not (REAL_QUESTION.match(question) or ". " in question) and _UNUSUAL.search(question)
+    return conditions_in(f"if {question.rstrip('?')}") if is_case else ()
 
 
 def all_of(conditions: list[Condition] | tuple[Condition, ...]) -> Condition | None:

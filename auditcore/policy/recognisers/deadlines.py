@@ -12,22 +12,24 @@ from auditcore.policy.wording import cue, pattern
 
 # The words straight before a time limit; `_PAST` before a last day.
 _WITHIN = pattern(
-    r"""\b(?:within|inside|in|by|is|of|due|have|has|got|at\ most|up\ to|max|maximum|at\ the\ latest|before
-            |(?:no|not)\ (?:later|more)\ than)\ (?:the\ (?:next\ |first\ )?
-            |a\ (?:period|maximum)\ of\ )?$ | ^$"""
+    r"""\b(?:within|inside|in|by|is|of|due|have|has|got|at\ most|up\ to|max|maximum|latest|before
+            |(?:no|not)\ (?:later|more|older)\ than|less\ than|lapses?|expires?|closes?)
+        \ (?:the\ (?:next\ |first\ )?|a\ (?:period|maximum)\ of\ )?$ | ^$"""
 )
 _PAST = pattern(
     r"\b(?:after|older\ than|more\ than|later\ than|over|beyond|past|exceeding|outside(?:\ of)?)\ (?:the\ )?$"
 )
 _REFUSED = pattern(
     r"""\b(?:will|shall|are|is|do|does|can|must|may)\ ?(?:not|never|no\ longer)\b|\bnot\ (?:be\ )?{paid}
-      | {forbidden}|{unpaid}|\b(?:late|forfeit\w*|void|expired?|held|lapses?)\b"""
+      | {forbidden}|{unpaid}|\b(?:late|forfeit\w*|void|expired?|held|lapses?|stale|time-barred)\b"""
 )
 _MAYBE = pattern(
     r"\b(?:may(?!\ not\ be\ (?:submitted|claimed|filed|made))|might|could|risk|discretion|taxable)\b"
 )
 _HANDING_IN = pattern(
     r"""{handing_in} | \bclaim(?:ed)?\ (?:it|them|within|your|expenses)\b | \bget\ .{{0,30}}\ in\b
+      | \bto\ claim\b | \b(?:reimbursement|expense)\ requests?\b
+      | \brequest\ (?:your\ |a\ )?(?:reimbursement|payment|refund)
       | \bbe\ (?:claimed|made|received|entered|reported|presented|requested|in)\b"""
 )
 # A clock that starts at submission or approval is the payer's.
@@ -36,7 +38,10 @@ _FROM_SUBMISSION = pattern(
         (?:date\ of\ )?{from_submission}"""
 )
 _NOTICE = pattern(r"'?\ (?:in\ advance|before|prior|ahead|notice)")
-_NAMED_LIMIT = pattern(r"\ (?:submission|filing|claims?)\ (?:deadline|window|limit|period)|\ deadline")
+_NAMED_LIMIT = pattern(
+    r"""\ (?:submission|filing|claims?)\ (?:deadline|window|limit|period) | \ deadline
+      | \ (?:time\ )?(?:limit|window)\ (?:on|for)\ (?:claim|submi|expens)"""
+)
 _TO_HAND_IN = pattern(
     r"(?:\ (?:from|after|of)\ [\w\ ]{{1,40}}?)?\ to\ (?:\w+\ and\ )?(?:{handing_in}|claim|get|hand|turn)"
 )
@@ -44,8 +49,13 @@ _FROM_SPENDING = pattern(
     r"\ (?:of|after|from|following)\ (?:(?:the|you|your|a|an|date|of|end|each)\ )*{spent}"
 )
 _AIM = pattern(r"\b(?:to\ be|to\ get|for|to)\ $")
-_CLAIMS = pattern(r"\b(?:submissions?|claims?|expenses|reports?)\b")
+_PAYER = pattern(
+    r"""(?:(?:the|your|line)\ )*(?:{approver}|approvers?|approvals?|account(?:s|ing)|payroll)\b
+      | we\ (?:will|aim|try|usually|normally)\b(?!\ (?:not|only|need))"""
+)
+_CLAIMS = pattern(r"\b(?:submissions?|claims?|expenses|reports?|requests?)\b")
 _OLD = pattern(r"older\ than|\bold\b|anything")
+_OPENS_WITH_AFTER = pattern(r"(?:after|past|beyond)\ $")
 _STATES_LIMIT = pattern(r"\b(?:have|has|got|is)\ $")
 _OPEN_BRACKET = pattern(r"\([^)]{{12,}}$")  # an aside, longer than "(more than"
 _CARD = pattern(r"\b(?:corporate|company|purchasing)\ (?:credit\ )?card")
@@ -63,7 +73,8 @@ def _last_action(text: str) -> str | None:
     """Whose clock runs: the claimant's or the payer's, by the verb nearest the figure."""
     found = [(verb.end(), "claim") for verb in _HANDING_IN.finditer(text)]
     # "To be reimbursed, …" and "submit for payment" name the aim, not the action.
-    verbs = (verb.start() for verb in cue("paying").finditer(text))
+    # With a capital it names a form or a menu.
+    verbs = (v.start() for v in cue("paying").finditer(text) if not (found and v[0].istitle() and v.start()))
     found += [(start, "pay") for start in verbs if not _AIM.search(text, max(0, start - 8), start)]
     return max(found)[1] if found else None
 
@@ -75,12 +86,16 @@ def _action(before: str, after: str, statement: Statement) -> str | None:
         return "claim"
     if own := _last_action(before):
         return own
+    labels = [frame.text for frame in statement.frames if frame.kind == "label"]
+    if any(_PAYER.match(text) and not _HANDING_IN.search(text) for text in (before, *labels)):
+        return "pay"
     opens_sentence = len(before.split()) < 2 and _HANDING_IN.search(after)
     if opens_sentence or _FROM_SPENDING.match(after) or _CLAIMS.search(before):
         return "claim"
     if cue("verb").search(before) and not _STATES_LIMIT.search(before):
         return None
-    for frame in statement.frames[:3]:
+    # A row's name says whose clock it is; its column may say only "Deadline".
+    for frame in sorted(statement.frames[:3], key=lambda frame: frame.kind != "label"):
         if frame.kind != "title" and (said := _last_action(frame.text)):
             return said
         if cue("deadline_title").search(frame.text):
@@ -93,6 +108,8 @@ def _deadline(span: Span, before: str, statement: Statement) -> Iterator[Reading
     after = text[span.end :]
     if _is_other_clock(before, after) or span.value < 1 or span.value % 1:
         return
+    if cue("where_possible").search(before[-30:]) and len(figures(text).periods) > 1:
+        return  # "ideally within a week, and within a month at most"
     is_within = _WITHIN.search(before) or _NAMED_LIMIT.match(after)
     action = _action(before, after, statement) if is_within else None
     if action == "pay":
@@ -114,7 +131,12 @@ def _is_other_clock(before: str, after: str) -> bool:
 def _is_cut_off(before: str, statement: Statement) -> bool:
     """Whether claims past the figure are refused: surely, and not only perhaps."""
     text = statement.text
-    is_claim = cue("submitting").search(before) or _OLD.search(text)
+    leads = " ".join(frame.text for frame in statement.frames[:1])
+    is_claim = (
+        cue("submitting").search(f"{leads} {before}" if _PAST.match(before) else before)
+        or _OLD.search(text)
+        or _OPENS_WITH_AFTER.match(before)
+    )
     is_sure = _REFUSED.search(f"{text} {statement.lead}") and not _MAYBE.search(text)
     return bool(_PAST.search(before) and is_claim and is_sure and not _OPEN_BRACKET.search(before))
 

@@ -58,12 +58,12 @@ def read_receipt_fields(statement: Statement) -> Iterator[Reading]:
     text = statement.text
     shown = MUST_SHOW.search(text)
     wanted = text[shown.end() :] if shown else text if MUST_SHOW.search(statement.lead) else ""
-    if cue("where_possible").search(text) or _CONDITIONAL.search(wanted) or WAIVED.search(text):
+    if cue("where_possible").search(text) or _CONDITIONAL.search(wanted):
         return
     is_required = cue("demand").search(text) or IMPERATIVE.match(text)
     wanted += " itemised" if is_required and _ITEMISED.search(text) else ""
     fields = [field for field in _RECEIPT_FIELDS if cue(f"field_{field}").search(wanted)]
-    if not fields:
+    if not fields or WAIVED.search(text):
         return
     amounts = figures(text).amounts
     value = amounts[-1].value if amounts else None

@@ -38,23 +38,42 @@ _BUILT_IN = pattern(
 )
 # What a question asks about: "Can I claim …?", "Is … covered?"
 _ASKS_FOR = pattern(
-    r"""\b(?:claim(?:\ for)?|expense|reimburse|cover|pay\ for|about)\ (?P<what>.+)
+    r"""\b(?:claim(?:\ for)?|expense|reimburse|cover|pay(?:\ for)?|about)\ (?P<what>.+)
       | \b(?:is|are)\ (?P<it>.+)\ (?:{paid}|{permitted})"""
 )
-_NO = pattern(r"(?:no|nope|never|n|not\ ever)(?:$|\b[,.!]?\ (?=sorry|never|unless|except|not\b|\())")
+_NO = pattern(
+    r"""(?:(?:sorry|sadly|unfortunately),?\ )?
+        (?:no|nope|never|n|not\ ever|(?:afraid|absolutely|definitely)\ not|(?:it|we|you)\ \w+\ ?not)
+        (?:$|\b[,.!]?\ (?=sorry|never|unless|except|not\b|\())"""
+)
 # After "Parking is paid, but": "fines are not", "not fines".
-_IS_NOT = pattern(r"(?P<what>.+)\ (?:is|are|will)\ not(?:\ be)?|(?:not|never)\ (?:for\ )?(?P<it>.+)")
+_IS_NOT = pattern(
+    r"""(?P<what>.+)\ (?:is|are|will)\ not(?:\ be)?
+      | (?:(?:also\ )?not|never|(?:nor|neither)\ (?:can|is|are|do\ we\ {pay}))\ (?:for\ )?(?P<it>.+)"""
+)
 # "Excluded items include …"
 _LISTS = pattern(
     r"(?P<title>.{{0,60}}?)\ (?:includes?|are)(?:,?\ but\ (?:is\ |are\ )?not\ limited\ to,?)?:?\ (?P<what>.+)"
 )
 _LIST_FOLLOWS = pattern(r"(?::|\binclud\w+|\bare\b)\ (?P<what>.+)")
 # The things come first: "Alcohol we do not pay for".
-_WE_DO = pattern(r"(?:^|,?\ )(?:which\ |that\ )?(?:we|you|the\ \w+)\ (?:do|does|will|can|may)\ ?$")
+_WE_DO = pattern(
+    r"(?:^|,?\ )(?:which\ |that\ )?(?:we|you|the\ \w+)\ (?:do|does|will|can|may)\ ?$|\ (?:is|are)\ $"
+)
 _MAIN_CLAUSE_END = pattern(r"\(|\b(?:that|which|who|if|when|where|unless|except|even|because|as)\b|\ [–—-]\ ")
 # An item under "Do not:"
 _BUYING = pattern(r"^(?:claim|expense|submit|buy|charge)(?:\ for)?\ (?!claims?\b|reports?\b)")
 _OPENING = pattern(r"(?:if|when|where|for|on|during|while|as|because|since)\b[^,]*,\ ")
+# "Not paid in cash", "not paid until June": the thing itself is paid.
+_MANNER = pattern(
+    r"""\ ?(?:for\ |out\ )?(?:until|directly|up-?front|in\ advance|automatically|via|in\ cash
+        |(?:by|with|using)\ (?:cash|che(?:ck|que)|paypal|wire|bank|(?:an?|your)\ personal))\b"""
+)
+_PAYING_WITH = pattern(
+    r"\b(?:with|using)\ (?:an?|your)\ (?:own|personal)\ (?:credit\ )?card$|\b(?:directly|up-?front)$"
+)
+_REASON = pattern(r",?\ (?:because|since|as\ (?:we|it|they|these|this|you))\b.*")
+_THEIR = pattern(r"(?:(?:{every}|of)\ )*(?:their|his|her)\b")
 _UNAUTHORISED = pattern(r"(?:un|non-?)(?:authori[sz]ed|approved)\ ")
 _CATCH_ALL = pattern(r",?\ (?:and|or)\ (?:any\ )?(?:other|anything)\b.*")
 _LONGEST_SUBJECT = 8  # words
@@ -75,11 +94,14 @@ def read_exclusions(statement: Statement) -> Iterator[Reading]:
     text = statement.text
     yield from _left_out(statement)
     refused, refuses = IS_REFUSED.search(text), REFUSES.search(text)
-    if refuses and (not refused or refuses.start() < refused.end()):
+    if statement.frames and statement.frames[0].kind == "question" and _NO.match(text):
+        yield from _answered_no(statement)
+    elif refuses and (not refused or refuses.start() < refused.end()):
         lead = text[: refuses.start()]
-        what = _ARE.sub("", text[refuses.end() :].strip(" :"))
+        what = _ARE.sub("", text[refuses.end() :].strip(" :")).removeprefix("yourself")
+        opening = found[0] if (found := _OPENING.match(lead)) else ""  # "If you stay on, we do not pay…"
         if what or not text.endswith(":"):
-            yield from _exclude(what or _WE_DO.sub("", lead), "", statement, lead=lead)
+            yield from _exclude(opening + what if what else _WE_DO.sub("", lead), "", statement, lead=lead)
     elif refused:
         what, rest = text[: refused.start()], text[refused.end() :]
         if _POINTS_ON.search(what) and (listing := _LIST_FOLLOWS.search(rest)):
@@ -114,7 +136,7 @@ def _answered_no(statement: Statement) -> Iterator[Reading]:
     if not statement.frames or cue("paperwork").search(statement.frames[0].text):
         return
     above, *others = statement.frames
-    rest = statement.text.partition(" ")[2]
+    rest = _NO.sub("", statement.text, count=1)
     if above.kind == "question" and (asked := _ASKS_FOR.search(above.text.rstrip("?"))):
         yield from _exclude(asked["what"] or asked["it"], rest, statement)
     elif above.kind == "column" and others and cue("allowing").search(above.text):
@@ -128,14 +150,16 @@ def _listed(statement: Statement, frame: Frame) -> Iterator[Reading]:
     labels = [f for f in statement.frames[: statement.frames.index(frame)] if f.kind == "label"]
     is_prose = has_verb(_MAIN_CLAUSE_END.split(text)[0])
     if labels and not statement.earlier:
-        text = labels[0].text if is_prose else f"{labels[0].text}: {text}"
+        column = statement.frames[0]
+        is_remark = is_prose or (column.kind == "column" and "example" not in column.text.lower())
+        text = labels[0].text if is_remark else f"{labels[0].text}: {text}"
     elif is_prose or (statement.earlier and not statement.listed and has_verb(statement.earlier[0])):
         yield from _private_things(statement)
         return
     lead = frame.text if frame.kind == "lead" else ""
-    exception = circumstances.exception_in(statement.text if is_prose else "") or circumstances.exception_in(
-        lead
-    )
+    exception = circumstances.exception_in(
+        statement.text if text != statement.text else ""
+    ) or circumstances.exception_in(lead)
     yield from _exclude(_BUYING.sub("", text), exception, statement, lead=lead)
 
 
@@ -150,6 +174,10 @@ def _exclude(
         if not cue("receipt").search(f"{what} {rest}") or cue("twice").search(what):
             yield Understood(enforced=True)
         return
+    if _MANNER.match(rest) or _MANNER.match(what) or _PAYING_WITH.search(what):
+        yield Doubt("it is about how or when to pay, which a packet does not show")
+        return
+    what = _REASON.sub("", what)
     if (catch_all := _CATCH_ALL.search(what)) and not naming.mentions(catch_all[0]):
         what = what[: catch_all.start()]  # "…or other costs without a purpose" qualifies only itself
     what, exception, narrowing = _provisos(what, rest)
@@ -157,6 +185,8 @@ def _exclude(
         exception = exception or f"only {hedge[0].lower()}"
     if not what or _PRONOUN.fullmatch(what):
         what = _antecedent(statement)
+    if _THEIR.match(what) and (who := cue("companion").search(" ".join(statement.earlier[:1]))):
+        what = f"expenses for {who[0]}"  # "bring your partner, but their flights are on you"
     for thing in things(what):
         is_clear = thing and ((thing.topic and not thing.is_ordinary) or "personal" in thing.name)
         if thing is None or (known_only and not is_clear):
@@ -215,10 +245,11 @@ def _without_refusal(statement: Statement) -> Iterator[Reading]:
         yield from _exclude(listing["what"], "", statement)
     elif _NO.match(text):
         yield from _answered_no(statement)
-    elif not is_other_rule and (bare := _NO_THING.fullmatch(text)):
-        yield from _exclude(bare["what"], bare["rest"] or "", statement, known_only=bare["rest"] is None)
     elif after_payment and not is_other_rule and (short := _IS_NOT.fullmatch(text)):
-        yield from _exclude(short["what"] or short["it"], "", statement, known_only=True)
+        is_echo = short["what"] or text.lower().startswith(("nor ", "neither "))
+        yield from _exclude(short["what"] or short["it"], "", statement, known_only=not is_echo)
+    elif not is_other_rule and (bare := _NO_THING.fullmatch(text)) and not has_verb(bare["what"]):
+        yield from _exclude(bare["what"], bare["rest"] or "", statement, known_only=bare["rest"] is None)
     elif (only := _ONLY_IF.search(text)) and not any(figures(text)):
         yield from _allowed_only(text[: only.start()], only["when"])
     elif frame := refusing_frame(statement):
@@ -234,7 +265,8 @@ def _provisos(what: str, rest: str) -> tuple[str, str, str]:
     narrowing = "" if rest.startswith(("-", "–", "—", ":")) else rest
     if opening := _OPENING.match(what):
         what = what[opening.end() :]
-        narrowing = opening[0].strip(" ,") if circumstances.conditions_in(opening[0]) else narrowing
+        if opening[0].lower().startswith("if ") or circumstances.conditions_in(opening[0]):
+            narrowing = opening[0].strip(" ,")
     return what, exception, narrowing
 
 

@@ -12,6 +12,7 @@ from auditcore.policy.wording import pattern
 _DISTANCE_BAND = pattern(
     r"\b(?:first|over|above|beyond|up\ to|after)\ [\d,.]+\ (?:\w+\ )?(?:miles|km|kilomet\w+)"
 )
+_EXTRA = pattern(r"\ban?\ (?:extra|additional|further)\ $")
 _THREE_PLACES = re.compile(r"\d[.,]\d{3}")
 _HIGHEST_RATE = 50  # in any currency; more is a sum, not a rate
 _HIGHEST_BARE_RATE = 3
@@ -26,7 +27,11 @@ def distance_unit(piece: Piece, statement: Statement, all_pieces: list[Piece]) -
     if piece.bound in ("over", "at least") or any(m.topic != "mileage" for m in naming.mentions(piece.text)):
         return None
     around = [other.text for other in all_pieces] + [frame.text for frame in statement.frames[:3]]
-    return next(filter(None, map(units.distance_unit, around)), None)
+    if shared := next(filter(None, map(units.distance_unit, around)), None):
+        return shared
+    # Small change under "First 10,000 miles" is a rate.
+    band = _DISTANCE_BAND.search(" ".join(around)) if piece.amount.value < _HIGHEST_BARE_RATE else None
+    return None if band is None else "mile" if "mile" in band[0].lower() else "km"
 
 
 def is_bare_rate(piece: Piece, statement: Statement) -> bool:
@@ -41,6 +46,8 @@ def read_mileage(piece: Piece, statement: Statement, per: Per | None, first: Pie
     found = [*circumstances.conditions_in(piece.text), *circumstances.frame_conditions(statement.frames)]
     if band := _DISTANCE_BAND.search(" ".join([piece.text, *(frame.text for frame in statement.frames[:2])])):
         found.insert(0, Condition(band[0], "case"))
+    elif extra := _EXTRA.search(piece.before):
+        found.append(Condition(f"as {extra[0].strip()} rate", "case"))
     value = piece.amount.value
     if value > _HIGHEST_RATE and _THREE_PLACES.fullmatch(piece.amount.written):
         value /= 1000  # "1.125" a mile has no thousands

@@ -37,9 +37,11 @@ _PHRASE_END = pattern(
            |allowed|costing|totall?ing|worth|valued|made|incurred|purchased|bought|always|regardless
             |reimbursable)\b(?!-)"""
 )
-_WITH_COMPANY = pattern(r"(?:{with_company}\ (?:an?\ |the\ |your\ )?|\(|[,–—-]\ )(?P<who>\w+)")
+_WITH_COMPANY = pattern(r"(?:(?:{with_company}|(?<=s\ )to)\ (?:an?\ |the\ |your\ )?|\(|[,–—-]\ )(?P<who>\w+)")
+_NOUN_BEFORE = pattern(r"\b(?:an?|my)\ (?:\w+-\w+\ )?$")  # "a fine" is no adjective
 _AMBIGUOUS = frozenset(listed("ambiguous"))
 _NEVER = frozenset(listed("never_topics"))
+_NO_SINGULAR = frozenset(listed("no_singular"))
 _ORDINARY = frozenset(listed("ordinary_topics"))
 _VAGUE_TOPICS = ("travel", "per diem")
 _LONGEST_NAME = 4  # words
@@ -58,7 +60,7 @@ def tidy(phrase: str) -> str:
     kept = (
         re.sub(r"[^\w -]|_", " ", phrase.lower().replace("&", " and ").replace("'s", "")).strip(" -").split()
     )
-    return " ".join([*kept[:-1], singular(kept[-1])]) if kept else ""
+    return " ".join([*kept[:-1], *(word if word in _NO_SINGULAR else singular(word) for word in kept[-1:])])
 
 
 def is_ordinary(topic: str) -> bool:
@@ -78,7 +80,8 @@ def mentions(text: str) -> tuple[Mention, ...]:
         alone = (
             len(tokens) <= 2 or cue("limit_word").match(text, end + 1) or text[end : end + 1] in ("/", ",")
         )
-        if name in _NEVER or (name in _AMBIGUOUS and text[start:end].lower() == name and not alone):
+        is_noun = alone or _NOUN_BEFORE.search(text, max(0, start - 20), start)
+        if name in _NEVER or (name in _AMBIGUOUS and text[start:end].lower() == name and not is_noun):
             continue
         mention = Mention(topic, tidy(text[start:end]), start, end)
         if found and text[found[-1].end : start] == " ":
@@ -137,6 +140,7 @@ def names(text: str, group: list[Mention]) -> tuple[str, ...]:
         name = mention.name
         if mention.topic == "hotel":
             name = next((w for w in name.split() if w in ("hotel", "lodging", "accommodation")), name)
+            name = name.replace("accomodation", "accommodation")
         elif words(text[: mention.start])[-1:] == ("airport",):
             name = f"airport {name}"
         hosted = company and {"meal", "entertainment", "gift"}.intersection(lineage(mention.topic))
@@ -173,7 +177,8 @@ def open_name(text: str) -> str | None:
     phrase = strip_trailing(first_phrase(text)[0])
     if not 0 < len(phrase.split()) <= _LONGEST_NAME or cue("not_a_thing").search(phrase):
         return None
-    return tidy(phrase) if not FILLER.issuperset(words(phrase)) else None
+    is_word = len(phrase) > 1  # not the "F" of "F4"
+    return tidy(phrase) if is_word and not FILLER.issuperset(words(phrase)) else None
 
 
 def means_all_claims(text: str) -> bool:

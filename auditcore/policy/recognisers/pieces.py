@@ -11,7 +11,7 @@ Bound = Literal["over", "at least", "under", "at most", "none"]
 
 _GAP = r"""(?:\ (?:a|an|the|total|sum|amount|value|cost|maximum|limit|cap|threshold|of|about
         |approximately)\b)*\ ?$"""
-_OVER = pattern(r"(?:{over}|>){gap}", gap=_GAP)
+_OVER = pattern(r"(?:(?!(?<=[\ds]\ and\ )above){over}|>){gap}", gap=_GAP)  # not "grade 4 and above"
 _AT_LEAST = pattern(r"(?:{at_least}|>=|=>|≥){gap}", gap=_GAP)
 _UNDER = pattern(r"(?:{under}|<){gap}", gap=_GAP)
 _AT_MOST = pattern(

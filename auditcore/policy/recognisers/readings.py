@@ -12,6 +12,7 @@ class Found(NamedTuple):
     # "cut-off": a last day, beside which an earlier deadline is no conflict.
     # "passing": a mention ("attach your receipts") that gives way to a threshold.
     manner: Literal["plain", "waiver", "special", "cut-off", "passing"] = "plain"
+    setting: str = ""  # a condition that any such claim meets: "when away overnight"
 
 
 class Doubt(NamedTuple):

@@ -20,9 +20,14 @@ _UNPAID_WITHOUT = pattern(
             \ (?:[\w-]+\ ){{0,3}}(?!(?:\w+\ )?documentation){receipt}
       | \b(?:without|with\ no|lacking|lacks?|missing|not\ (?:supported|accompanied)\ by|there\ is\ no)
             \ (?:\w+\ ){{0,3}}{receipt}.*(?:\b(?:not|cannot|held|hold|returned|unpaid)\b|{forbidden}|{unpaid})
+      | (?:\bunreceipted|\bmissing\ (?:or\ \w+\ )?{receipt}).*(?:\bnot\b|{forbidden}|{unpaid}|\b(?:0|zero)\b)
       | \bno\ {receipt},?\ (?:means\ |=\ )?no\b
       | \b(?:only\ (?:\w+\ ){{0,3}}(?:with|against)|on\ (?:production|presentation)\ of)
             \ (?:\w+\ ){{0,3}}{receipt}"""
+)
+# Every waiver and every such refusal has one of these; looking first spares compiling their patterns.
+_NEGATIVE = pattern(
+    r"\bno|never|\bun|without|lack|missing|only|optional|waived|exempt|production|presentation"
 )
 _SMALLER = pattern(r"\b(?:small\w*|below|under|less|lower)\b")
 _NO_NEED = pattern(r"\b(?:not|no)\ (?:need|require)|\bnone\b")
@@ -39,10 +44,28 @@ _NOT_A_DEMAND = pattern(
       | ^(?:if|when|once|after)\b | \?$ | \b(?:should|to|will|must)\ invoice\b | \bwith\ receipts$
             | \brequirements\b"""
 )
-_REAL_RECEIPT = pattern(r"receipt|invoice|supporting|attachment|proof|bill|folio")
+_REAL_RECEIPT = pattern(r"receipt|invoice|supporting|attachment|proof|bill|folio|slip")
 _BESIDE_THRESHOLD = pattern(r"\b(?:above|over|exceeding|under|below)\ (?:this|that|the)\b")
 # A lead-in or heading over the claims that need one.
 _ASKS_FOR_LIST = pattern(r"\breceipts?\b.*(?:\bfor|{demand}):?$|{demand}.*\breceipts?\b")
+_REQUIRED_FOR = pattern(
+    r"\b(?:(?:is|are)\ (?:required|needed|mandatory)|(?:must|shall)\ be\ {supplying})\ (?:for|with|to)\b"
+)
+# Firm, whatever the sentence goes on to say.
+_FOR_ALL = pattern(
+    r"""(?:we|you)\ (?:must\ \w+|need|require)\ (?:\w+\ ){{0,2}}{receipt}
+        \ for\ (?:all|every|each)[^,]{{0,25}},"""
+)
+# A supplier's invoice and the reclaiming of tax are no part of a claim.
+_ABOUT_BILLING = pattern(
+    r"""{tax}\ (?:can|is|may)
+      | (?!.*(?:receipt|attach|original|\btax|support|accompan|proof|cop(?:y|ies)|without|{every}))
+        .*(?:\binvoices?\ (?:\w+\ ){{1,2}}(?:sent|addressed|emailed|paid)
+            |\b(?:on|in)\ (?:\w+\ ){{1,2}}invoice)
+      | (?:vendors?|suppliers?)\ (?:must|should|shall|need)"""
+)
+_IS_NO_RECEIPT = pattern(r"(?<!there)\ is\ no\ receipt$")
+_NO_DEMAND = pattern(r"\bsubject\ to\b|\bnot\ {demand}")
 _SAYS_REQUIRED = pattern(r"always\ |required|mandatory|needed|attach\ ")
 _NOT_REQUIRED_FOR = pattern(r"not\ (?:required|needed)\ for")
 _ALLOWANCES = ("per diem", "mileage")
@@ -51,8 +74,8 @@ _OPENS_LIST = pattern(r"\bfor(?:\ the\ following[\w\ ]*)?:$")
 
 def read_receipts(statement: Statement) -> Iterator[Reading]:
     text = statement.text
-    is_waived = WAIVED.search(text) and not (_UNPAID_WITHOUT.search(text) and not cue("demand").search(text))
-    amounts = figures(text).amounts
+    is_waived = cue("receipt").search(text) and _is_waived(text)
+    amounts = [amount for amount in figures(text).amounts if amount.value]
     # With an amount it is a threshold, unless the amount is an allowance that needs no receipt.
     if amounts and not (is_waived and any(m.topic in _ALLOWANCES for m in naming.mentions(text))):
         return
@@ -64,23 +87,34 @@ def read_receipts(statement: Statement) -> Iterator[Reading]:
         yield from _demand(statement)
 
 
+def _is_waived(text: str) -> bool:
+    if not _NEGATIVE.search(text) or not WAIVED.search(text) or _IS_NO_RECEIPT.search(text):
+        return False
+    return bool(cue("demand").search(text)) or not _UNPAID_WITHOUT.search(text)
+
+
 def _is_demand(statement: Statement) -> bool:
     text = statement.text
     if _OPENS_LIST.search(text):
         return False
-    if _UNPAID_WITHOUT.search(text):
+    if _ABOUT_BILLING.match(text):
+        return False
+    if _NEGATIVE.search(text) and _UNPAID_WITHOUT.search(text):
         return not _MAYBE.search(text) and not cue("twice").search(text)
+    if _FOR_ALL.match(text):
+        return not cue("where_possible").search(text)
     if (_NOT_A_DEMAND.search(text) and not IMPERATIVE.match(text)) or cue("where_possible").search(text):
         return _finishes_demand(statement) and text.lower().endswith("with receipts")
     shows = MUST_SHOW.search(text) and not IMPERATIVE.match(text) and cue("receipt").search(text[:20])
     if (
-        shows
+        (shows and not _REQUIRED_FOR.search(text) and not _finishes_demand(statement))
         or _ABOUT_THE_PAPER.search(text)
         or not _REAL_RECEIPT.search(text)
         or cue("receipt_trouble").search(text)
     ):
         return False
-    return bool(cue("demand").search(text) or IMPERATIVE.match(text)) or _finishes_demand(statement)
+    is_demanded = cue("demand").search(_NO_DEMAND.sub("", text))
+    return bool(is_demanded or IMPERATIVE.match(text)) or _finishes_demand(statement)
 
 
 def _demand(statement: Statement) -> Iterator[Reading]:
@@ -109,7 +143,10 @@ def _waiver(statement: Statement) -> Iterator[Reading]:
         return
     scope = scope_of(text, statement)
     allowances = [m.name for m in naming.mentions(text) if m.topic in _ALLOWANCES]
-    subjects = allowances or [subject for subject in scope.subjects if subject] or earlier_subjects(statement)
+    named = [subject for subject in scope.subjects if subject]
+    # Beside an allowance, other topics are waived only where they are listed with it.
+    subjects = named if set(allowances) <= set(named) else allowances
+    subjects = subjects or list(earlier_subjects(statement))
     if not subjects or (not allowances and circumstances.conditions_in(text)):
         yield Doubt("it waives receipts in a case that the audit cannot tell")
         return
@@ -126,6 +163,9 @@ def _under_receipt_heading(statement: Statement) -> Iterator[Reading]:
     above = statement.frames[0] if statement.frames else None
     if not above or not (statement.listed or above.kind == "question"):
         return
+    if above.kind == "label" and _SAYS_REQUIRED.match(text) and naming.frame_subjects(above):
+        # "Hotels: always required", under the heading "Receipts".
+        above = next(iter(statement.frames[1:]), above)
     if not cue("receipt").search(above.text) or MUST_SHOW.search(above.text):
         return
     opening = naming.first_phrase(text)[0]
@@ -155,4 +195,5 @@ def _finishes_demand(statement: Statement) -> bool:
     """ "Original receipts" under "Each claim needs:", or "Receipts for all expenses" by itself."""
     text = statement.text
     names_it = cue("receipt").search(" ".join(text.split()[:6])) and not cue("verb").search(text)
-    return bool(names_it and (naming.means_all_claims(text) or cue("demand").search(statement.lead)))
+    asked = cue("demand").search(statement.lead) or IMPERATIVE.match(statement.lead)
+    return bool(names_it and (naming.means_all_claims(text) or asked))

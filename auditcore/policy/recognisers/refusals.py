@@ -9,12 +9,14 @@ from auditcore.policy.wording import cue, pattern
 
 _ADVERB = r"""(?:(?:\w+ly|also|ever|always|all|both|therefore|still|considered|deemed|treated\ as|an?
         |in\ general)\ )*"""
-BE = r"(?:(?:is|are|will|shall|may|must|can|should|would|do|does|remains?|counts?\ as)\ ?)"
+BE = r"(?:(?:is|are|will|shall|may|must|can|should|would|do|does|remains?|falls?|comes?|counts?\ as)\ ?)"
 # "… is not reimbursed", "… are prohibited", "never covered"
 IS_REFUSED = pattern(
     r"""(?:^|\ ){be}?{adverb}(?:not|never|no\ longer|under\ no\ circumstances)\ {adverb}(?:to\ )?
         (?:be\ |get\ )?
-            {adverb}(?:{paid} | (?P<not_permitted>{permitted}) | qualify | something\ we\ \w+(?:\ for)?
+            {adverb}(?:{paid} | (?P<not_permitted>{permitted}) | qualify
+                       | belong\ (?:on|in)\ \w+\ (?:expense\ )?\w+ | count\ as\ (?:an?\ )?(?:\w+\ )?expenses?
+                       | (?:something|things)\ (?:we|you\ can|the\ \w+)\ \w+(?:\ for)?
                        | (?:valid\ |legitimate\ )?business\ (?:expense|cost)s?)
       | \ {be}{adverb}(?:be\ )?{adverb}(?:at\ |for\ )?(?:the\ |your\ |their\ )?(?:\w+'s\ )?
             (?:{unpaid} | (?P<forbidden>{forbidden})
@@ -27,13 +29,18 @@ IS_REFUSED = pattern(
 )
 # "we do not pay for …", "no reimbursement for …", "you pay for your own …"
 REFUSES = pattern(
-    r"""(?: \b(?:not|never|cannot|no\ longer|unable\ to)\ {adverb}(?:(?:able|allowed|permitted)\ to\ )?
+    r"""(?: (?<!\byou\ do\ )(?<!ees\ do\ )(?<!ants\ do\ )  # whoever does not pay gets it free
+            \b(?:not|never|cannot|no\ longer|unable\ to)\ {adverb}(?:(?:able|allowed|permitted)\ to\ )?
           | \b(?:under|in)\ no\ (?:circumstances?|case|event)\ (?:\w+\ ){{1,4}}? )
             {pay}(?:\ or\ {pay})?(?:\ (?:you|employees|staff)\ for|\ for)?
       | \bno\ (?:reimbursement|payment|claims?)\ (?:(?:is|are|(?:will|shall|may|can)\ be)\ \w+\ )?
             (?:for|in\ respect\ of|towards?)
+      | \bha(?:s|ve)\ no\ budget\ for
+      | \b(?:bears?|pays?|accepts?|meets?)\ no\ (?:part\ of|(?:liability|responsibility)\ for)
+      | \b(?:not|never)\ put(?=\ .{{1,60}}\ (?:on|through)\ (?:your\ |an?\ )?(?:expenses|claim))
       | \b(?:reimbursement|payment)\ (?:is|will|shall)\ not\ (?:be\ )?\w+\ for
-      | \b(?:funds|money|cards?|budgets?)\ (?:\w+\ not|cannot|\w+\ never)\ be\ (?:used|spent)
+      | \b(?:funds|money|cards?|budgets?|stipend|allowance|benefit|it)
+            \ (?:\w+\ not|cannot|\w+\ never)\ be\ (?:used|spent)
             \ (?:for|on|to\ (?:buy|purchase|pay\ for|cover))
       | \bresponsible\ for\ (?:paying\ (?:for\ )?)?(?=(?:\w+\ ){{0,3}}(?:fines|tickets|penalt))
       | \b(?:you|employees)\ (?:must\ |should\ |will\ )?(?:pay(?:\ for)?|cover)
@@ -45,7 +52,9 @@ FROM_A_LIMIT = pattern(
     r"""\ ?(?:by|in|under|from|towards?|against)\ (?:the\ |this\ |these\ |your\ )?(?:\w+\ )?
         (?:per\ diem|{limit_word})"""
 )
-_DO_NOT = pattern(r"do\ not|never|no|not\ ok(?:ay)?|what\ not\ to\ \w+")
+_DO_NOT = pattern(
+    r"do\ not|never|no|not\ ok(?:ay)?|what\ not\ to\ \w+|(?:and\ )?what\ (?:\w+\ ){{0,2}}(?:can)?not"
+)
 # "Allowed and not allowed" heads both kinds.
 _AND_WHAT = pattern(r"(?:\band|\bor|\bvs\.?|&|/)\ ?(?:what\ \w+\ ?\w*\ ?)?$")
 # "Not paid, except:" heads what is paid.

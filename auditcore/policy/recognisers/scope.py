@@ -9,7 +9,8 @@ from auditcore.policy.wording import cue, pattern
 
 _EXEMPT = pattern(
     r"""\b(?:other\ than|except(?:\ for|ing)?|excluding|apart\ from|with\ the\ exception\ of|but\ not
-        |save\ for|besides|aside\ from)\ (?P<what>[^;:()]*?)(?=,?\ (?:{verb}|which)|[;:()]|$)"""
+        |(?<=thing\ )but|save\ for|besides|aside\ from)\ (?P<what>[^;:()]*?)(?=,?\ (?:{verb}|which)|[;:()]|$)
+      | [(,]\ ?(?P<it>[\w\ -]{{1,40}})\ (?:excepted|aside|(?:is|are)\ exempt)\b"""
 )
 _FOR = pattern(r"\bfor\ (?=[a-z])")
 _POINTS_BACK = pattern(r"\b(?:it|them|these|those|this|that|such|they)\b|^(?:requires?|needs?|must|is|are)\b")
@@ -19,12 +20,15 @@ _NOT_A_PURCHASE = pattern(
         |team|policy|end|completion)\b|\b(?:by|via|through|in|using)\ (?:the|our|your)\ [\w\ -]{{0,30}}"""
 )
 _NO_NAME = pattern(
-    r"""{approval}|{receipt}|{demand}|{supplying}|{grade}|{currency}
+    r"""{approval}|{receipt}|\bproof\b|{demand}|{supplying}|{grade}|{approver}|\bofficer\b|{currency}
       | \b(?:original|prior|written|must|small\w*|larg\w*|tax|audit|records?)\b""",
     currency=CURRENCY,
 )
 # "Every expense" leaves its section behind; "any item" is one of the section's items.
 EVERY_CLAIM = pattern(r"{every}\ (?:\w+\ ){{0,2}}(?:expense|claim|reimbursement|expenditure|transaction)")
+# After these, the opening words are likelier a verb than a thing: "talk to", "hang on".
+_AFTER_VERB = pattern(r"(?:to|on|with|by|before|after|if|when|from\ (?:your|the))\b|,\ (?:we|you|{every})")
+_ANY_TRIP = pattern(r"(?:(?:{every}|an?)\ )?trips?\ ")
 _GENERAL = pattern(r"(?:(?:{general_kind}|{all_claims})\ ?)+")
 
 
@@ -37,8 +41,8 @@ class Scope(NamedTuple):
 def _open_subject(text: str) -> str | None:
     starts = [0, *(found.end() for found in _FOR.finditer(text))]
     for start in starts[:4]:
-        phrase, _ = naming.first_phrase(text[start:])
-        name = naming.open_name(phrase)
+        phrase, rest = naming.first_phrase(text[start:])
+        name = naming.open_name(phrase) if start or not _AFTER_VERB.match(rest) else None
         if name and not _NO_NAME.search(phrase) and not cue("not_a_purchase").search(name):
             return None if _GENERAL.fullmatch(name) else name
     return None
@@ -48,13 +52,15 @@ def scope_of(text: str, statement: Statement, *, open_ended: bool = True) -> Sco
     """From the words themselves, else from the label, lead-in or heading above them."""
     exempt: tuple[str, ...] = ()
     if found := _EXEMPT.search(text):
-        exempt = tuple(mention.name for mention in naming.mentions(found["what"]))
+        exempt = tuple(mention.name for mention in naming.mentions(found["what"] or found["it"] or ""))
         text = text.replace(found[0], " ") if exempt else text
     text = _NOT_A_PURCHASE.sub(" ", text)
     says_all = naming.means_all_claims(text)
     for group in naming.groups(text, strict=True)[:1]:
         if not (says_all and group[0].topic == "travel" and len(group) == 1):
             return Scope(naming.names(text, group), exempt)
+    if _ANY_TRIP.match(text):
+        return Scope(("travel",), exempt)
     if open_ended and not says_all and (name := _open_subject(text)):
         return Scope((name,), exempt)
     labels = tuple(frame for frame in statement.frames if frame.kind in ("label", "column"))
@@ -69,6 +75,6 @@ def scope_of(text: str, statement: Statement, *, open_ended: bool = True) -> Sco
 def earlier_subjects(statement: Statement) -> tuple[str, ...]:
     """What the sentences before it in the paragraph were about."""
     for text in statement.earlier:
-        if found := naming.groups(text, strict=True):
+        if found := naming.groups(cue("giving_examples").split(text)[0], strict=True):
             return naming.names(text, found[0])
     return ()

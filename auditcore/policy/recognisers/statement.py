@@ -33,6 +33,8 @@ _TWICE = pattern(r"{twice}(?!\ (?:a|per|each|monthly)\b)")
 
 
 def recognise(statement: Statement, passage: Passage) -> list[Reading]:
+    if cue("history").search(statement.heading):
+        return [Understood(enforced=False)]
     readings = [*read_amounts(statement), *read_tips(statement), *read_deadlines(statement)]
     if not figures(statement.text).amounts and not _has(Found, readings):
         readings += [*read_amendments(statement), *read_definitions(statement)]
@@ -47,7 +49,8 @@ def recognise(statement: Statement, passage: Passage) -> list[Reading]:
         if _has(Found, readings + papers):
             # The refusal is of what breaks that rule; only a private thing is refused outright beside it.
             refusals = [r for r in refusals if isinstance(r, Found) and _is_private(r, readings)]
-        readings += refusals or read_approvals(statement)
+        is_refused = any(not isinstance(refusal, Doubt) for refusal in refusals)
+        readings += refusals if is_refused else list(read_approvals(statement)) or refusals
     return [*(readings + papers or [_unread(statement, passage)]), *read_provisos(statement)]
 
 

@@ -15,17 +15,25 @@ _SEPARATOR = pattern(r"\ ?[,;]\ ?(?:(?:and|or|nor)\ )?|\ (?:and/or|and|or|nor|&)
 # Where the words that narrow a thing begin: "meals | for a spouse".
 _QUALIFIER = pattern(
     r"""\ (?:for|at|in(?![\ -]room)|on|of|to|from|between|during|with|while|when|where|that|which|who|if
-        |by|under|over|beyond|not|already|(?:\w{{3,}}ed|bought|made|paid|taken|given|eaten)
+        |by|under|over|beyond|within|before|after|not|already|(?:\w{{3,}}ed|bought|made|paid|taken|given|eaten)
         (?=\ (?:for|at|in|on|by|to|with|while|during|as)\b))\ """
 )
+_NARROWS = pattern(r"(?:where|when|if|while|(?<=,\ )(?:on|during|at|in)\ (?!any|room))\b")
 _LONGEST_THING = 5  # words
 _MOST_THINGS = 40
 _NOUN_NOT_VERB = pattern(
     r"\b(?:personal|private|own|for|of|business)\ use\b|\buse\ of\b|\bpay[-\ ](?:per|tv)|\bcover\ charge"
 )
 _DANGLING = pattern(r",?\ (?:and|or|etc)$")
+_COMPOUND = re.compile(r"(?i)\b\w+(?:-\w+)+|excess \w+ge")  # things whatever their parts: "no-show"
+_NAMED_BY_QUALIFIER = pattern(r"\b(?:ticket|fee|fare)s?$")  # "tickets bought with points"
+_PEOPLE = pattern(r"{grade}|[a-z]\d\b.*")  # "Interns are not eligible", and "L1-L3"
 _PERSONAL = pattern(r"\bpersonal\b")
-_NO_NOUN = pattern(r"\w+(?:ly|ed)")
+# An adverb, a participle or a mere opinion; or a verb and its object, "file a form".
+_NO_NOUN = pattern(
+    r"""\w+(?:(?<!supp)(?<!fami)ly|ed) | excessive | lavish | extravagant
+      | (?!\w+ing\b)\w+\ (?:an?|the|your|my|it|them)\b.*"""
+)
 _GIVING_EXAMPLES = pattern(r"^{giving_examples}[.,:]*\ ")
 _NO_THING = pattern(
     r"(?:etc|and|or|similar)?$|(?:in|for|under|at|of)\ any\b|(?:even|whatever|regardless|however|whether)\b"
@@ -56,7 +64,8 @@ def _split(text: str) -> list[str]:
             and "," not in joint[0]
             and not any(m.start >= joint.end() and not naming.is_ordinary(m.topic) for m in known)
         )
-        if not inside and not goes_on:
+        narrows = _NARROWS.match(text, joint.end())  # "valet, where there is self-parking"
+        if not inside and not goes_on and not narrows:
             found.append(text[start : joint.start()])
             start = joint.end()
     return [*found, text[start:]][:_MOST_THINGS]
@@ -94,18 +103,18 @@ def _thing(phrase: str) -> Thing | None:
     known = naming.mentions(phrase)
     starts = (found.start() for found in _QUALIFIER.finditer(f"{phrase} "))
     cut = next((i for i in starts if not any(m.start < i < m.end for m in known)), len(phrase))
-    head, qualifier = phrase[:cut], phrase[cut:].strip()
+    head, qualifier = phrase[:cut].rstrip(","), phrase[cut:].strip()
     core = naming.strip_trailing(head)
     if not 0 < len(head.split()) <= _LONGEST_THING or has_verb(head) or has_figure(head):
         return None
     if FILLER.issuperset(words(core)) or cue("general_kind").fullmatch(core):
         # "Anything for a spouse": the qualifier names the thing.
+        if _NAMED_BY_QUALIFIER.search(head) and qualifier and not cue("companion").search(qualifier):
+            whole = " ".join(f"{head} {qualifier}".split()[: _LONGEST_THING + 2])
+            return Thing(naming.tidy(whole), None, "", head)
         named = cue("companion").search(qualifier) or _PERSONAL.search(qualifier)
         return Thing(f"{naming.tidy(named[0])} expense", None, "", named[0]) if named else None
-    is_abstract = cue("not_a_thing").search(core.lower().replace("no-show", "")) and not cue(
-        "companion"
-    ).search(core)
-    if is_abstract or cue("conduct").search(head) or _NO_NOUN.fullmatch(head) or not words(core):
+    if _cannot_be_bought(core) or cue("conduct").search(head):
         return None
     topic = parts(core)[0].topic
     # A known thing needs no "charges" after it; "late charges" do.
@@ -113,6 +122,13 @@ def _thing(phrase: str) -> Thing | None:
     if name.endswith("y") and core.lower().endswith("ies"):
         name = f"{name[:-1]}ies"  # nobody excludes "a toiletry"
     return Thing(name, topic, qualifier, head.split()[0])
+
+
+def _cannot_be_bought(name: str) -> bool:
+    if cue("companion").search(name):
+        return bool(_NO_NOUN.fullmatch(name))
+    is_abstract = cue("not_a_thing").search(_COMPOUND.sub("", name))
+    return bool(is_abstract or _PEOPLE.fullmatch(name) or _NO_NOUN.fullmatch(name) or not words(name))
 
 
 def things(text: str) -> list[Thing | None]:

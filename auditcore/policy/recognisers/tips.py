@@ -10,9 +10,10 @@ from auditcore.policy.recognisers.readings import Doubt, Found, Reading
 from auditcore.policy.wording import cue, pattern
 
 _RANGE_OPENS = pattern(r"\ ?(?:-|–|to|and)\ ?\d")
+_TIPS_ON = pattern(r"{tip}\ (?:on|for)\ ")
 _FOR_WHAT = pattern(
     r"""\b(?:for|on|at|in)\ (?!the\ (?:\S+\ )?(?:bill|total|amount|check|subtotal)|top\b|most\b
-        |total\b)[a-z][^,;()]*"""
+        |you\b|your\ own|total\b)[a-z][^,;()]*"""
 )
 
 
@@ -20,7 +21,7 @@ def read_tips(statement: Statement) -> Iterator[Reading]:
     text = statement.text
     percents = [span for span in figures(text).percents if not _RANGE_OPENS.match(text, span.end)]
     around = (text, *statement.earlier[:1], *(frame.text for frame in statement.frames[:3]))
-    is_about_tips = any(map(cue("tip").search, around))
+    is_about_tips = any(map(cue("tip").search, around)) or "service charge" in text.lower()
     for index, span in enumerate(percents):
         if not is_about_tips or span.value > 100 or cue("tax").search(text[span.end : span.end + 5]):
             yield Doubt("the audit checks no percentage but a tip's")
@@ -31,7 +32,8 @@ def read_tips(statement: Statement) -> Iterator[Reading]:
         conditions = [*circumstances.conditions_in(after if index else text[:end], cases=False)]
         conditions += circumstances.frame_conditions(statement.frames)
         what = _FOR_WHAT.search(after)
-        said = what[0] if what else text[start : span.start] if len(percents) > 1 else ""
+        before = text[start : span.start]
+        said = what[0] if what else before if len(percents) > 1 or _TIPS_ON.match(before) else ""
         named = [each.name for each in naming.mentions(said) if each.topic not in ("tip", "travel")]
         if what and not named and not conditions and not cue("same_tip").search(what[0]):
             conditions.append(Condition(what[0].strip(), "case"))

@@ -7,15 +7,15 @@ from auditcore.policy.wording import pattern
 
 PERIODS: tuple[Per, ...] = ("claim", "night", "day", "week", "month", "quarter", "year", "trip")
 
-_EACH = r"""(?:\b(?:per|a|an|each|every|any|any\ one|one)[\ -]|/\ ?)
+_EACH = r"""(?:\b(?:per|a|an|each|every|any|any\ one|one|in\ 1)[\ -]|/\ ?|\bper\ \w+\ and\ |^\ for\ the\ )
         (?:(?:calendar|fiscal|financial|tax|full|working|business|travel|single|academic|room|person
-        |rolling|work)\ )?"""
+        |rolling|work|hotel|given)\ )?"""
 _DISTANCE = pattern(r"{each}(?:(?P<mile>miles?|mi)|(?P<km>km|kms|kilomet(?:er|re)s?))\b", each=_EACH)
 _PERIOD = pattern(
     r"""{each}(?:(?P<night>night|nt|overnight)|(?P<day>day|workday|24\ hours?|24-hour\ period)
         |(?P<week>week|wk)
         |(?P<month>month|mo|mth)|(?P<quarter>quarter)|(?P<year>year|yr|annum|12\ months))\b
-            (?!\ (?:pass|trip))""",
+            (?!\ (?:pass(?:es)?\b|trip))""",
     each=_EACH,
 )
 _ADVERB = pattern(
@@ -34,7 +34,13 @@ _UNCHECKED = pattern(
     r"""(?:\b(?:per|an|each|every)\ |/){unchecked_period}
       | \b(?:every|per|over)\ (?:[2-9]|1[013-9]|2[0-35-9]|[3-9]\d)[\ -](?:year|month|week)"""
 )
-_PER_PERSON = pattern(r"(?:\b(?:per|a|each|every)[\ -]|/\ ?){person}|¤\ ?(?:pp\b|p\.p|p/p)")
+# "Once a month at 30 a head" limits each occasion.
+_HOW_OFTEN = pattern(r"\b(?:once|twice|times)\ (?:a|per|each|every)\ \w+")
+# "…one a year, plus up to 60 for…": the period stays with what came first.
+_ANOTHER_GRANT = pattern(
+    r"\b(?:plus|and\ (?:we\ )?(?:will\ )?(?:contribute|pay|cover|reimburse|give))\ (?=up\ to)"
+)
+_PER_PERSON = pattern(r"(?:\b(?:per|a|each|every)[\ -]|/\ ?){person}(?!\ of\b)|¤\ ?(?:pp\b|p\.p|p/p)")
 _PERSON = pattern(r"\bper[\ -](?:person|head|attendee)\b")
 _BEFORE_TAX = pattern(
     r"""{leaving_out}\.?[\ -]?(?:\w+\ (?:and|or|&)\ )?(?:\w+\ )?{tax}|\+\ ?{tax}
@@ -54,8 +60,9 @@ def distance_unit(text: str) -> Per | None:
 
 def period(text: str) -> Per | Literal["unchecked"] | None:
     """The period that the words name, reading first those after the amount's mark."""
-    before, _, after = text.rpartition("¤")
-    if _UNCHECKED.search(text):
+    before, _, after = (_HOW_OFTEN.sub("", text) if per_person(text) else text).rpartition("¤")
+    before = _ANOTHER_GRANT.split(before)[-1]
+    if _UNCHECKED.search(f"{before} {after}"):
         return "unchecked"
     for part in (after, before):
         if found := _PERIOD.search(part):
