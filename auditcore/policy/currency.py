@@ -13,13 +13,15 @@ _DECLARED = pattern(
         (?P<name>{currency})(?!\ ?\d)(?:\ \((?P<code>[a-z]{{3}})\))?""",
     currency=CURRENCY,
 )
+_MAY_DECLARE = pattern(r"\bin\ |currency|\(")  # spares compiling the above
 
 
 def policy_currency(clauses: tuple[Clause, ...]) -> str | None:
     """The one that it declares, else that of most of its rules."""
     used = Counter(rule.currency for clause in clauses for rule in clause.rules if rule.currency)
     for clause in clauses:
-        found = _DECLARED.search(clause.text[:LONGEST_PASSAGE])
+        text = clause.text[:LONGEST_PASSAGE]
+        found = _DECLARED.search(text) if _MAY_DECLARE.search(text) else None
         code = found and (currency_of(found["code"] or "") or currency_of(found["name"]))
         fits = not used or code in used or ("$" in used and code in money.DOLLARS)
         if code and code != "$" and fits:

@@ -29,7 +29,7 @@ def sentences(lines: list[Line]) -> Iterator[list[Line]]:
             sentence = []
         start = 0
         for end in _END.finditer(line.text):
-            if _supposes(line.text[start : end.start()]):
+            if end.start() - start <= _USUAL_WRAP and _supposes(line.text[start : end.start()]):
                 continue
             if not _is_abbreviation(
                 line.text[max(0, end.start() - 12) : end.start()], line.text[end.end() :][:1]
@@ -44,8 +44,7 @@ def sentences(lines: list[Line]) -> Iterator[list[Line]]:
 
 def _supposes(text: str) -> bool:
     """ "Over 400?" stands for "if it is over 400", and the next words finish it."""
-    is_short_question = text.endswith("?") and len(text) <= _USUAL_WRAP
-    return is_short_question and not REAL_QUESTION.match(text) and bool(figures(text).amounts)
+    return text.endswith("?") and not REAL_QUESTION.match(text) and bool(figures(text).amounts)
 
 
 def _is_abbreviation(before: str, next_letter: str) -> bool:

@@ -14,7 +14,11 @@ _CONTRACTION = pattern(
     r"won't|can't|can not\b|shan't|n't\b|'ll\b|'re\b|'ve\b|(?:(?<=\bit)|(?<=hat)|(?<=here))'s\b"
 )
 _ENDINGS = {"n't": " not", "'ll": " will", "'re": " are", "'ve": " have", "'s": " is"}
+_RECEIVING = re.compile(r"(?i)(^|\b(?:upon|on|after|following|days of) )receipt of\b")  # names no paper
 _SPELLING = str.maketrans({"’": "'", "‘": "'", "“": "", "”": "", '"': "", "_": " ", "‑": "-", "−": "-"})
+BARE_NUMBER = re.compile(r"[\d][\d.,' ]*")
+NAMED_UNIT = pattern(r"%|percent|\b(?:days|pence|cents)\b")  # in a label or a column's name
+_DO_I_NEED = pattern(r"do\ (?:i|we|you)\ (?P<rest>(?:need|have\ to)\ .*)\?")
 OPEN_BOUND = pattern(r"(?<!and\ )(?<!or\ )(?:{over}|\bup\ to)$")
 _CONNECTIVE = pattern(r"^(?:and\ )?{connective},\ ")
 _ENUMERATOR = re.compile(r"(?<![^ ])\((?:[1-9]|[a-h]|i{1,3}|iv|vi{0,3})\) ")  # "(1) alcohol, (2) fines"
@@ -23,7 +27,8 @@ _LABEL = re.compile(r"(?P<label>[^:]{1,160}?)(?P<mark>: | [-–—=] | ?— ?| (
 _JOINT = pattern(
     r""";\ (?:and\ |but\ |however,?\ )?
       | (?<!thing),?\ (?:but|however,?|although|though|whereas|(?:save|except)\ that)
-            \ (?!only|not\ (?:more|above|over|exceed|to\ |limited)|no\ (?:more|later))
+            \ (?!only|not\ (?:more|above|over|exceed|to\ |limited|required$|mandatory$)
+                |no\ (?:more|later))
       | ,\ (?:and\ |so\ )?(?=no\ (?!more|later|matter|higher|exception|reimburs|pay|refund|money))
       | (?P<maybe> ,?\ and\ (?!(?:up|over|above|under|below)\b) | ,\ so[ ] | \ [–—-][ ]
                  | ,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
@@ -32,6 +37,7 @@ _SUBJECT_AND_VERB = pattern(
     r"(?!(?:that|which|who)\b)(?:[\w'$€£.-]+\ ){{0,6}}?(?:{verb}|not\ reimbursable|excluded)"
 )
 _THRESHOLD = pattern(r"{over}|^(?:for\ \w+\ )?{under}")
+_OPEN_RANGE = re.compile(r"(?i)\bbetween \S+(?: \S+)?$")
 _OPENS_ASIDE = pattern(r"\b(?:if|unless|when|where|provided|that|which|who|including|such\ as)\b")
 _BRACKETED_RULE = pattern(
     r"\(((?:no|not)\ [^()]{{1,80}}|[^()]{{1,60}}\ (?:not\ [^()]{{1,60}}|required|excluded))\)"
@@ -42,6 +48,7 @@ _TWO_DEMANDS = pattern(
         ,?\ (?:and|plus|as\ well\ as)(?:,[^,]{{1,40}},)?\ (?:always\ )?(?:for\ |(?=all\ |any|every))
             (?P<second>[^;]+)"""
 )
+_FOR_AND = re.compile(r"(?i) for .*(?:and|plus|as well as)")  # spares compiling the above
 
 
 class Statement(NamedTuple):
@@ -67,7 +74,8 @@ def normal(text: str) -> str:
     def written_out(short: re.Match[str]) -> str:
         return (_CONTRACTIONS | _ENDINGS).get(short[0].lower(), short[0])
 
-    return in_figures(_CONTRACTION.sub(written_out, text.translate(_SPELLING))).strip(" .!;,")
+    text = _RECEIVING.sub(r"\1receiving", _CONTRACTION.sub(written_out, text.translate(_SPELLING)))
+    return in_figures(text).strip(" .!;,")
 
 
 def normal_frames(frames: tuple[Frame, ...]) -> tuple[Frame, ...]:
@@ -103,7 +111,7 @@ def parts(text: str) -> Iterator[str]:
     for aside in bracketed:
         text = text.replace(f"({aside})", "").replace("  ", " ").strip()
     for part in _joined_parts(text):
-        two = _TWO_DEMANDS.fullmatch(part) if " for " in part.lower() and has_figure(part) else None
+        two = _TWO_DEMANDS.fullmatch(part) if _FOR_AND.search(part) and has_figure(part) else None
         if two and not cue("verb").search(two["second"]):
             yield from (f"{two['demand']} {two['first']}", f"{two['demand']} {two['second']}")
         else:
@@ -122,6 +130,8 @@ def _qualifies(aside: str) -> bool:
 def _both_stand_alone(before: str, after: str, joint: str) -> bool:
     if not (cue("verb").search(before) or (has_figure(before) and not _THRESHOLD.search(before))):
         return False
+    if _OPEN_RANGE.search(before):
+        return False
     in_aside = _OPENS_ASIDE.search(before) or cue("tax_or_tip").fullmatch(before.rpartition(" ")[2])
     if joint.strip() == "and" and in_aside:
         return False
@@ -130,11 +140,21 @@ def _both_stand_alone(before: str, after: str, joint: str) -> bool:
     return subject is not None and not _OPENS_ASIDE.search(subject[0])
 
 
+def _in_full(text: str, frames: tuple[Frame, ...]) -> str:
+    """ "20" after "Tip (%):" is 20%; "No" after "Do I need a receipt under 20?" says that none is needed."""
+    above = frames[0].text if frames else ""
+    if BARE_NUMBER.fullmatch(text) and (unit := NAMED_UNIT.search(above)):
+        return f"{text} {unit[0]}"
+    if text.lower() in ("yes", "no") and has_figure(above) and (asked := _DO_I_NEED.fullmatch(above)):
+        return f"you {'do not ' * (text.lower() == 'no')}{asked['rest']}"
+    return text
+
+
 def sentence_statements(
     text: str, frames: tuple[Frame, ...], line: int, *, listed: bool, earlier: tuple[str, ...]
 ) -> Iterator[Statement]:
     labels, body = split_labels(_ENUMERATOR.sub("", _CONNECTIVE.sub("", normal(text))), line)
-    for index, part in enumerate(parts(body)):
+    for index, part in enumerate(parts(_in_full(body, (*labels, *frames)))):
         own, part = split_labels(part, line) if index else ((), part)
         part = part.strip(" ,.")
         if part.lower() not in ("", "and", "or"):

@@ -7,6 +7,8 @@ from auditcore.policy.layout.markup import Line
 from auditcore.policy.layout.passages import Frame, Passage
 from auditcore.policy.layout.sentences import sentences
 from auditcore.policy.layout.statements import (
+    BARE_NUMBER,
+    NAMED_UNIT,
     OPEN_BOUND,
     Statement,
     normal,
@@ -18,11 +20,9 @@ from auditcore.policy.wording import cue, pattern
 from auditcore.subjects.topics import find_topics
 from auditcore.subjects.words import words
 
-_NUMBER = re.compile(r"[\d][\d.,' ]*")
 _EMPTY = pattern(r"[-–—]*|n/?a")
 _CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
 _UNIT = pattern(r"(?:per\ |/|a\ |each\ )?{unit}(?:,?\ ?(?:per\ |/){unit})?")
-_UNIT_IN_HEADER = pattern(r"%|percent|\b(?:days|pence|cents)\b")
 _WIDEST = 12  # columns
 _CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
 _NOTED_CASE = pattern(r"(?:^|,\ )(?P<case>(?:only\ )?(?:when|if)\ [^,;.]+)\.?$")
@@ -104,7 +104,7 @@ def _side_by_side(cells: list[tuple[Frame, str]]) -> bool:
 
 def _names_row(column: Frame, cell: str, *, first: bool = False) -> bool:
     says_something = has_figure(cell) or cue("verb").search(cell) or cue("answer").match(cell)
-    if _NUMBER.fullmatch(cell):
+    if BARE_NUMBER.fullmatch(cell):
         return bool(cue("tier_word").fullmatch(column.text) or cue("grade_word").fullmatch(column.text))
     # "Economy" under "Air" is what the row is entitled to, not its name.
     is_entitlement = _is_topic(column.text.partition("(")[0]) and not find_topics(words(cell))
@@ -135,9 +135,9 @@ def _as_unit(column: Frame, cell: str) -> str:
 
 def _with_unit(column: Frame, cell: str, row_name: str = "") -> str:
     """Give a bare number the unit or currency that its column or row names."""
-    if not _NUMBER.fullmatch(cell):
+    if not BARE_NUMBER.fullmatch(cell):
         return cell
-    if unit := _UNIT_IN_HEADER.search(f"{column.text} {row_name}"):
+    if unit := NAMED_UNIT.search(f"{column.text} {row_name}"):
         return f"{cell} {unit[0]}"
     if cue("count_column").search(column.text):
         return f"{cell} {column.text}"

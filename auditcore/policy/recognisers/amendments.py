@@ -49,10 +49,15 @@ def read_provisos(statement: Statement) -> Iterator[Proviso]:
     text = statement.text
     if cue("no_exception").search(text):
         return
+    private = [mention for mention in naming.mentions(text) if is_private(mention.topic)]
     if _MAKES_EXCEPTION.search(text) or statement.lead.lower().rstrip(":s") == "exception":
         yield Proviso(text, ())
-    elif (allowed := _IS_ALLOWED.search(text)) and not cue("negation").search(text[: allowed.end()]):
-        subjects = tuple(m.name for m in naming.mentions(text[: allowed.start()]) if is_private(m.topic))
+    elif (
+        private
+        and (allowed := _IS_ALLOWED.search(text))
+        and not cue("negation").search(text[: allowed.end()])
+    ):
+        subjects = tuple(mention.name for mention in private if mention.end <= allowed.start())
         if subjects and not cue("leaving_out").search(text) and "without" not in text.lower():
             yield Proviso(text, subjects)
 

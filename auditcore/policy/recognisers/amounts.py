@@ -17,14 +17,13 @@ from auditcore.subjects.topics import is_private
 _PAPERS: tuple[Paper, ...] = ("receipt", "approval")
 
 _WAIVED = pattern(r"{negation}(?!\ (?:to\ )?{over})|\b(?:without|optional|waived?|exempt|skip|unnecessary)\b")
-_NOT_OURS = r"{unpaid}|{forbidden}|\b(?:own|yourself|difference|reduced|cut|capped|personal)\b"
-_REFUSED = pattern(r"{negation}|" + _NOT_OURS)
-_UNPAID = pattern(r"{negation}\ (?:\w+\ ){{0,3}}(?:{paid}|{pay}|{permitted})|" + _NOT_OURS)
+_NOT_OURS = pattern(r"{unpaid}|{forbidden}|\b(?:own|yourself|difference|reduced|cut|capped|personal)\b")
+_NOT_PAID = pattern(r"{negation}\ (?:\w+\ ){{0,3}}(?:{paid}|{pay}|{permitted})")
 # Leans on the words before it: "under 25 you do not need one".
 _NEEDS_ONE = pattern(r"\b(?:need|require)s?\ (?:one|it|them)\b|\b(?:required|needed|mandatory|optional)\W*$")
 _NO_RECEIPT_NEEDED = pattern(
     r"""\b(?:no|without(?:\ an?)?)\ (?:\w+\ )?{receipt}
-        | {receipt}\ (?:\w+\ ){{0,2}}(?:not|optional|waived|unnecessary)
+        | {receipt}\ (?:\w+\ ){{0,3}}(?:not|optional|waived|unnecessary)
       | \b(?:not|no)\ (?:need|require|have\ to|bother|worry|ask)\w*\ (?:\w+\ ){{0,4}}{receipt}
       | \bexempt\ from | \bskip\ the"""
 )
@@ -33,6 +32,7 @@ _NO_APPROVAL_NEEDED = pattern(
 )
 _UNLESS_SMALL = pattern(r"{receipt}.*\b(?:except|unless|other\ than)\ (?:\w+\ ){{0,5}}$")
 _NAMES_SIGNER = pattern(r"\ ?[:–—→-]\ (?:\w+\ ){{0,2}}{approver}")  # "Up to 500: line manager"
+_HEADS_RULES = pattern(r"{allowing}|{document}")  # "Eligible examples", "Example policy"
 _EXAMPLE_BEFORE = pattern(r"(?:{example}|\be\.g\b)[^()]*$")
 # Thresholds for things that the audit does not check.
 _ANOTHER_DEMAND = pattern(
@@ -69,6 +69,7 @@ _WORD = pattern(r"[a-z]{{4}}")
 _CUT_DOWN = pattern(r"\b(?:reduced|cut|capped|trimmed)\b")
 _RELATIVE = pattern(r"""\ (?:(?:above|over|of)\ the\ (?:lowest|cheapest)
             |(?:more|higher|cheaper|less)\ than\ (?:the|an?)\b)""")
+_ADDED = pattern(r"\b(?:add|(?:increas|rais|ris)\w+\ by)\ $")
 _MOST_AMOUNTS = 12  # in one statement; each is read beside all the others
 _EDITION = pattern(r"(?:\w+\ )?(?:version|revision|issue|edition|number|no)")
 
@@ -87,6 +88,8 @@ def read_amounts(statement: Statement) -> Iterator[Reading]:
             yield Doubt("it is about one case, and may state no rule")
         elif _is_about_lost_receipt(piece, statement):
             yield Doubt("the audit does not follow the procedure for a lost receipt")
+        elif _ADDED.search(piece.before) and not units.distance_unit(piece.text):
+            yield Doubt("it adds to another figure")
         elif _RELATIVE.match(piece.after):
             yield Doubt("it compares with a price that a packet does not show")
         elif (per := distance_unit(piece, statement, found)) or is_bare_rate(piece, statement):
@@ -105,8 +108,8 @@ def read_amounts(statement: Statement) -> Iterator[Reading]:
 
 
 def _is_example(piece: Piece, statement: Statement) -> bool:
-    above = [*(frame.text for frame in statement.frames[:2]), statement.heading]
-    titles = [text for text in above if len(text.split()) <= 4 and not cue("allowing").search(text)]
+    above = [*(frame.text for frame in statement.frames[:2] if frame.kind != "title"), statement.heading]
+    titles = [text for text in above if len(text.split()) <= 4 and not _HEADS_RULES.search(text)]
     if any(map(cue("example").search, titles)) or any(
         map(_SUPPOSING.match, (statement.text, *statement.earlier))
     ):
@@ -173,7 +176,10 @@ def _from_below(piece: Piece, statement: Statement, papers: tuple[Paper, ...]) -
         return ("receipt",)
     if "receipt" in papers and _WAIVED.search(text) and not is_periodic and not (is_limit and has_subject):
         return ("receipt",) if not cue("receipt").search(text) or _NO_RECEIPT_NEEDED.search(text) else ()
-    if "approval" in papers and _NO_APPROVAL_NEEDED.search(text) and not (is_periodic or is_limit):
+    is_free = "approval" in papers and (
+        _NO_APPROVAL_NEEDED.search(text) or (piece.bound == "under" and "without" in text)
+    )
+    if is_free and not (is_periodic or is_limit):
         return ("approval",)
     # The lowest band of a scale of approvers: "Under 500: your manager".
     is_band = (
@@ -191,16 +197,9 @@ def _is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
     label = statement.lead if statement.frames and statement.frames[0].kind in ("label", "column") else ""
     if cue("no_cap").search(f"{label} {text}") or (piece.amount.upper or piece.amount.value) < 1:
         return False
-    if _FEE_OR_COVER.search(statement.text) or (
-        bound != "at most" and (cue("narrative").search(text) or _is_mere_price(text))
-    ):
+    is_told = bound != "at most" and (cue("narrative").search(text) or _is_mere_price(text))
+    if is_told or _is_count(piece) or _FEE_OR_COVER.search(statement.text):
         return False
-    if (
-        not piece.amount.currency
-        and len(piece.amount.written) == 1
-        and units.period(text) not in (None, "day")
-    ):
-        return False  # "up to 2 a year" counts things
     if piece.amount.upper:
         return bool(is_limit)  # else a band, or what things usually cost
     if bound in ("over", "at least"):
@@ -220,6 +219,12 @@ def _is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
     return follows_cap or bool(is_labelled) or _is_allowance(piece, statement)
 
 
+def _is_count(piece: Piece) -> bool:
+    """ "Up to 2 a year" counts things."""
+    is_bare_digit = not piece.amount.currency and len(piece.amount.written) == 1
+    return is_bare_digit and units.period(piece.text) not in (None, "day")
+
+
 def _is_mere_price(text: str) -> bool:
     """What a thing costs, with no word of who pays or of a limit."""
     return bool(_PRICE.search(text)) and not (_KEEP_UNDER.search(text) or cue("ceiling").search(text))
@@ -227,7 +232,10 @@ def _is_mere_price(text: str) -> bool:
 
 def _refuses_excess(piece: Piece, statement: Statement) -> bool:
     """A "not" after the amount must be about paying it."""
-    return bool(_REFUSED.search(f"{statement.lead} {piece.before}") or _UNPAID.search(piece.after))
+    is_denied = cue("negation").search(f"{statement.lead} {piece.before}")
+    return bool(
+        is_denied or _NOT_OURS.search(f"{statement.lead} {piece.text}") or _NOT_PAID.search(piece.after)
+    )
 
 
 def _is_about_lost_receipt(piece: Piece, statement: Statement) -> bool:
@@ -252,7 +260,8 @@ def _from_above(
         return ()  # "dinner receipts over 75 are reduced"
     if named:
         return () if named == ("approval",) and is_cap else named
-    if _REFUSED.search(piece.text) and not _NEEDS_ONE.search(piece.text):
+    is_refused = cue("negation").search(piece.text) or _NOT_OURS.search(piece.text)
+    if is_refused and not _NEEDS_ONE.search(piece.text):
         return ()
     # "Over 500 goes to the director": whoever is named beside a threshold signs for it.
     signs: tuple[Paper, ...] = ("approval",) if cue("approver").search(piece.after) else ()

@@ -45,6 +45,8 @@ SAME_AGAIN = pattern(
     r"\b(?:that|this|it)\ (?:is|goes|rises|increases|drops|becomes)\b|{limit_word}\ (?:is|goes|rises)"
 )
 _BARE = pattern(r"\W*(?:and\ )?¤(?:\ per\ \w+)?\W*")
+_TOTAL = pattern(r"\btotal\ of\ ¤|¤[\w\ /]{{0,10}}\ (?:in\ (?:total|all)|altogether)\b")
+_OWN_UNIT = pattern(r"\ per\ (?!room)")
 _PAUSE = pattern(r"\w\ ?[,(–—]")
 _WHOSE = pattern(r"^(?:employee|staff)\ ")
 _DAILY_ALLOWANCE = pattern(r"\bdaily\ (?:rate|allowance)")
@@ -147,12 +149,8 @@ def _subjects(
 ) -> tuple[tuple[str, ...], Condition | None]:
     own = _known_subjects(piece)
     framed, case = _framed_subjects(statement)
-    if (
-        framed
-        and statement.frames
-        and statement.frames[0].kind == "label"
-        and not naming.groups(piece.text, strict=True)
-    ):
+    has_label = framed and any(frame.kind == "label" for frame in statement.frames[:1])
+    if has_label and not naming.groups(piece.text.lstrip(" ("), strict=True):
         own = ()  # a label outranks a topic that is named only in passing
     topic = naming.topic_of(own[0]) if own else None
     is_vague = not own or topic in ("travel", "per diem")
@@ -161,6 +159,8 @@ def _subjects(
     if (is_vague and is_room and topic != "per diem") or (own and cue("room").fullmatch(own[0])):
         above = (name for frame in statement.frames for name in naming.frame_subjects(frame))
         return (_hotel_word(*previous, *framed, *above),), case
+    if not own and previous and _TOTAL.search(piece.text) and naming.is_kind_of(previous[0], "meal"):
+        return ("meal",), None  # "…and 40 for dinner, for a daily total of 75"
     if own and is_vague and framed and naming.is_kind_of(framed[0], "meal", "hotel"):
         return framed[:1], case
     if own and (topic != "travel" or not framed):
@@ -175,12 +175,15 @@ def _subjects(
         return opened, None
     if not settled and _DAILY_ALLOWANCE.search(f"{piece.text} {statement.lead}"):
         return ("per diem",), None
+    if case and per is None and _OWN_UNIT.match(piece.after) and not units.per_person(piece.text):
+        return (naming.tidy(case.text),), None  # "Porter: 2 per bag" is no kind of room
     return settled, case
 
 
 def _period(piece: Piece, statement: Statement, siblings: list[Piece]) -> str | None:
     # "15 for lunch and 30 for dinner per day" shares a period; "hotel 200 a night, dinner 50" does not.
     shared = [other.text for other in siblings if not _has_subject(piece) or not _has_subject(other)]
+    shared = [text for text in shared if not _TOTAL.search(text)]
     shared += [siblings[0].before] if siblings and not _known_subjects(siblings[0]._replace(after="")) else []
     leans = not cue("verb").search(piece.text) or SAME_AGAIN.search(piece.before)
     if statement.earlier and not _known_subjects(piece) and leans:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from auditcore.model.rules import Condition, Rule
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import Span, figures
-from auditcore.policy.recognisers import circumstances
+from auditcore.policy.recognisers import circumstances, naming
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
 from auditcore.policy.wording import cue, pattern
 
@@ -53,6 +53,7 @@ _PAYER = pattern(
     r"""(?:(?:the|your|line)\ )*(?:{approver}|approvers?|approvals?|account(?:s|ing)|payroll)\b
       | we\ (?:will|aim|try|usually|normally)\b(?!\ (?:not|only|need))"""
 )
+_HANDED_IN = pattern(r"(?P<what>(?:[\w'-]+\ ){{1,4}})(?:(?:must|should|shall)\ be\ \w+ed|(?:is|are)\ due)\b")
 _CLAIMS = pattern(r"\b(?:submissions?|claims?|expenses|reports?|requests?)\b")
 _OLD = pattern(r"older\ than|\bold\b|anything")
 _OPENS_WITH_AFTER = pattern(r"(?:after|past|beyond)\ $")
@@ -84,6 +85,8 @@ def _action(before: str, after: str, statement: Statement) -> str | None:
         return "pay"
     if _TO_HAND_IN.match(after) or _NAMED_LIMIT.match(after):
         return "claim"
+    if _PAYER.match(before) and "approvals" in before:
+        return "pay"
     if own := _last_action(before):
         return own
     labels = [frame.text for frame in statement.frames if frame.kind == "label"]
@@ -114,6 +117,8 @@ def _deadline(span: Span, before: str, statement: Statement) -> Iterator[Reading
     action = _action(before, after, statement) if is_within else None
     if action == "pay":
         yield Understood(enforced=False)
+    elif _is_other_paper(text):
+        yield Doubt("it sets a time for something other than a claim")
     elif action or (not is_within and _is_cut_off(before, statement)):
         days = Decimal(int(span.value))
         rule = Rule("deadline", days, condition=_conditions(text, after), working_days=span.working_days)
@@ -128,6 +133,15 @@ def _is_other_clock(before: str, after: str) -> bool:
     return bool(cue("other_clock").search(before[-60:])) and not _HANDING_IN.search(before[-40:])
 
 
+def _is_other_paper(text: str) -> bool:
+    """ "Timesheets must be submitted…": what is handed in is no claim."""
+    handed_in = _HANDED_IN.match(text)
+    if not handed_in or naming.mentions(handed_in["what"]):
+        return False
+    kinds = ("all_claims", "submitting", "receipt", "claim_paper")
+    return not any(cue(kind).search(handed_in["what"]) for kind in kinds)
+
+
 def _is_cut_off(before: str, statement: Statement) -> bool:
     """Whether claims past the figure are refused: surely, and not only perhaps."""
     text = statement.text
@@ -135,7 +149,7 @@ def _is_cut_off(before: str, statement: Statement) -> bool:
     is_claim = (
         cue("submitting").search(f"{leads} {before}" if _PAST.match(before) else before)
         or _OLD.search(text)
-        or _OPENS_WITH_AFTER.match(before)
+        or (_OPENS_WITH_AFTER.match(before) and cue("granting").search(text))
     )
     is_sure = _REFUSED.search(f"{text} {statement.lead}") and not _MAYBE.search(text)
     return bool(_PAST.search(before) and is_claim and is_sure and not _OPEN_BRACKET.search(before))

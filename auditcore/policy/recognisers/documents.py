@@ -56,6 +56,8 @@ def read_refused_documents(statement: Statement) -> Iterator[Reading]:
 
 def read_receipt_fields(statement: Statement) -> Iterator[Reading]:
     text = statement.text
+    if not cue("receipt").search(f"{text} {statement.lead}") and "itemi" not in text.lower():
+        return
     shown = MUST_SHOW.search(text)
     wanted = text[shown.end() :] if shown else text if MUST_SHOW.search(statement.lead) else ""
     if cue("where_possible").search(text) or _CONDITIONAL.search(wanted):

@@ -44,7 +44,7 @@ _ASKS_FOR = pattern(
 _NO = pattern(
     r"""(?:(?:sorry|sadly|unfortunately),?\ )?
         (?:no|nope|never|n|not\ ever|(?:afraid|absolutely|definitely)\ not|(?:it|we|you)\ \w+\ ?not)
-        (?:$|\b[,.!]?\ (?=sorry|never|unless|except|not\b|\())"""
+        (?:$|\b[,.!]?\ (?=sorry|never|unless|except|not\b|\(|(?:that|it)\b.*{unpaid}))"""
 )
 # After "Parking is paid, but": "fines are not", "not fines".
 _IS_NOT = pattern(
@@ -73,6 +73,7 @@ _PAYING_WITH = pattern(
     r"\b(?:with|using)\ (?:an?|your)\ (?:own|personal)\ (?:credit\ )?card$|\b(?:directly|up-?front)$"
 )
 _REASON = pattern(r",?\ (?:because|since|as\ (?:we|it|they|these|this|you))\b.*")
+_OWN = pattern(r"\b(?:personal|private)\b")
 _THEIR = pattern(r"(?:(?:{every}|of)\ )*(?:their|his|her)\b")
 _UNAUTHORISED = pattern(r"(?:un|non-?)(?:authori[sz]ed|approved)\ ")
 _CATCH_ALL = pattern(r",?\ (?:and|or)\ (?:any\ )?(?:other|anything)\b.*")
@@ -137,6 +138,7 @@ def _answered_no(statement: Statement) -> Iterator[Reading]:
         return
     above, *others = statement.frames
     rest = _NO.sub("", statement.text, count=1)
+    rest = circumstances.exception_in(rest) if cue("unpaid").search(rest) else rest
     if above.kind == "question" and (asked := _ASKS_FOR.search(above.text.rstrip("?"))):
         yield from _exclude(asked["what"] or asked["it"], rest, statement)
     elif above.kind == "column" and others and cue("allowing").search(above.text):
@@ -188,7 +190,7 @@ def _exclude(
     if _THEIR.match(what) and (who := cue("companion").search(" ".join(statement.earlier[:1]))):
         what = f"expenses for {who[0]}"  # "bring your partner, but their flights are on you"
     for thing in things(what):
-        is_clear = thing and ((thing.topic and not thing.is_ordinary) or "personal" in thing.name)
+        is_clear = thing and ((thing.topic and not thing.is_ordinary) or _OWN.search(thing.name))
         if thing is None or (known_only and not is_clear):
             yield Doubt("it refuses something that the audit cannot recognise in a claim")
         else:
@@ -250,7 +252,7 @@ def _without_refusal(statement: Statement) -> Iterator[Reading]:
         yield from _exclude(short["what"] or short["it"], "", statement, known_only=not is_echo)
     elif not is_other_rule and (bare := _NO_THING.fullmatch(text)) and not has_verb(bare["what"]):
         yield from _exclude(bare["what"], bare["rest"] or "", statement, known_only=bare["rest"] is None)
-    elif (only := _ONLY_IF.search(text)) and not any(figures(text)):
+    elif "only" in text.lower() and (only := _ONLY_IF.search(text)) and not any(figures(text)):
         yield from _allowed_only(text[: only.start()], only["when"])
     elif frame := refusing_frame(statement):
         yield from _listed(statement, frame)

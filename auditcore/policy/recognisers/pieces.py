@@ -22,7 +22,7 @@ _OR_LESS = pattern(r"\ (?:per\ \w+\ )?{or_less}")
 # "not exceed", "no more than", "may not cost more than"
 _DENIED = pattern(
     r"""{negation}(?:\ (?:to|be|ever|go|cost|spend|normally|usually|total|come\ to|claim|for|run|rise
-        |event|case))*\ $"""
+        |event|case|may|can|one))*\ $"""
 )
 # Where one piece ends and the next begins, best first.
 _CUTS = (

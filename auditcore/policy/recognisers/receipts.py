@@ -105,7 +105,8 @@ def _is_demand(statement: Statement) -> bool:
         return not cue("where_possible").search(text)
     if (_NOT_A_DEMAND.search(text) and not IMPERATIVE.match(text)) or cue("where_possible").search(text):
         return _finishes_demand(statement) and text.lower().endswith("with receipts")
-    shows = MUST_SHOW.search(text) and not IMPERATIVE.match(text) and cue("receipt").search(text[:20])
+    opens_with_it = cue("receipt").search(text[:35]) and not text.lower().startswith(("you ", "we "))
+    shows = opens_with_it and MUST_SHOW.search(text) and not IMPERATIVE.match(text)
     if (
         (shows and not _REQUIRED_FOR.search(text) and not _finishes_demand(statement))
         or _ABOUT_THE_PAPER.search(text)

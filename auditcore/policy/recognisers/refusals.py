@@ -15,7 +15,8 @@ IS_REFUSED = pattern(
     r"""(?:^|\ ){be}?{adverb}(?:not|never|no\ longer|under\ no\ circumstances)\ {adverb}(?:to\ )?
         (?:be\ |get\ )?
             {adverb}(?:{paid} | (?P<not_permitted>{permitted}) | qualify
-                       | belong\ (?:on|in)\ \w+\ (?:expense\ )?\w+ | count\ as\ (?:an?\ )?(?:\w+\ )?expenses?
+                       | belong\ (?:on|in)\ \w+\ (?:expense\ )?\w+
+                       | count(?:$|\ as\ (?:\w+\ ){{0,2}}expenses?)
                        | (?:something|things)\ (?:we|you\ can|the\ \w+)\ \w+(?:\ for)?
                        | (?:valid\ |legitimate\ )?business\ (?:expense|cost)s?)
       | \ {be}{adverb}(?:be\ )?{adverb}(?:at\ |for\ )?(?:the\ |your\ |their\ )?(?:\w+'s\ )?

@@ -20,6 +20,7 @@ _QUALIFIER = pattern(
 )
 _NARROWS = pattern(r"(?:where|when|if|while|(?<=,\ )(?:on|during|at|in)\ (?!any|room))\b")
 _LONGEST_THING = 5  # words
+_LONGEST_PHRASE = 10  # words, with its qualifier
 _MOST_THINGS = 40
 _NOUN_NOT_VERB = pattern(
     r"\b(?:personal|private|own|for|of|business)\ use\b|\buse\ of\b|\bpay[-\ ](?:per|tv)|\bcover\ charge"
@@ -27,7 +28,8 @@ _NOUN_NOT_VERB = pattern(
 _DANGLING = pattern(r",?\ (?:and|or|etc)$")
 _COMPOUND = re.compile(r"(?i)\b\w+(?:-\w+)+|excess \w+ge")  # things whatever their parts: "no-show"
 _NAMED_BY_QUALIFIER = pattern(r"\b(?:ticket|fee|fare)s?$")  # "tickets bought with points"
-_PEOPLE = pattern(r"{grade}|[a-z]\d\b.*")  # "Interns are not eligible", and "L1-L3"
+# "Interns are not eligible", "L1-L3: no", "overtime is not paid"
+_PEOPLE_OR_PAY = pattern(r"{grade}|[a-z]\d\b.*|overtime|\w+\ (?:leave|pto)")
 _PERSONAL = pattern(r"\bpersonal\b")
 # An adverb, a participle or a mere opinion; or a verb and its object, "file a form".
 _NO_NOUN = pattern(
@@ -110,8 +112,9 @@ def _thing(phrase: str) -> Thing | None:
     if FILLER.issuperset(words(core)) or cue("general_kind").fullmatch(core):
         # "Anything for a spouse": the qualifier names the thing.
         if _NAMED_BY_QUALIFIER.search(head) and qualifier and not cue("companion").search(qualifier):
-            whole = " ".join(f"{head} {qualifier}".split()[: _LONGEST_THING + 2])
-            return Thing(naming.tidy(whole), None, "", head)
+            return (
+                Thing(naming.tidy(phrase), None, "", head) if len(words(phrase)) <= _LONGEST_PHRASE else None
+            )
         named = cue("companion").search(qualifier) or _PERSONAL.search(qualifier)
         return Thing(f"{naming.tidy(named[0])} expense", None, "", named[0]) if named else None
     if _cannot_be_bought(core) or cue("conduct").search(head):
@@ -128,7 +131,7 @@ def _cannot_be_bought(name: str) -> bool:
     if cue("companion").search(name):
         return bool(_NO_NOUN.fullmatch(name))
     is_abstract = cue("not_a_thing").search(_COMPOUND.sub("", name))
-    return bool(is_abstract or _PEOPLE.fullmatch(name) or _NO_NOUN.fullmatch(name) or not words(name))
+    return bool(is_abstract or _PEOPLE_OR_PAY.fullmatch(name) or _NO_NOUN.fullmatch(name) or not words(name))
 
 
 def things(text: str) -> list[Thing | None]:
