@@ -42,11 +42,19 @@ def test_a_burst_and_a_kill_leave_exactly_that_decision(tmp_path):
     )
 
 
+def test_escape_cancels_whatever_follows_it_at_once(tmp_path):
+    with Terminal(str(five_flagged(tmp_path))) as terminal:
+        terminal.wait_for("0 of 5 decided")
+        terminal.send("roops\x1b\rroops\x1b/wine")
+        terminal.wait_for('all · "wine"')
+    assert [step.summary for step in session_of(tmp_path).log.steps] == ["Reduced R2 to 400.00"]
+
+
 def test_keys_typed_while_the_packet_loads_wait_for_it(tmp_path):
     with Terminal(str(five_flagged(tmp_path))) as terminal:
         terminal.wait_for("╭")
         terminal.send(
-            "\rrjjdno\x1bd"
+            "\rr\rjjdno\x1bd"
         )  # confirm; reject; move; start a hold, think again; hold with no text yet
         terminal.wait_for("Reason, which the employee will see")
         assert "2 of 5 decided" in terminal.screen

@@ -21,6 +21,7 @@ from textual.containers import Container
 from auditcore.errors import ReviewError
 from auditcore.model import Progress
 from tui import look
+from tui.escape_key import keep_escapes
 from tui.jobs import Job, Result
 from tui.modes.dialogs import Dialog, Picker
 from tui.modes.help import Help, key_name, palette
@@ -43,6 +44,7 @@ class ReviewApp(App[str], inherit_bindings=False):
 
     def __init__(self, workspace: Path, options: Callable[[], Options]) -> None:
         super().__init__()
+        keep_escapes()
         self.workspace, self.options = workspace, options
         self.opened: Session | None = None
         self.modes: list[Mode] = []
@@ -257,8 +259,6 @@ class ReviewApp(App[str], inherit_bindings=False):
             self.exit()
         elif self.job and waiting and key == "escape":
             self.job.cancelled = True
-        elif event.key.startswith("alt+"):  # escape and a letter, typed faster than a terminal can part them
-            self._typed_ahead += ["escape", event.character or event.key.removeprefix("alt+")]
         else:
             self._typed_ahead.append({"ctrl+j": "enter", "f1": "?"}.get(key, key))
 
@@ -305,7 +305,7 @@ def _footer(mode: Mode, width: int) -> Text:
     pairs = [(key_name(command.key), command.label) for command in mode.commands() if command.label]
     last = [("?", "help")] if isinstance(mode, Page) else []
     while len(pairs) > 1 and sum(len(key) + len(label) + 3 for key, label in pairs + last) - 2 > width:
-        pairs.pop(-2)
+        pairs.pop(0 if pairs[0][0] == "enter" else -2)  # the line above says what enter does
     return Text("  ").join(
         look.text((key, look.KEY), (f" {label}", look.QUIET)) for key, label in pairs + last
     )

@@ -140,11 +140,14 @@ def receipt(files: tuple[Path, ...], wants_json: bool, history: Path | None) -> 
 @flags.session
 def close(workspace: Path, accept_recommendations: bool, **given: Any) -> None:
     """Record what was paid, and lock the review."""
+    from auditcore.export import outdated_warning
     from auditcore.export.wording import money
     from auditcore.review import closing
 
     with _session(workspace, given) as session:
         closed = closing.close(session, accept_recommendations)
+        if warning := outdated_warning(session):
+            click.echo(f"Warning: {warning}")
     paid = money(str(closed.allowed), closed.currency)
     click.echo(
         one_line(

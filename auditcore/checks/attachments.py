@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from auditcore import vocabulary
 from auditcore.checks.case import Case, is_another_purchase, marks_of
 from auditcore.checks.conditions import binds
+from auditcore.checks.merchants import is_another_shop
 from auditcore.checks.rulebook import Covering, Rulebook, most_specific
 from auditcore.model.receipts import Attachment, Problem
 from auditcore.model.rules import Rule
@@ -30,7 +31,7 @@ _FIELDS = {
 def attachment_finding(case: Case, rules: Covering, book: Rulebook) -> Finding | None:
     """What is wrong with the claim's attachments, or None when one of them serves."""
     if case.receipts:
-        finding = _refusal(case, rules, book)
+        finding = _refusal(case, rules, book) or _seems_another_purchase(case)
         return finding if finding and not _waiver(case, rules, book) else None
     if any(_is_log(case, file) for file in case.attachments):
         return None
@@ -120,6 +121,17 @@ def _invalid(
 ) -> Finding:
     message = f"invalid attachment: {reason}"
     return Finding("invalid_attachment", message, rule=rule, marks=marks_of(file, *lines), supply=supply)
+
+
+def _seems_another_purchase(case: Case) -> Finding | None:
+    """By OCR, whose garbled names prove nothing. A claim above the total is held as a mismatch anyway."""
+    file, claimed = case.receipts[0], case.claim.amount
+    if not file.rests_on_ocr or case.corrections.total is not None or case.total is None or claimed is None:
+        return None
+    if claimed >= case.total or not is_another_shop(case.claim, file):
+        return None
+    shown = f"{shorten(file.receipt.merchant or '')}, {plain(case.total)}"
+    return unread(f"as read by OCR, it shows another purchase ({shown})", file, file.receipt.merchant_line)
 
 
 def _another_purchase(case: Case, file: Attachment, book: Rulebook) -> Finding:

@@ -218,6 +218,12 @@ class Audit:
             *ids_used_twice(everyone),
             *lookalikes(originals, lambda at: found.get(at, ALONE).shared, self.book, self.name),
         ]
+        for at, standing in found.items():
+            if standing.gave_way_to is not None:
+                message = f"it stands in place of {self.name(at)}, the same purchase, which was rejected"
+                hints.append(
+                    (standing.gave_way_to, Finding("stands_instead", message, "reduce", ZERO, other=at))
+                )
         if len(cases) < len(purchases):
             for at, standing in standings(purchases, self._is_usable, giving_way).items():
                 if (other := standing.duplicate_of) is not None and other not in cases:

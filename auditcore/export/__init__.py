@@ -1,5 +1,6 @@
 """The files under out/."""
 
+import contextlib
 from collections.abc import Collection
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from auditcore.export.missing_docs import missing_docs_md
 from auditcore.export.tables import audit_csv, decision_log_csv, payments_csv
 from auditcore.export.workbook import review_xlsx
 from auditcore.files import write_together
+from auditcore.money import plain
 from auditcore.review.closing import must_be_decided
 from auditcore.review.session import Session
 from auditcore.review.warnings import changed_since_closing
@@ -31,7 +33,8 @@ def export(session: Session, also: Collection[str] = (), accept_recommendations:
     must_be_decided(session, accept_recommendations or not final, "payments and notices need")
     if final and changed_since_closing(session):
         raise Refused(
-            "The packet has changed since it was closed. Reopen it before you pay or notify anyone."
+            "The packet has changed since it was closed. Put new claims in a new workspace, without this "
+            "review/ folder. Reopen it only to correct the same claims."
         )
     audit, out = session.audit, session.workspace / "out"
     inputs = (session.workspace / "in").resolve()
@@ -50,3 +53,15 @@ def export(session: Session, also: Collection[str] = (), accept_recommendations:
     if "notices" in also:
         notices.remove_outdated(out / "notices", drafts)
     return [out / name for name in files]
+
+
+def outdated_warning(session: Session) -> str:
+    """For a closing: the files that people pay from no longer say what is about to be recorded."""
+    out, audit, stale = session.workspace / "out", session.audit, []
+    with contextlib.suppress(OSError):
+        if (out / EXTRAS["payments"]).read_bytes() != payments_csv(audit):
+            stale.append(EXTRAS["payments"])
+    with contextlib.suppress(OSError):
+        if f"caps: {plain(audit.totals.allowed)}".encode() not in (out / MISSING_DOCS_FILE).read_bytes():
+            stale += [AUDIT_FILE, MISSING_DOCS_FILE]
+    return f"The amounts have changed since the export of {', '.join(stale)}. Export again." if stale else ""

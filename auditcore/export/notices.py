@@ -3,13 +3,13 @@
 import contextlib
 import email.policy
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from email.message import EmailMessage
 from pathlib import Path
 
 from auditcore.evaluation.audit import Audit
 from auditcore.export import wording
+from auditcore.export.payees import by_payee
 from auditcore.model.verdicts import Finding, Verdict, digest
 from auditcore.money import ZERO, plain
 from auditcore.text import fold, one_line
@@ -21,14 +21,11 @@ _OURS = "X-Expense-Review"
 
 def notices(audit: Audit) -> dict[str, bytes]:
     """By file name."""
-    by_employee = defaultdict(list)
-    for verdict in audit.verdicts:
-        by_employee[fold(verdict.claim.employee) or verdict.claim.employee].append(verdict)
     drafts = {}
-    for employee, verdicts in sorted(by_employee.items()):
+    for (employee, address), verdicts in by_payee(audit.verdicts).items():
         if any(verdict.action != "approve" for verdict in verdicts):
-            name = "-".join(re.findall(r"[a-z0-9]+", employee))[:50] or "employee"
-            drafts[f"{name}-{digest(employee)[:6]}.eml"] = _draft(verdicts, audit)
+            name = "-".join(re.findall(r"[a-z0-9]+", fold(employee)))[:50] or "employee"
+            drafts[f"{name}-{digest(employee, address)[:8]}.eml"] = _draft(address, verdicts, audit)
     return drafts
 
 
@@ -40,10 +37,9 @@ def remove_outdated(folder: Path, current: Collection[str]) -> None:
                 file.unlink()
 
 
-def _draft(verdicts: list[Verdict], audit: Audit) -> bytes:
+def _draft(address: str, verdicts: list[Verdict], audit: Audit) -> bytes:
     message = EmailMessage(email.policy.SMTP)
-    addresses = {verdict.claim.email.lower() for verdict in verdicts if verdict.claim.email}
-    if len(addresses) == 1 and _ADDRESS.fullmatch(address := addresses.pop()):
+    if _ADDRESS.fullmatch(address):
         message["To"] = address
     message["Subject"] = "About your expense claims"
     message["X-Unsent"] = "1"  # mail programs open it for editing

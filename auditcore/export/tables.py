@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from auditcore.evaluation.audit import Audit
 from auditcore.export import wording
+from auditcore.export.payees import by_payee
 from auditcore.money import plain
 from auditcore.review.log import Step
 from auditcore.review.summary import add_up
@@ -49,18 +50,22 @@ def audit_csv(audit: Audit) -> bytes:
 def payments_csv(audit: Audit) -> bytes:
     """What to pay each employee. A company card's claims are audited, but not paid out."""
     splits = [role for role in ("cost_centre", "account") if role in audit.book.roles]
-    owed = [
-        (tuple(getattr(verdict.claim, name) for name in ("employee", *splits)), (verdict.allowed,))
-        for verdict in audit.verdicts
-        if verdict.allowed and not verdict.claim.company_paid
-    ]
+    emails = ["email"] * ("email" in audit.book.roles)
+    owed, payees = [], list[list[str]]()
+    for (_, address), verdicts in by_payee(audit.verdicts).items():
+        owed += [
+            ((str(len(payees)), *(getattr(verdict.claim, name) for name in splits)), (verdict.allowed,))
+            for verdict in verdicts
+            if verdict.allowed and not verdict.claim.company_paid
+        ]
+        payees.append([verdicts[0].claim.employee, *[address] * len(emails)])
     rows = [
-        (*names, plain(amount), audit.currency or "", str(claims))
-        for names, claims, (amount,) in add_up(owed)
+        (*payees[int(payee)], *names, plain(amount), audit.currency or "", str(claims))
+        for (payee, *names), claims, (amount,) in add_up(owed)
         if amount
     ]
     rows.sort(key=lambda row: [cell.casefold() for cell in row])
-    return _as_csv(("employee", *splits, "amount", "currency", "claims"), rows)
+    return _as_csv(("employee", *emails, *splits, "amount", "currency", "claims"), rows)
 
 
 def decision_log_csv(steps: Sequence[Step]) -> bytes:

@@ -48,7 +48,8 @@ def recommended_action(verdict: Verdict) -> str:
 
 def quotation(rule: Rule, clauses: Iterable[Clause]) -> str:
     """The rule's sentence. A bare list item ("Alcohol") says little without its lead-in or heading."""
-    if len(rule.clause.split()) > _SHORT_CLAUSE or "|" in rule.clause:
+    is_sentence = rule.clause.endswith(".") and rule.clause.count(" ") > 2
+    if is_sentence or len(rule.clause.split()) > _SHORT_CLAUSE or "|" in rule.clause:
         return rule.clause
     context = next((each.context for each in clauses if each.line <= rule.line <= each.end_line), "")
     context = context.rpartition(" > ")[2].rstrip(": ")

@@ -1,9 +1,13 @@
 """Closing a packet into the history, and reopening it."""
 
-from auditcore.errors import Refused
+import contextlib
+from pathlib import Path
+
+from auditcore.errors import InputError, Refused
 from auditcore.model.history import Closing
 from auditcore.review.deciding import decide
-from auditcore.review.log import now
+from auditcore.review.history import History
+from auditcore.review.log import Log, now
 from auditcore.review.session import Session
 from auditcore.review.state import closing_step
 from auditcore.review.warnings import changed_since_closing
@@ -41,7 +45,10 @@ def close(session: Session, accept_recommendations: bool = False) -> Closing:
         session.closing = session.history.closing_of(packet)
     assert session.closing is not None
     session.write(
-        "close", "Closed the packet", allowed=str(session.closing.allowed), history=str(session.history.file)
+        "close",
+        "Closed the packet",
+        allowed=str(session.closing.allowed),
+        history=str(session.history.file.resolve()),
     )
     return session.closing
 
@@ -54,7 +61,23 @@ def reopen(session: Session, reason: str) -> None:
         raise Refused("This packet is not closed.")
     if not reason:
         raise Refused("Reopening needs a reason.")
+    _must_be_the_closed_one(session)
     session.write("reopen", "Reopened the packet", reason=reason)
     if session.closing:
         session.history.withdraw(session.closing, session.reviewer, reason)
         session.closing = None
+
+
+def _must_be_the_closed_one(session: Session) -> None:
+    """Reopening a copy would withdraw the original's payments; with another history, none."""
+    logged, packet = closing_step(session.log.steps), session.log.packet
+    with contextlib.suppress(InputError):  # what cannot be read there is no reason to stay closed
+        if session.closing:
+            original = Path(session.closing.folder)
+            if original != session.workspace.resolve() and Log(original).packet == packet:
+                raise Refused(
+                    f"This is a copy of {original}, which was closed. Reopen it there; for new claims, "
+                    "remove this copy's review/ folder."
+                )
+        elif logged and History(Path(logged.data["history"])).closing_of(packet):
+            raise Refused(f"It was closed into another history. Give --history {logged.data['history']}")

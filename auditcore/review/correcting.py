@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from decimal import Decimal
 from typing import Literal
 
+from auditcore.checks.currency import same_currency
 from auditcore.checks.merchants import same_shop
 from auditcore.errors import Refused, ReviewError
 from auditcore.files import write_together
@@ -35,10 +36,12 @@ _SUMMARIES = {
 }
 
 
-def typed_amount(text: str) -> Decimal:
+def typed_amount(text: str, currency: str | None = None) -> Decimal:
     read = read_amount(text)
     if read is None:
         raise Refused(f'"{shorten(text, 20)}" is not an amount. Type one such as 48.50.')
+    if not same_currency(read[1], currency):
+        raise Refused(f"Type the amount in {currency}.")
     return read[0]
 
 
@@ -52,7 +55,8 @@ def correct(session: Session, at: int, fact: Fact, typed: str = "") -> Step:
             raise Refused("This claim has no attachment whose total could be corrected. Link a file first.")
         if typed_amount(typed) < 0 <= (case.claim.amount or (0 if fact == "total" else -1)):
             raise Refused("The amount cannot be below zero.")
-        value = plain(typed_amount(typed))
+        currency = (fact == "total" and case.claim.currency) or session.audit.currency
+        value = plain(typed_amount(typed, currency))
     elif fact in ("nights", "people"):
         if not typed.strip().isdecimal() or not 0 < int(typed[:9]) < 10_000:
             raise Refused(f"Type the {fact} as a whole number from 1 to 9999.")

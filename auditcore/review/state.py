@@ -108,17 +108,17 @@ class State:
     def lapsed(self, at: int) -> list[str]:
         """The facts whose correction no longer holds, since what it corrected has changed."""
         fix = self.corrections(at)
-        facts = {event.data["fact"] for _, event in self.of_kind(at, "correction")}
-        return [fact for fact in ("total", "amount") if fact in facts and getattr(fix, fact) is None]
+        last = {event.data["fact"]: event.data["basis"] for _, event in self.of_kind(at, "correction")}
+        return [fact for fact, basis in last.items() if basis != self.basis(at, fact, fix)]
 
     def basis(self, at: int, fact: str, fix: Corrections) -> str:
-        """What a corrected figure was read from."""
+        """What a correction was made on, so that it passes to no other claim that takes the same id."""
         claim, files = self._packet.claims[at], self._packet.attachments
         if fact == "total":
             return fingerprint.of_attachments(
                 files[name] for name in claim.files + fix.linked if name in files
             )
-        return fingerprint.of_fields(claim) if fact == "amount" else ""
+        return fingerprint.of_fields(claim)
 
 
 def _changes(fact: str, value: Any, step: Step, fix: Corrections) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 """What a reviewer should know about the packet as a whole."""
 
+from collections import Counter
+
 from auditcore.evaluation.audit import Audit
 from auditcore.review.session import Session
 from auditcore.review.state import closing_step
-from auditcore.text import count, some
+from auditcore.text import count, fold, some
 
 NO_RULES = (
     "No rule was read from the policy, so no claim was checked against it: only receipts, amounts and "
@@ -23,6 +25,29 @@ def changed_since_closing(session: Session) -> bool:
     return dict(step.inputs) != session.hashes or step.data["allowed"] != str(session.audit.totals.allowed)
 
 
+def reopened_warning(session: Session) -> str:
+    closings = [step for step in session.log.steps if step.kind == "close"]
+    earlier = closings[:-1] if session.is_closed else closings
+    if not earlier:
+        return ""
+    return (
+        f"This packet was closed on {earlier[-1].at[:10]} with {earlier[-1].data['allowed']} allowed, and "
+        "reopened. payments.csv lists whole amounts: if those were paid, pay only the difference."
+    )
+
+
+def _namesakes(audit: Audit) -> list[str]:
+    if "email" not in audit.book.roles:
+        return []
+    people = {(claim.employee, claim.email.lower()) for claim in audit.packet.claims if claim.email}
+    addresses = Counter(name for name, _ in {(fold(name), address) for name, address in people})
+    names = sorted({name for name, _ in people if addresses[fold(name)] > 1})
+    return [
+        f"Several e-mail addresses go with the name {some(names)}. Each is paid apart, but caps and "
+        "duplicates take them for one person: make the names differ if they are not."
+    ] * bool(names)
+
+
 def warnings(session: Session) -> list[str]:
     audit, policy, state = session.audit, session.policy, session.state
     found = [] if policy.rules else [NO_RULES]
@@ -36,6 +61,7 @@ def warnings(session: Session) -> list[str]:
             f"The history {session.options.history} does not exist, so no claim was checked against earlier "
             "payments. Check the path, unless this is the first packet to be closed into it."
         )
+    found += [*filter(None, [reopened_warning(session)]), *_namesakes(audit)]
     found += [*audit.packet.warnings, *policy.warnings]
     if unused := [name.removeprefix("receipt_texts/") for name in unused_files(audit)]:
         found.append(f"No claim uses {count(len(unused), 'file')}: {some(unused)}.")

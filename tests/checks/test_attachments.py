@@ -1,7 +1,7 @@
 import pytest
 
 from tests.checks.cases import cap, hints, issue, outcome, outcomes, rule
-from tests.packets import claim, slip
+from tests.packets import claim, session_of, slip, write_packet
 
 
 @pytest.mark.parametrize(
@@ -150,3 +150,19 @@ def test_receipts_from_several_shops_that_add_up_to_the_claim(audit):
     row = claim("R1", "50.00", None, merchant="Birch Stores", attachment="a.txt; b.txt")
     files = {"a.txt": slip("20.00", shop="Birch Stores"), "b.txt": slip("30.00", shop="Zenith Garage")}
     assert outcomes(audit([row], files=files)) == ["approve 50.00"]
+
+
+@pytest.mark.parametrize(
+    ("merchant", "amount", "result"),
+    [
+        ("Gantry Hardware", "64.80", "hold 0.00 unread_attachment"),
+        ("Gantry Hardware", "327.00", "approve 327.00"),
+        ("Orchid Machinery", "64.80", "approve 64.80"),
+        ("Orchid Machinery", "400.00", "hold 0.00 unread_attachment"),
+    ],
+)
+def test_what_ocr_reads_differently_is_held_and_never_cut(tmp_path, merchant, amount, result):
+    photo = slip("327.00", shop="Orchid Machinery")
+    session = session_of(write_packet(tmp_path, [claim("R1", amount, photo, merchant=merchant)]))
+    session.take_reading(session.audit.verdicts[0].attachments[0]._replace(source="ocr"))
+    assert outcomes(session.audit.verdicts) == [result]

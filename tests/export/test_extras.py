@@ -8,8 +8,9 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from auditcore import Refused
-from auditcore.export import EXTRAS, export
+from auditcore.export import EXTRAS, export, outdated_warning
 from auditcore.review.deciding import decide, note, undo
+from auditcore.review.warnings import warnings
 from tests.packets import claim, five_flagged, rows_of, session_of, slip, write_packet
 
 
@@ -121,3 +122,27 @@ def test_the_same_review_gives_the_same_bytes(tmp_path):
     decide(first := session_of(five_flagged(tmp_path)), range(6), None)
     before = {file: file.read_bytes() for file in export(first, EXTRAS)}
     assert before == {file: file.read_bytes() for file in export(session_of(tmp_path), EXTRAS)}
+
+
+def test_namesakes_are_paid_and_written_to_apart(tmp_path):
+    people = [("Lê Hùng", ""), ("Lê Hưng", ""), ("Wei Lu", "w1@example.com"), ("Wei Lu", "w2@example.com")]
+    claims = [
+        claim(f"R{n}", "90.00", slip(f"2{n}.00", shop=f"Shop R{n}"), employee=name, email=address)
+        for n, (name, address) in enumerate(people)
+    ]
+    session = session_of(write_packet(tmp_path, claims))
+    export(session, ["payments", "notices"], accept_recommendations=True)
+    rows = rows_of(tmp_path / "out/payments.csv")
+    assert [(row["employee"], row["email"]) for row in rows] == people
+    assert [row["amount"] for row in rows] == ["20.00", "21.00", "22.00", "23.00"]
+    assert len(drafts(tmp_path)) == 4
+    assert "go with the name Wei Lu." in warnings(session)[0]
+
+
+def test_closing_is_told_of_an_export_that_is_out_of_date(tmp_path):
+    session = session_of(five_flagged(tmp_path))
+    export(session, ["payments"], accept_recommendations=True)
+    decide(session, range(6), None)
+    assert outdated_warning(session) == ""
+    decide(session, [1], "reject", reason="private stay")
+    assert "payments.csv, reimbursement_audit.csv" in outdated_warning(session)

@@ -14,7 +14,7 @@ def test_the_second_is_told_who_and_may_look_but_decides_only_once_the_first_has
             second.send("j")
             second.wait_for("R4 · Bo Reyes")
             for key in "\raedrnuC":
-                second.send("k")
+                second.send("\x1bk")
                 second.wait_for("R3 · Ada Lind")
                 second.send(f"j{key}")
                 second.wait_for("you can look but not decide")

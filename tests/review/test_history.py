@@ -1,3 +1,4 @@
+import shutil
 from decimal import Decimal
 
 import pytest
@@ -85,6 +86,7 @@ def test_reopening_is_logged_and_leaves_a_hint(tmp_path):
         with pytest.raises(Refused, match="needs a reason"):
             review.reopen_packet(" ")
         review.reopen_packet("the bank run failed")
+        assert "pay only the difference" in review.warnings[0]
         assert "the bank run failed" in review.export(["log"])[-1].read_text()
     (verdict,) = Review(april).verdicts
     assert (verdict.findings, "which was reopened" in verdict.hints[0].message) == ((), True)
@@ -96,7 +98,7 @@ def test_new_claims_in_a_closed_workspace_are_not_paid(tmp_path):
     closed(write_packet(tmp_path, [claim("A", "30.00")]))
     review = Review(write_packet(tmp_path, [claim("A", "30.00"), claim("B", "12.00")]))
     assert "changed since it was closed" in review.warnings[0]
-    with pytest.raises(Refused, match="Reopen it"):
+    with pytest.raises(Refused, match="new workspace"):
         review.export(["payments"])
 
 
@@ -110,3 +112,14 @@ def test_a_teams_history_and_the_demos_are_their_own(tmp_path):
     closed(tmp_path / "demo")
     assert [each.name for each in History(history_file(tmp_path / "demo")).closings()] == ["demo"]
     assert not data_folder().exists()
+
+
+def test_neither_a_copy_nor_another_history_reopens_a_packet(tmp_path):
+    team = tmp_path / "team.sqlite3"
+    march = closed(write_packet(tmp_path / "march", [claim("A", "30.00")]), history=team)
+    april = shutil.copytree(march, tmp_path / "april")
+    with Review(april, history=team) as review, pytest.raises(Refused, match="This is a copy of"):
+        review.reopen_packet("new month")
+    with Review(march) as review, pytest.raises(Refused, match="another history"):
+        review.reopen_packet("late claim")
+    assert not History(team).closings()[0].reopened

@@ -45,7 +45,7 @@ async def test_going_against_the_recommendation_needs_a_reason(tmp_path):
         assert kim.verdict("R2").decision is None
         await kim.type("quad rate [/] agreed")
         assert (kim.verdict("R2").allowed, kim.verdict("R2").decision.reason) == (460, "quad rate [/] agreed")
-        await kim.press("r")  # what is recommended for the duplicate needs none
+        await kim.press("r", "enter")  # what is recommended for the duplicate needs none
         assert kim.verdict("R3").decision.action == "reject"
         await kim.press("g", "enter")  # and enter does not overwrite a decision
         assert (kim.verdict("R2").allowed, kim.open_id) == (460, "R4")
@@ -69,7 +69,11 @@ async def test_a_claim_without_a_rate_asks_for_its_home_amount_first(tmp_path):
     async with reviewing(write_packet(tmp_path, claims)) as kim:
         await kim.press("a")
         assert "Its amount in USD" in kim.screen
+        await kim.type("47.10 EUR")
+        assert "Type the amount in USD" in kim.screen
+        await kim.press("ctrl+u")
         await kim.type("47.10")
+        await kim.press("enter")
         assert (kim.verdict("B").allowed, kim.verdict("B").decision.action) == (Decimal("47.10"), "approve")
         assert "claimed 57.10" in kim.screen
 
@@ -120,9 +124,33 @@ async def test_a_decision_shows_its_effect_on_other_claims_at_once(tmp_path):
         await kim.press("/")
         await kim.type("shop r1")
         await kim.press("g", "r")
+        assert "Its duplicate R3 will then stand" in kim.screen
         await kim.type("wrong project")
         assert (kim.verdict("R1").allowed, kim.verdict("R3").allowed) == (0, 30)
-        assert "duplicate" not in kim.screen
+        assert [hint.code for hint in kim.verdict("R3").hints] == ["stands_instead"]
+
+
+@on_screen
+async def test_a_reason_is_text_also_where_none_is_needed_or_nothing_may_be_decided(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("j")
+        await kim.type("ralready paid")
+        assert [step.summary for step in kim.app.session.log.steps] == ["Rejected R3"]
+        await kim.press("m", "enter", "enter", "C", "enter")
+        await kim.type("rCheck this")
+        assert kim.app.session.is_closed
+
+
+@on_screen
+async def test_a_correction_does_not_pass_to_another_claim_with_the_same_id(tmp_path):
+    async with reviewing(write_packet(tmp_path, [claim("A", "500.00", category="hotel")])) as kim:
+        await kim.press("i")
+        await kim.type("nights")
+        await kim.type("3")
+    write_packet(tmp_path, [claim("A", "550.00", category="hotel", employee="Bo Reyes")])
+    async with reviewing(tmp_path) as kim:
+        assert kim.verdict("A").allowed == 200
+        assert "Corrections no longer apply" in kim.screen
 
 
 @on_screen

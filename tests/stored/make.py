@@ -103,7 +103,11 @@ def make(target: Path) -> None:
     resolve = Path.resolve
 
     def neutral(path, strict=False):
-        return Path("/expenses", path) if str(path) in ("february", "march") else resolve(path, strict)
+        return (
+            Path("/expenses", path)
+            if str(path) in ("february", "march", str(HISTORY))
+            else resolve(path, strict)
+        )
 
     # Nothing of this machine is recorded: no path, no clock, no login name.
     with tempfile.TemporaryDirectory() as scratch:

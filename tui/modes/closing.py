@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from auditcore.errors import Refused
+from auditcore.export import outdated_warning
 from auditcore.export.wording import money
 from auditcore.model import Progress
 from auditcore.money import plain
 from auditcore.review import closing
 from auditcore.text import count
-from tui import look
 from tui.modes.dialogs import Confirm, Prompt
 from tui.modes.mode import Page
 from tui.views.history import history_rows
@@ -44,8 +45,14 @@ def show_history(page: Reviewing) -> None:
 def close_or_reopen(page: Reviewing) -> None:
     session, app = page.session, page.app
     session.must_be_ours()
+    warnings: list[str] = []
+
+    def check(progress: Progress) -> None:
+        session.refresh(progress)
+        warnings.append(outdated_warning(session))
+
     if not session.is_closed:
-        app.reload("Checking the packet", session.refresh, partial(_ask_to_close, page))
+        app.reload("Checking the packet", check, partial(_ask_to_close, page, warnings))
         return
 
     def reopen(reason: str) -> None:
@@ -60,23 +67,26 @@ def close_or_reopen(page: Reviewing) -> None:
     app.modes.append(Prompt(app, "Reopen the packet", lines, reopen))
 
 
-def _ask_to_close(page: Reviewing) -> None:
+def _ask_to_close(page: Reviewing, warnings: list[str]) -> None:
     session, app = page.session, page.app
     totals = session.audit.totals
+    if totals.undecided:
+        undecided = count(totals.undecided, "flagged claim is", "flagged claims are")
+        raise Refused(
+            f"{undecided} undecided. Decide them first; m, then enter, confirms all that are listed."
+        )
     paid = money(plain(totals.allowed), session.audit.currency)
+    cards = ", company cards included," if "paid_by" in session.audit.book.roles else ""
     lines = [
-        f"Record {paid} as paid and {plain(totals.held)} as held, and lock the review.",
+        f"Record {paid}{cards} as paid and {plain(totals.held)} as held, and lock the review.",
         "Later packets are checked against what was paid.",
+        *(f"! {warning}" for warning in warnings if warning),
     ]
 
-    def close(_: Progress) -> None:
+    def close(progress: Progress) -> None:
+        if session.refresh(progress):
+            raise Refused("The packet has changed, and was read again. Look it over, then close it.")
         closing.close(session)
 
     run = partial(app.reload, "Closing the packet", close, partial(app.say, "✓ Closed the packet"))
-    if not totals.undecided:
-        app.modes.append(Confirm(app, "Close the packet", lines, run))
-        return
-    undecided = count(totals.undecided, "flagged claim is", "flagged claims are")
-    app.say(
-        f"✗ {undecided} undecided. Decide them first; m, then enter, confirms all that are listed.", look.BAD
-    )
+    app.modes.append(Confirm(app, "Close the packet", lines, run))

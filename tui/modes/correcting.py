@@ -40,7 +40,7 @@ def menu(page: Reviewing) -> None:
         for fact, label, now, source in facts
         if fact != "total" or case.attachments
     ]
-    if lacks_amount(verdict):
+    if lacks_amount(verdict) or case.corrections.amount is not None:
         choices.insert(0, Choice("Amount in the home currency", partial(ask_home_amount, page)))
     choices.append(Choice("Link an unused file", partial(link, page)))
     if any(each.code in ("duplicate", "near_duplicate") for each in verdict.findings + verdict.hints):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ from auditcore.review.correcting import correct, typed_amount
 from auditcore.review.log import Step
 from auditcore.text import count
 from tui import look
-from tui.modes.dialogs import Confirm, Prompt
+from tui.modes.dialogs import Confirm, Notice, Prompt
 from tui.queue import INSTANT
 
 if TYPE_CHECKING:
@@ -35,6 +36,20 @@ def confirm(page: Reviewing) -> None:
 
 
 def act(page: Reviewing, action: Action | None) -> None:
+    with _text_may_follow(page) if action else contextlib.nullcontext():
+        _act(page, action)
+
+
+@contextlib.contextmanager
+def _text_may_follow(page: Reviewing) -> Iterator[None]:
+    """A refusal waits for enter or escape, so that a reason typed ahead does not act as commands."""
+    try:
+        yield
+    except Refused as refusal:
+        page.app.modes.append(Notice(page.app, str(refusal)))
+
+
+def _act(page: Reviewing, action: Action | None) -> None:
     session = page.session
     session.must_be_open()
     claims = sorted(page.marked) or [page.at]
@@ -53,7 +68,11 @@ def act(page: Reviewing, action: Action | None) -> None:
         title = f"Edit the amount of {_which(page, claims)}"
         page.app.modes.append(
             Prompt(
-                page.app, title, lines, lambda typed: _ask(page, claims, action, typed_amount(typed)), offered
+                page.app,
+                title,
+                lines,
+                lambda typed: _ask(page, claims, action, typed_amount(typed, session.audit.currency)),
+                offered,
             )
         )
     else:
@@ -74,13 +93,14 @@ def ask_home_amount(page: Reviewing, then: Callable[[], object] = lambda: None) 
 
 
 def note(page: Reviewing) -> None:
-    page.session.must_be_open()
-    claims = sorted(page.marked) or [page.at]
-    lines = ["For you and the next reviewer; the employee does not see it:"]
-    title = f"Note on {_which(page, claims)}"
-    page.app.modes.append(
-        Prompt(page.app, title, lines, lambda typed: page.stepped(deciding.note(page.session, claims, typed)))
-    )
+    def save(typed: str) -> None:
+        page.stepped(deciding.note(page.session, claims, typed))
+
+    with _text_may_follow(page):
+        page.session.must_be_open()
+        claims = sorted(page.marked) or [page.at]
+        lines = ["For you and the next reviewer; the employee does not see it:"]
+        page.app.modes.append(Prompt(page.app, f"Note on {_which(page, claims)}", lines, save))
 
 
 def undo(page: Reviewing) -> None:
@@ -106,12 +126,12 @@ def undo(page: Reviewing) -> None:
 
 
 def _ask(page: Reviewing, claims: list[int], action: Action | None, amount: Decimal | None) -> None:
-    """Decide at once, unless it needs a reason or is a bulk action. Either way, it asks only once."""
+    """Enter on one claim decides at once. All else asks, once: a reason may follow in the same burst."""
     audit = page.session.audit
     verdicts = [audit.verdicts[at] for at in claims]
     outcomes = [deciding.outcome(verdict, action, amount) for verdict in verdicts]
     against = sum(outcome.against for outcome in outcomes)
-    save = partial(_save, page, claims, action, amount)
+    save = partial(_save, page, claims, action, amount, against > 0)
     title = f"{_VERBS[action]} {_which(page, claims)}"
     if page.marked:
         claimed = sum((verdict.amount for verdict in verdicts if verdict.counted), ZERO)
@@ -120,14 +140,18 @@ def _ask(page: Reviewing, claims: list[int], action: Action | None, amount: Deci
         lines = [f"{count(len(claims), 'claim')}: {money} claimed, {plain(allowed)} will be allowed."]
         if replaced := sum(verdict.decision is not None for verdict in verdicts):
             lines.append(f"This replaces {count(replaced, 'decision')}.")
-        reason = f"It goes against {count(against, 'recommendation')}. Reason, which employees will see:"
+        if against:
+            lines.append(f"It goes against {count(against, 'recommendation')}.")
     else:
         lines = [
             f"Recommended: {wording.recommendation(verdicts[0])}. You allow {plain(outcomes[0].allowed)}."
         ]
-        reason = "Reason, which the employee will see:"
-    if against:
-        page.app.modes.append(Prompt(page.app, title, [*lines, reason], save))
+        other = audit.counterpart(claims[0]) if against and outcomes[0].action == "reject" else None
+        if other is not None and audit.standing(other).duplicate_of == claims[0]:
+            lines.append(f"Its duplicate {audit.name(other)} will then stand in its place.")
+    if action:
+        question = "Reason, which the employee will see:" if against else "A reason if you wish, then enter:"
+        page.app.modes.append(Prompt(page.app, title, [*lines, question], save))
     elif page.marked:
         page.app.modes.append(Confirm(page.app, title, lines, save))
     else:
@@ -139,9 +163,10 @@ def _save(
     claims: list[int],
     action: Action | None,
     amount: Decimal | None,
-    reason: str | None = None,
+    against: bool,
+    reason: str = "",
 ) -> None:
-    if reason is not None and not reason.strip():
+    if against and not reason.strip():
         raise Refused("Type a reason, or press escape.")
 
     def saved(step: Step) -> None:
@@ -149,7 +174,7 @@ def _save(
         page.stepped(step)
         _go_on(page)
 
-    decide = partial(deciding.decide, page.session, claims, action, amount, reason or "")
+    decide = partial(deciding.decide, page.session, claims, action, amount, reason)
     if len(claims) > INSTANT:
         page.app.work("Deciding", lambda _: decide(), saved)
     else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from auditcore.errors import ReviewError
@@ -63,7 +64,10 @@ class Dialog(Mode):
         self._set(before + one_line(words), after)
 
     def status(self) -> Text:
-        start = max(self.caret - (self.app.size.width - 8), 0)
+        room = self.app.size.width - 8
+        start = max(self.caret - room, 0)
+        while start < self.caret and cell_len(self.typed[start : self.caret]) > room:  # some letters are wide
+            start += 1
         before, under, after = (
             self.typed[start : self.caret],
             self.typed[self.caret : self.caret + 1],
@@ -114,6 +118,20 @@ class Confirm(Prompt):
 
     def status(self) -> Text:
         return look.text(("Enter → ", look.KEY), (self.title, "bold"))
+
+
+class Notice(Confirm):
+    def __init__(self, app: ReviewApp, message: str) -> None:
+        super().__init__(app, "Not now", [message], lambda: None)
+
+    def commands(self) -> list[Command]:
+        return [Command("enter", "", "", self.leave), Command("escape", "back", "", self.leave)]
+
+    def press(self, key: str) -> None:
+        Mode.press(self, key)
+
+    def status(self) -> Text:
+        return Text()
 
 
 class Choice(NamedTuple):

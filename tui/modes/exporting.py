@@ -12,6 +12,7 @@ from auditcore.export import AUDIT_FILE, EXTRAS, MISSING_DOCS_FILE, NEED_DECISIO
 from auditcore.export.missing_docs import missing_docs_md
 from auditcore.export.tables import audit_csv
 from auditcore.model import Progress
+from auditcore.review.warnings import reopened_warning
 from auditcore.text import count, some
 from tui import look
 from tui.modes.mode import Command, Page
@@ -90,6 +91,8 @@ class Exporting(Page):
             rows.append(
                 look.text((f"{number} ", look.KEY), f"{self._box(name)} {file} ", (_ABOUT[name], look.QUIET))
             )
+        if "payments" in self.ticked and (warning := reopened_warning(self.session)):
+            rows.insert(0, look.text(f"! {warning}", style=look.WARN))
         if self.undecided and self.ticked & NEED_DECISIONS:
             rows.append(look.text(("a ", look.KEY), f"{self._box('accept')} accept the recommendations"))
         return rows

@@ -75,12 +75,12 @@ class Pane(Widget):
 
     def render_line(self, y: int) -> Strip:
         if self._laid_out_for != self.size and self._is_current():  # a new size is painted before it is told
-            self._lay_out()
+            self._lay_out(titles=False)
         line = self._visible[y][1].copy() if y < len(self._visible) else Text()
         line.truncate(self.size.width, overflow="ellipsis", pad=True)
         return as_strip(line, self)
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, titles: bool = True) -> None:
         content, height = self._content, self.size.height
         if height < 1 or self.size.width < 4:
             return
@@ -102,7 +102,8 @@ class Pane(Widget):
             visible += [(at, line) for line in self._lines(at)[skip : skip + height + 1]]
             at, skip = at + 1, 0
         more = "↑" * (self._top > (0, 0)) + "↓" * (len(visible) > height)
-        self._set_titles(content.title, content.subtitle or (more and f"{more} more"))
+        if titles:  # a border changed in the middle of a paint is not painted again
+            self._set_titles(content.title, content.subtitle or (more and f"{more} more"))
         looks = [(line.plain, line.style, line.spans) for _, line in visible]
         if looks != [(line.plain, line.style, line.spans) for _, line in self._visible]:
             self.refresh()
