@@ -11,7 +11,7 @@ from auditcore.money import plain
 from auditcore.review.session import Session
 from auditcore.text import shorten
 from tui import look
-from tui.views.queue import SIGNS, label
+from tui.views.queue import SIGNS, short_findings
 from tui.widgets.pane import Content, document
 
 _LONGEST = 600  # characters of one cell or clause
@@ -29,7 +29,7 @@ def claim_pane(session: Session, at: int) -> Content:
         [*headline(verdict.claim), *_amounts(verdict, session.audit.currency)],
         list(_decision(verdict)),
         # On a small screen the later ones are out of view.
-        [look.text(f"{len(verdict.findings)} findings: {label(verdict)}", style=look.WARN)]
+        [look.text(f"{len(verdict.findings)} findings: {short_findings(verdict)}", style=look.WARN)]
         * (len(verdict.findings) > 1),
         *(list(_finding(session, finding, "!", look.WARN)) for finding in verdict.findings),
         [] if verdict.findings else [look.text("✓ No findings", style=look.GOOD)],

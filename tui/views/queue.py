@@ -53,7 +53,7 @@ def queue_pane(queue: Queue, marked: Collection[int]) -> Content:
                 _short_name(claim.employee, room - label_width + 1) or claim.merchant, room - label_width + 1
             ),
             f" {amount} ",
-            (look.fit(label(verdict), label_width), colour if verdict.undecided else look.QUIET),
+            (look.fit(short_findings(verdict), label_width), colour if verdict.undecided else look.QUIET),
             style=look.QUIET if verdict.decision and nth != queue.cursor else "",
         )
 
@@ -79,7 +79,7 @@ def _sign(verdict: Verdict) -> tuple[str, str]:
     return ("?", look.ACCENT) if verdict.hints else ("·", look.QUIET)
 
 
-def label(verdict: Verdict) -> str:
+def short_findings(verdict: Verdict) -> str:
     weightiest = sorted(verdict.findings, key=lambda finding: finding.effect == "approve")
     return ", ".join(map(_name, weightiest)) or verdict.claim.category
 
