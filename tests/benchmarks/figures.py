@@ -83,6 +83,7 @@ def audit(run) -> Iterator[Figure]:
 
 def growth(run) -> Iterator[Figure]:
     _, large = _audit_and_bare_reading(_packet(run, run.large), run.repeats)
+    processes.bare_reading(_packet(run, run.huge))  # in the system's memory, as the smaller one's files are
     huge = processes.audit(_packet(run, run.huge))  # once: it runs long enough to even out noise
     title, baseline = f"`audit`, {run.huge:,} claims", f"{run.large:,} claims"
     most = round(1.1 * run.huge / run.large, 2)
