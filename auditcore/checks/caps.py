@@ -77,6 +77,7 @@ def over_cap(case: Case, cap: Cap, payable: Decimal, used: Decimal = ZERO) -> It
             sources.append("place from the description")
     detail = f"{sums} ({', '.join(sources)})" if sources else sums
     name = re.sub(r"[^\w -]+", " ", rule.subject or "").strip() or _ADJECTIVES.get(per, "claim")
+    name = re.sub(r"ies$", "y", name)  # the contract wants the singular, and "supplies" is read as it stands
     finding = Finding(
         "over_cap",
         f"{name} cap exceeded: {detail}",

@@ -38,7 +38,7 @@ class Condition:
 class Rule:
     kind: Kind
     value: Decimal | None = None
-    subject: str | None = None  # the policy's own words, singular, lower case; None for all claims
+    subject: str | None = None  # the policy's own words, mostly singular, lower case; None for all claims
     per: Per | None = None
     per_person: bool = False
     currency: str | None = None  # of `value`, where the clause names one; an ISO code or "$"

@@ -277,3 +277,8 @@ def test_one_claim_may_cover_several_days(audit, category, description, line, da
 def test_a_refund_gives_back_no_more_of_a_cap_than_was_used(audit):
     claims = [claim(f"R{n}", amount, category="meals") for n, amount in enumerate(["-30.00", "120.00"])]
     assert allowed(audit(claims, cap(100, "meal", "day"))) == ["-30.00", "100.00"]
+
+
+def test_a_cap_is_named_in_the_singular(audit):
+    (verdict,) = audit([claim("R1", "60.00")], cap(50, "supplies"))
+    assert issue(verdict).startswith("supply cap exceeded")

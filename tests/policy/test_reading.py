@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from auditcore.policy import read_policy
+from auditcore.subjects import classify, covers
 
 FLAGS = ("per_person", "inclusive", "lifted_by_approval", "before_tax", "before_tip", "working_days")
 
@@ -203,3 +204,21 @@ def test_a_cap_for_a_special_case_is_exempt_from_a_wide_exclusion():
 )
 def test_currency(text, currency):
     assert read(text).currency == currency
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "+++\ntitle = 'Visitor travel'\norder = 40\n+++\n\nWelcome.",
+        "Please return taxi vouchers and hotel keys which are not needed.",
+        "## Not reimbursed\n\nWhen in doubt, just ask the office first.",
+        "Old lunches cannot be paid once the books are closed.",
+    ],
+)
+def test_what_only_looks_like_a_rule_gives_none(text):
+    assert read_policy(text).rules == ()
+
+
+def test_what_is_said_not_to_be_a_thing_is_not_its_subject():
+    rules = read_policy("Claim up to $30 for non-alcoholic drinks.").rules
+    assert not any(covers(rule.subject, classify("alcohol", "", "")) for rule in rules)

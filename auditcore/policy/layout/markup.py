@@ -12,7 +12,9 @@ _EMPHASIS = re.compile(r"[*`]+|(?<![^\W_])_+|_(?![^\W_])|\\(?=\W|$)")
 _PICTURES = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200b-\u200f\ufeff\x00-\x08\x0e-\x1f]")
 _LEADER = re.compile(r"(?:\. ?){4,}|…{2,}")
 _SPAN = re.compile(r"(row|col)span=.?(\d{1,2})", re.IGNORECASE)
-_FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ -] ).*\n|\n){0,50}---\n")
+_FRONT_MATTER = re.compile(
+    r"---\n(?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ -] ).*\n|\n){0,50}---\n|\+\+\+\n(?:.*\n){1,50}?\+\+\+\n"
+)
 # A refusal is sometimes only a picture.
 _SIGNS = str.maketrans({"❌": " ✗ ", "🚫": " ✗ ", "⛔": " ✗ ", "✘": " ✗ ", "✖": " ✗ "})
 

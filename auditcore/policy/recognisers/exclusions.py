@@ -66,7 +66,7 @@ _BUYING = pattern(r"^(?:claim|expense|submit|buy|charge)(?:\ for)?\ (?!claims?\b
 _OPENING = pattern(r"(?:if|when|where|for|on|during|while|as|because|since)\b[^,]*,\ ")
 # "Not paid in cash", "not paid until June": the thing itself is paid.
 _MANNER = pattern(
-    r"""\ ?(?:for\ |out\ )?(?:until|directly|up-?front|in\ advance|automatically|via|in\ cash
+    r"""\ ?(?:for\ |out\ )?(?:until|once|directly|up-?front|in\ advance|automatically|via|in\ cash
         |(?:by|with|using)\ (?:cash|che(?:ck|que)|paypal|wire|bank|(?:an?|your)\ personal))\b"""
 )
 _PAYING_WITH = pattern(
@@ -88,6 +88,8 @@ _ALLOWS_ANYWAY = pattern(
     r"""\b(?:not|no)\ (?:\w+\ ){{0,2}}(?:exceed|more|need|requir|includ|count|limit|object|mind|problem)
       | \b(?:if|when|whether|where)\b | {approval} | {limit_word} | \?$"""
 )
+# What follows only describes a thing: "cancel bookings that are not needed".
+_RELATIVE = pattern(r"\b(?:which|that|who)$(?<!^that)")
 _ARE = pattern(r"^(?:is|are|includes?):?\ ")
 
 
@@ -103,7 +105,7 @@ def read_exclusions(statement: Statement) -> Iterator[Reading]:
         opening = found[0] if (found := _OPENING.match(lead)) else ""  # "If you stay on, we do not pay…"
         if what or not text.endswith(":"):
             yield from _exclude(opening + what if what else _WE_DO.sub("", lead), "", statement, lead=lead)
-    elif refused:
+    elif refused and not _RELATIVE.search(text[: refused.start()]):
         what, rest = text[: refused.start()], text[refused.end() :]
         if _POINTS_ON.search(what) and (listing := _LIST_FOLLOWS.search(rest)):
             what, rest = listing["what"], ""
@@ -150,7 +152,7 @@ def _answered_no(statement: Statement) -> Iterator[Reading]:
 def _listed(statement: Statement, frame: Frame) -> Iterator[Reading]:
     text = statement.text
     labels = [f for f in statement.frames[: statement.frames.index(frame)] if f.kind == "label"]
-    is_prose = has_verb(_MAIN_CLAUSE_END.split(text)[0])
+    is_prose = has_verb(_MAIN_CLAUSE_END.split(_without_opening(text))[0])
     if labels and not statement.earlier:
         column = statement.frames[0]
         is_remark = is_prose or (column.kind == "column" and "example" not in column.text.lower())
@@ -163,6 +165,10 @@ def _listed(statement: Statement, frame: Frame) -> Iterator[Reading]:
         statement.text if text != statement.text else ""
     ) or circumstances.exception_in(lead)
     yield from _exclude(_BUYING.sub("", text), exception, statement, lead=lead)
+
+
+def _without_opening(text: str) -> str:
+    return text[opening.end() :] if (opening := _OPENING.match(text)) else text
 
 
 def _exclude(

@@ -81,6 +81,11 @@ def mentions(text: str) -> tuple[Mention, ...]:
             len(tokens) <= 2 or cue("limit_word").match(text, end + 1) or text[end : end + 1] in ("/", ",")
         )
         is_noun = alone or _NOUN_BEFORE.search(text, max(0, start - 20), start)
+        if text[max(start - 4, 0) : start].lower() in (
+            "non-",
+            "non ",
+        ):  # "non-alcoholic drinks"
+            continue
         if name in _NEVER or (name in _AMBIGUOUS and text[start:end].lower() == name and not is_noun):
             continue
         mention = Mention(topic, tidy(text[start:end]), start, end)

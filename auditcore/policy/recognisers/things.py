@@ -33,7 +33,7 @@ _PEOPLE_OR_PAY = pattern(r"{grade}|[a-z]\d\b.*|overtime|\w+\ (?:leave|pto)")
 _PERSONAL = pattern(r"\bpersonal\b")
 # An adverb, a participle or a mere opinion; or a verb and its object, "file a form".
 _NO_NOUN = pattern(
-    r"""\w+(?:(?<!supp)(?<!fami)ly|ed) | excessive | lavish | extravagant
+    r"""\w+(?:(?<!supp)(?<!fami)ly|ed) | \w+ed\ (?:back|out|off|up)\b.* | excessive | lavish | extravagant
       | (?!\w+ing\b)\w+\ (?:an?|the|your|my|it|them)\b.*"""
 )
 _GIVING_EXAMPLES = pattern(r"^{giving_examples}[.,:]*\ ")
