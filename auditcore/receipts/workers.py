@@ -84,9 +84,11 @@ def _feed(
 def serve() -> None:
     """A worker's whole life. Answers are pickled twice, so that a feeder only has to pass on bytes."""
     gc.freeze()
+    gc.disable()  # once a chunk is enough
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:
             chunk: Chunk = pickle.load(sys.stdin.buffer)
             attachments = [read_attachment(path, name, ocr=False) for name, path in chunk]
             pickle.dump(pickle.dumps(attachments, pickle.HIGHEST_PROTOCOL), sys.stdout.buffer)
             sys.stdout.buffer.flush()
+            gc.collect(0)
