@@ -4,9 +4,10 @@ from rich.text import Text
 
 from auditcore.text import one_line
 
-INK, QUIET, ACCENT = "#d8dee9", "#8892a6", "#88c0d0"
-GOOD, WARN, BAD, HOLD = "#a3be8c", "#ebcb8b", "#e5828a", "#c8a2d8"
-CURSOR, DECIDING_LINE, HINTED_LINE = "on #36445c", "bold #f5e3b5 on #4d432c", "on #2b3545"
+# All are among the 256 colours, so that a terminal without true colour shows the same.
+INK, QUIET, ACCENT = "#dadada", "#949494", "#87afd7"
+GOOD, WARN, BAD, HOLD = "#87d787", "#ffd787", "#ff8787", "#d7afd7"
+CURSOR, DECIDING_LINE, HINTED_LINE = "on #444444", "bold #ffd787 on #3a3a3a", "on #303030"
 HEADING, KEY = f"bold {INK}", f"bold {ACCENT}"
 
 ACTION_COLOURS = {"approve": GOOD, "reduce": WARN, "hold": HOLD, "reject": BAD}

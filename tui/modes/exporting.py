@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from tui.modes.reviewing import Reviewing
 
 _ABOUT = {
-    "payments": "what to pay each employee",
+    "payments": "what to pay whom",
     "notices": "draft e-mails",
     "workbook": "the whole review",
     "log": "who decided what",
@@ -66,7 +66,7 @@ class Exporting(Page):
             line = self.lines[at]
             return look.text(line) if isinstance(line, str) else line
 
-        return [document("Export", self._choices()), Content("Preview", len(self.lines), row, self)]
+        return [document("Export", self._choices()), Content("Preview", len(self.lines), row, self, indent=2)]
 
     def status(self) -> Text:
         more = len(self.ticked - {"accept"})

@@ -26,7 +26,6 @@ class Line(NamedTuple):
 
 class HtmlRow(NamedTuple):
     cells: list[Line]
-    is_header: bool
     opens_table: bool
 
 
@@ -89,7 +88,7 @@ def _rows(table: str, number: int) -> Iterator[HtmlRow]:
                 own += 1
             number += piece.count("\n")
         if own:
-            yield HtmlRow(cells, "<td" not in row.lower(), first)
+            yield HtmlRow(cells, first)
             first = False
 
 
