@@ -84,6 +84,11 @@ def plain(amount: Decimal) -> str:
     return f"{cents(amount):f}"
 
 
+def named_currency(currency: str | None) -> str | None:
+    """Where a code must be given, a bare "$" is USD."""
+    return "USD" if currency == "$" else currency
+
+
 def currency_code(token: str) -> str | None:
     """The ISO code that a symbol or code stands for, or "$" for a bare dollar sign."""
     token = token.strip().upper()

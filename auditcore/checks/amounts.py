@@ -25,9 +25,7 @@ def mismatch(case: Case, total: Decimal, taken: Decimal) -> Finding:
         fact += " (set by the reviewer)"
     elif doubtful := [file for file in case.attachments if file.rests_on_ocr]:
         return unread(f"{fact} as read by OCR", doubtful[0], None)._replace(marks=case.total_marks)
-    elif others := [
-        f for f in case.attachments if (p := f.receipt.problem) and p.kind in ("unread", "pending")
-    ]:
+    elif others := [file for file in case.attachments if file.is_unread]:
         return unread(f"{fact}, but {others[0].name.rpartition('/')[2]} could not be read", others[0], None)
     arithmetic = f"{case.shown(claimed)} − {case.shown(total)} = {case.shown(claimed - total)} too much"
     if taken:

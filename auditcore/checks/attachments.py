@@ -8,7 +8,7 @@ from auditcore.checks.case import Case, is_another_purchase, marks_of
 from auditcore.checks.conditions import binds
 from auditcore.checks.merchants import is_another_shop
 from auditcore.checks.rulebook import Covering, Rulebook, most_specific
-from auditcore.model.receipts import Attachment, Problem
+from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Rule
 from auditcore.model.verdicts import Finding
 from auditcore.money import plain
@@ -39,11 +39,11 @@ def attachment_finding(case: Case, rules: Covering, book: Rulebook) -> Finding |
     if not case.attachments:
         return _waived(waiver, case, book) if waiver else _missing(case, rules)
     # Where a file may be good, the employee is not asked for another.
-    file = min(case.attachments, key=lambda file: not _is_unread(file.receipt.problem))
+    file = min(case.attachments, key=lambda file: not file.is_unread)
     problem = file.receipt.problem
     if problem is None:
         return _another_purchase(case, file, book)
-    if _is_unread(problem):
+    if file.is_unread:
         return None if waiver else unread(problem.reason, file, problem.line)
     if waiver and not _NO_SALE.search(problem.reason):
         return _waived(waiver, case, book)
@@ -57,10 +57,6 @@ def unread(reason: str, file: Attachment, line: int | None) -> Finding:
         marks=marks_of(file, line),
         supply="a manual check of the attachment by accounts payable",
     )
-
-
-def _is_unread(problem: Problem | None) -> bool:
-    return problem is not None and problem.kind in ("unread", "pending")
 
 
 def _is_log(case: Case, file: Attachment) -> bool:

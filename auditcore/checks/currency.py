@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from auditcore.model.claims import Claim, Rate
-from auditcore.money import DOLLARS, cents
+from auditcore.money import DOLLARS, cents, named_currency
 
 
 def home_currency(of_policy: str | None, claims: Sequence[Claim], of_converted: str | None) -> str | None:
@@ -53,10 +53,10 @@ class Exchange:
 
     def rate(self, currency: str, date: datetime.date | None) -> Decimal | None:
         """The latest rate on or before the date, else an undated one."""
-        currency = "USD" if currency == "$" else currency
-        dated = self._dated.get(currency, [])
+        code = named_currency(currency) or ""
+        dated = self._dated.get(code, [])
         position = bisect_right(dated, date, key=lambda pair: pair[0]) if date else 0
-        return dated[position - 1][1] if position else self._undated.get(currency)
+        return dated[position - 1][1] if position else self._undated.get(code)
 
     def convert(self, claim: Claim) -> Decimal | None:
         """The claim's amount at home, or None where it has no amount or no rate."""

@@ -69,7 +69,7 @@ def signatures(case: Case, own_packet: bool = True) -> list[int]:
         facts = file.receipt
         found.append(hash((file.name,)))
         if facts.total is None:
-            if facts.problem and facts.problem.kind in ("unread", "pending"):
+            if file.is_unread:
                 found.append(hash(file.digest))
         elif facts.number:
             found.append(hash((facts.number.casefold(), facts.total.amount)))

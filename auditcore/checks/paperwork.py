@@ -7,6 +7,7 @@ from auditcore.checks.case import Case
 from auditcore.checks.conditions import binds
 from auditcore.checks.rulebook import Covering, Rulebook, most_specific
 from auditcore.model.verdicts import Finding
+from auditcore.money import named_currency
 from auditcore.text import count, fold, shorten
 
 _NOTHING = ("", "n a", "na", "none", "tbd", "tbc")
@@ -22,7 +23,7 @@ def amount_finding(case: Case) -> Finding:
             else 'the amount is blank ("")'
         )
         return Finding("invalid_claim", f"invalid claim: {cell}", supply="the amount claimed")
-    currency = "USD" if claim.currency == "$" else claim.currency
+    currency = named_currency(claim.currency)
     when = f" on or before {claim.date}" if claim.date else ""
     return Finding(
         "no_rate", f"no exchange rate for {currency}{when}", supply=f"an exchange rate for {currency}"

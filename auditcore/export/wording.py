@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from auditcore.model.rules import Clause, Rule
 from auditcore.model.verdicts import Verdict
-from auditcore.money import plain
+from auditcore.money import named_currency, plain
 
 UNCONFIRMED = "(not yet confirmed)"
 _SHORT_CLAUSE = 5  # words
@@ -68,4 +68,4 @@ def currency_of(verdict: Verdict, home: str | None) -> str | None:
     """Of the verdict's amount: a claim that cannot be converted keeps its own."""
     if verdict.counted:
         return home
-    return "USD" if verdict.claim.currency == "$" else verdict.claim.currency
+    return named_currency(verdict.claim.currency)

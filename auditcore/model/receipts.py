@@ -73,6 +73,15 @@ class Attachment(NamedTuple):
     receipt: Receipt
 
     @property
+    def is_pending(self) -> bool:
+        return self.receipt.problem is not None and self.receipt.problem.kind == "pending"
+
+    @property
+    def is_unread(self) -> bool:
+        """It may be good: this program cannot tell, or cannot yet."""
+        return self.receipt.problem is not None and self.receipt.problem.kind in ("unread", "pending")
+
+    @property
     def rests_on_ocr(self) -> bool:
         """Our OCR and a scanner's own text layer both misread figures."""
         return self.source in ("ocr", "scanner")

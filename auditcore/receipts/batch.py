@@ -45,13 +45,8 @@ def read_attachments(
             if len(read) % _REPORT_EVERY == 0 or read[name].source != "text":
                 progress(_READING, len(read), len(files))
     progress(_READING, len(files), len(files))
-    pending = [name for name, attachment in read.items() if ocr and _is_pending(attachment)]
+    pending = [name for name, attachment in read.items() if ocr and attachment.is_pending]
     for done, name in enumerate(pending):
         progress("Reading photos and scans", done, len(pending))
         read[name] = read_attachment(files[name], name)
     return {name: read[name] for name in files}
-
-
-def _is_pending(attachment: Attachment) -> bool:
-    problem = attachment.receipt.problem
-    return problem is not None and problem.kind == "pending"

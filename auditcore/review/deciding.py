@@ -31,7 +31,7 @@ def lacks_amount(verdict: Verdict) -> bool:
 def outcome(verdict: Verdict, action: Action | None, amount: Decimal | None = None) -> Outcome:
     """What an action would come to; None confirms the recommendation. Raises Refused."""
     name = one_line(verdict.claim.receipt_id)
-    if any(file.receipt.problem and file.receipt.problem.kind == "pending" for file in verdict.attachments):
+    if any(file.is_pending for file in verdict.attachments):
         raise Refused(f"The attachment of {name} is still being read. Decide it in a moment.")
     if action is None:
         return Outcome(verdict.recommended, verdict.recommended_allowed, False)

@@ -80,7 +80,7 @@ class Session:
         policy_hash = hashlib.sha256((self.workspace / "in" / "policy.md").read_bytes()).hexdigest()
         self.hashes = {**packet.hashes, "policy.md": policy_hash}
         self.log, self.packet, self.state, self.audit = log, packet, state, audit
-        self.policy_as_read, self.policy, self.corrections = as_read, policy, corrections
+        self.policy_as_read, self.policy = as_read, policy
         self.closing, self._stamp, self._other_stamp = closing, stamp, other_stamp
 
     def refresh(self, progress: Progress = no_progress) -> bool:
@@ -91,9 +91,7 @@ class Session:
             self._has_new_dates = False
             self.options = replace(self.options, ocr=True)  # all is cached by now
             self.load(progress)
-        elif self._stamp != self._stamp_now():
-            self.load(progress)
-        elif not self.log.is_current():
+        elif self._stamp != self._stamp_now() or not self.log.is_current():
             self.load(progress)  # a colleague's steps may include how to read the claims
         elif self._other_stamp != self._other_stamp_now():
             self.load(progress, self.packet)
@@ -145,10 +143,7 @@ class Session:
 
     def pending(self) -> list[str]:
         """The attachments that wait for OCR."""
-        files = self.packet.attachments.values()
-        return [
-            file.name for file in files if file.receipt.problem and file.receipt.problem.kind == "pending"
-        ]
+        return [file.name for file in self.packet.attachments.values() if file.is_pending]
 
     def read_pending(self, name: str) -> Attachment:
         """Slow, and safe on another thread; hand the result to `take_reading`."""

@@ -113,7 +113,7 @@ def _from_description(description: str, kind: Category) -> str | None:
 
 
 def _from_name(name: str, open_to: frozenset[str]) -> str | None:
-    """A merchant's name ends in its trade: the Wine Country Inn is a hotel."""
+    """A merchant's name ends in its trade: the Taxi Rank Inn is a hotel."""
     found = [match.meaning for match in find_topics(words(name), shop=True)]
     sure = [t for t in found if t in open_to and {"travel", "meal"}.intersection(lineage(t))]
     return next((topic for topic in sure if topic == "hotel"), sure[-1] if sure else None)

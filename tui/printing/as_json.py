@@ -6,7 +6,7 @@ import datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from auditcore.money import plain
+from auditcore.money import named_currency, plain
 from auditcore.policy.describe import conditions
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def audit(session: Session, warnings: list[str]) -> Json:
 
 def policy(read: Policy) -> Json:
     return {
-        "currency": _currency(read.currency),
+        "currency": named_currency(read.currency),
         "rules": [_rule(rule) for rule in read.rules],
         "unchecked": [_unchecked(clause) for clause in read.unchecked],
         "warnings": list(read.warnings),
@@ -50,7 +50,7 @@ def receipt(attachment: Attachment) -> Json:
         "total": _figure(facts.total),
         "date": _date(facts.date),
         "merchant": facts.merchant,
-        "currency": _currency(facts.currency),
+        "currency": named_currency(facts.currency),
         "problem": facts.problem.reason if facts.problem else None,
         "tax": _figure(facts.tax),
         "tip": _figure(facts.tip),
@@ -123,7 +123,7 @@ def _rule(rule: Rule) -> Json:
         "per_person": rule.per_person,
         "condition": conditions(rule) or None,
         "line": rule.line or None,
-        "currency": _currency(rule.currency),
+        "currency": named_currency(rule.currency),
         "field": rule.field,
     }
 
@@ -134,10 +134,6 @@ def _value(rule: Rule) -> str | None:
     if rule.kind in ("deadline", "tip") or rule.value != rule.value.quantize(Decimal("0.01")):
         return f"{rule.value.normalize():f}"
     return plain(rule.value)
-
-
-def _currency(currency: str | None) -> str | None:
-    return "USD" if currency == "$" else currency
 
 
 def _figure(figure: Figure | None) -> str | None:
