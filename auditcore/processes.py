@@ -29,7 +29,15 @@ def start(module: str, function: str, *args: str) -> "subprocess.Popen[bytes]":
     code = f"import sys; sys.path.insert(0, sys.argv[1]); import {module} as m; m.{function}(*sys.argv[2:])"
     # -P keeps the current folder, which may be a packet from anyone, off the import path.
     command = [sys.executable, "-P", "-c", code, str(Path(__file__).parents[1]), *args]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    pipe = subprocess.PIPE
+    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    if sys.platform == "linux" and process.stdout:
+        import fcntl
+
+        # Room for whole answers, so that the helper goes on while this process is too busy to listen.
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, 1 << 20)
+    return process
 
 
 class PolicyAhead:

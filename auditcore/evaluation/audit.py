@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
+from typing import Any, cast
 
 from auditcore.checks import caps
 from auditcore.checks.attachments import attachment_finding
@@ -32,6 +33,7 @@ from auditcore.text import fold, shorten
 
 _STAGE = "Checking claims"
 _REPORT_EVERY = 1000
+_LAST_STAGES = 10  # times quicker than the first
 _WHATEVER = "*"  # a decision on trial holds for any recommendation
 
 
@@ -130,20 +132,25 @@ class Audit:
         self._update(self._relate(self._families.families(touched)) | corrections.keys(), ())
 
     def _run(self, progress: Progress) -> None:
-        size = len(self.packet.claims)
-        for at in range(size):
-            if not at % _REPORT_EVERY:
-                progress(_STAGE, at, 3 * size)
-            self.cases.append(case := self._prepare(at))
-            self._signatures.append(signatures(case))
+        claims = self.packet.claims
+        size = len(claims)
+        steps = size + size // _LAST_STAGES
+        for slots in (self.cases, self._signatures, self._assessments):
+            slots += [cast(Any, None)] * size
+        # Each claim is first taken alone, and in the order of its files, which may still be being read.
+        for done, at in enumerate(sorted(range(size), key=lambda at: claims[at].files)):
+            if not done % _REPORT_EVERY:
+                progress(_STAGE, done, steps)
+            self.cases[at] = case = self._prepare(at)
+            self._signatures[at] = signatures(case)
             self._families.add(at)
+            self._assessments[at] = assess(case, ALONE, self.book)
         for at in range(-len(self.paid), 0):
             self._families.add(at)
-        self._relate(self._families.families(at for at in sorted(self._families.linked()) if at >= 0))
-        for at in range(size):
-            if not at % _REPORT_EVERY:
-                progress(_STAGE, size + at, 3 * size)
-            self._assessments.append(assessment := self._assess(at))
+        linked = (at for at in sorted(self._families.linked()) if at >= 0)
+        for at in self._relate(self._families.families(linked)):
+            self._assessments[at] = self._assess(at)
+        for at, assessment in enumerate(self._assessments):
             if assessment.shared_caps:
                 self._chains.add(at)
         verdicts: dict[int, Verdict] = {}
@@ -151,7 +158,7 @@ class Audit:
             verdicts.update(self._settle(chain))
         for at in range(size):
             if not at % _REPORT_EVERY:
-                progress(_STAGE, 2 * size + at, 3 * size)
+                progress(_STAGE, size + at // _LAST_STAGES, steps)
             self.verdicts.append(verdict := verdicts.get(at) or self._verdict(at, {}))
             self.totals.add(verdict)
 

@@ -9,7 +9,7 @@ claims       reads the columns (amounts, date_columns, details) into claims
 load         runs these steps
 """
 
-from auditcore.packet.load import load_packet
+from auditcore.packet.load import load_packet, loading_packet
 from auditcore.packet.workspace import input_stamp
 
-__all__ = ["input_stamp", "load_packet"]
+__all__ = ["input_stamp", "load_packet", "loading_packet"]

@@ -2,14 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from auditcore.model.receipts import Receipt
 from auditcore.money import DOLLARS, ZERO, read_amount, read_currency
 from auditcore.packet.details import texts
-from auditcore.packet.grid import Cells, Grid
+from auditcore.packet.grid import Cells, Grid, Receipts
 from auditcore.packet.number_columns import Amount, read_numbers
 from auditcore.packet.roles import Roles
 from auditcore.packet.titles import currency_in_titles
@@ -84,16 +82,14 @@ def _sign(cell: str) -> int:
     return 0 if amount is None or amount[0] == 0 else -1 if amount[0] < 0 else 1
 
 
-def read_money(
-    grid: Grid, roles: Roles, mark: str | None, receipts: Sequence[Receipt | None], inverted: bool
-) -> Money:
+def read_money(grid: Grid, roles: Roles, mark: str | None, receipts: Receipts, inverted: bool) -> Money:
     like = [roles[role] for role in ("amount", "credit", "converted", "rate") if role in roles]
 
     def numbers(role: str) -> list[Amount | None]:
         column = roles.get(role)
         if column is None:
             return [None] * len(grid.lines)
-        shown = receipts if role == "amount" else ()
+        shown = receipts if role == "amount" else tuple
         found = read_numbers(grid, column, mark, like=like, receipts=shown, is_rate=role == "rate")
         if role in ("converted", "rate"):
             _warn_of_unreadable(grid, column)

@@ -1,8 +1,8 @@
-"""From the claims file's bytes to claims, in two steps: the attachments are read in between."""
+"""From the claims file's bytes to claims, in two steps: their attachments are found in between."""
 
 import datetime
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice, repeat
 
@@ -10,12 +10,11 @@ from auditcore.dates import date_order
 from auditcore.errors import InputError
 from auditcore.model import Progress
 from auditcore.model.claims import Claim, Column, Reading, Table
-from auditcore.model.receipts import Receipt
 from auditcore.packet import details
 from auditcore.packet.amounts import Money, find_credits, read_money
 from auditcore.packet.date_columns import read_dates
 from auditcore.packet.files import Matches
-from auditcore.packet.grid import Grid, find_header, make_grid
+from auditcore.packet.grid import Grid, Receipts, find_header, make_grid
 from auditcore.packet.limits import PROGRESS_EVERY
 from auditcore.packet.roles import HELPS, Roles, assign_roles, settle_statement
 from auditcore.packet.rows import read_rows
@@ -65,7 +64,7 @@ def read_sheet(file: str, data: bytes, reading: Reading, progress: Progress) -> 
 
 
 def read_claims(
-    sheet: Sheet, reading: Reading, matches: Matches, receipts: Sequence[Receipt | None], progress: Progress
+    sheet: Sheet, reading: Reading, matches: Matches, receipts: Receipts, progress: Progress
 ) -> tuple[list[Claim], Table]:
     grid, roles, size = sheet.grid, sheet.roles, len(sheet.grid.lines)
     money = read_money(grid, roles, reading.decimal_mark, receipts, sheet.charges_are_negative)
@@ -114,7 +113,7 @@ def read_claims(
 
 
 def _dates(
-    sheet: Sheet, reading: Reading, money: Money, receipts: Sequence[Receipt | None]
+    sheet: Sheet, reading: Reading, money: Money, receipts: Receipts
 ) -> dict[str, list[datetime.date | None]]:
     """The date and the submitted date, where the file has them."""
     grid, dates = sheet.grid, {}
@@ -129,7 +128,7 @@ def _dates(
             is_proved = any(date_order(cell) in ("day", "month") for cell in column.values)
             order = reading.day_first if is_proved else settled
             dates[role], settled = read_dates(
-                grid, column, order, receipts if role == "date" else (), sheet.day_first
+                grid, column, order, receipts if role == "date" else tuple, sheet.day_first
             )
             sheet.day_first = sheet.day_first if settled is None else settled
     return dates

@@ -2,12 +2,10 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Sequence
 
 from auditcore.dates import Order, date_order, read_date
-from auditcore.model.receipts import Receipt
 from auditcore.packet import values
-from auditcore.packet.grid import Cells, Grid
+from auditcore.packet.grid import Cells, Grid, Receipts
 from auditcore.packet.words import quoted, says_nothing
 
 _ORDER_NAMES = {True: "day first", False: "month first"}
@@ -15,11 +13,11 @@ _OVERRIDE = "Use --dates day-first or --dates month-first"
 
 
 def read_dates(
-    grid: Grid, column: Cells, day_first: bool | None, receipts: Sequence[Receipt | None], usual: bool
+    grid: Grid, column: Cells, day_first: bool | None, receipts: Receipts, usual: bool
 ) -> tuple[list[datetime.date | None], bool | None]:
     """The column's dates, and the order used where one was needed.
 
-    `receipts` holds each row's, or nothing; `usual` is the order to assume where all else fails.
+    `usual` is the order to assume where all else fails.
     """
     orders = {cell: date_order(cell) for cell in column.values}
     counts = Counter(orders.values())
@@ -50,7 +48,7 @@ def _decide_order(
     grid: Grid,
     column: Cells,
     orders: dict[str, Order | None],
-    receipts: Sequence[Receipt | None],
+    receipts: Receipts,
     usual: bool,
 ) -> bool:
     if proof := _proof(grid, column, orders):
@@ -67,7 +65,7 @@ def _decide_order(
             grid.note(column, f"{_ORDER_NAMES[proof[0]]}, like {quoted(other.header)}")
             return proof[0]
     votes: Counter[bool] = Counter()
-    for cell, receipt in zip(column.texts(), receipts, strict=False):
+    for cell, receipt in zip(column.texts(), receipts(), strict=False):
         if receipt and receipt.date_is_sure and receipt.date in readings.get(cell, ()):
             votes[receipt.date == readings[cell][0]] += 1
     if votes[True] != votes[False]:

@@ -10,12 +10,15 @@ from typing import TypeVar
 from auditcore.errors import InputError
 from auditcore.model import Progress, no_progress
 from auditcore.model.claims import SkippedRow
+from auditcore.model.receipts import Receipt
 from auditcore.packet.headers import LIKE_A_HEADER, Name, header_strength, is_figure, understand
 from auditcore.packet.limits import HEADER_WITHIN, MOST_COLUMNS, check_rows
 from auditcore.packet.rows import Rows
 from auditcore.packet.words import on_lines
 
 T = TypeVar("T")
+# Gives each row's receipt, or none at all. It waits for them, so it is asked only what a column leaves open.
+Receipts = Callable[[], Sequence[Receipt | None]]
 _SAMPLE_SIZE = 200
 _INVISIBLE = " \t\n\r\f\v\u00a0\u202f\u2007\u2009\u3000\u200b\u200e\u200f\u2060\ufeff"
 

@@ -8,24 +8,45 @@ from pathlib import Path
 
 from auditcore.model import Progress, no_progress
 from auditcore.model.claims import Packet, Rate, Reading
+from auditcore.model.receipts import Receipt
 from auditcore.packet.claims import read_claims, read_sheet
 from auditcore.packet.files import is_attachment, match_files
 from auditcore.packet.rates import read_rates
 from auditcore.packet.workspace import ATTACHMENTS, RATES_FILE, Folder, claims_file, list_folder
-from auditcore.receipts import read_attachments, reading_ahead
+from auditcore.receipts.batch import Attachments, Chunks, reading_ahead
 
 _NO_CHOICES = Reading()
 
 
 def load_packet(
-    workspace: Path,
-    reading: Reading = _NO_CHOICES,
-    *,
-    ocr: bool = True,
-    workers: int = 1,
-    progress: Progress = no_progress,
+    workspace: Path, reading: Reading = _NO_CHOICES, *, ocr: bool = True, progress: Progress = no_progress
 ) -> Packet:
     """Everything under in/ but the policy. Unusable input raises `InputError` or `ColumnQuestion`."""
+    with loading_packet(workspace, reading, ocr=ocr, workers=1, progress=progress) as packet:
+        return packet
+
+
+@contextmanager
+def loading_packet(
+    workspace: Path, reading: Reading, *, ocr: bool, workers: int, progress: Progress
+) -> Iterator[Packet]:
+    """As `load_packet`, but `workers` may still be reading attachments until the block ends."""
+    with _collector_paused():
+        folder = list_folder(workspace, progress)
+        name = claims_file(folder)
+    with reading_ahead({n: path for n, path in folder.files.items() if is_attachment(n)}, workers) as ahead:
+        with _collector_paused():
+            packet, attachments = _read(folder, name, reading, ocr, ahead, progress)
+        del folder
+        if not ahead:
+            attachments.finish()
+        yield packet
+        attachments.finish()
+
+
+def _read(
+    folder: Folder, name: str, reading: Reading, ocr: bool, ahead: Chunks, progress: Progress
+) -> tuple[Packet, Attachments]:
     hashes: dict[str, str] = {}
 
     def content(name: str) -> bytes:
@@ -33,20 +54,15 @@ def load_packet(
         hashes[name] = hashlib.sha256(data).hexdigest()
         return data
 
-    with _collector_paused():
-        folder = list_folder(workspace, progress)
-        name = claims_file(folder)
-    in_their_folder = {each: path for each, path in folder.files.items() if is_attachment(each)}
-    with reading_ahead(in_their_folder, workers) as ahead:
-        with _collector_paused():
-            sheet = read_sheet(f"in/{name}", content(name), reading, progress)
-            matches = match_files(sheet.grid, folder, sheet.roles.get("attachment"), sheet.own_ids())
-        wanted = {each: folder.files[each] for each in matches.to_read}
-        # The attachments come first: they may settle how the claims' dates and amounts are written.
-        attachments = read_attachments(wanted, ocr=ocr, ahead=ahead, progress=progress)
-    with _collector_paused():
-        receipts = [attachments[files[0]].receipt if files else None for files in matches.files]
-        claims, table = read_claims(sheet, reading, matches, receipts, progress)
+    def receipts() -> list[Receipt | None]:
+        attachments.finish()
+        return [attachments[files[0]].receipt if files else None for files in matches.files]
+
+    sheet = read_sheet(f"in/{name}", content(name), reading, progress)
+    matches = match_files(sheet.grid, folder, sheet.roles.get("attachment"), sheet.own_ids())
+    wanted = {each: folder.files[each] for each in matches.to_read}
+    attachments = Attachments(wanted, ocr=ocr, ahead=ahead, progress=progress)
+    claims, table = read_claims(sheet, reading, matches, receipts, progress)
     rates: tuple[Rate, ...] = ()
     warnings = sheet.grid.warnings + _folder_warnings(folder, name)
     if rates_file := folder.find(RATES_FILE):
@@ -55,7 +71,7 @@ def load_packet(
             f"in/{rates_file}", data, reading.day_first, reading.decimal_mark, sheet.day_first
         )
         warnings += more
-    return Packet(claims, table, attachments, rates, tuple(warnings), hashes)
+    return Packet(claims, table, attachments, rates, tuple(warnings), hashes), attachments
 
 
 def _folder_warnings(folder: Folder, claims_name: str) -> list[str]:

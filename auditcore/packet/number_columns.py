@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
-from auditcore.model.receipts import Receipt
 from auditcore.money import decimal_mark_of, read_amount
-from auditcore.packet.grid import Cells, Grid
+from auditcore.packet.grid import Cells, Grid, Receipts
 from auditcore.packet.words import quoted
 
 Amount = tuple[Decimal, str | None]
@@ -21,7 +20,7 @@ def read_numbers(
     mark: str | None,
     *,
     like: Sequence[Cells] = (),
-    receipts: Sequence[Receipt | None] = (),
+    receipts: Receipts = tuple,
     is_rate: bool = False,
 ) -> list[Amount | None]:
     """Each row's number and currency.
@@ -55,14 +54,14 @@ def _proved(counts: Counter[str | None]) -> str | None:
 
 
 def _mark_from_elsewhere(
-    grid: Grid, column: Cells, ambiguous: set[str], like: Sequence[Cells], receipts: Sequence[Receipt | None]
+    grid: Grid, column: Cells, ambiguous: set[str], like: Sequence[Cells], receipts: Receipts
 ) -> str | None:
     for other in like:
         if mark := _proved(Counter(map(decimal_mark_of, other.values))):
             grid.note(column, f"{_MARK_NAMES[mark]}, like {quoted(other.header)}")
             return mark
     votes: Counter[str | None] = Counter()
-    for cell, receipt in zip(column.texts(), receipts, strict=False):
+    for cell, receipt in zip(column.texts(), receipts(), strict=False):
         if cell in ambiguous and receipt and receipt.total:
             for mark in _MARK_NAMES:
                 amount = read_amount(cell, mark)

@@ -46,7 +46,7 @@ def read_rates(
     dates: list[datetime.date | None] = [None] * len(grid.lines)
     if date:
         _refuse(grid, date, lambda cell: bool(cell) and date_order(cell) is None, "a date")
-        dates, _ = read_dates(grid, date, day_first, (), usual_day_first)
+        dates, _ = read_dates(grid, date, day_first, tuple, usual_day_first)
     rates: dict[tuple[str, datetime.date | None], Rate] = {}
     numbers = read_numbers(grid, rate, mark, is_rate=True)
     for code, number, day, line in zip(currency.read(_currency), numbers, dates, grid.lines, strict=True):

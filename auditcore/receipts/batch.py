@@ -23,30 +23,77 @@ def reading_ahead(files: Mapping[str, str], workers: int) -> Iterator[Chunks]:
         return
     from auditcore.receipts.workers import read_in_workers
 
-    with closing(read_in_workers(list(files.items()), workers)) as chunks:
+    with closing(read_in_workers(files, workers)) as chunks:
         yield chain([next(chunks, [])], chunks)
 
 
-def read_attachments(
-    files: Mapping[str, str], *, ocr: bool = True, ahead: Chunks = (), progress: Progress = no_progress
-) -> dict[str, Attachment]:
-    """Read each file (name to path) that was not read `ahead`, keeping their order.
+class Attachments(Mapping[str, Attachment]):
+    """Files (name to path) that are being read `ahead`. Looking one up waits until it is read."""
 
-    Pictures wait until the rest is read: they take seconds each, and OCR uses every core by itself.
-    """
-    read: dict[str, Attachment] = {}
-    progress(_READING, 0, len(files))
-    for chunk in ahead:
-        read.update((attachment.name, attachment) for attachment in chunk)
-        progress(_READING, len(read), len(files))
-    for name, path in files.items():
-        if name not in read:  # all of them, or what a failed worker left
-            read[name] = read_attachment(path, name, ocr=False)
-            if len(read) % _REPORT_EVERY == 0 or read[name].source != "text":
-                progress(_READING, len(read), len(files))
-    progress(_READING, len(files), len(files))
-    pending = [name for name, attachment in read.items() if ocr and attachment.is_pending]
-    for done, name in enumerate(pending):
-        progress("Reading photos and scans", done, len(pending))
-        read[name] = read_attachment(files[name], name)
-    return {name: read[name] for name in files}
+    def __init__(
+        self,
+        files: Mapping[str, str],
+        *,
+        ocr: bool = True,
+        ahead: Chunks = (),
+        progress: Progress = no_progress,
+    ) -> None:
+        self._ocr, self._ahead, self._progress = ocr, iter(ahead), progress
+        self._read: dict[str, Attachment | None] = dict.fromkeys(files)
+        self._unread = dict(files)
+
+    def __getitem__(self, name: str) -> Attachment:
+        while (file := self._read[name]) is None:
+            chunk = next(self._ahead, None)
+            if chunk is None:
+                self.finish()
+            elif chunk:
+                self._take(chunk)
+            else:
+                self._report()
+        return file
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._read
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._read)
+
+    def __len__(self) -> int:
+        return len(self._read)
+
+    def renew(self, file: Attachment) -> None:
+        self._read[file.name] = file
+
+    def finish(self) -> None:
+        """Read all that is left. Pictures come last: they take seconds each, and OCR uses every core."""
+        if not self._unread:
+            return
+        self._report()
+        for chunk in self._ahead:
+            self._take(chunk)
+            self._report()
+        for name, path in list(self._unread.items()):  # all of them, or what a failed worker left
+            self._take([file := read_attachment(path, name, ocr=False)])
+            if len(self._unread) % _REPORT_EVERY == 0 or file.source != "text":
+                self._report()
+        for done, (name, path) in enumerate(self._unread.items()):
+            self._progress("Reading photos and scans", done, len(self._unread))
+            self.renew(read_attachment(path, name))
+        self._unread = {}
+
+    def _take(self, files: list[Attachment]) -> None:
+        for file in files:
+            if not (self._ocr and file.is_pending):
+                self._read[file.name] = file
+                del self._unread[file.name]
+
+    def _report(self) -> None:
+        self._progress(_READING, len(self._read) - len(self._unread), len(self._read))
+
+
+def read_attachments(files: Mapping[str, str], progress: Progress = no_progress) -> Attachments:
+    """Read each file (name to path) here and now."""
+    read = Attachments(files, progress=progress)
+    read.finish()
+    return read

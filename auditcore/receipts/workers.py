@@ -7,37 +7,34 @@ import queue
 import subprocess
 import sys
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Iterator, Mapping
+from itertools import islice
 
 from auditcore.model.receipts import Attachment
 from auditcore.processes import start
 from auditcore.receipts.files import read_attachment
 
-Chunk = list[tuple[str, str]]  # name and path
-
 _CHUNK = 250  # files
-_PATIENCE = 0.1  # seconds between chances for the caller to cancel
+_PATIENCE = 0.25  # seconds between chances for the caller to cancel
 
 
-def read_in_workers(files: Chunk, workers: int) -> Generator[list[Attachment], None, None]:
-    """Yield attachments as they are read, in any order and without OCR; closing this stops the workers.
+def read_in_workers(files: Mapping[str, str], workers: int) -> Generator[list[Attachment], None, None]:
+    """Yield attachments as they are read, roughly in order and without OCR; closing this stops the workers.
 
     What a worker could not read, because it did not start or died, is left out.
     """
-    waiting: queue.SimpleQueue[Chunk] = queue.SimpleQueue()
-    for first in range(0, len(files), _CHUNK):
-        waiting.put(files[first : first + _CHUNK])
+    chunks = list(_chunks(files))
     done: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-    processes, feeders = [], []
+    processes, listeners = [], []
     try:
         with contextlib.suppress(OSError):
-            for _ in range(workers):
+            for number in range(workers):
                 processes.append(_start())
-                feeders.append(
-                    threading.Thread(target=_feed, args=(processes[-1], waiting, done), daemon=True)
-                )
-                feeders[-1].start()
-        working = len(feeders)
+                share = processes[-1], chunks[number::workers], done
+                listeners.append(threading.Thread(target=_listen, args=share, daemon=True))
+                listeners[-1].start()
+        working = len(listeners)
+        yield []
         while working:
             try:
                 answer = done.get(timeout=_PATIENCE)
@@ -52,43 +49,44 @@ def read_in_workers(files: Chunk, workers: int) -> Generator[list[Attachment], N
         for process in processes:
             process.kill()
             process.wait()
-        for feeder in feeders:
-            feeder.join()
+        for listener in listeners:
+            listener.join()
+
+
+def _chunks(files: Mapping[str, str]) -> Iterator[bytes]:
+    """Names and paths, pickled: a worker holds its whole share, and bytes take a quarter of the room."""
+    pairs = iter(files.items())
+    while chunk := list(islice(pairs, _CHUNK)):
+        yield pickle.dumps(chunk)
 
 
 def _start() -> "subprocess.Popen[bytes]":
     return start(__name__, "serve")
 
 
-def _feed(
-    process: "subprocess.Popen[bytes]",
-    waiting: queue.SimpleQueue[Chunk],
-    done: queue.SimpleQueue[bytes | None],
+def _listen(
+    process: "subprocess.Popen[bytes]", chunks: list[bytes], done: queue.SimpleQueue[bytes | None]
 ) -> None:
-    """Keep one worker busy until the work runs out or the worker is gone, then say so with None."""
+    """Pass on one worker's answers, then None. It gets all its work at once, so that it never waits."""
     assert process.stdin and process.stdout
     try:
-        with (
-            contextlib.suppress(queue.Empty, OSError, EOFError, pickle.PickleError),
-            process.stdin,
-            process.stdout,
-        ):
-            while True:
-                pickle.dump(waiting.get_nowait(), process.stdin)
-                process.stdin.flush()
+        with contextlib.suppress(OSError, EOFError, pickle.PickleError), process.stdout:
+            with process.stdin:
+                pickle.dump(chunks, process.stdin)
+            for _ in chunks:
                 done.put(pickle.load(process.stdout))
     finally:
         done.put(None)
 
 
 def serve() -> None:
-    """A worker's whole life. Answers are pickled twice, so that a feeder only has to pass on bytes."""
+    """A worker's whole life. Answers are pickled twice, so that a listener only has to pass on bytes."""
     gc.freeze()
     gc.disable()  # once a chunk is enough
     with contextlib.suppress(EOFError, BrokenPipeError):
-        while True:
-            chunk: Chunk = pickle.load(sys.stdin.buffer)
-            attachments = [read_attachment(path, name, ocr=False) for name, path in chunk]
+        for chunk in pickle.load(sys.stdin.buffer):
+            attachments = [read_attachment(path, name, ocr=False) for name, path in pickle.loads(chunk)]
             pickle.dump(pickle.dumps(attachments, pickle.HIGHEST_PROTOCOL), sys.stdout.buffer)
             sys.stdout.buffer.flush()
+            del attachments
             gc.collect(0)

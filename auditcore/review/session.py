@@ -4,6 +4,7 @@ import getpass
 import hashlib
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,11 @@ from auditcore.evaluation.audit import Audit
 from auditcore.model import Progress, no_progress
 from auditcore.model.claims import Packet, Reading
 from auditcore.model.receipts import Attachment
-from auditcore.packet import input_stamp, load_packet
+from auditcore.model.rules import Policy
+from auditcore.packet import input_stamp, loading_packet
 from auditcore.policy import load_policy
 from auditcore.processes import PolicyAhead
-from auditcore.receipts import read_attachment
+from auditcore.receipts import Attachments, read_attachment
 from auditcore.review import rules_file
 from auditcore.review.history import History, history_file
 from auditcore.review.lock import Lock
@@ -52,36 +54,39 @@ class Session:
         """Read everything again but `packet`, if given. On an error, the session stays as it was."""
         log = Log(self.workspace)
         stamp = self._stamp if packet else self._stamp_now()
-        if packet is None:
-            reading = merged(saved_reading(log.steps), self.options.reading)
-            packet = load_packet(
-                self.workspace, reading, ocr=self.options.ocr, workers=self.options.workers, progress=progress
-            )
         other_stamp = self._other_stamp_now()
-        ahead = self.options.policy_ahead
-        as_read = (ahead and ahead.policy()) or load_policy(self.workspace / "in" / "policy.md")
-        files = [self.options.rules] if self.options.rules else []
-        files += [self.rules_path] if os.path.lexists(self.rules_path) else []
-        texts = {file: rules_file.read_text(file) for file in files}
-        corrections = [
-            each for file, text in texts.items() for each in rules_file.read_corrections(text, file)
-        ]
-        policy = rules_file.corrected(as_read, corrections)
-        state = State(packet, log.steps)
-        audit = Audit(
-            packet,
-            policy,
-            {at: state.corrections(at) for at in state.entries},
-            {at: decision for at in state.entries if (decision := state.decision(at))},
-            self.history.paid_before(log.packet),
-            progress,
+        reading = merged(saved_reading(log.steps), self.options.reading)
+        loading = loading_packet(
+            self.workspace, reading, ocr=self.options.ocr, workers=self.options.workers, progress=progress
         )
+        with nullcontext(packet) if packet else loading as packet:
+            as_read, policy = self._read_policy()
+            state = State(packet, log.steps)
+            audit = Audit(
+                packet,
+                policy,
+                {at: state.corrections(at) for at in state.entries},
+                {at: decision for at in state.entries if (decision := state.decision(at))},
+                self.history.paid_before(log.packet),
+                progress,
+            )
         closing = self.history.closing_of(log.packet)
         policy_hash = hashlib.sha256((self.workspace / "in" / "policy.md").read_bytes()).hexdigest()
         self.hashes = {**packet.hashes, "policy.md": policy_hash}
         self.log, self.packet, self.state, self.audit = log, packet, state, audit
         self.policy_as_read, self.policy = as_read, policy
         self.closing, self._stamp, self._other_stamp = closing, stamp, other_stamp
+
+    def _read_policy(self) -> tuple[Policy, Policy]:
+        """As it was read, and with the reviewer's corrections."""
+        ahead = self.options.policy_ahead
+        as_read = (ahead and ahead.policy()) or load_policy(self.workspace / "in" / "policy.md")
+        files = [self.options.rules] if self.options.rules else []
+        files += [self.rules_path] if os.path.lexists(self.rules_path) else []
+        corrections = [
+            each for file in files for each in rules_file.read_corrections(rules_file.read_text(file), file)
+        ]
+        return as_read, rules_file.corrected(as_read, corrections)
 
     def refresh(self, progress: Progress = no_progress) -> bool:
         """Reload if anything on disk has changed, and say whether it had."""
@@ -150,8 +155,8 @@ class Session:
         return read_attachment(self.workspace / "in" / name, name)
 
     def take_reading(self, file: Attachment) -> None:
-        if file.name in self.packet.attachments and isinstance(self.packet.attachments, dict):
-            self.packet.attachments[file.name] = file
+        if file.name in self.packet.attachments and isinstance(self.packet.attachments, Attachments):
+            self.packet.attachments.renew(file)
             # An assumed day/month order comes with a warning, and this receipt may settle it.
             self._has_new_dates |= bool(self.packet.warnings and file.receipt.date)
             users = [at for at, case in enumerate(self.audit.cases) if file.name in case.claim.files]

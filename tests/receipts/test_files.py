@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from auditcore.errors import Cancelled
+from auditcore.model.receipts import Problem, Receipt
 from auditcore.receipts import batch, ocr, priced_lines, read_attachment, read_attachments, workers
 from tests.receipts import samples
 
@@ -139,7 +140,9 @@ def files(tmp_path, monkeypatch):
 
 def read_on_two_cores(files, **options):
     with batch.reading_ahead(files, 2) as ahead:
-        return read_attachments(files, ahead=ahead, **options)
+        read = batch.Attachments(files, ahead=ahead, **options)
+        read.finish()
+        return read
 
 
 def test_workers_read_what_one_process_reads(files, monkeypatch):
@@ -180,3 +183,22 @@ def test_a_worker_ends_with_its_parent():
     # The worker shares the parent's standard error here, so this returns only once both have ended.
     parent = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=30, check=False)
     assert parent.returncode == -9
+
+
+def test_a_file_can_be_used_while_later_ones_are_still_being_read(files):
+    first, *later = (batch.read_attachment(path, name) for name, path in files.items())
+    arriving = iter([[], [first], later])
+    read = batch.Attachments(files, ahead=arriving)
+    assert (list(read), "1.txt" in read, "0.txt" in read) == (list(files), True, False)
+    assert read["600.txt"].receipt.total.amount == 600
+    assert next(arriving) is later  # not waited for, and now lost, as when a worker dies
+    assert read["1.txt"].receipt.total.amount == 1
+
+
+def test_a_photo_that_a_worker_left_pending_is_read_before_it_is_used(files, monkeypatch):
+    photo = batch.read_attachment(files["1.txt"], "1.txt")
+    pending = photo._replace(receipt=Receipt(problem=Problem("pending", "waiting")))
+    monkeypatch.setattr(batch, "read_attachment", lambda path, name, ocr=True: photo if ocr else pending)
+    one = {"1.txt": files["1.txt"]}
+    assert batch.Attachments(one, ahead=[[pending]])["1.txt"] is photo
+    assert batch.Attachments(one, ahead=[[pending]], ocr=False)["1.txt"] is pending

@@ -211,11 +211,8 @@ async def test_only_documents_and_images_open_in_the_viewer(tmp_path, monkeypatc
 
 @on_screen
 async def test_photos_are_read_in_the_background(tmp_path, monkeypatch):
-    def waiting(files, **_):
-        return {
-            name: Attachment(name, "", "ocr", "1", Receipt(problem=Problem("pending", "being read")))
-            for name in files
-        }
+    def waiting(path, name, ocr):
+        return Attachment(name, "", "ocr", "1", Receipt(problem=Problem("pending", "being read")))
 
     def slow_ocr(path, name):
         may_finish.wait(60)
@@ -224,7 +221,7 @@ async def test_photos_are_read_in_the_background(tmp_path, monkeypatch):
     text, may_finish = slip("9.00", shop="Shop A"), threading.Event()
     write_packet(tmp_path, [claim("A", "9.00", None)])
     Image.new("RGB", (8, 8)).save(tmp_path / "in/receipt_texts/A.png")
-    monkeypatch.setattr("auditcore.packet.load.read_attachments", waiting)
+    monkeypatch.setattr("auditcore.receipts.batch.read_attachment", waiting)
     monkeypatch.setattr(session_module, "read_attachment", slow_ocr)
     async with reviewing(tmp_path) as kim:
         assert "Reading 1 image by OCR" in kim.screen
