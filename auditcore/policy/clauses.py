@@ -8,13 +8,15 @@ from auditcore.model.rules import Clause, Rule, Status
 from auditcore.policy.layout.passages import Frame, Passage, read_passages
 from auditcore.policy.layout.statements import (
     Statement,
+    last_amount,
     normal,
     normal_frames,
     run_in_heading,
     sentence_statements,
     split_labels,
+    with_amount,
 )
-from auditcore.policy.layout.tables import row_statements
+from auditcore.policy.layout.tables import is_record, row_statements
 from auditcore.policy.quantities import figures, has_figure
 from auditcore.policy.recognisers import naming
 from auditcore.policy.recognisers.readings import (
@@ -76,19 +78,24 @@ def _undecidable(rule: Rule) -> str:
 def read_drafts(text: str) -> Iterator[Draft]:
     labels: tuple[Frame, ...] = ()
     earlier: tuple[str, ...] = ()
+    spare = ""  # the amount just stated, where it set no rule
     passages = list(read_passages(text))
     for passage, following in zip_longest(passages, passages[1:]):
         if not passage.follows:
-            labels, earlier = (), ()
+            labels, earlier, spare = (), (), ""
         draft = Draft(passage)
         if len(passage.text) > LONGEST_PASSAGE:
             draft.doubt = "it is too long to read as one sentence"
-        elif passage.form != "heading" or _states_amount(passage):
+        elif is_record(passage) and has_figure(passage.text):
+            draft.doubt = "its table may be a record, and set no rule"
+        elif _states_amount(passage) if passage.form == "heading" else not _is_category(passage, following):
             heading = run_in_heading(passage) if following and following.follows else None
             labels = labels if _stays_with(labels, passage) else ()
             statements = [] if heading else _statements(passage, labels, earlier)
             for statement in statements:
-                _add(draft, statement)
+                count = len(draft.found)
+                _add(draft, with_amount(statement, spare))
+                spare = last_amount(statement) if len(draft.found) == count else ""
             if heading:
                 labels = (heading,)
             elif passage.text.endswith("?") and not has_figure(passage.text):
@@ -110,7 +117,7 @@ def _statements(passage: Passage, labels: tuple[Frame, ...], earlier: tuple[str,
 
 
 def _add(draft: Draft, statement: Statement) -> None:
-    for reading in recognise(statement, draft.passage):
+    for reading in recognise(statement._replace(after_list=draft.passage.after_list), draft.passage):
         match reading:
             case Found() if all(reading.rule != known.rule for known in draft.found):
                 draft.found.append(reading)
@@ -124,6 +131,14 @@ def _add(draft: Draft, statement: Statement) -> None:
                 draft.doubt = draft.doubt or reading.reason
             case Understood():
                 draft.built_in |= reading.enforced
+
+
+def _is_category(item: Passage, following: Passage | None) -> bool:
+    """ "Travel", with items of its own, only sorts a list."""
+    is_parent = following and following.frames[:1] == (Frame(item.text, "lead", item.lines[0].number),)
+    named = naming.mentions(item.text) if is_parent and item.form == "item" else ()
+    is_bare = len(named) == 1 and named[0].end - named[0].start == len(item.text.rstrip(":"))
+    return is_bare and naming.is_ordinary(named[0].topic)
 
 
 def _states_amount(heading: Passage) -> bool:

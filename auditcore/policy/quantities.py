@@ -9,7 +9,7 @@ from auditcore import money, vocabulary
 from auditcore.policy.wording import any_of, pattern
 
 _WORDS = vocabulary.load("policy")
-_NUMBER_WORDS: dict[str, int] = _WORDS["number_words"]
+NUMBER_WORDS: dict[str, int] = _WORDS["number_words"]
 _MULTIPLES: dict[str, int] = _WORDS["multiples"]
 _CURRENCY_NAMES: dict[str, str] = _WORDS["currency_names"]
 _DAYS: dict[str, Decimal | int] = {
@@ -60,7 +60,7 @@ _RANGE = pattern(r"\ ?(?:-|–|—|to|and|up\ to|through)\ ?")
 _SPELLED = pattern(
     r"""(?<!any\ )(?P<words>{number}(?:(?:[\ -]|\ and\ ){number}){{0,6}})
         (?:\ \((?P<figures>\d[\d,.]*%?)\)|(?=[\ -](?:{counted}|{currency})))""",
-    number=any_of([*_NUMBER_WORDS, "hundred", "thousand"]),
+    number=any_of([*NUMBER_WORDS, "hundred", "thousand"]),
     currency=CURRENCY,
 )
 _ONE_PERIOD = pattern(
@@ -118,7 +118,7 @@ def _spelled_value(words: str) -> int:
         elif word == "hundred":
             group = (group or 1) * 100
         else:
-            group += _NUMBER_WORDS.get(word, 0)
+            group += NUMBER_WORDS.get(word, 0)
     return total + group
 
 

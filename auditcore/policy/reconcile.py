@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from auditcore.model.rules import Condition, Rule
 from auditcore.policy.clauses import Draft
-from auditcore.policy.recognisers.circumstances import class_of_places, is_kind_of_staff
+from auditcore.policy.recognisers.circumstances import all_of, class_of_places, is_kind_of_staff
 from auditcore.policy.recognisers.documents import IMPERATIVE
 from auditcore.policy.recognisers.readings import Amendment, Definition, Found
 from auditcore.subjects import narrower
@@ -66,6 +66,7 @@ def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
     warnings = []
     for group in siblings.values():
         if group[0].rule.kind in ("cap", "mileage", "tip"):
+            _name_columns(group)
             _mark_default(group)
         if group[0].rule.kind == "receipt":
             _align_receipts(group)
@@ -118,11 +119,37 @@ def _apply(amendment: Amendment, caps: list[_Place], sources: list[Draft]) -> No
             draft.doubt = draft.doubt or "it speaks of a limit that was not found"
 
 
+def _where(place: _Place) -> object:
+    """Equal for the rules of one sentence, list or table."""
+    passage = place.draft.passage
+    return passage if passage.form == "sentence" else passage.frames
+
+
+def _name_columns(group: list[_Place]) -> None:
+    """Figures for one thing in one row differ by their columns, whatever those are called."""
+    rows: dict[tuple[int, Condition | None], list[_Place]] = defaultdict(list)
+    for place in group:
+        if place.found.column:
+            rows[id(place.draft), place.rule.condition].append(place)
+    for (_, shared), row in rows.items():
+        if len({place.found.column for place in row}) < 2:
+            continue
+        by_currency = len({place.rule.currency for place in row}) == len(row)  # each holds for its own claims
+        for place in row:
+            case = Condition(place.found.column, "case", otherwise=by_currency)
+            place.change(condition=all_of([case, shared] if shared and shared.about != "case" else [case]))
+
+
 def _mark_default(group: list[_Place]) -> None:
     """A plain limit beside a different one for some case holds only in the other cases."""
     special = [p.rule for p in group if p.rule.condition and not p.rule.condition.otherwise]
     highest = max(special, key=lambda rule: rule.value or 0, default=None)
     if highest is None or highest.condition is None:
+        # Beside "elsewhere", a limit is for some place that the reader could not name.
+        elsewhere = {_where(p) for p in group if p.rule.condition and p.rule.condition.about == "place"}
+        for place in group:
+            if place.rule.condition is None and _where(place) in elsewhere:
+                place.change(condition=Condition("in the place that the clause names", "place"))
         return
     for place in group:
         if place.rule.condition is None and place.rule.value != highest.value:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from auditcore.policy.layout import markup
 from auditcore.policy.layout.markup import Line, plain
-from auditcore.policy.quantities import CURRENCY, has_figure
+from auditcore.policy.quantities import CURRENCY, NUMBER_WORDS, has_figure
 from auditcore.policy.wording import cue, pattern
 
 BOLD, CAPITALS, QUESTION, PLAIN = 7, 7, 9, 10  # levels of headings that have no "#"
@@ -33,6 +33,8 @@ _NUMBERING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _DANGLING = pattern(r"(?:,|(?<!grade\ )(?<!tier\ )(?<!band\ )(?<!class\ )(?<!zone\ ){dangling})$")
+_ENDS_IN_SUM = re.compile(r"\d [A-Z]{3}$")  # "650 USD" is whole; "up to USD" is not
+_LETTERED = 0  # the depth of "A." where it holds "1."
 _LONGEST_TITLE = 8  # words
 _INLINE_NUMBER = re.compile(r" \((?:\d|[a-h]|[iv]{1,3})\) ")
 _BARE_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
@@ -49,7 +51,7 @@ class Block:
 
 def dangles(text: str) -> bool:
     """Whether a line stops where no sentence can."""
-    return bool(_DANGLING.search(text[-30:]))
+    return bool(_DANGLING.search(text[-30:])) and not _ENDS_IN_SUM.search(text[-30:])
 
 
 def is_title(text: str) -> bool:
@@ -64,6 +66,19 @@ def is_title(text: str) -> bool:
 
 
 def read_blocks(text: str) -> Iterator[Block]:
+    """Whichever of "A." and "1." comes first under a heading holds the other."""
+    outer: int | None = None
+    for block in _blocks(text):
+        indent, depth = block.rank
+        if block.kind == "heading":
+            outer = None
+        elif block.kind == "item" and depth <= 1:
+            outer = depth if outer is None else outer
+            block.rank = (indent, 6 if depth < outer else depth)
+        yield block
+
+
+def _blocks(text: str) -> Iterator[Block]:
     text, html_tables = markup.lift_html_tables(markup.without_hidden_text(text))
     raw = [_QUOTE.sub("", markup.html_as_markdown(line.expandtabs(4))).rstrip() for line in text.split("\n")]
     open_block: Block | None = None
@@ -155,6 +170,8 @@ def _wrapped_figure(numbering: re.Match[str], above: Block) -> bool:
     last = above.lines[-1].text
     if numbering[0][0] == "(" and _INLINE_NUMBER.search(last):
         return True  # "…(2) spas, or" and then "(3) laundry"
+    if numbering[0][0] == "(" and last.rpartition(" ")[2].rpartition("-")[2].lower() in NUMBER_WORDS:
+        return True  # "…within sixty" and then "(60) days"
     is_figure = numbering[0][0].isdigit() and ")" not in numbering[0]
     return is_figure and dangles(last) and not last.endswith((" and", " or", ","))
 
@@ -166,7 +183,7 @@ def _depth(bullet: re.Match[str] | None, numbering: re.Match[str] | None) -> int
     if figures := numbering["named"] or numbering["dotted"]:
         return 1 + figures.count(".")
     marker = numbering["simple"] or "1"
-    return 1 if marker[0].isdigit() or marker[0].isupper() or marker[0] == "[" else 7
+    return _LETTERED if marker[0].isupper() else 1 if marker[0].isdigit() or marker[0] == "[" else 7
 
 
 def _heading_level(line: str, shown: str, following: str, above: Block | None) -> int:
@@ -182,6 +199,8 @@ def _heading_level(line: str, shown: str, following: str, above: Block | None) -
     is_asked = not has_figure(title) or REAL_QUESTION.match(title) or shown.lower().startswith("q:")
     if shown.endswith("?") and begins and len(shown) < 200 and is_asked:
         return QUESTION
-    if _ALL_BOLD.fullmatch(bare) and (is_title(title) or title.endswith(":")) and not has_figure(title):
+    opens_list = title.endswith(":") and title == shown  # a numbered one is an item, and ends at the next
+    is_name = is_title(title) and not title.endswith(":")
+    if _ALL_BOLD.fullmatch(bare) and (opens_list or is_name) and not has_figure(title):
         return BOLD + title.endswith(":")
     return CAPITALS if not above and shown.isupper() and is_title(title) and title[-1] != ":" else 0

@@ -38,7 +38,8 @@ def plain(text: str) -> str:
 
 
 def is_crossed(text: str) -> bool:
-    return text.translate(_SIGNS).lstrip(" *").startswith("✗")
+    signs = text.translate(_SIGNS).strip(" *\ufe0f")
+    return "✗" in (signs[:1], signs[-1:])
 
 
 def _blank(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
@@ -18,6 +18,7 @@ FrameKind = Literal["label", "column", "lead", "question", "heading", "title"]
 
 _INLINE_BULLET = re.compile(r" [-•*] ")
 _NOT_PAID = re.compile(r"^no | (?:not|never) \w+$", re.IGNORECASE)
+_LABEL_ONLY = re.compile(r"[\w &/-]{1,30}:")  # "Travel:" parts one list, and ends none
 _LONGEST_FRAME = 300  # characters
 _DEEPEST = 6  # lead-ins that a passage keeps
 _CROSS = "Not reimbursable"
@@ -40,6 +41,7 @@ class Passage:
     follows: bool = False  # it goes on from the passage before, in one paragraph or item
     cells: tuple[str, ...] = ()
     header: tuple[Frame, ...] = ()
+    after_list: bool = False  # the list under its heading has ended, and prose has taken over
 
     @property
     def text(self) -> str:
@@ -61,6 +63,8 @@ class _Outline:
     lead_rank: tuple[int, int] | None = None  # of the first item under it
     header: tuple[Frame, ...] = ()
     above: tuple[str, ...] = ()  # the previous table row
+    has_list: bool = False  # since the last heading
+    after_list: bool = False
     bare_heading: bool = False  # nothing has followed the last heading yet
 
     def frames(self) -> tuple[Frame, ...]:
@@ -74,6 +78,7 @@ class _Outline:
             level = min(self.headings[-1][0] + self.bare_heading, PLAIN + 1)
         self.headings = [*(each for each in self.headings if each[0] < level), (level, frame)]
         self.parents, self.lead, self.bare_heading = [], None, True
+        self.has_list = self.after_list = False
 
 
 def _frame(text: str, kind: FrameKind, line: int) -> Frame:
@@ -92,10 +97,14 @@ def read_passages(text: str) -> Iterator[Passage]:
         elif block.kind == "heading":
             yield _heading(block, outline)
         elif block.kind == "text":
-            yield from _paragraph(block, following, outline)
+            outline.after_list = outline.has_list and not _LABEL_ONLY.fullmatch(block.lines[-1].text)
+            yield from (
+                replace(p, after_list=outline.has_list) for p in _paragraph(block, following, outline)
+            )
         else:
-            yield from _item(block, outline) if block.kind == "item" else _row(block, outline)
-            outline.bare_heading = False
+            listed = _item(block, outline) if block.kind == "item" else _row(block, outline)
+            yield from (replace(p, after_list=True) if outline.after_list else p for p in listed)
+            outline.bare_heading, outline.has_list = False, True
 
 
 def _heading(block: Block, outline: _Outline) -> Passage:

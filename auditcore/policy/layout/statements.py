@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from auditcore.policy.layout.blocks import is_title
 from auditcore.policy.layout.passages import Frame, Passage
-from auditcore.policy.quantities import has_figure, in_figures
+from auditcore.policy.quantities import figures, has_figure, in_figures
 from auditcore.policy.wording import cue, pattern
 
 _CONTRACTIONS = {"won't": "will not", "can't": "cannot", "can not": "cannot", "shan't": "shall not"}
@@ -15,11 +15,17 @@ _CONTRACTION = pattern(
 )
 _ENDINGS = {"n't": " not", "'ll": " will", "'re": " are", "'ve": " have", "'s": " is"}
 _RECEIVING = re.compile(r"(?i)(^|\b(?:upon|on|after|following|days of) )receipt of\b")  # names no paper
+# "The driver's responsibility" is "your responsibility".
+_CLAIMANTS = pattern(
+    r"""(?:\bthe\ )?{claimant}'s\ (?:sole\ )?(?=(?:own|responsibility|expense|cost|problem)\b)
+      | \bthe\ (?:(?<=at\ the\ )|(?=(?:\w+\ )?resp))(?:sole\ |personal\ )?
+            (?P<what>responsibility|expense|cost)\ of\ (?:the\ |each\ )?(?:individual\ )?{claimant}(?!')"""
+)
 _SPELLING = str.maketrans({"’": "'", "‘": "'", "“": "", "”": "", '"': "", "_": " ", "‑": "-", "−": "-"})
 BARE_NUMBER = re.compile(r"[\d][\d.,' ]*")
 NAMED_UNIT = pattern(r"%|percent|\b(?:days|pence|cents)\b")  # in a label or a column's name
 _DO_I_NEED = pattern(r"do\ (?:i|we|you)\ (?P<rest>(?:need|have\ to)\ .*)\?")
-OPEN_BOUND = pattern(r"(?<!and\ )(?<!or\ )(?:{over}|\bup\ to)$")
+OPEN_BOUND = pattern(r"(?<!and\ )(?<!&\ )(?<!or\ )(?:{over}|\bup\ to)$")
 _CONNECTIVE = pattern(r"^(?:and\ )?{connective},\ ")
 _ENUMERATOR = re.compile(r"(?<![^ ])\((?:[1-9]|[a-h]|i{1,3}|iv|vi{0,3})\) ")  # "(1) alcohol, (2) fines"
 _LABEL = re.compile(r"(?P<label>[^:]{1,160}?)(?P<mark>: | [-–—=] | ?— ?| (?:->|=>|→) )(?=\S)")
@@ -48,6 +54,13 @@ _TWO_DEMANDS = pattern(
         ,?\ (?:and|plus|as\ well\ as)(?:,[^,]{{1,40}},)?\ (?:always\ )?(?:for\ |(?=all\ |any|every))
             (?P<second>[^;]+)"""
 )
+# So does "hotels, and anything over 25, need a receipt".
+_TWO_SUBJECTS = pattern(
+    r"""(?P<first>[^;]+?),?\ (?:and|or|as\ well\ as)\ (?P<second>(?:all|any|every)[^;]+?)
+        (?:,?\ (?P<demand>(?:needs?|requires?|must)\ .*(?:{receipt}|{approval}).*))?"""
+)
+_AND_ALL = re.compile(r"(?i) (?:and|or|as well as) (?:all|any|every)")
+_ABOVE_THAT = pattern(r"{over}\ (?P<it>this|that)(?:\ (?:amount|sum|figure|value|limit|threshold))?\b")
 _FOR_AND = re.compile(r"(?i) for .*(?:and|plus|as well as)")  # spares compiling the above
 
 
@@ -56,6 +69,7 @@ class Statement(NamedTuple):
     frames: tuple[Frame, ...]  # nearest first
     listed: bool = False  # a list item, a cell or the words after a label: it may finish its nearest frame
     earlier: tuple[str, ...] = ()  # what the same paragraph said before, nearest first
+    after_list: bool = False  # as its passage is
 
     @property
     def lead(self) -> str:
@@ -75,6 +89,8 @@ def normal(text: str) -> str:
         return (_CONTRACTIONS | _ENDINGS).get(short[0].lower(), short[0])
 
     text = _RECEIVING.sub(r"\1receiving", _CONTRACTION.sub(written_out, text.translate(_SPELLING)))
+    if any(sign in text for sign in ("'s ", "responsibility of", "at the ")):
+        text = _CLAIMANTS.sub(r"your \g<what>", text)
     return in_figures(text).strip(" .!;,")
 
 
@@ -115,8 +131,17 @@ def parts(text: str) -> Iterator[str]:
         if two and not cue("verb").search(two["second"]):
             yield from (f"{two['demand']} {two['first']}", f"{two['demand']} {two['second']}")
         else:
-            yield part
+            yield from _each_subject(part)
     yield from bracketed
+
+
+def _each_subject(text: str) -> Iterator[str]:
+    two = _TWO_SUBJECTS.fullmatch(text) if _AND_ALL.search(text) and has_figure(text) else None
+    both = (two["first"], two["second"]) if two else ()
+    if two and sum(map(has_figure, both)) == 1 and not any(map(cue("verb").search, both)):
+        yield from (f"{each} {two['demand'] or ''}".strip() for each in both)
+    else:
+        yield text
 
 
 def _qualifies(aside: str) -> bool:
@@ -148,6 +173,19 @@ def _in_full(text: str, frames: tuple[Frame, ...]) -> str:
     if text.lower() in ("yes", "no") and has_figure(above) and (asked := _DO_I_NEED.fullmatch(above)):
         return f"you {'do not ' * (text.lower() == 'no')}{asked['rest']}"
     return text
+
+
+def last_amount(statement: Statement) -> str:
+    return next((statement.text[a.start : a.end] for a in figures(statement.text).amounts[-1:]), "")
+
+
+def with_amount(statement: Statement, amount: str) -> Statement:
+    """Put the amount just stated into "above that, ask first"."""
+    found = _ABOVE_THAT.search(statement.text) if amount and not has_figure(statement.text) else None
+    if not found:
+        return statement
+    text = statement.text
+    return statement._replace(text=text[: found.start("it")] + amount + text[found.end() :])
 
 
 def sentence_statements(

@@ -23,9 +23,15 @@ from auditcore.subjects.words import words
 _EMPTY = pattern(r"[-–—]*|n/?a")
 _CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
 _UNIT = pattern(r"(?:per\ |/|a\ |each\ )?{unit}(?:,?\ ?(?:per\ |/){unit})?")
+_SETS_RULES = pattern(r"\b(?:rates?|rules?|per|threshold|policy|description|details?)\b|/")
+_READS_AS_UNIT = pattern(r"per\ |/|(?:\w+ly|annual)$")
+_EXCEPTIONS = pattern(r"exceptions?|unless")
 _WIDEST = 12  # columns
-_CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?")
-_NOTED_CASE = pattern(r"(?:^|,\ )(?P<case>(?:only\ )?(?:when|if)\ [^,;.]+)\.?$")
+_CLAUSE_NUMBER = re.compile(r"(?:[A-Z]{1,5}-?){0,2}\d{1,3}(?:\.\d{1,2})*\.?")
+_NOTED_CASE = pattern(
+    r"""(?:^|,\ )(?P<case>(?:only\ )?(?:when|if|unless|except)\ [^,;.]+|only\ (?:for|on|after|during)\ [^,;.]+
+        |(?:after|for|on|during)\ [^,;.]+\ only)\.?$"""
+)
 _CODE = re.compile(r"[A-Za-z]?\d{1,2}|[A-Za-z]|(?i:I{2,3}|IV)")
 
 
@@ -40,12 +46,7 @@ def row_statements(row: Passage) -> Iterator[Statement]:
         and column.text != "#"
         and not cue("index_column").fullmatch(column.text)
     ]
-    if (
-        len(cells) > 1
-        and _CLAUSE_NUMBER.fullmatch(cells[0][1])
-        and cue("numbered").search(cells[0][0].text)
-        and not _names_row(*cells[0])
-    ):
+    if len(cells) > 1 and _numbers_row(*cells[0]):
         del cells[0]
     frames = normal_frames(row.frames)
     if any(cue("refusing_column").search(column.text) for column, _ in cells[1:2] or cells) and _side_by_side(
@@ -53,6 +54,11 @@ def row_statements(row: Passage) -> Iterator[Statement]:
     ):
         for column, cell in cells:
             yield from _cell_statements(cell, (column, *frames), line)
+        return
+    if len(cells) == 2 and _EXCEPTIONS.fullmatch(cells[1][0].text):
+        (_, name), (_, allowed) = cells
+        text = name if cue("answer").fullmatch(allowed) else f"{name}, except {allowed}"
+        yield from _cell_statements(text, frames, line)
         return
     units = [_as_unit(column, cell) for column, cell in cells]
     if all(units):
@@ -74,7 +80,7 @@ def row_statements(row: Passage) -> Iterator[Statement]:
         return
     if names and (not said or any(cue("refusing_column").search(column.text) for column in named_by)):
         yield from _cell_statements(cells[0][1], (*named_by, *frames), line)
-    elif names and not any(has_figure(cell) or cue("answer").match(cell) for _, cell in said):
+    elif names and not any(_speaks_for_row(*each) for each in said):
         yield Statement(names[-1].text, frames, listed=True)
     case = _noted_case(said)
     for column, cell in said:
@@ -84,9 +90,27 @@ def row_statements(row: Passage) -> Iterator[Statement]:
             text = f"{bound[0]} {text}"  # the cell finishes "Approval needed above"
         if unit and has_figure(text) and not cue("paperwork").search(column.text):
             text = f"{text} {unit}"
-        if case and has_figure(text):
+        if case and (has_figure(text) or (text.lower() == "no" and cue("exception").match(case))):
             text = f"{text}, {case}"
         yield from _cell_statements(text, (column, *names, *named_by, *frames), line)
+
+
+def is_record(row: Passage) -> bool:
+    """Whether a row tells of a claim or a year's spending, in a table that names no limit."""
+    names = [column.text for column in row.header[:_WIDEST]]
+    sets_rules = any(cue("ceiling").search(name) or _SETS_RULES.search(name) for name in names)
+    return not sets_rules and any(map(cue("record_column").fullmatch, names))
+
+
+def _numbers_row(column: Frame, cell: str) -> bool:
+    """ "2.1" or "R-7" under "Clause", unlike "2" under "Tier"."""
+    is_scheme = cue("tier_word").search(column.text) or cue("grade_word").search(column.text)
+    return bool(_CLAUSE_NUMBER.fullmatch(cell) and cue("numbered").search(column.text) and not is_scheme)
+
+
+def _speaks_for_row(column: Frame, cell: str) -> bool:
+    """Whether a cell's statement takes in the row's name, which then needs none of its own."""
+    return has_figure(cell) or bool(cue("answer").match(cell) or cue("example").search(column.text))
 
 
 def _noted_case(said: list[tuple[Frame, str]]) -> str:
@@ -117,7 +141,9 @@ def _is_topic(text: str) -> bool:
 
 
 def _name(column: Frame, cell: str) -> str:
-    """ "A" under "Grade" is "Grade A"."""
+    """ "A" under "Grade" is "Grade A", and "Fitter" under "Position" is "role Fitter"."""
+    if cue("role_column").fullmatch(column.text) and not cue("grade").search(cell):
+        return normal(f"role {cell}")
     is_scheme = cue("tier_word").search(column.text) or cue("grade_word").search(column.text)
     return normal(f"{column.text} {cell}" if is_scheme and _CODE.fullmatch(cell) else cell)
 
@@ -126,10 +152,10 @@ def _as_unit(column: Frame, cell: str) -> str:
     """What a "Basis" or "Currency" cell adds to the row's figures."""
     if _CURRENCY.fullmatch(cell):
         return cell
-    if _UNIT.fullmatch(cell) and (cue("unit_column").search(column.text) or cell.lower().startswith("per ")):
-        return (
-            cell if cell.lower().startswith(("per ", "/")) or cell.lower().endswith("ly") else f"per {cell}"
-        )
+    if _UNIT.fullmatch(cell) and _READS_AS_UNIT.match(cell):
+        return cell
+    if _UNIT.fullmatch(cell) and cue("unit_column").search(column.text):
+        return f"per {cell}"
     return cell if cue("unit_column").fullmatch(column.text) and not has_figure(cell) else ""
 
 

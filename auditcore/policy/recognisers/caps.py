@@ -13,12 +13,12 @@ from auditcore.policy.recognisers.readings import Doubt, Found, Reading
 from auditcore.policy.recognisers.scope import earlier_subjects
 from auditcore.policy.wording import cue, pattern
 from auditcore.subjects import narrower
-from auditcore.subjects.topics import FILLER
+from auditcore.subjects.topics import COMPANY, FILLER, parts
 from auditcore.subjects.words import words
 
-_FOR_WHAT = pattern(r"\b(?:for|on|towards?|to\ cover|to\ spend\ on|to\ buy|in|of)\ ")
+_FOR_WHAT = pattern(r"\b(?:for|on|towards?|to\ cover|to\ spend\ on|to\ buy|to\ set\ up|in|of)\ ")
 _OBJECT = pattern(
-    r"""\b(?:reimburses?|covers?|pays?\ for|claim|expense|buy|purchase|keep|contribute\ to
+    r"""\b(?:reimburses?|covers?|pays?\ for|claim|expense|buy|purchase|keep|need|contribute\ to
         |(?:limit|cap|allowance|budget|maximum)\ (?:for|on)|for)\ """
 )
 # Where an open-ended subject may start: "a … allowance", and after `_OBJECT` and `_FOR_WHAT`.
@@ -29,14 +29,24 @@ _NAMED_ALLOWANCE = pattern(
 # Whoever "may claim" is a person, not the thing claimed.
 _CLAIMANT = pattern(
     r"""\b(?:(?:may|can|will)\ (?!(?:\w+ly\ |also\ )?(?:be|not|never|cost|run|go|come|total|reach)\b)\w+
+        |(?:will|do|does)\ not\ (?:pay|reimburse|cover)
         |gets?|receives?|(?:is|are)\ (?:entitled|given)|ha(?:s|ve)(?=\ (?:up\ to\ )?$))\b"""
+)
+_WHO_CLAIMS = pattern(
+    r"""(?P<who>(?:[\w-]+\ ){{0,2}}(?:\w+s|staff|folk|people))
+        \ (?:(?:may|can)\ (?:each\ |also\ )?(?:claim|expense|spend)|are\ entitled)\b"""
+)
+_EVERYONE = pattern(
+    r"(?:.*\ and\ |all\ |our\ |the\ |eligible\ )?(?:staff|folks?|people|colleagues|{claimant})(?:\ and\ .*)?"
 )
 _MORE_IF_APPROVED = pattern(
     r"(?<!more\ )(?<!higher\ )\b(?:with|if|when|subject\ to)\ (?:[\w']+\ ){{0,3}}(?:{approval}|approved)"
 )
 # Under these topics an unknown label picks a case ("Hotel" > "Shared room"), not another thing.
 _STATED_BY_DAY = ("hotel", "meal", "per diem", "mileage")
-_OBJECT_LINK = pattern(r"\b(?:for|on|towards?|cover|of|in|applies\ to)\b")
+_OBJECT_LINK = pattern(r"\b(?:for|on|towards?|cover|of|in|applies\ to|to\ (?:set\ up|buy|furnish|equip))\b")
+# "Flights, taxis, and up to 60 for meals": the amount opens an item of its own.
+_OPENS_ITEM = pattern(r"\b(?:and|plus)\ (?:up\ to\ |an?\ (?:\w+\ ){{1,2}}of\ )$")
 _ROOM = pattern(r"(?!stay\ (?:{under}|within|with|at\ or)\b){room}")  # "stay under 60" names no room
 _ACTIVITY = pattern(r"\w+ing(?:\ (?:stuff|things?|it|back|paid))?")  # "Submitting" heads steps, not a thing
 # After the thing itself: "towards a battery to keep your laptop going".
@@ -44,6 +54,11 @@ _PURPOSE = pattern(r"\b(?:for|on|towards?)\ an?\ .*\b(?:to|so|that|which|if|when
 SAME_AGAIN = pattern(
     r"\b(?:that|this|it)\ (?:is|goes|rises|increases|drops|becomes)\b|{limit_word}\ (?:is|goes|rises)"
 )
+_ACTIVITIES = pattern(r"\b(?:(?P<meal>eat|eats|eating)|(?P<hotel>sleep|sleeping)|(?P<flight>flying))\b")
+_ON_ANY = pattern(r"\ (?:on|for|in)\ (?:a|any)\ (?:single|one)\ {all_claims}")
+_EVENT = pattern(r"\b(?:annual|yearly|quarterly|monthly|weekly)\ (?:\w+\ )?{gathering}")
+_WHOLE_DAY = pattern(r"(?:full|whole|half|partial)[\ -]days?\b|day\ (?:total|rate)")
+_SPENDING = pattern(r"{spending}|{ceiling}")
 _BARE = pattern(r"\W*(?:and\ )?¤(?:\ per\ \w+)?\W*")
 _TOTAL = pattern(r"\btotal\ of\ ¤|¤[\w\ /]{{0,10}}\ (?:in\ (?:total|all)|altogether)\b")
 _OWN_UNIT = pattern(r"\ per\ (?!room)")
@@ -78,6 +93,9 @@ def _known_subjects(piece: Piece) -> tuple[str, ...]:
     found = naming.groups(text, strict=bool(is_open))
     before = [group for group in found if group[0].start < mark]
     after = [group for group in found if group[0].start > mark and _is_object(text[mark : group[0].start])]
+    if (who := _WHO_CLAIMS.match(text)) and before and before[0][0].start < who.end("who"):
+        before = before[1:]  # "medical staff may claim…"
+    before = [] if after and _OPENS_ITEM.search(piece.before) else before
     first = naming.names(text, before[0]) if before else ()
     for group in (*before[1:], *after[:1]):
         later = naming.names(text, group)
@@ -121,6 +139,8 @@ def _framed_subjects(statement: Statement) -> tuple[tuple[str, ...], Condition |
             name = naming.open_name(_WHOSE.sub("", frame.text))
             is_activity = frame.kind == "heading" and _ACTIVITY.fullmatch(name or "")
             if name and _is_name(name) and not is_activity:
+                if name in COMPANY and wider and naming.is_kind_of(wider[0], "meal", "gift"):
+                    return (f"{COMPANY[name]} {wider[0]}",), None  # "Meals" > "Clients"
                 is_case = len(wider) == 1 and naming.is_kind_of(wider[0], *_STATED_BY_DAY)
                 return (wider, Condition(frame.text, "case")) if is_case else ((name,), None)
     return earlier_subjects(statement) or vague, None
@@ -129,6 +149,17 @@ def _framed_subjects(statement: Statement) -> tuple[tuple[str, ...], Condition |
 def _is_caption(frame: Frame) -> bool:
     """ "Standing desks?" names a thing; "How much?" does not."""
     return frame.kind != "question" or not (REAL_QUESTION.match(frame.text) or len(frame.text.split()) > 3)
+
+
+def _by_activity(piece: Piece, statement: Statement) -> tuple[str, ...]:
+    """A subject that only a verb names: "what you eat", or the heading "Sleeping"."""
+    for text in (statement.text, statement.heading):
+        # "When you sleep away from home" is no hotel.
+        if (found := _ACTIVITIES.search(text)) and (found["meal"] or text == statement.heading):
+            said = words(f"{statement.text} {' '.join(statement.earlier[:1])}")
+            company = [COMPANY[word] for word in said if word in COMPANY and units.per_person(piece.text)]
+            return (" ".join((*company[:1], found.lastgroup or "")),)
+    return ()
 
 
 def _with_company(subjects: tuple[str, ...], frames: tuple[Frame, ...]) -> tuple[str, ...]:
@@ -169,6 +200,8 @@ def _subjects(
     is_labelled = previous or any(frame.kind == "label" for frame in statement.frames)
     # "Parking: long-term lots only, up to 28": what a pause parts from the amount is only a remark.
     is_remark = _PAUSE.search(piece.before) and opened != _open_subjects(piece._replace(before=""))
+    if opened and previous and piece.before == "(":
+        return previous, Condition(f"for {opened[0]}", "case")  # "cars: 90 (140 for a van)"
     if opened and not (
         is_labelled and settled and (is_remark or naming.is_kind_of(settled[0], *_STATED_BY_DAY))
     ):
@@ -188,18 +221,26 @@ def _period(piece: Piece, statement: Statement, siblings: list[Piece]) -> str | 
     leans = not cue("verb").search(piece.text) or SAME_AGAIN.search(piece.before)
     if statement.earlier and not _known_subjects(piece) and leans:
         shared.append(statement.earlier[0])  # "…300 a year; interns, 100"
-    frames = [frame.text for frame in statement.frames if frame.kind != "title"]
+    frames = [frame for frame in statement.frames if frame.kind != "title"]
     found = filter(None, map(units.period, (piece.text, *shared)))
-    return next(found, None) or next(filter(None, map(_frame_period, frames)), None)
+    per = next(found, None) or next(filter(None, map(_frame_period, frames)), None)
+    # The total of breakfast, lunch and dinner is a day's.
+    is_total = any(frame.kind == "label" and frame.text.lower() == "total" for frame in statement.frames)
+    is_meal = any(naming.is_kind_of(name, "meal") for name in naming.context_subjects(statement.frames))
+    return per or ("day" if is_total and is_meal else None)
 
 
 def _has_subject(piece: Piece) -> bool:
     return bool(_known_subjects(piece) or _open_subjects(piece))
 
 
-def _frame_period(text: str) -> str | None:
-    """A heading such as "Meals and per diem" lists topics; it sets no period."""
-    return None if _TOPICS_ONLY.search(text) else units.period(text)
+def _frame_period(frame: Frame) -> str | None:
+    """Neither "Meals and per diem" nor "The annual retreat" sets a period."""
+    text = frame.text
+    names_event = _EVENT.search(text) and not cue("limit_word").search(text)
+    if _TOPICS_ONLY.search(text) or (names_event and frame.kind != "column"):
+        return None
+    return "day" if _WHOLE_DAY.match(text) else units.period(text)
 
 
 def _settle_period(subject: str | None, per: str | None, piece: Piece) -> Per:
@@ -207,7 +248,8 @@ def _settle_period(subject: str | None, per: str | None, piece: Piece) -> Per:
         return "night"
     is_shared = units.period(piece.text) is None
     if per == "night" and subject and not naming.is_kind_of(subject, "hotel"):
-        return "claim" if is_shared else "day"
+        is_daily = naming.is_kind_of(subject, "meal", "per diem", "incidental", "tip")
+        return "claim" if is_shared else "day" if is_daily else "night"
     if per is None and subject and naming.is_kind_of(subject, "per diem"):
         return "day"
     return next((known for known in units.PERIODS if known == per), "claim")
@@ -253,14 +295,13 @@ def read_cap(
     )
     if is_bare_list or "respectively" in statement.text.lower():
         named = (in_turn[all_pieces.index(piece)],) if len(in_turn) == len(all_pieces) else ()
-    named = _with_company(named, statement.frames)
+    named = _with_company(named or _by_activity(piece, statement), statement.frames)
     # "Anything under 20" is a threshold for something, never a cap on every claim.
-    if not named and (
-        piece.bound == "under" or not naming.means_all_claims(f"{piece.before} {statement.lead}")
-    ):
+    is_for_all = naming.means_all_claims(f"{piece.before} {statement.lead}") or _ON_ANY.match(piece.after)
+    if not named and (piece.bound == "under" or not is_for_all):
         yield Doubt("it does not say what the amount is for")
         return
-    if named and not naming.topic_of(named[0]) and not _is_surely_spending(statement):
+    if named and not parts(named[0])[0].topic and not _is_surely_spending(piece, statement):
         yield Doubt("it does not say that the amount limits a claim")
         return
     if len(named) > 1 and per not in (None, "claim", "night") and not _EACH_BY_ITSELF.search(piece.text):
@@ -268,28 +309,34 @@ def read_cap(
     rule = replace(
         _terms(piece, statement, all_pieces), condition=_condition(piece, statement, case, all_pieces[0])
     )
-    setting = circumstances.setting_in(f"{piece.text}; {statement.lead}")
+    setting = circumstances.setting_in(f"{piece.text}; {statement.lead}") or _for_whom(statement)
+    column = next((frame.text for frame in statement.frames if frame.kind == "column"), "")
     for subject in named or (None,):
         cap = replace(rule, subject=subject, per=_settle_period(subject, per, piece))
-        yield Found(cap, piece.amount.written, setting=setting)
+        yield Found(cap, piece.amount.written, setting=setting, column=column)
 
 
-def _is_surely_spending(statement: Statement) -> bool:
+def _for_whom(statement: Statement) -> str:
+    """ "Nurses may claim…" is for some of the staff; "employees may claim…" is for all."""
+    found = _WHO_CLAIMS.match(statement.text)
+    return f"for {found['who'].lower()}" if found and not _EVERYONE.fullmatch(found["who"]) else ""
+
+
+def _is_surely_spending(piece: Piece, statement: Statement) -> bool:
     """A subject that the vocabulary lacks may be pay, a prize or a card's limit: the words must settle it."""
-    above = " ; ".join(frame.text for frame in statement.frames if frame.kind != "title")
-    said = f"{statement.text} ; {above}"
-    nearest = f"{statement.text} ; {statement.frames[0].text if statement.frames else ''}"
-    if cue("no_expense").search(nearest):
+    above = [frame for frame in statement.frames if frame.kind != "title"]
+    said = " ; ".join((statement.text, *(frame.text for frame in above)))
+    if cue("no_expense").search(said):
         return False
-    return not cue("verb").search(statement.text) or bool(cue("spending").search(said))
+    is_plain_list = not cue("verb").search(statement.text) and all(frame.kind == "label" for frame in above)
+    is_limit = piece.bound == "at most" or (piece.bound != "none" and cue("verb").search(statement.text))
+    is_rate = units.per_person(piece.text) or (_OWN_UNIT.match(piece.after) and naming.mentions(said))
+    return bool(is_limit or is_plain_list or is_rate or _SPENDING.search(said))
 
 
 def _hotel_word(*subjects: str) -> str:
     """The policy's word for a hotel; "room rate" is none."""
-    named = (
-        name for name in subjects if naming.is_kind_of(name, "hotel") and not cue("room").fullmatch(name)
-    )
-    return next(named, "hotel")
+    return next((name for name in subjects if name in naming.HOTEL_WORDS), "hotel")
 
 
 def _terms(piece: Piece, statement: Statement, all_pieces: list[Piece]) -> Rule:

@@ -58,13 +58,13 @@ _COMPANY_KEPT = pattern(
         (?P<who>client|customer|team|prospect)s?\b"""
 )
 _ALONE = pattern(r"\b(?:alone|solo|by\ yourself|on\ your\ own)\b")
-_CASE = pattern(r"{case}[^,;:()]*")
+_CASE = pattern(r"{case}[^,;:()]*|(?<=[,(])\ ?for\ [^,;:()¤]{{1,60}}\ only\b")
 _SETTING = pattern(
     r"""\b(?:if|when|while|whenever|(?:on|for|during)\ (?:an?\ )?(?:overnight|travel\ days?))\b
         (?:(?!\ (?:is|are)\ (?:{paid}|{ceiling}))[^,;:()])*"""
 )
 _SETTING_CLUES = ("if ", "when", "while", "overnight", "travel day")
-_CONJUNCTION = pattern(r"(?:only\ )?(?:if|when|where|provided|as\ long\ as|after)\b")
+_CONJUNCTION = pattern(r"(?:only\ )?(?:if|when|where|once|provided|as\ long\ as|after)\b")
 # Makes a routine-sounding condition a real one: "when you work late".
 _UNUSUAL = pattern(r"\d|{unusual}")
 _EXCEPTION = pattern(r"{exception}.*")
@@ -85,7 +85,9 @@ _UP_TO_AMOUNT = pattern(r"\ (?:(?:you|we)\ (?:may|can|will)|and\ must|up\ to|{ce
 def _named_places(text: str, *, guess: bool) -> tuple[str, ...]:
     text = _CURRENCY.sub(" ", text)
     found = list(places.named_in(_UNITED_STATES.sub("USA", text)))
-    lists = [match[1] for match in _IN_NAMES.finditer(text)] if not text.istitle() else []
+    # "Ask in Slack" and "file it in Concur" name no town.
+    named = _IN_NAMES.finditer(text) if not text.istitle() else ()
+    lists = [match[1] for match in named if not cue("paperwork").search(text[: match.start()][-40:])]
     lists += [match[1] for match in _LISTED_NAMES.finditer(text) if guess or places.named_in(match[1])]
     for name in (name for each in lists for name in re.findall(_NAME, each)):
         is_other_word = mentions(name) or _TIER.match(f"{name} 1") or cue("not_a_place").search(name)
@@ -116,6 +118,9 @@ def _place(text: str) -> Condition | None:
 
 
 def _grade(text: str) -> Condition | None:
+    if text.startswith("role ") and not cue("everyone_else").search(text) and not _GRADE_CODE.search(text):
+        role = text.removeprefix("role ")  # as a table names its row
+        return Condition(f"for {role}", "grade", (role.lower(),))
     if not any(shape.search(text) for shape in (_GRADE, _GRADE_CODE, cue("everyone_else"))):
         return None
     text = _APPROVER.sub(" ", text)

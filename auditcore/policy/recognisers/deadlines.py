@@ -7,6 +7,7 @@ from auditcore.model.rules import Condition, Rule
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import Span, figures
 from auditcore.policy.recognisers import circumstances, naming
+from auditcore.policy.recognisers.idle_amounts import is_illustration
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
 from auditcore.policy.wording import cue, pattern
 
@@ -27,10 +28,10 @@ _MAYBE = pattern(
     r"\b(?:may(?!\ not\ be\ (?:submitted|claimed|filed|made))|might|could|risk|discretion|taxable)\b"
 )
 _HANDING_IN = pattern(
-    r"""{handing_in} | \bclaim(?:ed)?\ (?:it|them|within|your|expenses)\b | \bget\ .{{0,30}}\ in\b
+    r"""{handing_in} | \bclaim(?:ed)?\ (?:it|them|within|your|expenses)\b | \bget\ .{{0,30}}\ in(?:to)?\b
       | \bto\ claim\b | \b(?:reimbursement|expense)\ requests?\b
       | \brequest\ (?:your\ |a\ )?(?:reimbursement|payment|refund)
-      | \bbe\ (?:claimed|made|received|entered|reported|presented|requested|in)\b"""
+      | \bbe\ (?:claimed|made|received|entered|reported|presented|requested|in|with)\b"""
 )
 # A clock that starts at submission or approval is the payer's.
 _FROM_SUBMISSION = pattern(
@@ -46,7 +47,7 @@ _TO_HAND_IN = pattern(
     r"(?:\ (?:from|after|of)\ [\w\ ]{{1,40}}?)?\ to\ (?:\w+\ and\ )?(?:{handing_in}|claim|get|hand|turn)"
 )
 _FROM_SPENDING = pattern(
-    r"\ (?:of|after|from|following)\ (?:(?:the|you|your|a|an|date|of|end|each)\ )*{spent}"
+    r"\ (?:of|after|from|following)\ (?:(?:the|when|you|your|a|an|date|of|end|each|last|day|close)\ )*{spent}"
 )
 _AIM = pattern(r"\b(?:to\ be|to\ get|for|to)\ $")
 _PAYER = pattern(
@@ -59,6 +60,7 @@ _OLD = pattern(r"older\ than|\bold\b|anything")
 _OPENS_WITH_AFTER = pattern(r"(?:after|past|beyond)\ $")
 _STATES_LIMIT = pattern(r"\b(?:have|has|got|is)\ $")
 _OPEN_BRACKET = pattern(r"\([^)]{{12,}}$")  # an aside, longer than "(more than"
+_CLAIM_WORDS = ("all_claims", "submitting", "receipt", "claim_paper")
 _CARD = pattern(r"\b(?:corporate|company|purchasing)\ (?:credit\ )?card")
 
 
@@ -93,14 +95,15 @@ def _action(before: str, after: str, statement: Statement) -> str | None:
     if any(_PAYER.match(text) and not _HANDING_IN.search(text) for text in (before, *labels)):
         return "pay"
     opens_sentence = len(before.split()) < 2 and _HANDING_IN.search(after)
-    if opens_sentence or _FROM_SPENDING.match(after) or _CLAIMS.search(before):
+    is_plain = len(before.split()) <= 4 or any(cue(name).search(before) for name in _CLAIM_WORDS)
+    if opens_sentence or (is_plain and _FROM_SPENDING.match(after)) or _CLAIMS.search(before):
         return "claim"
     if cue("verb").search(before) and not _STATES_LIMIT.search(before):
         return None
     # A row's name says whose clock it is; its column may say only "Deadline".
     for frame in sorted(statement.frames[:3], key=lambda frame: frame.kind != "label"):
         if frame.kind != "title" and (said := _last_action(frame.text)):
-            return said
+            return None if said == "pay" and frame.kind == "heading" else said
         if cue("deadline_title").search(frame.text):
             return "claim"
     return None
@@ -110,6 +113,8 @@ def _deadline(span: Span, before: str, statement: Statement) -> Iterator[Reading
     text = statement.text
     after = text[span.end :]
     if _is_other_clock(before, after) or span.value < 1 or span.value % 1:
+        return
+    if is_illustration(statement):
         return
     if cue("where_possible").search(before[-30:]) and len(figures(text).periods) > 1:
         return  # "ideally within a week, and within a month at most"
@@ -138,8 +143,7 @@ def _is_other_paper(text: str) -> bool:
     handed_in = _HANDED_IN.match(text)
     if not handed_in or naming.mentions(handed_in["what"]):
         return False
-    kinds = ("all_claims", "submitting", "receipt", "claim_paper")
-    return not any(cue(kind).search(handed_in["what"]) for kind in kinds)
+    return not any(cue(name).search(handed_in["what"]) for name in _CLAIM_WORDS)
 
 
 def _is_cut_off(before: str, statement: Statement) -> bool:

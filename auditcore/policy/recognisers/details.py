@@ -14,7 +14,9 @@ from auditcore.policy.wording import cue, pattern
 _NOT_A_DETAIL = pattern(
     r"""\b(?:for|serve|serves|have|has|with|without|to)\ (?:an?\ )?
         (?:(?:clear|valid|legitimate|genuine|bona\ fide|\w+ate)\ )*(?:business\ )?purposes?\b
-      | \bpurpose\ of\ this | \bper\ (?:attendee|participant) | \b(?:each|every)\ attendee"""
+      | \bpurpose\ of\ this | \bper\ (?:attendee|participant) | \b(?:each|every)\ attendee
+      | \b(?:attendee|participant)s?\ (?:must|should|shall|will|may|can|are|is|need|ha(?:s|ve))\b
+            (?!\ (?:to\ )?(?:be\ (?:\w+ed|given)|required$))"""
 )
 _IMPERATIVE = pattern(r"(?:(?:for|on|with)\ [^,]{{1,40}},\ )?(?:please\ |always\ )?{stating}")
 _UNSTATED = pattern(

@@ -16,7 +16,7 @@ WAIVED = pattern(
             (?:not\ (?:be\ )?(?:required|needed|necessary)|optional|waived|unnecessary)
       | \b(?:not|no|never)\ (?:need|require|have\ to)\w*\ (?:\w+\ ){{0,4}}{receipt}
       | \b(?:needs?|requires?)\ no\ (?:\w+\ )?{receipt}
-      | \bexempt\ from\ (?:\w+\ ){{0,2}}{receipt}
+      | \b(?:exempt(?:ed)?|excluded)\ from\ (?:\w+\ ){{0,2}}{receipt}
       | \b(?:paid|claimed|reimbursed|payable)\ without\ (?:an?\ )?{receipt}"""
 )
 IMPERATIVE = pattern(r"(?:(?:and|please|always|just|do)\ )*{supplying}")

@@ -6,12 +6,19 @@ from auditcore.model.rules import Condition, Rule
 from auditcore.policy.layout.passages import Frame
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import figures
-from auditcore.policy.recognisers import circumstances, naming
+from auditcore.policy.recognisers import circumstances, everyday, naming
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
-from auditcore.policy.recognisers.refusals import BE, FROM_A_LIMIT, IS_REFUSED, REFUSES, refusing_frame
+from auditcore.policy.recognisers.refusals import (
+    BE,
+    FORBIDS_DEEDS,
+    FROM_A_LIMIT,
+    IS_REFUSED,
+    REFUSES,
+    refusing_frame,
+)
 from auditcore.policy.recognisers.things import Thing, has_verb, things
 from auditcore.policy.wording import cue, pattern
-from auditcore.subjects.topics import includes, is_private
+from auditcore.subjects.topics import is_private
 
 # "No alcohol", "no fines will be paid"
 _NO_THING = pattern(
@@ -41,6 +48,7 @@ _ASKS_FOR = pattern(
     r"""\b(?:claim(?:\ for)?|expense|reimburse|cover|pay(?:\ for)?|about)\ (?P<what>.+)
       | \b(?:is|are)\ (?P<it>.+)\ (?:{paid}|{permitted})"""
 )
+_MUST_I = pattern(r"(?:do|will|would|must|should)\ i\ (?:have\ to|need\ to|pay)\b")
 _NO = pattern(
     r"""(?:(?:sorry|sadly|unfortunately),?\ )?
         (?:no|nope|never|n|not\ ever|(?:afraid|absolutely|definitely)\ not|(?:it|we|you)\ \w+\ ?not)
@@ -60,26 +68,33 @@ _LIST_FOLLOWS = pattern(r"(?::|\binclud\w+|\bare\b)\ (?P<what>.+)")
 _WE_DO = pattern(
     r"(?:^|,?\ )(?:which\ |that\ )?(?:we|you|the\ \w+)\ (?:do|does|will|can|may)\ ?$|\ (?:is|are)\ $"
 )
-_MAIN_CLAUSE_END = pattern(r"\(|\b(?:that|which|who|if|when|where|unless|except|even|because|as)\b|\ [–—-]\ ")
+_MAIN_CLAUSE_END = pattern(
+    r"""\(|\b(?:that|which|who|if|when|where|unless|except|even|because|as|(?<=s\ )you|you'd)\b
+      | \ [–—-]\ """
+)
 # An item under "Do not:"
-_BUYING = pattern(r"^(?:claim|expense|submit|buy|charge)(?:\ for)?\ (?!claims?\b|reports?\b)")
+_BUYING = pattern(
+    r"""^(?:(?:claim|submit|buy|book|rent|pay|order)(?:ing)?|(?:expens|charg|purchas)(?:e|ing))(?:\ for)?
+        \ (?!claims?\b|reports?\b|fees?\b|charges?\b|of\b|tv\b|per\b)"""
+)
 _OPENING = pattern(r"(?:if|when|where|for|on|during|while|as|because|since)\b[^,]*,\ ")
 # "Not paid in cash", "not paid until June": the thing itself is paid.
 _MANNER = pattern(
     r"""\ ?(?:for\ |out\ )?(?:until|once|directly|up-?front|in\ advance|automatically|via|in\ cash
+        |in\ (?:\w+\ ){{1,2}}currenc\w+|in\ full|the\ (?:full|whole|entire)
         |(?:by|with|using)\ (?:cash|che(?:ck|que)|paypal|wire|bank|(?:an?|your)\ personal))\b"""
 )
 _PAYING_WITH = pattern(
     r"\b(?:with|using)\ (?:an?|your)\ (?:own|personal)\ (?:credit\ )?card$|\b(?:directly|up-?front)$"
 )
 _REASON = pattern(r",?\ (?:because|since|as\ (?:we|it|they|these|this|you))\b.*")
-_OWN = pattern(r"\b(?:personal|private)\b")
 _THEIR = pattern(r"(?:(?:{every}|of)\ )*(?:their|his|her)\b")
 _UNAUTHORISED = pattern(r"(?:un|non-?)(?:authori[sz]ed|approved)\ ")
 _CATCH_ALL = pattern(r",?\ (?:and|or)\ (?:any\ )?(?:other|anything)\b.*")
 _LONGEST_SUBJECT = 8  # words
 _ON_THE_BILL = pattern(
-    r"""\ ?(?:shown\ |listed\ |that\ appears?\ )?\b(?:on|from)\ (?:an?|the|your|any)\ (?:\w+\ )?
+    r"""\ ?(?:shown\ |listed\ |that\ appears?\ )?\b(?:on|from|(?:added|charged)\ to)
+        \ (?:an?|the|your|any)\ (?:\w+\ )?
         (?:receipt|bill|invoice|folio)s?"""
 )
 _LOOSE_REFUSAL = pattern(r"{negation}|{barring}|{unpaid}")
@@ -90,6 +105,13 @@ _ALLOWS_ANYWAY = pattern(
 )
 # What follows only describes a thing: "cancel bookings that are not needed".
 _RELATIVE = pattern(r"\b(?:which|that|who)$(?<!^that)")
+# What a policy "does not cover" may be paid under another.
+_BY_THIS_POLICY = pattern(r"\ ?(?:by|in|under)\ this\ {document}|this\ {document}")
+_BRACKETED_EXCEPTION = pattern(r"\({exception}[^()]*\)(?=[,;]\ |\ (?:and|or)\ )")
+_LIST_AS_SUBJECT = pattern(r"((?:[\w-]+(?:\ [\w-]+)?,\ )+[\w\ -]{{1,50}}?)\ are\ ")
+_GRANTS = pattern(r"{granting}|\b(?:is|are)\ (?:fine|ok|okay|{permitted}|{paid})")
+_CLAUSE_THEN_THING = pattern(r"(?P<clause>(?:[\w-]+\ ){{3,}})and\ (?P<what>[\w\ -]+)")
+_MERE_TITLE = pattern(r"\S+\ (?:costs|expenses|items)")
 _ARE = pattern(r"^(?:is|are|includes?):?\ ")
 
 
@@ -104,13 +126,22 @@ def read_exclusions(statement: Statement) -> Iterator[Reading]:
         what = _ARE.sub("", text[refuses.end() :].strip(" :")).removeprefix("yourself")
         opening = found[0] if (found := _OPENING.match(lead)) else ""  # "If you stay on, we do not pay…"
         if what or not text.endswith(":"):
-            yield from _exclude(opening + what if what else _WE_DO.sub("", lead), "", statement, lead=lead)
+            is_loose = bool(_BY_THIS_POLICY.match(lead)) and "cover" in refuses[0]
+            what = opening + what if what else _WE_DO.sub("", lead)
+            beside = "on top of another payment" if "also" in refuses[0] else ""  # "cannot also claim fuel"
+            yield from _exclude(what, beside, statement, known_only=is_loose, lead=lead)
     elif refused and not _RELATIVE.search(text[: refused.start()]):
         what, rest = text[: refused.start()], text[refused.end() :]
+        if not what and _MERE_TITLE.fullmatch(text):
+            return
+        two = _CLAUSE_THEN_THING.fullmatch(what) if refused[0].startswith(" is ") else None
+        if two and not naming.mentions(two["clause"]):
+            what = two["what"]  # "is" takes one thing: "our sites run dry and alcohol is not paid"
         if _POINTS_ON.search(what) and (listing := _LIST_FOLLOWS.search(rest)):
             what, rest = listing["what"], ""
         # What is "not allowed" may be conduct rather than a purchase.
-        is_loose = bool(refused["not_permitted"] or refused["forbidden"])
+        is_loose = bool(refused["not_permitted"] or refused["forbidden"] or refused["unscoped"])
+        is_loose |= bool(_BY_THIS_POLICY.match(rest)) and "covered" in refused[0]
         yield from _exclude(what, rest, statement, known_only=is_loose, lead=refused[0])
     else:
         yield from _without_refusal(statement)
@@ -141,10 +172,14 @@ def _answered_no(statement: Statement) -> Iterator[Reading]:
     above, *others = statement.frames
     rest = _NO.sub("", statement.text, count=1)
     rest = circumstances.exception_in(rest) if cue("unpaid").search(rest) else rest
+    if _MUST_I.match(above.text):
+        return
     if above.kind == "question" and (asked := _ASKS_FOR.search(above.text.rstrip("?"))):
         yield from _exclude(asked["what"] or asked["it"], rest, statement)
     elif above.kind == "column" and others and cue("allowing").search(above.text):
         yield from _exclude(others[0].text, rest, statement)
+    elif above.kind == "column" and others and statement.text.lower().startswith("never"):
+        yield from _exclude(others[0].text, rest, statement, known_only=True)
     elif above.kind == "label":
         yield from _exclude(above.text, rest, statement, known_only=True)
 
@@ -164,7 +199,10 @@ def _listed(statement: Statement, frame: Frame) -> Iterator[Reading]:
     exception = circumstances.exception_in(
         statement.text if text != statement.text else ""
     ) or circumstances.exception_in(lead)
-    yield from _exclude(_BUYING.sub("", text), exception, statement, lead=lead)
+    is_deed = bool(FORBIDS_DEEDS.fullmatch(frame.text)) and not _BUYING.match(text)
+    # Not everything under a refusing heading is on its list: a contact, a date, a greeting.
+    is_loose = is_deed or (frame.kind != "lead" and (statement.after_list or not statement.listed))
+    yield from _exclude(_BUYING.sub("", text), exception, statement, known_only=is_loose, lead=lead)
 
 
 def _without_opening(text: str) -> str:
@@ -176,6 +214,12 @@ def _exclude(
 ) -> Iterator[Reading]:
     """Rules for the things in `what`; `rest` follows the refusal and may narrow it."""
     if FROM_A_LIMIT.match(rest) or (statement.text.endswith(":") and _POINTS_ON.search(what)):
+        return
+    if aside := _BRACKETED_EXCEPTION.search(what):
+        # "Fines, wine (except at a party), spas": the exception is the wine's alone.
+        *before, own = what[: aside.start()].rsplit(", ", 1)
+        for part in (*before, own + aside[0], what[aside.end() + 1 :]):
+            yield from _exclude(part, rest, statement, known_only=known_only, lead=lead)
         return
     what, rest = _ON_THE_BILL.sub("", what), _ON_THE_BILL.sub("", rest)
     if _BUILT_IN.search(f"{what} {rest}"):
@@ -195,9 +239,11 @@ def _exclude(
         what = _antecedent(statement)
     if _THEIR.match(what) and (who := cue("companion").search(" ".join(statement.earlier[:1]))):
         what = f"expenses for {who[0]}"  # "bring your partner, but their flights are on you"
-    for thing in things(what):
-        is_clear = thing and ((thing.topic and not thing.is_ordinary) or _OWN.search(thing.name))
-        if thing is None or (known_only and not is_clear):
+    named = things(what)
+    # A long list with a purchase in it is a list of purchases.
+    known_only &= not (len(named) > 2 and any(thing and thing.is_purchase for thing in named))
+    for thing in named:
+        if thing is None or (known_only and not thing.is_purchase):
             yield Doubt("it refuses something that the audit cannot recognise in a claim")
         else:
             yield Found(_rule(thing, exception, narrowing, statement), thing.written)
@@ -206,6 +252,8 @@ def _exclude(
 def _antecedent(statement: Statement) -> str:
     """What "it" or a bare "not reimbursable" stands for."""
     opening = naming.first_phrase(statement.earlier[0])[0] if statement.earlier else ""
+    if statement.earlier and (whole := _LIST_AS_SUBJECT.match(statement.earlier[0])):
+        opening = whole[1] if naming.mentions(opening) else opening
     if naming.mentions(opening):
         return opening
     for frame in statement.frames[:2]:
@@ -233,9 +281,8 @@ def _rule(thing: Thing, exception: str, narrowing: str, statement: Statement) ->
         name = naming.tidy(" ".join(f"{name} {qualifier}".split()[:_LONGEST_SUBJECT]))
     if qualifier or narrowing:
         exception = exception or f"only {qualifier or narrowing}"
-    section = naming.context_subjects(tuple(frame for frame in statement.frames if frame.kind != "label"))
-    if thing.is_ordinary and section and not any(includes(subject, name) for subject in section):
-        exception = exception or f"only with {section[0]}"  # "fuel" under "Mileage"
+    if thing.is_ordinary and not exception and (case := everyday.narrowing(name, statement)):
+        exception = f"only {case}"
     if circumstances.is_only_approval(exception):
         unless = Condition("unless approved", "exception")
         return Rule("prohibited", subject=name, condition=unless, lifted_by_approval=True)
@@ -248,7 +295,7 @@ def _without_refusal(statement: Statement) -> Iterator[Reading]:
     """Exclusions that lean on a question, a lead-in or the words before them."""
     text = statement.text
     is_other_rule = cue("paperwork").search(text) or cue("limit_word").search(text)
-    after_payment = statement.earlier and cue("granting").search(statement.earlier[0])
+    after_payment = statement.earlier and _GRANTS.search(statement.earlier[0])
     if (listing := _LISTS.match(text)) and cue("refusing_title").search(listing["title"]):
         yield from _exclude(listing["what"], "", statement)
     elif _NO.match(text):
@@ -291,6 +338,8 @@ def _private_things(statement: Statement) -> Iterator[Reading]:
     )
     # A list of them under a heading with a "not" in it.
     is_listed = not has_verb(main) and refusing_frame(statement, loosely=True)
+    if is_listed and main.count(",") >= len(found):
+        yield Doubt("it may refuse more than the audit recognises")
     for mention in found if is_refused or is_listed else ():
         if mention.end <= len(main) and not cue("qualifying").search(text[: mention.start][-20:]):
             thing = Thing(mention.name, mention.topic, "", mention.name)

@@ -22,7 +22,8 @@ def distance_unit(piece: Piece, statement: Statement, all_pieces: list[Piece]) -
     """The unit that the amount names, or shares with another amount, its column or its lead-in."""
     if own := units.distance_unit(piece.text):
         return own
-    if units.period(piece.after) or piece.amount.value > _HIGHEST_RATE:
+    is_banded = _DISTANCE_BAND.search(piece.after)  # "for the first 5,000 km a year"
+    if (units.period(piece.after) and not is_banded) or piece.amount.value > _HIGHEST_RATE:
         return None
     if piece.bound in ("over", "at least") or any(m.topic != "mileage" for m in naming.mentions(piece.text)):
         return None

@@ -22,7 +22,8 @@ _NOT_THE_SUBJECT = pattern(
         (?!\ (?:lim|cap))
       | \b(?:includ|incl\b|exclud|excl\b|inclusive|exclusive|plus\b|before\b|with\b)[^,;:()]{{0,30}}\b
             (?:tips?|gratuit\w+|breakfast)
-      | {tax}\ (?:and|&|or)\ {tip} | {tip}\ (?:and|&)\ {tax} | \b(?:tips?|breakfast|gratuity)\ included"""
+      | {tax}\ (?:and|&|or)\ {tip} | {tip}\ (?:and|&)\ {tax} | ,\ [\w\ ]{{1,20}}\ included
+      | \b(?:tips?|breakfast|gratuity)\ included"""
 )
 _COORDINATED = pattern(
     r"\ ?(?:{trailing}|fares?|fees?|tickets?|stays?)?\ ?(?:,|/|&|,?\ ?(?:and/or|and|or))\ ?(?:\w+\ )?"
@@ -38,11 +39,12 @@ _PHRASE_END = pattern(
             |reimbursable)\b(?!-)"""
 )
 _WITH_COMPANY = pattern(r"(?:(?:{with_company}|(?<=s\ )to)\ (?:an?\ |the\ |your\ )?|\(|[,–—-]\ )(?P<who>\w+)")
-_NOUN_BEFORE = pattern(r"\b(?:an?|my)\ (?:\w+-\w+\ )?$")  # "a fine" is no adjective
+_NOUN_BEFORE = pattern(r"\b(?:an?|my)\ (?:\w+-\w+\ |\w+al\ )?$")  # "a fine" is no adjective
 _AMBIGUOUS = frozenset(listed("ambiguous"))
 _NEVER = frozenset(listed("never_topics"))
 _NO_SINGULAR = frozenset(listed("no_singular"))
 _ORDINARY = frozenset(listed("ordinary_topics"))
+HOTEL_WORDS = ("hotel", "lodging", "accommodation")
 _VAGUE_TOPICS = ("travel", "per diem")
 _LONGEST_NAME = 4  # words
 _EXAMPLES = re.compile(r"\([^(),]*,[^()]*\)")
@@ -144,8 +146,10 @@ def names(text: str, group: list[Mention]) -> tuple[str, ...]:
         company = company_of(text, mention) or company
         name = mention.name
         if mention.topic == "hotel":
-            name = next((w for w in name.split() if w in ("hotel", "lodging", "accommodation")), name)
+            name = next((w for w in name.split() if w in HOTEL_WORDS), name)
             name = name.replace("accomodation", "accommodation")
+        elif name == "restaurant":
+            name = "meal"
         elif words(text[: mention.start])[-1:] == ("airport",):
             name = f"airport {name}"
         hosted = company and {"meal", "entertainment", "gift"}.intersection(lineage(mention.topic))
@@ -180,7 +184,8 @@ def first_phrase(text: str) -> tuple[str, str]:
 def open_name(text: str) -> str | None:
     """The opening noun phrase as a subject, where it names a kind of thing that could be bought."""
     phrase = strip_trailing(first_phrase(text)[0])
-    if not 0 < len(phrase.split()) <= _LONGEST_NAME or cue("not_a_thing").search(phrase):
+    length = sum(word not in ("and", "or") for word in phrase.split())
+    if not 0 < length <= _LONGEST_NAME or cue("not_a_thing").search(phrase):
         return None
     is_word = len(phrase) > 1  # not the "F" of "F4"
     return tidy(phrase) if is_word and not FILLER.issuperset(words(phrase)) else None
@@ -198,7 +203,8 @@ _ALL_CLAIMS = pattern(
 
 def frame_subjects(frame: Frame) -> tuple[str, ...]:
     """The known topics that a heading, lead-in or label is about. A document's title is about all of it."""
-    found = groups(frame.text, strict=frame.kind == "lead") if frame.kind != "title" else None
+    names_none = frame.kind == "title" or frame.text.startswith("role ")
+    found = None if names_none else groups(frame.text, strict=frame.kind == "lead")
     return names(frame.text, found[0]) if found else ()
 
 

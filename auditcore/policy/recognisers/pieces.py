@@ -21,8 +21,8 @@ _OR_MORE = pattern(r"\ ?(?:\+(?!\ ?[a-z]{{3,5}}\b)|\+(?=\ (?:need|requ|must))|(?
 _OR_LESS = pattern(r"\ (?:per\ \w+\ )?{or_less}")
 # "not exceed", "no more than", "may not cost more than"
 _DENIED = pattern(
-    r"""{negation}(?:\ (?:to|be|ever|go|cost|spend|normally|usually|total|come\ to|claim|for|run|rise
-        |event|case|may|can|one))*\ $"""
+    r"""{negation}(?:\ (?:to|be|ever|go|cost|spend|normally|usually|total|come\ to|add\ up|amount|claim
+        |for|run|rise|event|case|may|can|one))*\ $"""
 )
 # Where one piece ends and the next begins, best first.
 _CUTS = (
@@ -37,7 +37,10 @@ _CUTS = (
     pattern(r"\ (?=(?:with|then|plus|if|when|unless)\ )|\ /|/\ |\ [–—-]\ |·"),
 )
 _OPENS_WITH_AMOUNT = pattern(r"\W*(?:and|or|but)?\W*(?:{ceiling}|{over}|{under})?\W*")
+_CLOSES_THEN_OPENS = re.compile(r"[^()]*\)(?=,? (?:and |or )?[^(),]*\([^()]*$)")  # "tea (5) and cake (6)"
 _NAME_THEN_AMOUNT = re.compile(r"(?: per \w+| ?/\w+)? ?(?=[^\W\d]+:? $)")
+_BRACKETS = re.compile(r"\([^()]*\)")
+_LONGEST_TERSE = 9  # words
 
 
 class Piece(NamedTuple):
@@ -65,6 +68,12 @@ class Piece(NamedTuple):
         return "at most" if cue("ceiling").search(self.text) else "none"
 
 
+def is_terse(text: str) -> bool:
+    """Whether the words are a note rather than a sentence."""
+    text = _BRACKETS.sub("", text)
+    return not cue("verb").search(text) and len(text.split()) <= _LONGEST_TERSE
+
+
 def pieces(text: str) -> list[Piece]:
     amounts = figures(text).amounts
     cuts = [0, *(a.end + _cut(text[a.end : b.start]) for a, b in pairwise(amounts)), len(text)]
@@ -75,6 +84,8 @@ def pieces(text: str) -> list[Piece]:
 
 
 def _cut(between: str) -> int:
+    if closing := _CLOSES_THEN_OPENS.match(between):
+        return closing.end()
     found = [[joint.start() for joint in cut.finditer(between)] for cut in _CUTS]
     # "…in Paris, Rome and Oslo and 100 elsewhere": a joint straight before the amount is the one.
     for joints in found:

@@ -13,6 +13,7 @@ class Found(NamedTuple):
     # "passing": a mention ("attach your receipts") that gives way to a threshold.
     manner: Literal["plain", "waiver", "special", "cut-off", "passing"] = "plain"
     setting: str = ""  # a condition that any such claim meets: "when away overnight"
+    column: str = ""  # the name of the table column that holds it
 
 
 class Doubt(NamedTuple):

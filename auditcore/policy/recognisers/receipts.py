@@ -27,7 +27,7 @@ _UNPAID_WITHOUT = pattern(
 )
 # Every waiver and every such refusal has one of these; looking first spares compiling their patterns.
 _NEGATIVE = pattern(
-    r"\bno|never|\bun|without|lack|missing|only|optional|waived|exempt|production|presentation"
+    r"\bno|never|\bun|without|lack|missing|only|optional|waived|exempt|excluded|production|presentation"
 )
 _SMALLER = pattern(r"\b(?:small\w*|below|under|less|lower)\b")
 _NO_NEED = pattern(r"\b(?:not|no)\ (?:need|require)|\bnone\b")
@@ -42,7 +42,7 @@ _MAYBE = pattern(r"\b(?:may|might|could)\b(?!\ only|\ not\ be\ (?:claimed|submit
 _NOT_A_DEMAND = pattern(
     r"""{receipt_trouble} | {where_possible} | {not_enough} | {twice} | {receipt_limits}
       | ^(?:if|when|once|after)\b | \?$ | \b(?:should|to|will|must)\ invoice\b | \bwith\ receipts$
-            | \brequirements\b"""
+            | \brequirements\b | \b(?:verif|check|review|confirm)\w*\ (?:that\ |the\ |all\ )*{receipt}"""
 )
 _REAL_RECEIPT = pattern(r"receipt|invoice|supporting|attachment|proof|bill|folio|slip")
 _BESIDE_THRESHOLD = pattern(r"\b(?:above|over|exceeding|under|below)\ (?:this|that|the)\b")
@@ -68,6 +68,10 @@ _IS_NO_RECEIPT = pattern(r"(?<!there)\ is\ no\ receipt$")
 _NO_DEMAND = pattern(r"\bsubject\ to\b|\bnot\ {demand}")
 _SAYS_REQUIRED = pattern(r"always\ |required|mandatory|needed|attach\ ")
 _NOT_REQUIRED_FOR = pattern(r"not\ (?:required|needed)\ for")
+_DESCRIBES = pattern(r"\ (?:that|which|you)\ ")
+_NEEDS_ONE = pattern(r"(?:we|you)\ (?:will\ |always\ )?(?:need|require)\ (?:one|them)\b")
+_GOES_ON = pattern(r",?\ (?:because|so\ that|otherwise|or\ (?:we|it|your?))\b")
+_WITHOUT = pattern(r"\b(?:without|no|not|lost|lose)\b")
 _ALLOWANCES = ("per diem", "mileage")
 _OPENS_LIST = pattern(r"\bfor(?:\ the\ following[\w\ ]*)?:$")
 
@@ -95,6 +99,8 @@ def _is_waived(text: str) -> bool:
 
 def _is_demand(statement: Statement) -> bool:
     text = statement.text
+    if (paper := cue("receipt").search(text)) and (later := _GOES_ON.search(text, paper.end())):
+        text = text[: later.start()]  # what happens otherwise is no part of the demand
     if _OPENS_LIST.search(text):
         return False
     if _ABOUT_BILLING.match(text):
@@ -158,9 +164,13 @@ def _waiver(statement: Statement) -> Iterator[Reading]:
 def _under_receipt_heading(statement: Statement) -> Iterator[Reading]:
     """ "Always" in a column of receipts; "All hotel stays" under "Receipts are required for:"."""
     text = statement.text
-    if statement.earlier and cue("receipt").search(statement.earlier[0]) and _NO_NEED.search(text):
-        yield from _waiver(statement)
-        return
+    if statement.earlier and cue("receipt").search(statement.earlier[0]):
+        if _NO_NEED.search(text):
+            yield from _waiver(statement)
+            return
+        if _NEEDS_ONE.match(text):
+            yield from _demand(statement)
+            return
     above = statement.frames[0] if statement.frames else None
     if not above or not (statement.listed or above.kind == "question"):
         return
@@ -169,6 +179,8 @@ def _under_receipt_heading(statement: Statement) -> Iterator[Reading]:
         above = next(iter(statement.frames[1:]), above)
     if not cue("receipt").search(above.text) or MUST_SHOW.search(above.text):
         return
+    if above.kind == "question" and _WITHOUT.search(above.text):
+        return  # "No" to "Can I claim without one?" is no waiver
     opening = naming.first_phrase(text)[0]
     names_claims = not cue("verb").search(text) and bool(
         naming.mentions(opening) or naming.means_all_claims(text)
@@ -195,6 +207,8 @@ def _under_receipt_heading(statement: Statement) -> Iterator[Reading]:
 def _finishes_demand(statement: Statement) -> bool:
     """ "Original receipts" under "Each claim needs:", or "Receipts for all expenses" by itself."""
     text = statement.text
-    names_it = cue("receipt").search(" ".join(text.split()[:6])) and not cue("verb").search(text)
+    opening = " ".join(text.split()[:6])
+    is_phrase = not cue("verb").search(_DESCRIBES.split(text)[0]) and not cue("negation").match(text)
+    names_it = cue("receipt").search(opening) and is_phrase
     asked = cue("demand").search(statement.lead) or IMPERATIVE.match(statement.lead)
     return bool(names_it and (naming.means_all_claims(text) or asked))

@@ -6,6 +6,7 @@ from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import CURRENCY
 from auditcore.policy.recognisers import naming
 from auditcore.policy.wording import cue, pattern
+from auditcore.subjects.topics import family
 
 _EXEMPT = pattern(
     r"""\b(?:other\ than|except(?:\ for|ing)?|excluding|apart\ from|with\ the\ exception\ of|but\ not
@@ -13,7 +14,10 @@ _EXEMPT = pattern(
       | [(,]\ ?(?P<it>[\w\ -]{{1,40}})\ (?:excepted|aside|(?:is|are)\ exempt)\b"""
 )
 _FOR = pattern(r"\bfor\ (?=[a-z])")
-_POINTS_BACK = pattern(r"\b(?:it|them|these|those|this|that|such|they)\b|^(?:requires?|needs?|must|is|are)\b")
+_POINTS_BACK = pattern(
+    r"""\b(?:it|them|these|those|this|that|such|they|the\ (?:fare|price|bill))\b
+      | ^(?:requires?|needs?|must|is|are)\b"""
+)
 # Channels and people that sound like topics.
 _NOT_A_PURCHASE = pattern(
     r"""\b(?:expenses?|travel|accounting|mobile)\ (?:software|app|portal|system|form|agent|desk|office
@@ -27,7 +31,10 @@ _NO_NAME = pattern(
 # "Every expense" leaves its section behind; "any item" is one of the section's items.
 EVERY_CLAIM = pattern(r"{every}\ (?:\w+\ ){{0,2}}(?:expense|claim|reimbursement|expenditure|transaction)")
 # After these, the opening words are likelier a verb than a thing: "talk to", "hang on".
-_AFTER_VERB = pattern(r"(?:to|on|with|by|before|after|if|when|from\ (?:your|the))\b|,\ (?:we|you|{every})")
+_AFTER_VERB = pattern(
+    r"""(?:to|on|with|by|before|after|if|when|from\ (?:your|the))\b|,\ (?:we|you|{every})
+      | requires?\ .*\ for\ (?:\w+\ )?{all_claims}"""
+)
 _ANY_TRIP = pattern(r"(?:(?:{every}|an?)\ )?trips?\ ")
 _GENERAL = pattern(r"(?:(?:{general_kind}|{all_claims})\ ?)+")
 
@@ -75,6 +82,7 @@ def scope_of(text: str, statement: Statement, *, open_ended: bool = True) -> Sco
 def earlier_subjects(statement: Statement) -> tuple[str, ...]:
     """What the sentences before it in the paragraph were about."""
     for text in statement.earlier:
-        if found := naming.groups(cue("giving_examples").split(text)[0], strict=True):
+        found = naming.groups(cue("giving_examples").split(text)[0], strict=True)
+        if found and found[0][0].topic not in family("alcohol"):  # it comes up in passing, beside meals
             return naming.names(text, found[0])
     return ()

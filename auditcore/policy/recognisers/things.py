@@ -10,15 +10,23 @@ from auditcore.subjects.topics import FILLER, includes, is_private, parts
 from auditcore.subjects.words import words
 
 _BRACKETS = re.compile(r" ?\(([^()]*)\)?")
+# "Laundry (trips under 5 days)" is refused only then.
+_BRACKETED_CASE = pattern(
+    r"""\ \((?P<case>(?P<link>(?:when|if|for|on|during|while|where)\ (?!example|instance))[^(),]+
+        |[a-z\ ]+\ \d+\ \w+s)\)"""
+)
 _EXAMPLES = pattern(r",?\ ?(?:{giving_examples}[.,:]*|:|\ [–—-](?=\ ))\ ")
 _SEPARATOR = pattern(r"\ ?[,;]\ ?(?:(?:and|or|nor)\ )?|\ (?:and/or|and|or|nor|&)\ |\ ?/\ ?")
 # Where the words that narrow a thing begin: "meals | for a spouse".
 _QUALIFIER = pattern(
     r"""\ (?:for|at|in(?![\ -]room)|on|of|to|from|between|during|with|while|when|where|that|which|who|if
-        |by|under|over|beyond|within|before|after|not|already|(?:\w{{3,}}ed|bought|made|paid|taken|given|eaten)
-        (?=\ (?:for|at|in|on|by|to|with|while|during|as)\b))\ """
+        |by|under|over|beyond|you(?:'d)?|within|before|after|not|already
+        |(?:\w{{3,}}ed|bought|made|paid|taken|given|eaten)
+        (?=\ (?:for|at|in|on|by|to|with|while|during|as)\b|\ ?$))\ """
 )
-_NARROWS = pattern(r"(?:where|when|if|while|(?<=,\ )(?:on|during|at|in)\ (?!any|room))\b")
+_NARROWS = pattern(
+    r"(?:where|when|if|while|(?<=,\ )(?:on|during|at|in|for)\ (?!any|room|example|instance))\b"
+)
 _LONGEST_THING = 5  # words
 _LONGEST_PHRASE = 10  # words, with its qualifier
 _MOST_THINGS = 40
@@ -30,10 +38,16 @@ _COMPOUND = re.compile(r"(?i)\b\w+(?:-\w+)+|excess \w+ge")  # things whatever th
 _NAMED_BY_QUALIFIER = pattern(r"\b(?:ticket|fee|fare)s?$")  # "tickets bought with points"
 # "Interns are not eligible", "L1-L3: no", "overtime is not paid"
 _PEOPLE_OR_PAY = pattern(r"{grade}|[a-z]\d\b.*|overtime|\w+\ (?:leave|pto)")
+_MODIFIER = pattern(
+    r"""(?:\w+(?:'s|s')|(?:first|business)[\ -]class|{companion}|personal|private|luxury|premium|extra
+        |additional|unused|excessive)\ (?=\w)"""
+)
+_OWN = pattern(r"\b(?:personal|private)\b(?!\ use)")
 _PERSONAL = pattern(r"\bpersonal\b")
 # An adverb, a participle or a mere opinion; or a verb and its object, "file a form".
 _NO_NOUN = pattern(
-    r"""\w+(?:(?<!supp)(?<!fami)ly|ed) | \w+ed\ (?:back|out|off|up)\b.* | excessive | lavish | extravagant
+    r"""\w+(?:(?<!supp)(?<!fami)ly|ed) | (?:gett|go|tak|mak|hav|be|do|us|stay|pay)ing |
+        \w+ed\ (?:back|out|off|up)\b.* | excessive | lavish | extravagant
       | (?!\w+ing\b)\w+\ (?:an?|the|your|my|it|them)\b.*"""
 )
 _GIVING_EXAMPLES = pattern(r"^{giving_examples}[.,:]*\ ")
@@ -52,6 +66,13 @@ class Thing(NamedTuple):
     def is_ordinary(self) -> bool:
         """Whether the bare name would take in everyday business claims."""
         return self.topic is not None and naming.is_ordinary(self.topic) and not parts(self.name)[0].extra
+
+    @property
+    def is_purchase(self) -> bool:
+        """Whether it is surely something bought, and no everyday business cost."""
+        if self.topic:
+            return not self.is_ordinary
+        return bool(_OWN.search(self.name) or cue("bought").fullmatch(self.name.rpartition(" ")[2]))
 
 
 def _split(text: str) -> list[str]:
@@ -100,6 +121,16 @@ def _share_heads(phrases: list[str]) -> list[str]:
     return shared
 
 
+def _share_modifiers(phrases: list[str]) -> list[str]:
+    """ "A spouse's flights or meals" are the spouse's meals, not all meals."""
+    shared = phrases[:1]
+    for phrase in phrases[1:]:
+        modifier = _MODIFIER.match(naming.strip_leading(shared[-1]))
+        thing = _thing(phrase) if modifier else None
+        shared.append(f"{modifier[0]}{phrase}" if modifier and thing and thing.is_ordinary else phrase)
+    return shared
+
+
 def _thing(phrase: str) -> Thing | None:
     phrase = _DANGLING.sub("", naming.strip_leading(phrase).strip(" .:?"))
     known = naming.mentions(phrase)
@@ -136,9 +167,13 @@ def _cannot_be_bought(name: str) -> bool:
 
 def things(text: str) -> list[Thing | None]:
     """Each thing named, examples included; None for a part of the list that names nothing."""
+    text = _BRACKETED_CASE.sub(lambda case: f" {'' if case['link'] else 'for '}{case['case']}", text)
     main, *examples = _EXAMPLES.split(_BRACKETS.sub("", text), maxsplit=1)
     found = _listed(main)
     wholes = [thing for thing in found if thing]
+    if examples and len(found) == 1 and wholes and wholes[0].is_ordinary and text[len(main) :][:1] == ":":
+        # "Hotel: minibar, films" sorts what it refuses by category.
+        return [thing for thing in _listed(examples[0]) if not (thing and thing.is_ordinary)] or [None]
     for listed in (*examples, *(brackets[1] for brackets in _BRACKETS.finditer(text))):
         if not has_verb(listed) and not cue("exception").match(listed):
             named = _listed(_GIVING_EXAMPLES.sub("", listed))
@@ -154,7 +189,13 @@ def has_verb(text: str) -> bool:
 
 def _listed(text: str) -> list[Thing | None]:
     phrases = [phrase for phrase in _split(text) if not _NO_THING.match(phrase.strip(" ."))]
-    return [_thing(phrase) for phrase in _share_heads(phrases)]
+    found = [_thing(phrase) for phrase in _share_modifiers(_share_heads(phrases))]
+    # "Coffee or lunch at the office" leaves other coffee alone.
+    last = found[-1] if found else None
+    for index, thing in enumerate(found):
+        if thing and last and thing.is_ordinary and last.is_ordinary and not thing.qualifier:
+            found[index] = thing._replace(qualifier=last.qualifier)
+    return found
 
 
 def _as_example(thing: Thing, wholes: list[Thing]) -> Thing | None:

@@ -18,7 +18,8 @@ _THRESHOLD = pattern(r"\bthreshold\b|\b(?:receipt|approval)\ (?:limit|minimum)\b
 
 def is_threshold(piece: Piece, statement: Statement) -> bool:
     """Whether the amount is called one: "Receipt threshold: 25"."""
-    return bool(_THRESHOLD.search(f"{piece.text} {statement.lead}"))
+    labels = (frame.text for frame in statement.frames[:2] if frame.kind == "label")
+    return bool(_THRESHOLD.search(" ; ".join((piece.text, statement.lead, *labels))))
 
 
 def read_threshold(paper: Paper, piece: Piece, statement: Statement, first: Piece) -> Iterator[Reading]:

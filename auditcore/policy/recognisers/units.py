@@ -7,9 +7,10 @@ from auditcore.policy.wording import pattern
 
 PERIODS: tuple[Per, ...] = ("claim", "night", "day", "week", "month", "quarter", "year", "trip")
 
-_EACH = r"""(?:\b(?:per|a|an|each|every|any|any\ one|one|in\ 1)[\ -]|/\ ?|\bper\ \w+\ and\ |^\ for\ the\ )
+_EACH = r"""(?:\b(?:per|a|an|each|every|any|any\ one|one|in\ 1)[\ -]|/\ ?|\bper\ \w+\ and[ ]
+        |(?:^|(?<=¤))\ (?:for|by)\ (?:the\ )?)
         (?:(?:calendar|fiscal|financial|tax|full|working|business|travel|single|academic|room|person
-        |rolling|work|hotel|given)\ )?"""
+        |rolling|work|hotel|given|driven|travell?ed)\ )?"""
 _DISTANCE = pattern(r"{each}(?:(?P<mile>miles?|mi)|(?P<km>km|kms|kilomet(?:er|re)s?))\b", each=_EACH)
 _PERIOD = pattern(
     r"""{each}(?:(?P<night>night|nt|overnight)|(?P<day>day|workday|24\ hours?|24-hour\ period)
@@ -25,7 +26,7 @@ _ADVERB = pattern(
 )
 _TRIP = pattern(
     r"""(?:\b(?:per|each|a(?=\ trip\W*$))[\ -]|/\ ?)(?:business\ |round[\ -]|return\ )?trip\b
-      | \bfor\ the\ (?:whole|entire)\ trip"""
+      | \bfor\ (?:the(?:\ whole|\ entire)?|a\ single|(?:any\ )?one|any)\ trip"""
 )
 _ONCE = pattern(
     r"(?:\b(?:per|each)[\ -]|/\ ?)(?:single\ )?{once}|\bone[\ -](?:time|off)\b|^\ (?:each|apiece)\W*$"
@@ -40,6 +41,8 @@ _HOW_OFTEN = pattern(r"\b(?:once|twice|times)\ (?:a|per|each|every)\ \w+")
 _ANOTHER_GRANT = pattern(
     r"\b(?:plus|and\ (?:we\ )?(?:will\ )?(?:contribute|pay|cover|reimburse|give))\ (?=up\ to)"
 )
+_WHO_GETS = pattern(r"^(?:each|every)\ \w+\ (?={verb})")
+_HOURS = pattern(r"\b(?:hours|days)\ (?:in\ )?(?:a|per)\ \w+")  # "working 10 hours a day" counts no money
 _PER_PERSON = pattern(r"(?:\b(?:per|a|each|every)[\ -]|/\ ?){person}(?!\ of\b)|¤\ ?(?:pp\b|p\.p|p/p)")
 _PERSON = pattern(r"\bper[\ -](?:person|head|attendee)\b")
 _BEFORE_TAX = pattern(
@@ -61,8 +64,9 @@ def distance_unit(text: str) -> Per | None:
 def period(text: str) -> Per | Literal["unchecked"] | None:
     """The period that the words name, reading first those after the amount's mark."""
     before, _, after = (_HOW_OFTEN.sub("", text) if per_person(text) else text).rpartition("¤")
-    before = _ANOTHER_GRANT.split(before)[-1]
-    if _UNCHECKED.search(f"{before} {after}"):
+    before = _HOURS.sub("", _ANOTHER_GRANT.split(before)[-1])
+    # "Each project gets…" says who does, not how often.
+    if _UNCHECKED.search(f"{_WHO_GETS.sub('', before)} {after}"):
         return "unchecked"
     for part in (after, before):
         if found := _PERIOD.search(part):

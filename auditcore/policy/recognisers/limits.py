@@ -1,0 +1,108 @@
+"""Whether an amount limits what is paid."""
+
+import re
+
+from auditcore.policy.layout.statements import Statement
+from auditcore.policy.quantities import figures
+from auditcore.policy.recognisers import caps, naming, units
+from auditcore.policy.recognisers.pieces import Piece, is_terse, pieces
+from auditcore.policy.wording import cue, pattern
+
+NOT_OURS = pattern(
+    r"""{unpaid}|{forbidden}|\b(?:own|yourself|difference|reduced|cut|capped|personal)\b
+      | \bpaid\ at\b"""
+)
+_NOT_PAID = pattern(r"{negation}\ (?:\w+\ ){{0,3}}(?:{paid}|{pay}|{permitted})")
+_KEEP_UNDER = pattern(
+    r"{granting}|\b(?:keep|kept|stays?|remains?|aim|must|should|shall|needs?\ to|ha(?:s|ve)\ to)\b"
+)
+_NEAR = 7  # words after an amount within which a verb still grants it
+_IS = pattern(r"\b(?:is|are|allows?|allowed|has|have)\ $")
+LIMIT_WORD = pattern(r"\b(?:max|limit|cap|allowance|per\ diem|budget|stipend)")
+_LIMITS_ABOVE = pattern(r"{ceiling}|{granting}|{over}")
+# A fee that is charged, and what an insurer pays.
+_FEE_OR_COVER = pattern(
+    r"""\b(?:incurs?|attracts?|carr(?:y|ies)|charges?|is)\ an?\ \S+\ (?:\w+\ )?(?:fee|surcharge|penalty)\b
+      | \binsurance\ (?:policy\ )?(?:covers|has|pays|provides)\b"""
+)
+_PRICE = pattern(r"(?:\b(?:around|about|costs?|runs?|approx\.?|got|\w+ed|\w+\ \w+\ charges)\ |~)¤")
+_TAKING_GIFTS = pattern(r"\b(?:accept|receiv)\w*\ (?:\w+\ ){{0,2}}gifts?\b")
+_ODD_CENTS = re.compile(r"[.,](?!00|50|25|75)\d\d$")
+
+
+def is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
+    text, bound = piece.text, piece.bound
+    is_limit = LIMIT_WORD.search(f"{text} {statement.lead}")
+    label = statement.lead if statement.frames and statement.frames[0].kind in ("label", "column") else ""
+    if cue("no_cap").search(f"{label} {text}") or (piece.amount.upper or piece.amount.value) < 1:
+        return False
+    is_told = bound != "at most" and (cue("narrative").search(text) or _is_mere_price(text))
+    if is_told or _is_count(piece) or _FEE_OR_COVER.search(statement.text) or _TAKING_GIFTS.search(text):
+        return False
+    if piece.amount.upper:
+        return bool(is_limit)  # else a band, or what things usually cost
+    if bound in ("over", "at least"):
+        shares_denial = follows_cap and not cue("verb").search(text)  # "…, nor dinner more than 40"
+        return bound == "over" and bool(shares_denial or _refuses_excess(piece, statement))
+    if bound == "under":
+        return (is_terse(text) or bool(_KEEP_UNDER.search(text))) and not cue("receipt").search(text)
+    if bound == "at most":
+        return bool(
+            piece.amount.currency or is_limit or naming.mentions(text) or is_terse(text) or units.period(text)
+        )
+    is_labelled = not piece.before and cue("ceiling").search(statement.lead)
+    return follows_cap or bool(is_labelled) or _is_allowance(piece, statement)
+
+
+def _is_count(piece: Piece) -> bool:
+    """ "Up to 2 a year" counts things."""
+    is_bare_digit = not piece.amount.currency and len(piece.amount.written) == 1
+    return is_bare_digit and units.period(piece.text) not in (None, "day")
+
+
+def _is_mere_price(text: str) -> bool:
+    """What a thing costs, with no word of who pays or of a limit."""
+    is_granted = _KEEP_UNDER.search(text.partition("¤")[0]) or cue("paid").search(text)
+    return bool(_PRICE.search(text)) and not (is_granted or cue("ceiling").search(text))
+
+
+def _refuses_excess(piece: Piece, statement: Statement) -> bool:
+    """A "not" after the amount must be about paying it."""
+    is_denied = cue("negation").search(f"{statement.lead} {piece.before}")
+    return bool(
+        is_denied or NOT_OURS.search(f"{statement.lead} {piece.text}") or _NOT_PAID.search(piece.after)
+    )
+
+
+def _is_for_known_thing(piece: Piece, statement: Statement) -> bool:
+    """Whether a note with a bare amount names an expense, or stands under words about spending."""
+    above = [frame.text for frame in statement.frames if frame.kind != "title"]
+    said = " ; ".join((piece.text, *statement.earlier[:1], *above))
+    return bool(naming.mentions(said) or _LIMITS_ABOVE.search(said) or units.period(said))
+
+
+def _is_allowance(piece: Piece, statement: Statement) -> bool:
+    """Whether an amount with no word of a limit is one all the same: "Lunch: 20", "we pay 50 a day"."""
+    text = piece.text
+    is_counted = bool(units.period(text) or units.per_person(text))
+    first = pieces(statement.text)[0]
+    # A sentence's later amounts are no notes, however short their share of it.
+    if is_terse(text) and (piece == first or not cue("verb").search(first.text) or is_counted):
+        if not (is_counted or _is_for_known_thing(piece, statement)):
+            return False
+        # With no currency and no period, it may be any number.
+        above = " ".join(frame.text for frame in statement.frames[:5] if frame.kind != "title")
+        labels = " ".join(frame.text for frame in statement.frames if frame.kind in ("label", "column"))
+        if _ODD_CENTS.search(piece.amount.written) and not is_counted and not _LIMITS_ABOVE.search(above):
+            return False  # a price, as in a sample entry
+        is_named = naming.mentions(f"{text} {labels}") or cue("ceiling").search(above) or units.period(above)
+        return bool(piece.amount.currency or is_counted or is_named)
+    if cue("negation").search(piece.before):
+        return False
+    # "…160 a night. In Paris it is 240."
+    is_again = caps.SAME_AGAIN.search(piece.before) and any(
+        figures(said).amounts for said in statement.earlier[:1]
+    )
+    near = f"{piece.before} {' '.join(piece.after.split()[:_NEAR])}"
+    is_granted = cue("granting").search(near) or is_again or (is_counted and _IS.search(piece.before))
+    return bool(is_granted and (piece.amount.currency or is_counted))
