@@ -59,9 +59,9 @@ class Cells:
 
     @cached_property
     def sample(self) -> list[str]:
-        """Filled cells from all over the column."""
+        """Filled cells from all over the column, but not its header again."""
         step = len(self.codes) // _SAMPLE_SIZE + 1
-        cells = [self.values[code] for code in self.codes[::step] if self.values[code]]
+        cells = [cell for code in self.codes[::step] if (cell := self.values[code]) not in ("", self.header)]
         return cells or [value for value in self.values[:_SAMPLE_SIZE] if value]
 
     def replace(self, cells: Sequence[str]) -> None:

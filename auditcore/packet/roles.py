@@ -116,6 +116,8 @@ def _scores(column: Cells) -> dict[str, float]:
             score -= rules[role].get("doubt", RULED_OUT)
         elif role == "id" and values.share(column, values.is_file_name) >= 0.5:
             score -= RULED_OUT
+        elif role in ("description", "notes") and values.are_serials(column):
+            score -= RULED_OUT  # an "Item" column of B1, B2 numbers the claims
         elif role == "attachment":
             score += _attachment_bonus(column)
         elif role == "date" and not column.name.says("date", "day"):

@@ -64,10 +64,17 @@ def is_unique(column: Cells) -> bool:
     return len(set(column.sample)) >= 0.8 * len(column.sample)
 
 
+def are_codes(column: Cells) -> bool:
+    """One for each row. The label of a total row often stands among them."""
+    only_codes = share(column, lambda cell: is_code(cell) or mentions(cell, "total")) == 1
+    is_answers = share(column, is_yes_or_no) > 0.5
+    return only_codes and share(column, is_code) > 0 and is_unique(column) and not is_answers
+
+
 def are_serials(column: Cells) -> bool:
     """Codes that differ only in their figures, as "T-1" and "T-2" do; or the rows counted from 1."""
-    cells = column.sample
-    if len(cells) < 2 or share(column, is_code) < 1 or not is_unique(column):
+    cells = list(filter(is_code, column.sample))
+    if len(cells) < 2 or not are_codes(column):
         return False
     if column.name.says("report") and column.name.says("id", "number"):  # one report may hold several claims
         return False
@@ -119,7 +126,5 @@ TESTS: dict[str, Callable[[Cells], bool]] = {
     "yes or no": lambda column: share(column, is_yes_or_no) >= 0.9,
     "approvals": lambda column: any(map(_is_approval, column.values[:200])),
     "unique": is_unique,
-    "codes": lambda column: (
-        share(column, is_code) == 1 and is_unique(column) and not share(column, is_yes_or_no) > 0.5
-    ),
+    "codes": are_codes,
 }

@@ -26,6 +26,7 @@ _LOST = re.compile(
     r"|^\W{0,9}(?:lost|missing)\W{0,9}$",
     re.MULTILINE,
 )
+_NO_PAPER = re.compile(r"no (?:itemi|receipt|attachment)")
 _STAND_IN = re.compile(
     r"\bplaceholder\b|\blorem ipsum\b|\A\W{0,9}(?:todo\b|(?:tbd|tba|n/a|pending)\W{0,9}\Z)"
     r"|\b(?:to|will) be (?:uploaded|attached|scanned)\b"
@@ -64,7 +65,7 @@ _GUARDS = {
         "placeholder", "lorem", "todo", "tbd", "tba", "pending", "uploaded", "attached", "scanned", "follow",
         "later", "here", "awaiting", "soon", "provided", "supplied", "added",
     },
-    _LOST: {"lost", "misplaced", "mislaid", "forgot", "missing", "unavailable", "not", "t", "no"},
+    _LOST: {"lost", "misplaced", "mislaid", "forgot", "missing", "unavailable", "not", "t"},
 }  # fmt: skip
 _WARNING_WORDS = frozenset().union(*_GUARDS.values())
 _HEADING_LENGTH = 80
@@ -74,7 +75,8 @@ def read_problem(page: Page, entries: list[Entry], total: Entry | None) -> Probl
     """What the text itself declares to be wrong."""
     if problem := _failed_sale(page, entries, total):
         return problem
-    if total and page.words.isdisjoint(_WARNING_WORDS):
+    denies = "no" in page.words and _NO_PAPER.search(page.text)  # "no" alone is mostly "number"
+    if total and not denies and page.words.isdisjoint(_WARNING_WORDS):
         return None
     is_labelled = total is not None and total.role == "total"
     illegible = _WHOLLY_ILLEGIBLE if is_labelled else _ILLEGIBLE if total else _ILLEGIBLE_OR_DAMAGED
@@ -85,7 +87,7 @@ def read_problem(page: Page, entries: list[Entry], total: Entry | None) -> Probl
         (_STAND_IN, "the file is a placeholder"),
         (_LOST, "the file says that the receipt is lost or not available"),
     ):
-        if is_labelled and page.words.isdisjoint(_GUARDS[pattern]):
+        if is_labelled and page.words.isdisjoint(_GUARDS[pattern]) and not (denies and pattern is _LOST):
             continue
         is_heading_only = is_itemised and pattern in (_LOST, _STAND_IN)
         match = pattern.search(page.text, 0, _HEADING_LENGTH if is_heading_only else _LONGEST_NOTE)

@@ -23,7 +23,7 @@ _CURRENCY_WORDS = {
     code.lower(): code for code in ("USD", "EUR", "GBP", "CAD", "AUD", "NZD", "SGD", "CHF", "SEK")
 }
 _CURRENCY_WORDS |= {"nok": "NOK", "dkk": "DKK", "pln": "PLN", "inr": "INR", "jpy": "JPY", "myr": "MYR"}
-_SMUDGED = re.compile(r"[0-9][.,]?[?#_]+[.,0-9]|[0-9][.,]?\?|\?[.,]?[0-9]")  # "4?.50"
+_SMUDGED = re.compile(r"[0-9][.,]?(?:[?#_]+[.,0-9]|\?)|\?[.,]?[0-9]")  # "4?.50"
 _TOTAL_LINE = re.compile(r"\n *(?:grand )?total\b")
 _REFUND_WORDS = frozenset({"refund", "refunded", "credit", "return", "returned", "gutschrift", "avoir"})
 _QUANTITY = re.compile(

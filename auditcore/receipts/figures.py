@@ -35,9 +35,13 @@ _SYMBOL_AND_NO_CENTS = re.compile(
 )
 # A bare number is money only where its clause ends, or goes on to say how it was paid.
 _ENDS_CLAUSE = re.compile(
-    r" *(?:$|\.(?!\w)|[,;)|(}\"']|/-|- |kr\b)|  "
+    r" *(?:$|\.(?!\w)|[,;)|(}\"']|[/:]-|- |kr\b)|  "
     r"| *(?:paid|incl|including|plus|and|for|on|in|by|with|cash|only|total|at)\b"
 )
+_MORE_GROUPS = re.compile(
+    r"[0-9]{1,3}(?: [0-9]{3}){1,3}(?:[.,][0-9][0-9](?![.,/]?[0-9])|(?=[ ]*(?:\n|\Z)|[.,:]-|[.,;]\s| kr\b))"
+)
+_EARLIER_GROUPS = re.compile(r"(?<![0-9.,])[0-9]{1,3}(?: [0-9]{3}){0,2} $")
 _AFTER_EXPENSE = re.compile(rf"\b{any_of('figures', 'expenses')}(?: receipt)?[ ,:=-]+$")
 _NAMES_MONEY = frozenset({"total", "subtotal", "final", "fare", "tip", "tax", "paid", "cash", "change"})
 _MONEY_WORD = re.compile(r"\b(?:amount|amt|cost|price|sum|spent|betrag|montant|importe|importo|bedrag)\b")
@@ -69,6 +73,8 @@ def with_or_without_cents(page: Page) -> Iterator[re.Match[str]]:
         figure = match[0]
         if _has_cents(figure):
             yield match
+        elif _MORE_GROUPS.match(page.text, match.start()):
+            continue  # the "1" of "1 900", which is joined to its last group later
         elif figure[-4:-3] in decimal_marks and len(decimal_marks) == 1 and " " not in figure:
             continue  # three decimals on this receipt: litres or a unit price
         elif _is_money(page.before(match.start()), figure, page.after(match.end()), bool(decimal_marks)):
@@ -115,6 +121,9 @@ def _is_money(before: str, figure: str, after: str, others_have_cents: bool) -> 
     if re.match(r"[-/][0-9]", after) or re.search(r"[0-9]-$", before):
         return False  # part of a date or a code
     label_text = before.strip()
+    lead = _EARLIER_GROUPS.search(before)
+    if lead and _MORE_GROUPS.match(lead[0] + figure + after) and currency_before(before[: lead.start()]):
+        return True
     if currency_before(label_text) and not re.search(r"[0-9] ?[^\w\s]$|\brm$", label_text):
         return not after[:1].isalpha() or bool(currency_after(after))
     if before[-1:].isalpha() or (len(figure) > 1 and figure[0] == "0" and figure.isdigit()):

@@ -70,7 +70,7 @@ def _read(text: str, source: Source) -> Reading:
 def _plain(data: bytes, suffix: str) -> Reading:
     text = decode(data)
     start = text[:2000]
-    is_binary = _CONTROL.search(start) and len(_CONTROL.findall(start)) > len(start) / 20
+    is_binary = not start.replace("\n", "").isprintable() and len(_CONTROL.findall(start)) > len(start) / 20
     if is_binary and suffix not in ("txt", "md", "pdf", *_PICTURES):
         raise NoText("unread", "this program does not read this kind of file")
     if is_binary:

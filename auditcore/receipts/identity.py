@@ -24,6 +24,10 @@ _PLACE = re.compile(
     r"\b(?:at|from) ((?:[A-Z][\w'’.-]*)(?: (?:[A-Z][\w'’.-]*|&|(?:and|of|de|la|the)\b)){0,8})"
 )
 _PRICE = re.compile(r"[0-9][.,][0-9][0-9]\b")
+_MONEY = re.compile(rf"{_PRICE.pattern}|[$€£]|(?i:\btotal\b)")
+_PHRASE = re.compile(r"(?i)\b(?:receipt|invoice|to|for|with)\b")
+_DIGIT = re.compile("[0-9]")
+_SHORT_CODE = re.compile(r"\b[a-z]{1,3}-?[0-9]\w*")
 _JOINS_NAMES = frozenset({"&", "and", "of", "the", "de", "la", "le", "du", "del", "am", "zum", "on", "+"})
 
 _MARK = r"(?:number|num|no|nr|n°|id|ref|reference|code|#)"
@@ -56,9 +60,7 @@ def read_merchant(page: Page) -> tuple[str | None, int | None]:
 def _name_in(line: str, is_first: bool) -> str | None:
     line = _GREETING.sub("", line.strip(" *=-#_~|[]"))
     clauses = [clause.strip(" .!*") for clause in _CLAUSE.split(line)]
-    is_prose = bool(re.search(r"[0-9][.,][0-9][0-9]\b|[$€£]|(?i:\btotal\b)", line)) or bool(
-        _SENTENCE_END.search(line)
-    )
+    is_prose = bool(_MONEY.search(line) or _SENTENCE_END.search(line))
     is_key = _OTHER_KEY.match(line) and not (is_first and is_prose)
     place = _PLACE.search(line)
     if place and not _names_something(line[: place.start()]) and not line.startswith(" to ", place.end()):
@@ -68,13 +70,9 @@ def _name_in(line: str, is_first: bool) -> str | None:
     if _ONE_PRICED_WORD.fullmatch(line):
         return None
     name = _TRAILING_CODE.sub("", clauses[0])
-    if is_prose or re.search(r"(?i)\b(?:receipt|invoice|to|for|with)\b", name):
+    if is_prose or _PHRASE.search(name):
         return _proper_name(name)
-    has_code = (
-        len(re.findall(r"[0-9]", name)) > 3
-        or (not is_first and re.search(r"[0-9]", name))
-        or "www." in name.lower()
-    )
+    has_code = len(_DIGIT.findall(name)) > (3 if is_first else 0) or "www." in name.lower()
     return name[:_LONGEST_NAME] if _names_something(name) and not has_code else None
 
 
@@ -101,9 +99,7 @@ def _names_something(text: str) -> bool:
         folded = folded[: date.start]
         break
     generic = word_set("merchant", "generic")
-    words = [
-        word for word in find_words(re.sub(r"\b[a-z]{1,3}-?[0-9]\w*", "", folded)) if word not in generic
-    ]
+    words = [word for word in find_words(_SHORT_CODE.sub("", folded)) if word not in generic]
     return any(len(word) > 1 and (read_label(word).names or len(words) > 1) for word in words)
 
 

@@ -32,6 +32,11 @@ _NAME = "name"
 _LONGEST_PHRASE = 3
 _TOKEN = re.compile(r"[^\W\d_]+|[,;|](?= )|(?<=[a-z0-9]{5})\.(?= )| - ")
 _GARBLED_TOTAL = re.compile(r"t o t a l|t0tal|tota[01]\b")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?![a-z])"
+# The day on which a folio posts a line is no part of its label.
+_POSTED = re.compile(
+    rf"^(?:{_MONTH}\.? ?[0-9]{{1,2}}|[0-9]{{1,2}}[ -]?{_MONTH})(?:[-, ]{{0,2}}[0-9]{{2,4}})?\b(?=.*[a-z])"
+)
 _MASKED_CARD = re.compile(r"[*x•]{4}[ -]?[0-9]{4}\b")
 _BREAKS = frozenset({",", ";", "|", ".", " - "})
 _QUALIFIERS = ("included", "excluded", "plus")
@@ -47,7 +52,7 @@ _ALSO_WORDS = frozenset({"pen", "try", "mad", "cop", "ron", "rub", "php"})  # IS
 @lru_cache(maxsize=8192)
 def read_label(text: str) -> Label:
     """Classify folded text. Figures and punctuation in it do not count."""
-    label = _classify(tuple(_TOKEN.findall(_GARBLED_TOTAL.sub("total", text))))
+    label = _classify(tuple(_TOKEN.findall(_GARBLED_TOTAL.sub("total", _POSTED.sub("", text)))))
     if label.role == "item" and label.names <= 1 and _MASKED_CARD.search(text):
         return label._replace(role="card")
     return label

@@ -23,9 +23,8 @@ _DAYS_OF_MONTH = re.compile(
 _COUNT_AFTER_LABEL = re.compile(rf"(?: of| size| count)?[ .:#=]{{0,12}}{_COUNT}{_ENDS}")
 _COUNT_BEFORE_LABEL = re.compile(rf"{_STARTS}{_COUNT} ?$")
 _OPENING_COUNT = re.compile(rf"(?:^ *|[,;(] ?|  |\b(?:for|of|with|x|stay|hotel) ){_COUNT} $")
-_MEAL_FOR = re.compile(
-    rf"\b(?:dinner|lunch|breakfast|brunch|meal|table) for {_COUNT}{_ENDS}(?! (?:day|night))"
-)
+_MEALS = frozenset({"dinner", "lunch", "breakfast", "brunch", "meal", "table"})
+_MEAL_FOR = re.compile(rf"\b(?:{'|'.join(sorted(_MEALS))}) for {_COUNT}{_ENDS}(?! (?:day|night))")
 
 
 def read_nights(page: Page, entries: list[Entry], stay: Stay | None) -> tuple[int | None, tuple[int, ...]]:
@@ -51,14 +50,15 @@ def read_nights(page: Page, entries: list[Entry], stay: Stay | None) -> tuple[in
 def read_guests(page: Page) -> tuple[int | None, int | None]:
     """The number of people and its line."""
     labels = word_set("stay", "guests") & page.words
-    for label in sorted(labels, key=word_list("stay", "guests").index):
+    for label in sorted(labels, key=word_list("stay", "guests").index) if labels else ():
         start = page.text.find(label)
         after = _COUNT_AFTER_LABEL.match(page.text, start + len(label))
         before = _COUNT_BEFORE_LABEL.search(page.before(start)[-12:])
         match = before if _count_leads(page, start) or not after else after
         if match and _count(match[1]) and (label != "party" or match is after):
             return _count(match[1]), page.line_at(start)
-    if "for" in page.words and (match := _MEAL_FOR.search(page.text)) and _count(match[1]):
+    may_say = "for" in page.words and not page.words.isdisjoint(_MEALS)
+    if may_say and (match := _MEAL_FOR.search(page.text)) and _count(match[1]):
         return _count(match[1]), page.line_at(match.start())
     return None, None
 
