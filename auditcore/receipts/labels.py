@@ -32,11 +32,9 @@ _NAME = "name"
 _LONGEST_PHRASE = 3
 _TOKEN = re.compile(r"[^\W\d_]+|[,;|](?= )|(?<=[a-z0-9]{5})\.(?= )| - ")
 _GARBLED_TOTAL = re.compile(r"t o t a l|t0tal|tota[01]\b")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?![a-z])"
+_MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
 # The day on which a folio posts a line is no part of its label.
-_POSTED = re.compile(
-    rf"^(?:{_MONTH}\.? ?[0-9]{{1,2}}|[0-9]{{1,2}}[ -]?{_MONTH})(?:[-, ]{{0,2}}[0-9]{{2,4}})?\b(?=.*[a-z])"
-)
+_POSTED = re.compile(rf"^(?:{_MONTH}\.? ?[0-9]{{1,2}}|[0-9]{{1,2}}[ -]?{_MONTH})\b(?=.*[a-z])")
 _MASKED_CARD = re.compile(r"[*x•]{4}[ -]?[0-9]{4}\b")
 _BREAKS = frozenset({",", ";", "|", ".", " - "})
 _QUALIFIERS = ("included", "excluded", "plus")
