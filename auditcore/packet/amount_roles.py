@@ -12,6 +12,7 @@ from auditcore.packet.grid import Cells, Grid
 from auditcore.packet.words import is_one_of, mentions, quoted, says_nothing, words_of
 
 _ROWS_COMPARED = 2_000
+_MAY_BE_THE_AMOUNT = {"compound", "converted", "original", "local", "posted"}  # "Billed"
 _PARTS = ("net", "approval")  # amounts that differ from the claim for other reasons than currency
 
 
@@ -256,7 +257,7 @@ def _amount_by_values(grid: Grid, roles: dict[str, Cells]) -> Cells:
     money = [
         column for column in free if _holds_amounts(column) and values.share(column, values.is_money) >= 0.5
     ]
-    if len(money) == 1 and not money[0].name.meanings - {"compound"}:
+    if len(money) == 1 and not money[0].name.meanings - _MAY_BE_THE_AMOUNT:
         grid.note(money[0], "recognised by its values")
         grid.warn(
             f"no column is named as the amount, so {quoted(money[0].header)} was taken for it. "

@@ -26,6 +26,7 @@ _PER_UNIT_AFTER = re.compile(
     r" ?(?:[a-z]{3} ?|[$€£] ?)?(?:/ ?[a-z]|per\b|each\b|ea\b|a night|nightly|x ?[0-9])"
 )
 _CLAUSE_END = re.compile(r"[,;+=|()]|\. |  | - |\b(?=(?:and|plus|incl|including|with)\b)|$")
+_COLUMN_GAP = re.compile(" {2,}")
 _THOUSANDS = re.compile(r"(?<![0-9.,:/%-])[0-9]{1,3}(?: [0-9]{3})? $")
 
 
@@ -170,6 +171,8 @@ def _take_label_from_above(text: str, entry: Entry, previous_end: int) -> None:
         return
     lines = text[max(previous_end, entry.start - _LONGEST_LABEL) : entry.start].rstrip().split("\n")
     if len(lines) > 1 or not previous_end:
-        label = read_label(lines[-1].strip())
+        headings = _COLUMN_GAP.split(lines[-1].strip())
+        cells = _COLUMN_GAP.split(text[entry.start : entry.start + _LONGEST_LABEL].partition("\n")[0].strip())
+        label = read_label(headings[0] if len(headings) == len(cells) else lines[-1].strip())
         if label.role != "item" and not label.names and not re.search(r"[0-9][.,]", lines[-1]):
             entry.role, entry.label = label.role, label

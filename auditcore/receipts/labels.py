@@ -102,6 +102,8 @@ def _tags(words: tuple[str, ...]) -> list[str]:
         word = words[position]
         if not tag and word.startswith(("inclus", "exclus")):  # tills cut these short, and OCR garbles them
             tag = "included" if word[0] == "i" else "excluded"
+        if not tag and len(word) > 9 and word.endswith(("total", "totaal")):  # "rechnungstotal"
+            tag = "subtotal" if word.startswith(("zwischen", "netto")) else None if "tax" in word else "total"
         if tag == "goods" or (not tag and len(word.strip("x")) > 1 and not currency_of(word)):
             tags.append(_NAME)
         elif tag and tag != "filler":

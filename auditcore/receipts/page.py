@@ -10,6 +10,7 @@ _LONGEST_LABEL = 160  # how far a reader looks along a line, which keeps it line
 _ONLY_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
 # In a row of values, this comma is no decimal mark.
 _COMMA_AFTER_DATE = re.compile(r",(?:(?<=[0-9]-[0-9]{2}-[0-9]{2},)|(?<=[0-9]/[0-9]{4},))(?=[0-9])")
+_JOINS_WORDS = re.compile(r"_(?<=[a-z]_)(?=[a-z])")  # "check_in"
 _GROUPING_SPACE = re.compile(r"(?<=[0-9])[\u00a0\u202f\u2009](?=[0-9]{3}(?![0-9]))")
 
 
@@ -47,6 +48,8 @@ class Page:
             original = original.replace("\r\n", "\n").replace("\r", "\n")
         self.original = original.replace("\t", "  ")
         self.text = _COMMA_AFTER_DATE.sub(";", fold(self.original))
+        if "_" in self.text:
+            self.text = _JOINS_WORDS.sub(" ", self.text)
         self.words = set(self.text.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split())
 
     def line_at(self, position: int) -> int:

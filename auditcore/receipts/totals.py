@@ -263,6 +263,8 @@ def _guesses(entries: list[Entry]) -> list[Figure]:
     items = [subtotal] if subtotal else [e for e in entries if e.role == "item" and not e.is_rate]
     if items:
         guesses.append(Figure(plain_sum(items + parts), items[-1].line))
+    if len(entries) > 2 and entries[-1].role == "item" and itemised(entries, entries[-1]):
+        guesses.append(entries[-1].figure())  # the sum of the rest, under a label that is not known
     return guesses
 
 

@@ -33,3 +33,11 @@ def read(tmp_path, header, *cells):
 )
 def test_the_values_give_the_role(tmp_path, header, cells, role):
     assert read(tmp_path, header, *cells) == role
+
+
+def test_the_only_column_of_money_is_the_amount_though_its_name_suggests_a_conversion(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/receipts.csv").write_text("Date,Billed\n2026-03-02,10.50\n")
+    packet = load_packet(tmp_path)
+    assert str(packet.claims[0].amount) == "10.50"
+    assert '"Billed" was taken for it' in packet.warnings[0]

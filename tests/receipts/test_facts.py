@@ -126,6 +126,7 @@ def test_merchant_and_number(text, merchant, number):
         ("Three-night stay for 2 guests", 3, 2),
         ("Room 14   Nights 2", 2, None),
         ("Hotel, check-in 2026-03-02, check-out 2026-03-06", 4, None),
+        ("property: Inn|check_in: 2026-03-02|check_out: 2026-03-04", 2, None),
         ("Hotel stay March 2-4, total 680", 2, None),
         ("Room  100.00|Room tax  9.00|Room  100.00|Room tax  9.00|Room service  20.00", 2, None),
         ("Room, 2 nights  200.00|Room, 1 night  130.00", 3, None),
