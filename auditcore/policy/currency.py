@@ -12,8 +12,8 @@ _DECLARED = pattern(
     r"""(?:{declaring_currency}(?:\ [\w-]+){{0,5}}?\ in\ |\bcurrency(?:\ is|:)\ |{limit_word}\ \()
         (?P<name>{currency})(?!\ ?\d)(?:\ \((?P<code>[a-z]{{3}})\))?""",
     currency=CURRENCY,
+    clues=" in |currency|(",
 )
-_MAY_DECLARE = pattern(r"\bin\ |currency|\(")  # spares compiling the above
 
 
 def policy_currency(clauses: tuple[Clause, ...]) -> str | None:
@@ -21,7 +21,7 @@ def policy_currency(clauses: tuple[Clause, ...]) -> str | None:
     used = Counter(rule.currency for clause in clauses for rule in clause.rules if rule.currency)
     for clause in clauses:
         text = clause.text[:LONGEST_PASSAGE]
-        found = _DECLARED.search(text) if _MAY_DECLARE.search(text) else None
+        found = _DECLARED.search(text)
         code = found and (currency_of(found["code"] or "") or currency_of(found["name"]))
         fits = not used or code in used or ("$" in used and code in money.DOLLARS)
         if code and code != "$" and fits:

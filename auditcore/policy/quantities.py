@@ -33,6 +33,7 @@ CURRENCY = (
     rf"(?:(?<![a-z])(?:{_CODES}|(?-i:{'|'.join(sorted(_WORDLIKE))}))(?![a-z])(?:\ ?[$€£₹])?"
     rf"|{_LETTER_SIGN}|(?<![a-z])(?:{_SIGNS})|{any_of(name for name in _CURRENCY_NAMES if len(name) > 1)})"
 )
+ANY_CURRENCY = pattern("{currency}", currency=CURRENCY)
 # Grouped in threes, or in lakhs; else plain, with either decimal mark.
 _NUMBER = r"""(?:[1-9]\d{0,2}(?:,\d\d(?=,\d)){0,3}(?:[,.'\ ]\d{3}(?!\d)){1,3}(?:[.,]\d{1,2})?
     |\d{1,9}(?:[.,]\d{1,4})?|(?<=[$£€])\.\d{1,3})(?!\d)"""

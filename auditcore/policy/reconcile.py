@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from auditcore.model.rules import Condition, Rule
 from auditcore.policy.clauses import Draft
 from auditcore.policy.recognisers.circumstances import all_of, class_of_places, is_kind_of_staff
-from auditcore.policy.recognisers.documents import IMPERATIVE
 from auditcore.policy.recognisers.readings import Amendment, Definition, Found
+from auditcore.policy.recognisers.receipts import is_instruction
 from auditcore.subjects import narrower
 from auditcore.subjects.topics import parts
 
@@ -247,7 +247,7 @@ def _drop_instructions(drafts: list[Draft]) -> None:
     """ "Upload your receipts" is a step, not a second rule, where every claim needs one anyway."""
     for draft in drafts:
         kept = [found for found in draft.found if found.manner != "passing"]
-        if len(kept) < len(draft.found) and IMPERATIVE.match(draft.passage.text):
+        if len(kept) < len(draft.found) and is_instruction(draft.passage.text):
             draft.found, draft.built_in = kept, True
 
 

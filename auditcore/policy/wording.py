@@ -1,6 +1,7 @@
 """The word lists of vocabulary/policy.toml as patterns."""
 
 import re
+import string
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -10,7 +11,9 @@ from auditcore import vocabulary
 
 # In a phrase, "*" is any ending, a space may be a hyphen, and a hyphen may be a space or nothing.
 # Any mark may stand in for either, because that compiles faster than a set of the two.
-_SIGNS = {"*": r"\w*", " ": r"\W", "-": r"\W?"}
+_SIGNS = str.maketrans(
+    {mark: re.escape(mark) for mark in string.punctuation} | {"*": r"\w*", " ": r"\W", "-": r"\W?"}
+)
 
 
 def listed(name: str) -> list[str]:
@@ -24,13 +27,15 @@ def any_of(phrases: Iterable[str]) -> str:
 
 def _tree(phrases: list[str]) -> str:
     """Phrases that start alike share their start, which is quicker both to compile and to match."""
+    if len(phrases) == 1:
+        return phrases[0].translate(_SIGNS)
     rests: dict[str, list[str]] = defaultdict(list)
     for phrase in phrases:
         rests[phrase[:1]].append(phrase[1:])
     order = sorted(rests, key=lambda start: (start == "", start == "*"))
-    branches = [
-        (_SIGNS.get(start) or re.escape(start)) + _tree(rests[start]) if start else "" for start in order
-    ]
+    branches = [start.translate(_SIGNS) + _tree(rests[start]) if start else "" for start in order]
+    if branches[1:] == [""] and len(branches[0]) == 1:
+        return f"{branches[0]}?"
     return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
 
@@ -62,6 +67,32 @@ class _Uncompiled:
         return getattr(compiled, name)
 
 
-def pattern(template: str, **parts: str) -> re.Pattern[str]:
-    """A verbose pattern in which "{name}" stands for one of `parts`, or for the list of that name."""
-    return cast("re.Pattern[str]", _Uncompiled(template, parts))
+class _Guarded:
+    """A pattern that is not even compiled until a text holds one of the clues that every match has."""
+
+    def __init__(self, inner: _Uncompiled, clues: str) -> None:
+        self._inner, self._clues = inner, clues.split("|")
+
+    def _may_match(self, text: str) -> bool:
+        return any(map(text.lower().__contains__, self._clues))
+
+    def search(self, text: str) -> Any:
+        return self._inner.search(text) if self._may_match(text) else None
+
+    def match(self, text: str) -> Any:
+        return self._inner.match(text) if self._may_match(text) else None
+
+    def fullmatch(self, text: str) -> Any:
+        return self._inner.fullmatch(text) if self._may_match(text) else None
+
+    def sub(self, replacement: str, text: str) -> Any:
+        return self._inner.sub(replacement, text) if self._may_match(text) else text
+
+
+def pattern(template: str, *, clues: str = "", **parts: str) -> re.Pattern[str]:
+    """A verbose pattern in which "{name}" stands for one of `parts`, or for the list of that name.
+
+    `clues`, as in "fee|charge", are scraps of text of which every match holds one. They spare start-up time.
+    """
+    uncompiled = _Uncompiled(template, parts)
+    return cast("re.Pattern[str]", _Guarded(uncompiled, clues) if clues else uncompiled)

@@ -222,3 +222,8 @@ def test_what_only_looks_like_a_rule_gives_none(text):
 def test_what_is_said_not_to_be_a_thing_is_not_its_subject():
     rules = read_policy("Claim up to $30 for non-alcoholic drinks.").rules
     assert not any(covers(rule.subject, classify("alcohol", "", "")) for rule in rules)
+
+
+def test_a_list_that_is_read_only_in_part_is_unchecked():
+    (clause,) = read("## Not our problem\n\nSpa visits, golf clubs and souvenirs.").unchecked
+    assert [rule.subject for rule in clause.rules] == ["spa"]

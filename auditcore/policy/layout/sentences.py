@@ -11,6 +11,7 @@ from auditcore.policy.wording import cue, pattern
 _END = re.compile(r"(?<=[.!?])[\"”’)]?\s+|(?<=[a-z]{2}[.])(?=[A-Z][a-z])")
 _ABBREVIATED = pattern(r"(?:{abbreviation}|\b[a-z]\.[a-z])\.$")
 _LABELLED = re.compile(r"[\w/&'() -]{1,40}:(?:\s|$)")
+_IN_FIGURES = re.compile(r"\(\d\d+\) [a-z]")  # "thirty" and then "(30) days"
 _CLOSED = tuple(".!?")
 _NARROWEST_WRAP = 30  # characters
 _LOOK_AHEAD = 8  # lines within which a wrapped sentence ends
@@ -62,7 +63,7 @@ def _continues(above: str, ahead: list[Line], width: int, has_capitals: bool) ->
         return has_capitals and line[:1].islower() and len(above) >= _NARROWEST_WRAP
     if dangles(above) or above.count("(") > above.count(")"):
         return True
-    if has_capitals and line[:1].islower():
+    if (has_capitals and line[:1].islower()) or _IN_FIGURES.match(line):
         return True
     if _LABELLED.match(line) and has_figure(above):
         return False

@@ -19,14 +19,15 @@ _RECEIVING = re.compile(r"(?i)(^|\b(?:upon|on|after|following|days of) )receipt 
 _CLAIMANTS = pattern(
     r"""(?:\bthe\ )?{claimant}'s\ (?:sole\ )?(?=(?:own|responsibility|expense|cost|problem)\b)
       | \bthe\ (?:(?<=at\ the\ )|(?=(?:\w+\ )?resp))(?:sole\ |personal\ )?
-            (?P<what>responsibility|expense|cost)\ of\ (?:the\ |each\ )?(?:individual\ )?{claimant}(?!')"""
+            (?P<what>responsibility|expense|cost)\ of\ (?:the\ |each\ )?(?:individual\ )?{claimant}(?!')""",
+    clues="'s |responsibility of|the expense of|the cost of",
 )
 _SPELLING = str.maketrans({"’": "'", "‘": "'", "“": "", "”": "", '"': "", "_": " ", "‑": "-", "−": "-"})
 BARE_NUMBER = re.compile(r"[\d][\d.,' ]*")
 NAMED_UNIT = pattern(r"%|percent|\b(?:days|pence|cents)\b")  # in a label or a column's name
 _DO_I_NEED = pattern(r"do\ (?:i|we|you)\ (?P<rest>(?:need|have\ to)\ .*)\?")
 OPEN_BOUND = pattern(r"(?<!and\ )(?<!&\ )(?<!or\ )(?:{over}|\bup\ to)$")
-_CONNECTIVE = pattern(r"^(?:and\ )?{connective},\ ")
+_CONNECTIVE = pattern(r"^(?:(?:and\ )?{connective},|(?-i:A):)\ ")
 _ENUMERATOR = re.compile(r"(?<![^ ])\((?:[1-9]|[a-h]|i{1,3}|iv|vi{0,3})\) ")  # "(1) alcohol, (2) fines"
 _LABEL = re.compile(r"(?P<label>[^:]{1,160}?)(?P<mark>: | [-–—=] | ?— ?| (?:->|=>|→) )(?=\S)")
 # Where a second statement starts: after a semicolon or "but", or at "and" with a subject and verb of its own.
@@ -40,9 +41,10 @@ _JOINT = pattern(
                  | ,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
 )
 _SUBJECT_AND_VERB = pattern(
-    r"(?!(?:that|which|who)\b)(?:[\w'$€£.-]+\ ){{0,6}}?(?:{verb}|not\ reimbursable|excluded)"
+    r"(?!(?:that|which|who|for)\b)(?:[\w'$€£.-]+\ ){{0,6}}?(?:{verb}|not\ reimbursable|excluded)"
 )
-_THRESHOLD = pattern(r"{over}|^(?:for\ \w+\ )?{under}")
+_THRESHOLD = pattern(r"{over}|>|^(?:for\ \w+\ )?{under}")
+_OPENING_CLAUSE = pattern(r"^(?:while|whenever|once|as|because|since)\ [^,]*,")
 _OPEN_RANGE = re.compile(r"(?i)\bbetween \S+(?: \S+)?$")
 _OPENS_ASIDE = pattern(r"\b(?:if|unless|when|where|provided|that|which|who|including|such\ as)\b")
 _BRACKETED_RULE = pattern(
@@ -59,8 +61,10 @@ _TWO_SUBJECTS = pattern(
     r"""(?P<first>[^;]+?),?\ (?:and|or|as\ well\ as)\ (?P<second>(?:all|any|every)[^;]+?)
         (?:,?\ (?P<demand>(?:needs?|requires?|must)\ .*(?:{receipt}|{approval}).*))?"""
 )
-_AND_ALL = re.compile(r"(?i) (?:and|or|as well as) (?:all|any|every)")
-_ABOVE_THAT = pattern(r"{over}\ (?P<it>this|that)(?:\ (?:amount|sum|figure|value|limit|threshold))?\b")
+_AND_ALL = re.compile(r"(?i) (?:and|or|as well as) (?:all|any|every)")  # spares compiling the above
+_ABOVE_THAT = pattern(
+    r"{over}\ (?P<it>this|that)(?:\ (?:amount|sum|figure|value|limit|threshold))?\b", clues=" this| that"
+)
 _FOR_AND = re.compile(r"(?i) for .*(?:and|plus|as well as)")  # spares compiling the above
 
 
@@ -89,8 +93,7 @@ def normal(text: str) -> str:
         return (_CONTRACTIONS | _ENDINGS).get(short[0].lower(), short[0])
 
     text = _RECEIVING.sub(r"\1receiving", _CONTRACTION.sub(written_out, text.translate(_SPELLING)))
-    if any(sign in text for sign in ("'s ", "responsibility of", "at the ")):
-        text = _CLAIMANTS.sub(r"your \g<what>", text)
+    text = _CLAIMANTS.sub(r"your \g<what>", text)
     return in_figures(text).strip(" .!;,")
 
 
@@ -153,7 +156,8 @@ def _qualifies(aside: str) -> bool:
 
 
 def _both_stand_alone(before: str, after: str, joint: str) -> bool:
-    if not (cue("verb").search(before) or (has_figure(before) and not _THRESHOLD.search(before))):
+    main = _OPENING_CLAUSE.sub("", before)  # "while you are away, food | and drink are paid"
+    if not (cue("verb").search(main) or (has_figure(before) and not _THRESHOLD.search(before))):
         return False
     if _OPEN_RANGE.search(before):
         return False

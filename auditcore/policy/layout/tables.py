@@ -15,13 +15,12 @@ from auditcore.policy.layout.statements import (
     normal_frames,
     sentence_statements,
 )
-from auditcore.policy.quantities import CURRENCY, has_figure
+from auditcore.policy.quantities import ANY_CURRENCY, has_figure
 from auditcore.policy.wording import cue, pattern
 from auditcore.subjects.topics import find_topics
 from auditcore.subjects.words import words
 
 _EMPTY = pattern(r"[-–—]*|n/?a")
-_CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
 _UNIT = pattern(r"(?:per\ |/|a\ |each\ )?{unit}(?:,?\ ?(?:per\ |/){unit})?")
 _SETS_RULES = pattern(r"\b(?:rates?|rules?|per|threshold|policy|description|details?)\b|/")
 _READS_AS_UNIT = pattern(r"per\ |/|(?:\w+ly|annual)$")
@@ -30,7 +29,8 @@ _WIDEST = 12  # columns
 _CLAUSE_NUMBER = re.compile(r"(?:[A-Z]{1,5}-?){0,2}\d{1,3}(?:\.\d{1,2})*\.?")
 _NOTED_CASE = pattern(
     r"""(?:^|,\ )(?P<case>(?:only\ )?(?:when|if|unless|except)\ [^,;.]+|only\ (?:for|on|after|during)\ [^,;.]+
-        |(?:after|for|on|during)\ [^,;.]+\ only)\.?$"""
+        |(?:after|for|on|during)\ [^,;.]+\ only)\.?$""",
+    clues="when |if |unless|except|only",
 )
 _CODE = re.compile(r"[A-Za-z]?\d{1,2}|[A-Za-z]|(?i:I{2,3}|IV)")
 
@@ -71,6 +71,8 @@ def row_statements(row: Passage) -> Iterator[Statement]:
     names = tuple(Frame(_name(column, cell), "label", line) for column, cell in reversed(cells[:count]))
     named_by = tuple(column for column, _ in cells[:count])
     said = cells[count:]
+    if len(said) == 2 and _is_signer(said[0][0]) and not has_figure(said[0][1]):
+        said.reverse()  # the band comes first, then who signs for it
     if _is_band(said, has_name=bool(count)):
         # A band and what it needs: "Over 500 | Director".
         text = ": ".join(_with_unit(*each) for each in said)
@@ -99,7 +101,9 @@ def is_record(row: Passage) -> bool:
     """Whether a row tells of a claim or a year's spending, in a table that names no limit."""
     names = [column.text for column in row.header[:_WIDEST]]
     sets_rules = any(cue("ceiling").search(name) or _SETS_RULES.search(name) for name in names)
-    return not sets_rules and any(map(cue("record_column").fullmatch, names))
+    return (
+        not sets_rules and not any(map(_is_topic, names)) and any(map(cue("record_column").fullmatch, names))
+    )
 
 
 def _numbers_row(column: Frame, cell: str) -> bool:
@@ -142,7 +146,8 @@ def _is_topic(text: str) -> bool:
 
 def _name(column: Frame, cell: str) -> str:
     """ "A" under "Grade" is "Grade A", and "Fitter" under "Position" is "role Fitter"."""
-    if cue("role_column").fullmatch(column.text) and not cue("grade").search(cell):
+    is_known = cue("grade").search(cell) or _CODE.fullmatch(cell) or any(map(str.isdigit, cell))
+    if cue("role_column").fullmatch(column.text) and not is_known:
         return normal(f"role {cell}")
     is_scheme = cue("tier_word").search(column.text) or cue("grade_word").search(column.text)
     return normal(f"{column.text} {cell}" if is_scheme and _CODE.fullmatch(cell) else cell)
@@ -150,7 +155,7 @@ def _name(column: Frame, cell: str) -> str:
 
 def _as_unit(column: Frame, cell: str) -> str:
     """What a "Basis" or "Currency" cell adds to the row's figures."""
-    if _CURRENCY.fullmatch(cell):
+    if ANY_CURRENCY.fullmatch(cell):
         return cell
     if _UNIT.fullmatch(cell) and _READS_AS_UNIT.match(cell):
         return cell
@@ -167,7 +172,7 @@ def _with_unit(column: Frame, cell: str, row_name: str = "") -> str:
         return f"{cell} {unit[0]}"
     if cue("count_column").search(column.text):
         return f"{cell} {column.text}"
-    currency = _CURRENCY.search(column.text)
+    currency = ANY_CURRENCY.search(column.text)
     return f"{currency[0]} {cell}" if currency else cell
 
 
@@ -179,8 +184,13 @@ def _cell_statements(cell: str, frames: tuple[Frame, ...], line: int) -> Iterato
             earlier = (statement.text, *earlier[:2])
 
 
+def _is_signer(column: Frame) -> bool:
+    return bool(cue("approval").search(column.text))
+
+
 def _is_band(said: list[tuple[Frame, str]], *, has_name: bool) -> bool:
     if len(said) < 2 or cue("verb").search(said[0][1]):
         return False
-    is_threshold = "threshold" in said[0][0].text.lower() and cue("approval").search(said[-1][0].text)
+    is_bound = "threshold" in said[0][0].text.lower() or cue("over").match(said[0][1])
+    is_threshold = is_bound and _is_signer(said[-1][0])
     return bool(is_threshold or not has_name) and not has_figure(said[-1][1])

@@ -8,7 +8,7 @@ from auditcore.model.rules import Condition
 from auditcore.policy import places
 from auditcore.policy.layout.blocks import REAL_QUESTION
 from auditcore.policy.layout.passages import Frame
-from auditcore.policy.quantities import CURRENCY
+from auditcore.policy.quantities import ANY_CURRENCY
 from auditcore.policy.recognisers.naming import mentions
 from auditcore.policy.wording import cue, pattern
 from auditcore.subjects.topics import COMPANY
@@ -44,9 +44,14 @@ _AND_ABOVE = pattern(r"\ ?(?:\+|{or_more}|{or_less})")
 # Who approves, or whom to ask, is not whom the rule is for.
 _APPROVER = pattern(
     r"""(?:[\w'/+-]+\ ){{0,3}}{approval}(?:\ (?:from|by|of))?(?:\ [\w'/-]+){{0,4}} | \bunless\b.*
-      | \b(?:your|their|a|the|line)\ (?:line\ )?(?:manager|director)\b(?!s|\ level|\ grade)
-      | {grade}\ (?:(?:must|should|will|have|has)\ )(?:set|agreed|decided|reject|check|review|enforce)
-      | {grade}\ (?:and|or)\ (?:employees|staff)\b | (?:employees|staff)\ (?:and|or)\ {grade}"""
+      | \b(?:your|their|a|the|line)\ (?:line\ )?(?:manager|director)\b(?!s|\ level|\ grade)"""
+)
+# "Managers must check…" is a duty, and "contractors and staff" is everyone.
+_NO_GRADE = pattern(
+    r"""{grade}\ (?:(?:must|should|will|have|has)\ (?:set|agreed|decided|reject|check|review|enforce)
+                  | (?:and|or)\ (?:employees|staff)\b)
+      | (?:employees|staff)\ (?:and|or)\ {grade}""",
+    clues=" set| agreed| decided| reject| check| review| enforce|employees|staff",
 )
 _HEAD_COUNT = pattern(
     r"""\b(?:(?:groups?|part(?:y|ies))\ of\ )?(?P<more>more\ than\ |over\ )?(?P<count>\d{{1,2}})
@@ -58,17 +63,17 @@ _COMPANY_KEPT = pattern(
         (?P<who>client|customer|team|prospect)s?\b"""
 )
 _ALONE = pattern(r"\b(?:alone|solo|by\ yourself|on\ your\ own)\b")
-_CASE = pattern(r"{case}[^,;:()]*|(?<=[,(])\ ?for\ [^,;:()¤]{{1,60}}\ only\b")
+_CASE = pattern(r"""{case}[^,;:()]*
+      | \bfor\ (?:[^,;:()¤]{{1,50}}\ )?(?:{claimant}|staff|folks|those)\b[^,;:()¤]{{0,40}}\ only\b""")
 _SETTING = pattern(
     r"""\b(?:if|when|while|whenever|(?:on|for|during)\ (?:an?\ )?(?:overnight|travel\ days?))\b
-        (?:(?!\ (?:is|are)\ (?:{paid}|{ceiling}))[^,;:()])*"""
+        (?:(?!\ (?:is|are)\ (?:{paid}|{ceiling}))[^,;:()])*""",
+    clues="if |when|while|overnight|travel day",
 )
-_SETTING_CLUES = ("if ", "when", "while", "overnight", "travel day")
 _CONJUNCTION = pattern(r"(?:only\ )?(?:if|when|where|once|provided|as\ long\ as|after)\b")
 # Makes a routine-sounding condition a real one: "when you work late".
 _UNUSUAL = pattern(r"\d|{unusual}")
 _EXCEPTION = pattern(r"{exception}.*")
-_CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
 _MORE_GRADES = pattern(r"\ ?(?:[–,-]|to\b|and\b)")
 _NO_KIND_OF_TRIP = pattern(r"foreign\ (?:currenc|exchange|transaction)|\b(?:home|here)\ (?:or|and)\ abroad")
 # "If it costs more than 60" and "the first 60" state the limit itself.
@@ -83,7 +88,7 @@ _UP_TO_AMOUNT = pattern(r"\ (?:(?:you|we)\ (?:may|can|will)|and\ must|up\ to|{ce
 
 
 def _named_places(text: str, *, guess: bool) -> tuple[str, ...]:
-    text = _CURRENCY.sub(" ", text)
+    text = ANY_CURRENCY.sub(" ", text)
     found = list(places.named_in(_UNITED_STATES.sub("USA", text)))
     # "Ask in Slack" and "file it in Concur" name no town.
     named = _IN_NAMES.finditer(text) if not text.istitle() else ()
@@ -118,12 +123,12 @@ def _place(text: str) -> Condition | None:
 
 
 def _grade(text: str) -> Condition | None:
-    if text.startswith("role ") and not cue("everyone_else").search(text) and not _GRADE_CODE.search(text):
+    if text.startswith("role ") and not cue("everyone_else").search(text):
         role = text.removeprefix("role ")  # as a table names its row
         return Condition(f"for {role}", "grade", (role.lower(),))
     if not any(shape.search(text) for shape in (_GRADE, _GRADE_CODE, cue("everyone_else"))):
         return None
-    text = _APPROVER.sub(" ", text)
+    text = _NO_GRADE.sub(" ", _APPROVER.sub(" ", text))
     if rest := cue("everyone_else").search(text):
         return Condition(rest[0], "grade", otherwise=True)
     found = [*_GRADE_CODE.finditer(text)] or [*_GRADE.finditer(text)]
@@ -192,7 +197,7 @@ def frame_conditions(frames: tuple[Frame, ...]) -> list[Condition]:
 
 def setting_in(text: str) -> str:
     """Words such as "when travelling", for a rule in which `conditions_in` found nothing that narrows it."""
-    found = _SETTING.search(text) if any(word in text.lower() for word in _SETTING_CLUES) else None
+    found = _SETTING.search(text)
     return _UP_TO_AMOUNT.sub("", found[0]).strip() if found and not _NO_CASE.match(found[0]) else ""
 
 

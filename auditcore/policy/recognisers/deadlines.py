@@ -22,6 +22,7 @@ _PAST = pattern(
 )
 _REFUSED = pattern(
     r"""\b(?:will|shall|are|is|do|does|can|must|may)\ ?(?:not|never|no\ longer)\b|\bnot\ (?:be\ )?{paid}
+      | ^no\ (?:reimbursements?|claims?)\b
       | {forbidden}|{unpaid}|\b(?:late|forfeit\w*|void|expired?|held|lapses?|stale|time-barred)\b"""
 )
 _MAYBE = pattern(
@@ -29,6 +30,7 @@ _MAYBE = pattern(
 )
 _HANDING_IN = pattern(
     r"""{handing_in} | \bclaim(?:ed)?\ (?:it|them|within|your|expenses)\b | \bget\ .{{0,30}}\ in(?:to)?\b
+      | \bget\ (?:\w+\ ){{1,2}}to\b | ^(?:please\ )?expense\ (?!reports?|claims?)
       | \bto\ claim\b | \b(?:reimbursement|expense)\ requests?\b
       | \brequest\ (?:your\ |a\ )?(?:reimbursement|payment|refund)
       | \bbe\ (?:claimed|made|received|entered|reported|presented|requested|in|with)\b"""
@@ -55,8 +57,12 @@ _PAYER = pattern(
       | we\ (?:will|aim|try|usually|normally)\b(?!\ (?:not|only|need))"""
 )
 _HANDED_IN = pattern(r"(?P<what>(?:[\w'-]+\ ){{1,4}})(?:(?:must|should|shall)\ be\ \w+ed|(?:is|are)\ due)\b")
+_HAND_IN = pattern(r"(?:submit|send|file)\ (?:your|the|an?)\ (?P<what>(?:[\w'-]+\ ){{1,3}})within\b")
+# "Claims sent within 3 days go first" rewards speed, and sets no last day.
+_THOSE_SENT = pattern(r"(?:\w+\ ){{1,2}}(?<!be\ )(?<!are\ )(?:submitted|filed|sent|received)\ within\ $")
+_REWARD = pattern(r"\b(?:next|same|priority|first|sooner|faster|earlier)\b")
 _CLAIMS = pattern(r"\b(?:submissions?|claims?|expenses|reports?|requests?)\b")
-_OLD = pattern(r"older\ than|\bold\b|anything")
+_OLD = pattern(r"older\ than|\bold\b|anything|^no\ reimbursement")
 _OPENS_WITH_AFTER = pattern(r"(?:after|past|beyond)\ $")
 _STATES_LIMIT = pattern(r"\b(?:have|has|got|is)\ $")
 _OPEN_BRACKET = pattern(r"\([^)]{{12,}}$")  # an aside, longer than "(more than"
@@ -114,7 +120,7 @@ def _deadline(span: Span, before: str, statement: Statement) -> Iterator[Reading
     after = text[span.end :]
     if _is_other_clock(before, after) or span.value < 1 or span.value % 1:
         return
-    if is_illustration(statement):
+    if is_illustration(statement) or (span.value == 1 and before.endswith(" in ")):  # "5 claims in one day"
         return
     if cue("where_possible").search(before[-30:]) and len(figures(text).periods) > 1:
         return  # "ideally within a week, and within a month at most"
@@ -133,14 +139,18 @@ def _deadline(span: Span, before: str, statement: Statement) -> Iterator[Reading
 
 
 def _is_other_clock(before: str, after: str) -> bool:
-    if _NOTICE.match(after) or cue("mishap").search(before):
+    if (
+        _NOTICE.match(after)
+        or cue("mishap").search(before)
+        or (_THOSE_SENT.match(before) and _REWARD.search(after))
+    ):
         return True
     return bool(cue("other_clock").search(before[-60:])) and not _HANDING_IN.search(before[-40:])
 
 
 def _is_other_paper(text: str) -> bool:
     """ "Timesheets must be submitted…": what is handed in is no claim."""
-    handed_in = _HANDED_IN.match(text)
+    handed_in = _HANDED_IN.match(text) or _HAND_IN.match(text)
     if not handed_in or naming.mentions(handed_in["what"]):
         return False
     return not any(cue(name).search(handed_in["what"]) for name in _CLAIM_WORDS)

@@ -14,21 +14,21 @@ WAIVED = pattern(
     r"""\bno\ (?:\w+\ )?{receipt}(?:\ (?:is|are|will\ be))?(?:\ (?:required|needed|necessary)|\W*$|\ for\b)
       | (?:{receipt}|\bbills)\ (?:for\ [^,;]{{1,40}}\ )?(?:(?:is|are|will)\ )?
             (?:not\ (?:be\ )?(?:required|needed|necessary)|optional|waived|unnecessary)
-      | \b(?:not|no|never)\ (?:need|require|have\ to)\w*\ (?:\w+\ ){{0,4}}{receipt}
-      | \b(?:needs?|requires?)\ no\ (?:\w+\ )?{receipt}
-      | \b(?:exempt(?:ed)?|excluded)\ from\ (?:\w+\ ){{0,2}}{receipt}
-      | \b(?:paid|claimed|reimbursed|payable)\ without\ (?:an?\ )?{receipt}"""
+      | \b(?: (?:not|no|never)\ (?:need|require|have\ to)\w*\ (?:\w+\ ){{0,4}}
+            | (?:needs?|requires?)\ no\ (?:\w+\ )?
+            | (?:exempt(?:ed)?|excluded)\ from\ (?:\w+\ ){{0,2}}
+            | (?:paid|claimed|reimbursed|payable)\ without\ (?:an?\ )? ){receipt}"""
 )
 IMPERATIVE = pattern(r"(?:(?:and|please|always|just|do)\ )*{supplying}")
 # The words after which the demanded fields stand.
 MUST_SHOW = pattern(
-    r"""{receipt}\ (?:must|should|shall|(?:needs?|ha(?:s|ve)|is|are)\ to|that|which)
-            \ (?:be\ [\w,\ ]{{1,30}}\ and\ )?(?:\w+ly\ )?{showing}
-      | {receipt},?\ (?:clearly\ )?(?:showing|stating|listing|containing)
-      | \b(?:valid|acceptable|proper)\ {receipt}\ (?:is\ one\ that\ )?(?:shows?|states?|includes?|has)
-      | {receipt}\ (?:must|should|shall)\ be\ (?=dated|itemi)
-      | {receipt}\ (?:without|with\ no|lacking|missing|that\ (?:do|does)\ not\ show)
-            (?=.*(?:{not_enough}|{forbidden}|invalid))"""
+    r"""{receipt}(?: \ (?:must|should|shall|(?:needs?|ha(?:s|ve)|is|are)\ to|that|which)
+                        \ (?:be\ [\w,\ ]{{1,30}}\ and\ )?(?:\w+ly\ )?{showing}
+                   | ,?\ (?:clearly\ )?(?:showing|stating|listing|containing)
+                   | \ (?:must|should|shall)\ be\ (?=dated|itemi)
+                   | \ (?:without|with\ no|lacking|missing|that\ (?:do|does)\ not\ show)
+                        (?=.*(?:{not_enough}|{forbidden}|invalid)) )
+      | \b(?:valid|acceptable|proper)\ {receipt}\ (?:is\ one\ that\ )?(?:shows?|states?|includes?|has)"""
 )
 _DOCUMENTS = {
     "bank statement": pattern(r"\bbank(?:/|\ (?:(?:and|or|/)\ (?:credit[\ -])?(?:card\ )?)?statement)"),

@@ -7,6 +7,7 @@ nothing around it could narrow it.
 from auditcore.policy.layout.passages import Frame
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.recognisers import naming
+from auditcore.policy.recognisers.circumstances import conditions_in
 from auditcore.policy.recognisers.refusals import mood
 from auditcore.policy.wording import cue, pattern
 from auditcore.subjects.topics import FILLER, LINKS, includes
@@ -16,6 +17,7 @@ _OPENING = pattern(r"(?:if|when|where|for|on|in|at|within|during|while|as|becaus
 # One purse does not pay for it, and another may.
 _PURSE = pattern(r"\b(?:cards?|grants?|budgets?|stipends?|allowances?|funds?|awards?|petty\ cash)\b")
 _PARTLY = pattern(r"\bnot\ (?:always|\w+\ (?:for\ )?(?:all|every))\b|\b(?:together|both)\b")
+_STAPLES = ("hotel", "meal", "airfare", "per diem")  # hardly any policy refuses all of these
 _PLAIN_WORDS = ("not_a_purchase", "not_a_thing", "general_kind", "document", "money_word", "verb")
 
 
@@ -31,7 +33,10 @@ def narrowing(name: str, statement: Statement) -> str:
     for frame in statement.frames:
         if _names_a_case(frame, name):
             return f"under {frame.text.rstrip(':')}"
-    return "in the case that the paragraph describes" if statement.earlier else ""
+    is_set_up = any(cue("leisure").search(said) or _OPENING.match(said) for said in statement.earlier)
+    if is_set_up or (statement.earlier and naming.is_kind_of(name, *_STAPLES)):
+        return "in the case that the paragraph describes"
+    return ""
 
 
 def _names_a_case(frame: Frame, name: str) -> bool:
@@ -41,6 +46,8 @@ def _names_a_case(frame: Frame, name: str) -> bool:
     text = frame.text
     if any(includes(subject, name) for subject in naming.frame_subjects(frame)):
         return bool(cue("leisure").search(text))
+    if not naming.is_kind_of(name, *_STAPLES):
+        return bool(naming.frame_subjects(frame) or cue("leisure").search(text) or conditions_in(text))
     for listed in _PLAIN_WORDS:
         text = cue(listed).sub("", text)
     return not (FILLER | LINKS | {"and", "or"}).issuperset(words(text))

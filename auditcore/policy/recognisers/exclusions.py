@@ -1,4 +1,4 @@
-"""Things that are not paid for: said outright, or listed under words that say so."""
+"""Finds what is not paid for: said outright, or listed under words that say so."""
 
 from collections.abc import Iterator
 
@@ -6,12 +6,12 @@ from auditcore.model.rules import Condition, Rule
 from auditcore.policy.layout.passages import Frame
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import figures
-from auditcore.policy.recognisers import circumstances, everyday, naming
-from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
+from auditcore.policy.recognisers import circumstances, naming
+from auditcore.policy.recognisers.excluded_things import ASKS_FOR, OPENING, POINTS_ON, exclude, exclusion
+from auditcore.policy.recognisers.readings import Doubt, Found, Reading
 from auditcore.policy.recognisers.refusals import (
     BE,
     FORBIDS_DEEDS,
-    FROM_A_LIMIT,
     IS_REFUSED,
     REFUSES,
     refusing_frame,
@@ -35,20 +35,8 @@ _ONLY_IF = pattern(
     r"\ {be}?(?:only\ (?:be\ )?(?:{paid}|{permitted})|(?:be\ )?(?:{paid}|{permitted})\ only)\ (?P<when>.+)",
     be=BE,
 )
-# The things follow: "The following are not paid".
-_POINTS_ON = pattern(r"\b(?:following|below|these|this|things|anything|what|examples?|items|list)\b|^\W*$")
-_PRONOUN = pattern(r"(?:it|they|these|those|this|that|them|such\ \w+|these\ \w+)")
-# Refusals that other checks carry out: duplicates, claims with no receipt, amounts over a limit.
-_BUILT_IN = pattern(
-    r"""{twice}|{receipt}|\b(?:above|over|exceed\w*|beyond|excess)\b.*{limit_word}
-      | \b(?:excess|difference)\b(?!\ \w+ge)"""
-)
-# What a question asks about: "Can I claim …?", "Is … covered?"
-_ASKS_FOR = pattern(
-    r"""\b(?:claim(?:\ for)?|expense|reimburse|cover|pay(?:\ for)?|about)\ (?P<what>.+)
-      | \b(?:is|are)\ (?P<it>.+)\ (?:{paid}|{permitted})"""
-)
 _MUST_I = pattern(r"(?:do|will|would|must|should)\ i\ (?:have\ to|need\ to|pay)\b")
+_NO_WITH_ADVICE = pattern(r"no,\ (?!.*\b(?:only|if|unless|except|but|limit|max\w*)\b)")
 _NO = pattern(
     r"""(?:(?:sorry|sadly|unfortunately),?\ )?
         (?:no|nope|never|n|not\ ever|(?:afraid|absolutely|definitely)\ not|(?:it|we|you)\ \w+\ ?not)
@@ -77,26 +65,6 @@ _BUYING = pattern(
     r"""^(?:(?:claim|submit|buy|book|rent|pay|order)(?:ing)?|(?:expens|charg|purchas)(?:e|ing))(?:\ for)?
         \ (?!claims?\b|reports?\b|fees?\b|charges?\b|of\b|tv\b|per\b)"""
 )
-_OPENING = pattern(r"(?:if|when|where|for|on|during|while|as|because|since)\b[^,]*,\ ")
-# "Not paid in cash", "not paid until June": the thing itself is paid.
-_MANNER = pattern(
-    r"""\ ?(?:for\ |out\ )?(?:until|once|directly|up-?front|in\ advance|automatically|via|in\ cash
-        |in\ (?:\w+\ ){{1,2}}currenc\w+|in\ full|the\ (?:full|whole|entire)
-        |(?:by|with|using)\ (?:cash|che(?:ck|que)|paypal|wire|bank|(?:an?|your)\ personal))\b"""
-)
-_PAYING_WITH = pattern(
-    r"\b(?:with|using)\ (?:an?|your)\ (?:own|personal)\ (?:credit\ )?card$|\b(?:directly|up-?front)$"
-)
-_REASON = pattern(r",?\ (?:because|since|as\ (?:we|it|they|these|this|you))\b.*")
-_THEIR = pattern(r"(?:(?:{every}|of)\ )*(?:their|his|her)\b")
-_UNAUTHORISED = pattern(r"(?:un|non-?)(?:authori[sz]ed|approved)\ ")
-_CATCH_ALL = pattern(r",?\ (?:and|or)\ (?:any\ )?(?:other|anything)\b.*")
-_LONGEST_SUBJECT = 8  # words
-_ON_THE_BILL = pattern(
-    r"""\ ?(?:shown\ |listed\ |that\ appears?\ )?\b(?:on|from|(?:added|charged)\ to)
-        \ (?:an?|the|your|any)\ (?:\w+\ )?
-        (?:receipt|bill|invoice|folio)s?"""
-)
 _LOOSE_REFUSAL = pattern(r"{negation}|{barring}|{unpaid}")
 # A "not" that refuses nothing, or only in some case.
 _ALLOWS_ANYWAY = pattern(
@@ -106,12 +74,17 @@ _ALLOWS_ANYWAY = pattern(
 # What follows only describes a thing: "cancel bookings that are not needed".
 _RELATIVE = pattern(r"\b(?:which|that|who)$(?<!^that)")
 # What a policy "does not cover" may be paid under another.
-_BY_THIS_POLICY = pattern(r"\ ?(?:by|in|under)\ this\ {document}|this\ {document}")
-_BRACKETED_EXCEPTION = pattern(r"\({exception}[^()]*\)(?=[,;]\ |\ (?:and|or)\ )")
-_LIST_AS_SUBJECT = pattern(r"((?:[\w-]+(?:\ [\w-]+)?,\ )+[\w\ -]{{1,50}}?)\ are\ ")
+_BY_THIS_POLICY = pattern(
+    r"\ ?(?:by|in|under)\ this\ {document}|this\ (?:{document}|section|page|document)", clues="this "
+)
 _GRANTS = pattern(r"{granting}|\b(?:is|are)\ (?:fine|ok|okay|{permitted}|{paid})")
 _CLAUSE_THEN_THING = pattern(r"(?P<clause>(?:[\w-]+\ ){{3,}})and\ (?P<what>[\w\ -]+)")
 _MERE_TITLE = pattern(r"\S+\ (?:costs|expenses|items)")
+_ANY_OBJECT = pattern(r"\b(?:submit|charge|allow|permit)$")  # these take forms and deeds as well
+_BY_ANOTHER = pattern(
+    r"(?:(?:the|our|your)\ )?(?:\w+\ )?{outsider}\ (?:do|does|will|cannot|may)\b|we\ \w+\ not\ charge\b",
+    clues=" do| will| cannot| may|charge",
+)
 _ARE = pattern(r"^(?:is|are|includes?):?\ ")
 
 
@@ -121,15 +94,20 @@ def read_exclusions(statement: Statement) -> Iterator[Reading]:
     refused, refuses = IS_REFUSED.search(text), REFUSES.search(text)
     if statement.frames and statement.frames[0].kind == "question" and _NO.match(text):
         yield from _answered_no(statement)
+    elif (asked := _refused_with_advice(statement)) and not (refused or refuses):
+        yield from exclude(asked, "", statement, known_only=True)
+    elif refuses and _BY_ANOTHER.match(text):
+        yield Doubt("it may not be about what the company pays")
     elif refuses and (not refused or refuses.start() < refused.end()):
         lead = text[: refuses.start()]
         what = _ARE.sub("", text[refuses.end() :].strip(" :")).removeprefix("yourself")
-        opening = found[0] if (found := _OPENING.match(lead)) else ""  # "If you stay on, we do not pay…"
+        opening = found[0] if (found := OPENING.match(lead)) else ""  # "If you stay on, we do not pay…"
         if what or not text.endswith(":"):
-            is_loose = bool(_BY_THIS_POLICY.match(lead)) and "cover" in refuses[0]
+            is_unscoped = _BY_THIS_POLICY.match(lead) and "cover" in refuses[0]
+            is_loose = bool(is_unscoped or _ANY_OBJECT.search(refuses[0]))
             what = opening + what if what else _WE_DO.sub("", lead)
             beside = "on top of another payment" if "also" in refuses[0] else ""  # "cannot also claim fuel"
-            yield from _exclude(what, beside, statement, known_only=is_loose, lead=lead)
+            yield from exclude(what, beside, statement, known_only=is_loose, lead=lead)
     elif refused and not _RELATIVE.search(text[: refused.start()]):
         what, rest = text[: refused.start()], text[refused.end() :]
         if not what and _MERE_TITLE.fullmatch(text):
@@ -137,12 +115,12 @@ def read_exclusions(statement: Statement) -> Iterator[Reading]:
         two = _CLAUSE_THEN_THING.fullmatch(what) if refused[0].startswith(" is ") else None
         if two and not naming.mentions(two["clause"]):
             what = two["what"]  # "is" takes one thing: "our sites run dry and alcohol is not paid"
-        if _POINTS_ON.search(what) and (listing := _LIST_FOLLOWS.search(rest)):
+        if POINTS_ON.search(what) and (listing := _LIST_FOLLOWS.search(rest)):
             what, rest = listing["what"], ""
         # What is "not allowed" may be conduct rather than a purchase.
         is_loose = bool(refused["not_permitted"] or refused["forbidden"] or refused["unscoped"])
         is_loose |= bool(_BY_THIS_POLICY.match(rest)) and "covered" in refused[0]
-        yield from _exclude(what, rest, statement, known_only=is_loose, lead=refused[0])
+        yield from exclude(what, rest, statement, known_only=is_loose, lead=refused[0])
     else:
         yield from _without_refusal(statement)
 
@@ -174,14 +152,23 @@ def _answered_no(statement: Statement) -> Iterator[Reading]:
     rest = circumstances.exception_in(rest) if cue("unpaid").search(rest) else rest
     if _MUST_I.match(above.text):
         return
-    if above.kind == "question" and (asked := _ASKS_FOR.search(above.text.rstrip("?"))):
-        yield from _exclude(asked["what"] or asked["it"], rest, statement)
+    if above.kind == "question" and (asked := ASKS_FOR.search(above.text.rstrip("?"))):
+        yield from exclude(asked["what"] or asked["it"], rest, statement)
     elif above.kind == "column" and others and cue("allowing").search(above.text):
-        yield from _exclude(others[0].text, rest, statement)
+        yield from exclude(others[0].text, rest, statement)
     elif above.kind == "column" and others and statement.text.lower().startswith("never"):
-        yield from _exclude(others[0].text, rest, statement, known_only=True)
+        yield from exclude(others[0].text, rest, statement, known_only=True)
     elif above.kind == "label":
-        yield from _exclude(above.text, rest, statement, known_only=True)
+        yield from exclude(above.text, rest, statement, known_only=True)
+
+
+def _refused_with_advice(statement: Statement) -> str:
+    """What was asked for, where the answer is "No, use the stipend instead"."""
+    question = statement.frames[0] if statement.frames else None
+    if not question or question.kind != "question" or not _NO_WITH_ADVICE.match(statement.text):
+        return ""
+    asked = None if _MUST_I.match(question.text) else ASKS_FOR.search(question.text.rstrip("?"))
+    return asked["what"] or asked["it"] if asked else ""
 
 
 def _listed(statement: Statement, frame: Frame) -> Iterator[Reading]:
@@ -202,93 +189,11 @@ def _listed(statement: Statement, frame: Frame) -> Iterator[Reading]:
     is_deed = bool(FORBIDS_DEEDS.fullmatch(frame.text)) and not _BUYING.match(text)
     # Not everything under a refusing heading is on its list: a contact, a date, a greeting.
     is_loose = is_deed or (frame.kind != "lead" and (statement.after_list or not statement.listed))
-    yield from _exclude(_BUYING.sub("", text), exception, statement, known_only=is_loose, lead=lead)
+    yield from exclude(_BUYING.sub("", text), exception, statement, known_only=is_loose, lead=lead)
 
 
 def _without_opening(text: str) -> str:
-    return text[opening.end() :] if (opening := _OPENING.match(text)) else text
-
-
-def _exclude(
-    what: str, rest: str, statement: Statement, *, known_only: bool = False, lead: str = ""
-) -> Iterator[Reading]:
-    """Rules for the things in `what`; `rest` follows the refusal and may narrow it."""
-    if FROM_A_LIMIT.match(rest) or (statement.text.endswith(":") and _POINTS_ON.search(what)):
-        return
-    if aside := _BRACKETED_EXCEPTION.search(what):
-        # "Fines, wine (except at a party), spas": the exception is the wine's alone.
-        *before, own = what[: aside.start()].rsplit(", ", 1)
-        for part in (*before, own + aside[0], what[aside.end() + 1 :]):
-            yield from _exclude(part, rest, statement, known_only=known_only, lead=lead)
-        return
-    what, rest = _ON_THE_BILL.sub("", what), _ON_THE_BILL.sub("", rest)
-    if _BUILT_IN.search(f"{what} {rest}"):
-        if not cue("receipt").search(f"{what} {rest}") or cue("twice").search(what):
-            yield Understood(enforced=True)
-        return
-    if _MANNER.match(rest) or _MANNER.match(what) or _PAYING_WITH.search(what):
-        yield Doubt("it is about how or when to pay, which a packet does not show")
-        return
-    what = _REASON.sub("", what)
-    if (catch_all := _CATCH_ALL.search(what)) and not naming.mentions(catch_all[0]):
-        what = what[: catch_all.start()]  # "…or other costs without a purpose" qualifies only itself
-    what, exception, narrowing = _provisos(what, rest)
-    if hedge := cue("hedge").search(f"{lead} {what}"):
-        exception = exception or f"only {hedge[0].lower()}"
-    if not what or _PRONOUN.fullmatch(what):
-        what = _antecedent(statement)
-    if _THEIR.match(what) and (who := cue("companion").search(" ".join(statement.earlier[:1]))):
-        what = f"expenses for {who[0]}"  # "bring your partner, but their flights are on you"
-    named = things(what)
-    # A long list with a purchase in it is a list of purchases.
-    known_only &= not (len(named) > 2 and any(thing and thing.is_purchase for thing in named))
-    for thing in named:
-        if thing is None or (known_only and not thing.is_purchase):
-            yield Doubt("it refuses something that the audit cannot recognise in a claim")
-        else:
-            yield Found(_rule(thing, exception, narrowing, statement), thing.written)
-
-
-def _antecedent(statement: Statement) -> str:
-    """What "it" or a bare "not reimbursable" stands for."""
-    opening = naming.first_phrase(statement.earlier[0])[0] if statement.earlier else ""
-    if statement.earlier and (whole := _LIST_AS_SUBJECT.match(statement.earlier[0])):
-        opening = whole[1] if naming.mentions(opening) else opening
-    if naming.mentions(opening):
-        return opening
-    for frame in statement.frames[:2]:
-        if frame.kind == "label" or (frame.kind == "lead" and len(frame.text.split()) <= 4):
-            return frame.text
-        if frame.kind == "question" and (asked := _ASKS_FOR.search(frame.text.rstrip("?"))):
-            return asked["what"] or asked["it"]
-    if statement.earlier:
-        return opening
-    return statement.frames[0].text if statement.frames and statement.frames[0].kind == "heading" else ""
-
-
-def _rule(thing: Thing, exception: str, narrowing: str, statement: Statement) -> Rule:
-    name, qualifier = thing.name, thing.qualifier
-    if unauthorised := _UNAUTHORISED.match(name):
-        name, exception = name[unauthorised.end() :], exception or "unless allowed beforehand"
-    # A fine is one whatever it is for, and so is commuting.
-    is_whole = naming.is_kind_of(name, "fine", "commuting")
-    # "On the company card" changes nothing about alcohol, but much about hotels.
-    idle = cue("stress" if thing.is_ordinary else "emphasis")
-    qualifier = "" if is_whole or idle.match(qualifier) else qualifier
-    narrowing = "" if idle.match(narrowing) else narrowing
-    if qualifier and not (thing.topic and is_private(thing.topic)):
-        # The claim must show the qualifier's words too, or every meal would be "a meal for a spouse".
-        name = naming.tidy(" ".join(f"{name} {qualifier}".split()[:_LONGEST_SUBJECT]))
-    if qualifier or narrowing:
-        exception = exception or f"only {qualifier or narrowing}"
-    if thing.is_ordinary and not exception and (case := everyday.narrowing(name, statement)):
-        exception = f"only {case}"
-    if circumstances.is_only_approval(exception):
-        unless = Condition("unless approved", "exception")
-        return Rule("prohibited", subject=name, condition=unless, lifted_by_approval=True)
-    return Rule(
-        "prohibited", subject=name, condition=Condition(exception, "exception") if exception else None
-    )
+    return text[opening.end() :] if (opening := OPENING.match(text)) else text
 
 
 def _without_refusal(statement: Statement) -> Iterator[Reading]:
@@ -297,32 +202,20 @@ def _without_refusal(statement: Statement) -> Iterator[Reading]:
     is_other_rule = cue("paperwork").search(text) or cue("limit_word").search(text)
     after_payment = statement.earlier and _GRANTS.search(statement.earlier[0])
     if (listing := _LISTS.match(text)) and cue("refusing_title").search(listing["title"]):
-        yield from _exclude(listing["what"], "", statement)
+        yield from exclude(listing["what"], "", statement)
     elif _NO.match(text):
         yield from _answered_no(statement)
     elif after_payment and not is_other_rule and (short := _IS_NOT.fullmatch(text)):
         is_echo = short["what"] or text.lower().startswith(("nor ", "neither "))
-        yield from _exclude(short["what"] or short["it"], "", statement, known_only=not is_echo)
+        yield from exclude(short["what"] or short["it"], "", statement, known_only=not is_echo)
     elif not is_other_rule and (bare := _NO_THING.fullmatch(text)) and not has_verb(bare["what"]):
-        yield from _exclude(bare["what"], bare["rest"] or "", statement, known_only=bare["rest"] is None)
+        yield from exclude(bare["what"], bare["rest"] or "", statement, known_only=bare["rest"] is None)
     elif "only" in text.lower() and (only := _ONLY_IF.search(text)) and not any(figures(text)):
         yield from _allowed_only(text[: only.start()], only["when"])
     elif frame := refusing_frame(statement):
         yield from _listed(statement, frame)
     else:
         yield from _private_things(statement)
-
-
-def _provisos(what: str, rest: str) -> tuple[str, str, str]:
-    """The things alone, the exception to their exclusion, and the words that narrow it."""
-    exception = circumstances.exception_in(what) or circumstances.exception_in(rest)
-    what, rest = what.replace(exception, "").strip(" ,("), rest.replace(exception, "").strip(" ,()")
-    narrowing = "" if rest.startswith(("-", "–", "—", ":")) else rest
-    if opening := _OPENING.match(what):
-        what = what[opening.end() :]
-        if opening[0].lower().startswith("if ") or circumstances.conditions_in(opening[0]):
-            narrowing = opening[0].strip(" ,")
-    return what, exception, narrowing
 
 
 def _private_things(statement: Statement) -> Iterator[Reading]:
@@ -343,4 +236,4 @@ def _private_things(statement: Statement) -> Iterator[Reading]:
     for mention in found if is_refused or is_listed else ():
         if mention.end <= len(main) and not cue("qualifying").search(text[: mention.start][-20:]):
             thing = Thing(mention.name, mention.topic, "", mention.name)
-            yield Found(_rule(thing, exception, "", statement), text[mention.start : mention.end])
+            yield Found(exclusion(thing, exception, "", statement), text[mention.start : mention.end])

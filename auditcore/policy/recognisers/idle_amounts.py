@@ -13,7 +13,8 @@ _SUPPOSING = pattern(r"(?:for\ )?(?:example|instance|say)\b")
 _EDITION = pattern(r"(?:\w+\ )?(?:version|revision|issue|edition|number|no)")
 _LOST_RECEIPT = pattern(
     r"""\b(?:missing|lost|lose|misplaced?)\b.{{0,20}}receipt
-      | receipts?\ (?:is|are|was)\ (?:missing|lost|unavail)"""
+      | receipts?\ (?:is|are|was)\ (?:missing|lost|unavail)""",
+    clues="receipt",
 )
 _NEEDS_RECEIPT = pattern(
     r"\b(?:requires?|needs?)\ (?:an?\ )?receipt|\breceipts?\ (?:is|are)\ (?:required|needed)"
@@ -21,10 +22,22 @@ _NEEDS_RECEIPT = pattern(
 _RELATIVE = pattern(r"""\ (?:(?:above|over|of)\ the\ (?:lowest|cheapest)
             |(?:more|higher|cheaper|less)\ than\ (?:the|an?)\b|(?:extra|more|cheaper|left)\b(?:$|\ for\b))""")
 _ADDED = pattern(r"\b(?:add|(?:increas|rais|ris|reduc|decreas|lower)\w+\ by)\ $")
+_MARGIN = pattern(
+    r"\bexceed\w*\ (?:\w+\ ){{1,3}}by\ (?:up\ to\ |no\ more\ than\ )?¤|\bwithin\ ¤\ of\b",
+    clues=" by |within ",
+)
+# Worked out from a rule: "that means 225 for the trip", "75% (56.25)".
+_DERIVED = pattern(r"^(?:that|this)\ (?:means|works\ out)\b|%\ \($|\ban?\ \d+-(?:day|night)")
+_REASON_FOR_REFUSAL = pattern(
+    r"\bnot\ (?:be\ )?(?:{pay}|{paid})[^,]*,?\ (?:since|because)\ ", clues="since |because "
+)
 _BY = pattern(r"\bby\ $")
 # "If you spend 40 on lunch, …", "an employee spends 90 and…"
 _SUPPOSED = pattern(r"(?:if|when)\ [^,]*\b(?:spend|spent|pay|paid|buy|costs?|is|was)\ (?:an?\ )?$")
-_STORY = pattern(r"(?:an?\ {claimant}|he|she)\ (?:spends|buys|books|pays|submits|claims|stays|takes)\b")
+_STORY = pattern(
+    r"(?:an?\ {claimant}|he|she)\ (?:spends|buys|books|pays|submits|claims|stays|takes)\b",
+    clues="spends|buys|books|pays|submits|claims|stays|takes",
+)
 _PAST = pattern(r"\b(?:was|were|used\ to\ be|previously|formerly|up\ from|down\ from)\ $")
 _INSURED = pattern(r"\b(?:insurance|insurer|insured|policy\ covers|group\ policy)\b")
 _INSURANCE_TERMS = pattern(r"¤\ excess|\bexcess\ of\ ¤(?<!in\ excess\ of\ ¤)|\b(?:deductible|million)\b")
@@ -46,7 +59,11 @@ def idle_reading(piece: Piece, statement: Statement) -> Doubt | Understood | Non
         return Doubt("it gives a figure of the past")
     if _INSURED.search(statement.text) and any(_INSURANCE_TERMS.search(p.text) for p in together):
         return Doubt("it gives the terms of an insurance")
-    if _RELATIVE.match(piece.after):
+    if _REASON_FOR_REFUSAL.search(piece.before):
+        return Doubt("its amount only explains a refusal")
+    if _DERIVED.search(piece.before):
+        return Doubt("it is worked out from another figure")
+    if _RELATIVE.match(piece.after) or _MARGIN.search(piece.text):
         return Doubt("it compares with a price that a packet does not show")
     return None
 
@@ -55,6 +72,8 @@ def is_illustration(statement: Statement) -> bool:
     """Whether the whole statement belongs to an example."""
     above = [*(frame.text for frame in statement.frames[:2] if frame.kind != "title"), statement.heading]
     titles = [text for text in above if len(text.split()) <= 4 and not _HEADS_RULES.search(text)]
+    if statement.lead.lower() in ("good", "bad"):
+        return True
     said = (statement.text, *statement.earlier)
     return any(map(cue("example").search, titles)) or any(map(_SUPPOSING.match, said))
 
@@ -74,7 +93,7 @@ def _is_one_story(piece: Piece, statement: Statement) -> bool:
     """A question's amounts set nothing, nor do those worked out from them: "My dinner was 90. What now?"."""
     asked = [frame.text for frame in statement.frames[:1] if frame.kind == "question"]
     is_worked_out = any(figures(text).amounts for text in asked) and piece.bound == "none"
-    is_told = _STORY.match(statement.text)
+    is_told = any(map(_STORY.match, (statement.text, *statement.earlier)))
     is_supposed = piece.bound == "none" and (is_told or _SUPPOSED.match(piece.before))
     return statement.text.endswith("?") or is_worked_out or bool(is_supposed)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from auditcore.policy.layout.passages import Frame
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import figures
 from auditcore.policy.recognisers import caps, naming, units
@@ -17,16 +18,20 @@ _KEEP_UNDER = pattern(
     r"{granting}|\b(?:keep|kept|stays?|remains?|aim|must|should|shall|needs?\ to|ha(?:s|ve)\ to)\b"
 )
 _NEAR = 7  # words after an amount within which a verb still grants it
+_NO_NEED = pattern(r"\bnot\ (?:need|require|have\ to)|\b(?:needs?|requires?)\ no\b")
+_AS_NOUN = pattern(r"\b(?:claims|reimbursements|refunds)\b")
+_GRANTED = pattern(r"{granting}|{paid}|\b(?:fine|ok|okay)\b")
 _IS = pattern(r"\b(?:is|are|allows?|allowed|has|have)\ $")
 LIMIT_WORD = pattern(r"\b(?:max|limit|cap|allowance|per\ diem|budget|stipend)")
 _LIMITS_ABOVE = pattern(r"{ceiling}|{granting}|{over}")
 # A fee that is charged, and what an insurer pays.
 _FEE_OR_COVER = pattern(
     r"""\b(?:incurs?|attracts?|carr(?:y|ies)|charges?|is)\ an?\ \S+\ (?:\w+\ )?(?:fee|surcharge|penalty)\b
-      | \binsurance\ (?:policy\ )?(?:covers|has|pays|provides)\b"""
+      | \binsurance\ (?:policy\ )?(?:covers|has|pays|provides)\b""",
+    clues="fee|surcharge|penalty|insurance",
 )
-_PRICE = pattern(r"(?:\b(?:around|about|costs?|runs?|approx\.?|got|\w+ed|\w+\ \w+\ charges)\ |~)¤")
-_TAKING_GIFTS = pattern(r"\b(?:accept|receiv)\w*\ (?:\w+\ ){{0,2}}gifts?\b")
+_PRICE = pattern(r"(?:\b(?:around|about|costs?|runs?|approx\.?|(?<!have\ )got|\w+ed|\w+\ \w+\ charges)\ |~)¤")
+_TAKING_GIFTS = pattern(r"\b(?:accept|receiv)\w*\ (?:\w+\ ){{0,2}}gifts?\b", clues="gift")
 _ODD_CENTS = re.compile(r"[.,](?!00|50|25|75)\d\d$")
 
 
@@ -35,6 +40,8 @@ def is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
     is_limit = LIMIT_WORD.search(f"{text} {statement.lead}")
     label = statement.lead if statement.frames and statement.frames[0].kind in ("label", "column") else ""
     if cue("no_cap").search(f"{label} {text}") or (piece.amount.upper or piece.amount.value) < 1:
+        return False
+    if any(_heads_other_sums(frame) for frame in statement.frames):
         return False
     is_told = bound != "at most" and (cue("narrative").search(text) or _is_mere_price(text))
     if is_told or _is_count(piece) or _FEE_OR_COVER.search(statement.text) or _TAKING_GIFTS.search(text):
@@ -45,13 +52,21 @@ def is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
         shares_denial = follows_cap and not cue("verb").search(text)  # "…, nor dinner more than 40"
         return bound == "over" and bool(shares_denial or _refuses_excess(piece, statement))
     if bound == "under":
-        return (is_terse(text) or bool(_KEEP_UNDER.search(text))) and not cue("receipt").search(text)
+        is_waiver = cue("receipt").search(text) or _NO_NEED.search(piece.after)
+        is_kept = _KEEP_UNDER.search(_AS_NOUN.sub("", piece.before)) or _GRANTED.search(piece.after)
+        return (is_terse(text) or bool(is_kept)) and not is_waiver
     if bound == "at most":
         return bool(
             piece.amount.currency or is_limit or naming.mentions(text) or is_terse(text) or units.period(text)
         )
     is_labelled = not piece.before and cue("ceiling").search(statement.lead)
     return follows_cap or bool(is_labelled) or _is_allowance(piece, statement)
+
+
+def _heads_other_sums(frame: Frame) -> bool:
+    found = cue("no_cap_title").search(frame.text) if frame.kind in ("heading", "lead") else None
+    # "Limits and approval authority" heads both kinds; a lead-in speaks only by its last words.
+    return bool(found and " and " not in frame.text.lower() and len(frame.text[found.end() :].split()) <= 4)
 
 
 def _is_count(piece: Piece) -> bool:
@@ -86,8 +101,9 @@ def _is_allowance(piece: Piece, statement: Statement) -> bool:
     text = piece.text
     is_counted = bool(units.period(text) or units.per_person(text))
     first = pieces(statement.text)[0]
+    is_whole = is_counted and (naming.mentions(text) or first.bound != "none")
     # A sentence's later amounts are no notes, however short their share of it.
-    if is_terse(text) and (piece == first or not cue("verb").search(first.text) or is_counted):
+    if is_terse(text) and (piece == first or not cue("verb").search(first.text) or is_whole):
         if not (is_counted or _is_for_known_thing(piece, statement)):
             return False
         # With no currency and no period, it may be any number.

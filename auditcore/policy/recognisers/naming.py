@@ -23,19 +23,20 @@ _NOT_THE_SUBJECT = pattern(
       | \b(?:includ|incl\b|exclud|excl\b|inclusive|exclusive|plus\b|before\b|with\b)[^,;:()]{{0,30}}\b
             (?:tips?|gratuit\w+|breakfast)
       | {tax}\ (?:and|&|or)\ {tip} | {tip}\ (?:and|&)\ {tax} | ,\ [\w\ ]{{1,20}}\ included
+      | \b(?:including|excluding|(?:in|ex)clusive\ of)\ (?:any\ )?(?:alcohol|wine|drinks)
+      | \bfor\ (?:[\w-]+\ ){{1,2}}(?:employees|staff)\b
       | \b(?:tips?|breakfast|gratuity)\ included"""
 )
 _COORDINATED = pattern(
-    r"\ ?(?:{trailing}|fares?|fees?|tickets?|stays?)?\ ?(?:,|/|&|,?\ ?(?:and/or|and|or))\ ?(?:\w+\ )?"
+    r"\ ?(?:{trailing}|fares?|fees?|tickets?|stays?)?\ ?(?:[,/&+]|,?\ ?(?:and/or|and|or))\ ?(?:\w+\ )?"
 )
 _LEADING = pattern(r"(?:[\s,:(–—-]|{leading}(?!-))*")
 _TRAILING = pattern(r"(?:^|\ ){trailing}$")
 # Where a noun phrase stops.
 _PHRASE_END = pattern(
     r"""[,:;(=<>≤≥$€£₹]|\ [–—-]|\d|{verb}|{aside}|{over}|{under}|{or_more}
-      | \b(?:up\ ?to|until|at|in|on|for|of|to|per|with|from|by|that|not|no|never|limited|capped|reimbursed
-            |covered|paid
-           |allowed|costing|totall?ing|worth|valued|made|incurred|purchased|bought|always|regardless
+      | (?<!-)\b(?:up\ ?to|until|at|in|on|for|of|to|per|with|from|by|that|not|no|never|limited|capped
+            |reimbursed|covered|paid|allowed|costing|totall?ing|worth|valued|made|incurred|purchased|bought|always|regardless
             |reimbursable)\b(?!-)"""
 )
 _WITH_COMPANY = pattern(r"(?:(?:{with_company}|(?<=s\ )to)\ (?:an?\ |the\ |your\ )?|\(|[,–—-]\ )(?P<who>\w+)")
@@ -47,6 +48,7 @@ _ORDINARY = frozenset(listed("ordinary_topics"))
 HOTEL_WORDS = ("hotel", "lodging", "accommodation")
 _VAGUE_TOPICS = ("travel", "per diem")
 _LONGEST_NAME = 4  # words
+_PARTICIPLE = re.compile(r"(?:\w{3}[^e]ed|paid)$")
 _EXAMPLES = re.compile(r"\([^(),]*,[^()]*\)")
 
 
@@ -187,7 +189,7 @@ def open_name(text: str) -> str | None:
     length = sum(word not in ("and", "or") for word in phrase.split())
     if not 0 < length <= _LONGEST_NAME or cue("not_a_thing").search(phrase):
         return None
-    is_word = len(phrase) > 1  # not the "F" of "F4"
+    is_word = len(phrase) > 1 and not _PARTICIPLE.search(phrase)  # not the "F" of "F4", nor "prepaid"
     return tidy(phrase) if is_word and not FILLER.issuperset(words(phrase)) else None
 
 

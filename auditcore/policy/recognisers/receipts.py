@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from auditcore.model.rules import Rule
-from auditcore.policy.layout.statements import Statement
+from auditcore.policy.layout.statements import Statement, normal
 from auditcore.policy.quantities import figures
 from auditcore.policy.recognisers import circumstances, naming
 from auditcore.policy.recognisers.documents import IMPERATIVE, MUST_SHOW, WAIVED
@@ -22,12 +22,13 @@ _UNPAID_WITHOUT = pattern(
             \ (?:\w+\ ){{0,3}}{receipt}.*(?:\b(?:not|cannot|held|hold|returned|unpaid)\b|{forbidden}|{unpaid})
       | (?:\bunreceipted|\bmissing\ (?:or\ \w+\ )?{receipt}).*(?:\bnot\b|{forbidden}|{unpaid}|\b(?:0|zero)\b)
       | \bno\ {receipt},?\ (?:means\ |=\ )?no\b
-      | \b(?:only\ (?:\w+\ ){{0,3}}(?:with|against)|on\ (?:production|presentation)\ of)
+      | \b(?:only\ (?:\w+\ ){{0,3}}(?:with|against|(?:for\ which|if)\ you\ have)
+           |on\ (?:production|presentation|submission)\ of)
             \ (?:\w+\ ){{0,3}}{receipt}"""
 )
 # Every waiver and every such refusal has one of these; looking first spares compiling their patterns.
 _NEGATIVE = pattern(
-    r"\bno|never|\bun|without|lack|missing|only|optional|waived|exempt|excluded|production|presentation"
+    r"\bno|never|\bun|without|lack|missing|only|optional|waived|exempt|excluded|production|presentation|submission"
 )
 _SMALLER = pattern(r"\b(?:small\w*|below|under|less|lower)\b")
 _NO_NEED = pattern(r"\b(?:not|no)\ (?:need|require)|\bnone\b")
@@ -62,7 +63,7 @@ _ABOUT_BILLING = pattern(
       | (?!.*(?:receipt|attach|original|\btax|support|accompan|proof|cop(?:y|ies)|without|{every}))
         .*(?:\binvoices?\ (?:\w+\ ){{1,2}}(?:sent|addressed|emailed|paid)
             |\b(?:on|in)\ (?:\w+\ ){{1,2}}invoice)
-      | (?:vendors?|suppliers?)\ (?:must|should|shall|need)"""
+      | (?:vendors?|suppliers?|contractors?)\ (?:must|should|shall|need)"""
 )
 _IS_NO_RECEIPT = pattern(r"(?<!there)\ is\ no\ receipt$")
 _NO_DEMAND = pattern(r"\bsubject\ to\b|\bnot\ {demand}")
@@ -72,12 +73,22 @@ _DESCRIBES = pattern(r"\ (?:that|which|you)\ ")
 _NEEDS_ONE = pattern(r"(?:we|you)\ (?:will\ |always\ )?(?:need|require)\ (?:one|them)\b")
 _GOES_ON = pattern(r",?\ (?:because|so\ that|otherwise|or\ (?:we|it|your?))\b")
 _WITHOUT = pattern(r"\b(?:without|no|not|lost|lose)\b")
+# Leads up to a demand, and narrows nothing.
+_PREAMBLE = pattern(
+    r"""(?:(?:in\ order\ )?to\ (?:get|be|claim|request|receive)\ [\w\ ]{{1,30}},
+         | (?:if|when)\ you\ (?:submit|claim|file|pay)\ (?:(?!without|no\b|lost)[a-z\ -]){{1,30}},
+         | (?:please\ )?(?:remember|do\ not\ forget|be\ sure|make\ sure)\ to
+         | (?:complete|fill\ (?:in|out))\ [\w\ ]{{1,30}}\ and)\ """
+)
 _ALLOWANCES = ("per diem", "mileage")
 _OPENS_LIST = pattern(r"\bfor(?:\ the\ following[\w\ ]*)?:$")
 
 
 def read_receipts(statement: Statement) -> Iterator[Reading]:
     text = statement.text
+    if cue("receipt").search(text) and (preamble := _PREAMBLE.match(text)):
+        text = text[preamble.end() :]
+        statement = statement._replace(text=text)
     is_waived = cue("receipt").search(text) and _is_waived(text)
     amounts = [amount for amount in figures(text).amounts if amount.value]
     # With an amount it is a threshold, unless the amount is an allowance that needs no receipt.
@@ -89,6 +100,10 @@ def read_receipts(statement: Statement) -> Iterator[Reading]:
         yield from _waiver(statement)
     elif _is_demand(statement):
         yield from _demand(statement)
+
+
+def is_instruction(text: str) -> bool:
+    return bool(IMPERATIVE.match(text) or _PREAMBLE.match(normal(text)))
 
 
 def _is_waived(text: str) -> bool:

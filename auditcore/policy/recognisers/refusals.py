@@ -69,6 +69,7 @@ _DO_NOT = pattern(
       | not\ ok(?:ay)?|what\ not\ to\ \w+
       | (?:and\ )?what\ (?:\w+\ ){{0,2}}(?:can)?not"""
 )
+_NEGATIVE = pattern(r"{negation}|\b(?:non-?|un)\w+(?:ble|ed)\b|\b(?:restrict|personal\ expense)")
 # "Allowed and not allowed" heads both kinds.
 _AND_WHAT = pattern(r"(?:\band|\bor|\bvs\.?|&|/)\ ?(?:what\ \w+\ ?\w*\ ?)?$")
 # "Not paid, except:" heads what is paid.
@@ -94,7 +95,5 @@ def refusing_frame(statement: Statement, *, loosely: bool = False) -> Frame | No
         if (frame.kind != "title" or len(statement.frames) == 1) and (said := mood(frame)):
             return frame if said == "refusing" else None
     nearest = statement.frames[0] if loosely and statement.frames else None
-    is_negative = (
-        nearest and cue("negation").search(nearest.text) and not cue("paperwork").search(nearest.text)
-    )
+    is_negative = nearest and _NEGATIVE.search(nearest.text) and not cue("paperwork").search(nearest.text)
     return nearest if is_negative and nearest and nearest.kind in ("heading", "lead") else None

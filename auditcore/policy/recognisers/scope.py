@@ -36,6 +36,7 @@ _AFTER_VERB = pattern(
       | requires?\ .*\ for\ (?:\w+\ )?{all_claims}"""
 )
 _ANY_TRIP = pattern(r"(?:(?:{every}|an?)\ )?trips?\ ")
+_CLAIMS_FIRST = pattern(r"(?:purchases|expenses|items|orders|costs)\ ")  # the rest only describes them
 _GENERAL = pattern(r"(?:(?:{general_kind}|{all_claims})\ ?)+")
 
 
@@ -51,7 +52,7 @@ def _open_subject(text: str) -> str | None:
         phrase, rest = naming.first_phrase(text[start:])
         name = naming.open_name(phrase) if start or not _AFTER_VERB.match(rest) else None
         if name and not _NO_NAME.search(phrase) and not cue("not_a_purchase").search(name):
-            return None if _GENERAL.fullmatch(name) else name
+            return None if _GENERAL.fullmatch(name) or _CLAIMS_FIRST.match(name) else name
     return None
 
 

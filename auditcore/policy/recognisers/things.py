@@ -48,6 +48,7 @@ _PERSONAL = pattern(r"\bpersonal\b")
 _NO_NOUN = pattern(
     r"""\w+(?:(?<!supp)(?<!fami)ly|ed) | (?:gett|go|tak|mak|hav|be|do|us|stay|pay)ing |
         \w+ed\ (?:back|out|off|up)\b.* | excessive | lavish | extravagant
+      | (?:to|in|at|with|by|from)\ .* | clients? | customers? | teams?
       | (?!\w+ing\b)\w+\ (?:an?|the|your|my|it|them)\b.*"""
 )
 _GIVING_EXAMPLES = pattern(r"^{giving_examples}[.,:]*\ ")
@@ -193,7 +194,7 @@ def _listed(text: str) -> list[Thing | None]:
     # "Coffee or lunch at the office" leaves other coffee alone.
     last = found[-1] if found else None
     for index, thing in enumerate(found):
-        if thing and last and thing.is_ordinary and last.is_ordinary and not thing.qualifier:
+        if thing and last and thing.is_ordinary and not thing.qualifier:
             found[index] = thing._replace(qualifier=last.qualifier)
     return found
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from auditcore.model.rules import Rule
+from auditcore.model.rules import Condition, Rule
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.recognisers import circumstances, naming, units
 from auditcore.policy.recognisers.pieces import Piece
@@ -22,6 +22,11 @@ def is_threshold(piece: Piece, statement: Statement) -> bool:
     return bool(_THRESHOLD.search(" ; ".join((piece.text, statement.lead, *labels))))
 
 
+def _names_band(condition: Condition) -> bool:
+    """ "Tier 2" beside a threshold is the name of its band of amounts, and no class of cities."""
+    return len(condition.values) == 1 and condition.values[0].startswith("tier ")
+
+
 def read_threshold(paper: Paper, piece: Piece, statement: Statement, first: Piece) -> Iterator[Reading]:
     """`first` is the statement's first piece, whose bound and subject a later one may share."""
     text = piece.text
@@ -38,7 +43,7 @@ def read_threshold(paper: Paper, piece: Piece, statement: Statement, first: Piec
         *circumstances.conditions_in(text, cases=False),
         *circumstances.frame_conditions(statement.frames),
     ]
-    conditions = [each for each in found if each.about in ("place", "trip")]
+    conditions = [each for each in found if each.about in ("place", "trip") and not _names_band(each)]
     per = units.period(piece.after) if paper == "approval" else None
     is_special = paper == "receipt" and cue("special_receipt").search(text)
     for subject in scope.subjects:

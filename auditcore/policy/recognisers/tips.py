@@ -21,7 +21,9 @@ def read_tips(statement: Statement) -> Iterator[Reading]:
     text = statement.text
     percents = [span for span in figures(text).percents if not _RANGE_OPENS.match(text, span.end)]
     around = (text, *statement.earlier[:1], *(frame.text for frame in statement.frames[:3]))
-    is_about_tips = any(map(cue("tip").search, around)) or "service charge" in text.lower()
+    is_about_tips = any(map(cue("tip").search, around))
+    if "service charge" in text.lower():  # one that is merely added limits nothing
+        is_about_tips = bool(cue("ceiling").search(text) or cue("over").search(text))
     for index, span in enumerate(percents):
         if not is_about_tips or span.value > 100 or cue("tax").search(text[span.end : span.end + 5]):
             yield Doubt("the audit checks no percentage but a tip's")

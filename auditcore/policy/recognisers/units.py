@@ -32,8 +32,9 @@ _ONCE = pattern(
     r"(?:\b(?:per|each)[\ -]|/\ ?)(?:single\ )?{once}|\bone[\ -](?:time|off)\b|^\ (?:each|apiece)\W*$"
 )
 _UNCHECKED = pattern(
-    r"""(?:\b(?:per|an|each|every)\ |/){unchecked_period}
-      | \b(?:every|per|over)\ (?:[2-9]|1[013-9]|2[0-35-9]|[3-9]\d)[\ -](?:year|month|week)"""
+    r"""(?:\b(?:per|an|each|every)\ |/){unchecked_period} | \blifetime\b
+      | \b(?:every|per|over)\ (?:[2-9]|1[013-9]|2[0-35-9]|[3-9]\d)[\ -](?:year|month|week)""",
+    clues="per |an |each |every |/|over |lifetime",
 )
 # "Once a month at 30 a head" limits each occasion.
 _HOW_OFTEN = pattern(r"\b(?:once|twice|times)\ (?:a|per|each|every)\ \w+")
@@ -41,18 +42,20 @@ _HOW_OFTEN = pattern(r"\b(?:once|twice|times)\ (?:a|per|each|every)\ \w+")
 _ANOTHER_GRANT = pattern(
     r"\b(?:plus|and\ (?:we\ )?(?:will\ )?(?:contribute|pay|cover|reimburse|give))\ (?=up\ to)"
 )
-_WHO_GETS = pattern(r"^(?:each|every)\ \w+\ (?={verb})")
+_WHO_GETS = pattern(r"^(?:each|every)\ \w+\ (?={verb})", clues="each |every ")
 _HOURS = pattern(r"\b(?:hours|days)\ (?:in\ )?(?:a|per)\ \w+")  # "working 10 hours a day" counts no money
 _PER_PERSON = pattern(r"(?:\b(?:per|a|each|every)[\ -]|/\ ?){person}(?!\ of\b)|¤\ ?(?:pp\b|p\.p|p/p)")
 _PERSON = pattern(r"\bper[\ -](?:person|head|attendee)\b")
 _BEFORE_TAX = pattern(
     r"""{leaving_out}\.?[\ -]?(?:\w+\ (?:and|or|&)\ )?(?:\w+\ )?{tax}|\+\ ?{tax}
       | {tax}(?:\ and\ \w+)?\ (?:(?:is|are)\ )?(?:excluded|extra|on\ top|not\ included)|\bpretax
-      | \bsub-?total"""
+      | \bsub-?total""",
+    clues="tax|vat|gst|hst|total",
 )
 _BEFORE_TIP = pattern(
     r"""{leaving_out}\.?[\ -]?(?:\w+\ (?:and|or|&)\ )?{tip}
-      | {tip}(?:\ and\ \w+)?\ (?:(?:is|are)\ )?(?:excluded|extra|on\ top|not\ included)"""
+      | {tip}(?:\ and\ \w+)?\ (?:(?:is|are)\ )?(?:excluded|extra|on\ top|not\ included)""",
+    clues="tip|gratuit",
 )
 
 
@@ -63,7 +66,9 @@ def distance_unit(text: str) -> Per | None:
 
 def period(text: str) -> Per | Literal["unchecked"] | None:
     """The period that the words name, reading first those after the amount's mark."""
-    before, _, after = (_HOW_OFTEN.sub("", text) if per_person(text) else text).rpartition("¤")
+    before, _, after = (_HOW_OFTEN.sub("", text) if per_person(text) or " each" in text else text).rpartition(
+        "¤"
+    )
     before = _HOURS.sub("", _ANOTHER_GRANT.split(before)[-1])
     # "Each project gets…" says who does, not how often.
     if _UNCHECKED.search(f"{_WHO_GETS.sub('', before)} {after}"):
