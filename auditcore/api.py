@@ -85,6 +85,8 @@ class Review:
             action == "reduce"
         ):
             raise Refused('The action is "approve", "hold", "reject", or "reduce" with an amount.')
+        if amount is not None and not (isinstance(amount, Decimal) and amount.is_finite()):
+            raise Refused('The amount must be a Decimal, such as Decimal("48.50").')
         deciding.decide(self._session, [position], action, amount, reason)
         return self._session.audit.verdicts[position]
 
@@ -103,6 +105,7 @@ class Review:
         self._session.refresh()
         closing.close(self._session, accept_recommendations)
 
-    def reopen_packet(self, reason: str) -> None:
-        closing.reopen(self._session, reason)
+    def reopen_packet(self, reason: str, *, paid: bool = True) -> None:
+        """Unlock the review. Unless `paid` is false, later payments are only what changes from here."""
+        closing.reopen(self._session, reason, paid)
         self._session.load()

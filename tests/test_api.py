@@ -29,7 +29,14 @@ def test_every_public_name_is_documented():
 
 @pytest.mark.parametrize(
     ("position", "action", "amount"),
-    [(9, None, None), (1, "pay", None), (1, "reduce", None), (1, "hold", Decimal(1))],
+    [
+        (9, None, None),
+        (1, "pay", None),
+        (1, "reduce", None),
+        (1, "hold", Decimal(1)),
+        (1, "reduce", 1.5),
+        (1, "reduce", Decimal("NaN")),
+    ],
 )
 def test_a_wrong_call_is_refused(tmp_path, position, action, amount):
     with auditcore.Review(five_flagged(tmp_path)) as review, pytest.raises(auditcore.Refused):

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.packets import five_flagged, slip
+from tests.packets import five_flagged, rows_of, slip
 from tui.cli import main
 
 
@@ -155,3 +155,23 @@ def test_close_history_and_reopen(run, tmp_path):
     ]
     assert run("reopen", march, "--reason", "late claim", *team)[0] == 0
     assert "reopened" in run("history", *team)[1]
+
+
+def test_reopen_takes_the_payments_as_made_until_it_is_told_otherwise(run, tmp_path):
+    def amounts():
+        run("audit", tmp_path, "--also", "payments")
+        return [row["amount"] for row in rows_of(tmp_path / "out/payments.csv")]
+
+    assert run("--accept-recommendations", "close", five_flagged(tmp_path))[0] == 0
+    assert "--unpaid" in run("reopen", tmp_path, "--reason", "the bank run failed")[1]
+    assert amounts() == []
+    assert run("reopen", tmp_path, "--unpaid")[0] == 0
+    assert amounts() == ["462.00", "69.00"]
+
+
+def test_a_plain_export_warns_of_payments_that_it_leaves_out_of_date(run, tmp_path):
+    run("audit", five_flagged(tmp_path), "--also", "payments", "--accept-recommendations")
+    assert json.loads(run("audit", tmp_path, "--json")[1])["warnings"] == []
+    (tmp_path / "in/receipt_texts/R1.txt").write_text(slip("25.00", shop="Shop R1"))
+    (warning,) = json.loads(run("audit", tmp_path, "--json")[1])["warnings"]
+    assert "since the export of payments.csv." in warning

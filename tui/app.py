@@ -18,22 +18,21 @@ from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 
-from auditcore.errors import ReviewError
+from auditcore.errors import Refused, ReviewError
 from auditcore.model import Progress
 from tui import look
 from tui.escape_key import keep_escapes
 from tui.jobs import Job, Result
-from tui.modes.dialogs import Dialog, Picker
-from tui.modes.help import Help, key_name, palette
+from tui.modes.dialogs import Dialog, Notice, Picker
+from tui.modes.help import Help, palette
 from tui.modes.mode import Mode, Page
 from tui.modes.opening import Opening
+from tui.views.footer import keys_line, with_message
 from tui.widgets.line import Line
 from tui.widgets.pane import Content, Pane, document
 
 if TYPE_CHECKING:
     from auditcore.review.session import Options, Session
-
-NARROW = 110  # columns
 
 
 class ReviewApp(App[str], inherit_bindings=False):
@@ -84,7 +83,7 @@ class ReviewApp(App[str], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.modes.append(opening := Opening(self))
-        self._ticker = self.set_interval(0.1, self._draw_status, pause=True)
+        self._ticker = self.set_interval(0.1, self._draw_progress, pause=True)
         self.job = Job("Opening the packet", lambda _: None)  # keys typed before the first paint wait too
         self.draw()
         self.call_after_refresh(opening.open)
@@ -132,6 +131,13 @@ class ReviewApp(App[str], inherit_bindings=False):
             action()
         except ReviewError as error:
             self.complain(error)
+
+    def ask(self, question: Callable[..., object], *args: object) -> None:
+        """Open a dialog. A refusal waits for enter or escape, so that an answer typed ahead is no command."""
+        try:
+            question(*args)
+        except Refused as refusal:
+            self.modes.append(Notice(self, str(refusal)))
 
     def complain(self, error: ReviewError) -> None:
         self.say(f"✗ {error}", look.BAD)
@@ -204,7 +210,7 @@ class ReviewApp(App[str], inherit_bindings=False):
         height = min(_height(dialog, width - 4) + 2, self.size.height * 2 // 3) if dialog else 0
         layout, shown = ("one", [page.focus]) if page.zoomed else (page.layout, range(len(contents)))
         self._arrange(
-            layout, shown, page.focus if top is page else None, width < NARROW, bool(banner), height
+            layout, shown, page.focus if top is page else None, width < look.NARROW, bool(banner), height
         )
         for pane, content in zip(self._panes, contents, strict=False):
             pane.show(content)
@@ -212,8 +218,13 @@ class ReviewApp(App[str], inherit_bindings=False):
             self._dialog.show(dialog)
         self._lines["heading"].show(heading)
         self._lines["banner"].show(banner)
-        self._lines["keys"].show(_footer(top, width - 2))
-        self._draw_status()
+        labels = [(command.key, command.label) for command in top.commands()]
+        status, keys = top.status(), keys_line(labels, top is page, width - 2)
+        if top is page:
+            status, keys = with_message(status, keys, self._message, width - 2)
+        self._lines["status"].show(status)
+        self._lines["keys"].show(keys)
+        self._draw_progress()
 
     def _new_pane(self, name: str) -> Pane:
         return Pane(name, self.draw, lambda: self._is_drawn and not self.job)
@@ -238,18 +249,15 @@ class ReviewApp(App[str], inherit_bindings=False):
         self._dialog.styles.height = dialog
         self._dialog.set_class(focus is None, "focused")
 
-    def _draw_status(self) -> None:
-        job, top, width = self.job, self.modes[-1], self.size.width - 2
-        if job is None:
-            status, message = top.status(), self._message
-            if message and message.cell_len <= width and not isinstance(top, Dialog):
-                gap = width - status.cell_len - message.cell_len
-                status = Text.assemble(status, " " * gap, message) if gap > 1 and status else message
-            self._lines["status"].show(status)
-        elif job.is_noticeable:
+    def _draw_progress(self) -> None:
+        if (job := self.job) and job.is_noticeable:
             progress = look.bar(job.done, job.total, 20) if job.total else Text()
             self._lines["status"].show(
-                Text.assemble(look.text(f"{job.stage}… "), progress, ("  esc cancels", look.QUIET))
+                Text.assemble(
+                    look.text(f"{job.stage}… "),
+                    progress,
+                    ("  esc cancels" * job.can_be_cancelled, look.QUIET),
+                )
             )
 
     def _typed(self, event: events.Key) -> None:
@@ -279,9 +287,11 @@ class ReviewApp(App[str], inherit_bindings=False):
                 if isinstance(mode, Dialog):
                     mode.insert(key.text)
             elif isinstance(mode, Page) and key == "?":
-                self.modes.pop() if isinstance(mode, Help) else self.modes.append(Help(self, mode.commands()))
+                self.modes.pop() if isinstance(mode, Help) else self.modes.append(Help(mode))
             elif isinstance(mode, Page) and key in ("ctrl+p", ":"):
-                self.modes.append(palette(self, mode.commands()))
+                if isinstance(mode, Help):
+                    mode.leave()
+                self.modes.append(palette(self.page))
             else:
                 self.attempt(partial(mode.press, key))
         self.redraw()
@@ -298,14 +308,3 @@ def _height(content: Content, width: int) -> int:
     if not content.wrap:
         return content.size
     return sum(1 + content.row(at, width).cell_len // max(width - 8, 1) for at in range(content.size))
-
-
-def _footer(mode: Mode, width: int) -> Text:
-    """The mode's keys, as many as fit; the help, which lists the rest, always does."""
-    pairs = [(key_name(command.key), command.label) for command in mode.commands() if command.label]
-    last = [("?", "help")] if isinstance(mode, Page) else []
-    while len(pairs) > 1 and sum(len(key) + len(label) + 3 for key, label in pairs + last) - 2 > width:
-        pairs.pop(0 if pairs[0][0] == "enter" else -2)  # the line above says what enter does
-    return Text("  ").join(
-        look.text((key, look.KEY), (f" {label}", look.QUIET)) for key, label in pairs + last
-    )

@@ -27,7 +27,14 @@ if TYPE_CHECKING:
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Anything but a command's name means `open`; flags may stand before the name."""
-        is_free = [not previous.startswith("--") or "=" in previous for previous in ("", *args)]
+        takes_value = {
+            name
+            for command in self.commands.values()
+            for param in command.params
+            if isinstance(param, click.Option) and not param.is_flag
+            for name in param.opts
+        }
+        is_free = [previous not in takes_value for previous in ("", *args)]
         first = next((at for at, arg in enumerate(args) if is_free[at] and not arg.startswith("-")), None)
         if first is not None and args[first] in self.commands:
             args = [args[first], *args[:first], *args[first + 1 :]]
@@ -86,17 +93,19 @@ def audit(
     workspace: Path, wants_json: bool, also: tuple[str, ...], accept_recommendations: bool, **given: Any
 ) -> None:
     """Audit without a screen, and write the two files."""
-    from auditcore.export import export
+    from auditcore.export import export, outdated_warning
     from auditcore.review.warnings import warnings
     from tui.printing import as_json, reports
 
     with _session(workspace, given) as session:
         extras = {name.strip() for names in also for name in names.split(",") if name.strip()}
         written = export(session, extras, accept_recommendations)
+        left_over = "" if "payments" in extras else outdated_warning(session)
+        warned = warnings(session) + [left_over] * bool(left_over)
         if wants_json:
-            _print_json(as_json.audit(session, warnings(session)))
+            _print_json(as_json.audit(session, warned))
         else:
-            reports.audit(session, written)
+            reports.audit(session, warned, written)
 
 
 @cli.command()
@@ -148,7 +157,7 @@ def close(workspace: Path, accept_recommendations: bool, **given: Any) -> None:
         closed = closing.close(session, accept_recommendations)
         if warning := outdated_warning(session):
             click.echo(f"Warning: {warning}")
-    paid = money(str(closed.allowed), closed.currency)
+    paid = money(closed.allowed, closed.currency)
     click.echo(
         one_line(
             f"Closed {closed.name}: {paid} paid and {closed.held} held, recorded in {session.history.file}"
@@ -159,19 +168,41 @@ def close(workspace: Path, accept_recommendations: bool, **given: Any) -> None:
 @cli.command()
 @flags.workspace
 @click.option("--reason", metavar="TEXT", help="Why; asked for if it is not given.")
+@click.option(
+    "--paid/--unpaid",
+    default=None,
+    help="Whether its payments have gone out. Unless --unpaid, later ones are only the difference.",
+)
 @flags.session
-def reopen(workspace: Path, reason: str | None, **given: Any) -> None:
+def reopen(workspace: Path, reason: str | None, paid: bool | None, **given: Any) -> None:
     """Unlock a closed packet, giving a reason."""
     from auditcore.review import closing
 
     with _session(workspace, given) as session:
-        if reason is None and session.is_closed:
-            try:
-                reason = click.prompt("Reason for reopening")
-            except click.Abort:
-                raise Refused("Reopening needs a reason. Give it with --reason TEXT.") from None
-        closing.reopen(session, reason or "")
-    click.echo("Reopened. Its payments have left the history until it is closed again.")
+        if paid is not None and closing.is_reopened(session):
+            closing.say_whether_paid(session, paid)
+        else:
+            if reason is None and session.is_closed:
+                reason, paid = _ask_about_reopening(paid)
+            closing.reopen(session, reason or "", paid is not False)
+            click.echo("Reopened. Close it again when you are done, so that later packets see what it paid.")
+    if paid is False:
+        click.echo("Its payments did not go out, so payments.csv will list them again.")
+    else:
+        click.echo(
+            "Its payments count as made, so payments.csv will list only the difference. "
+            "If they did not go out, run this again with --unpaid."
+        )
+
+
+def _ask_about_reopening(paid: bool | None) -> tuple[str, bool | None]:
+    try:
+        reason = click.prompt("Reason for reopening")
+        if paid is None and _has_terminal():
+            paid = click.confirm("Have its payments gone out?", default=True)
+    except click.Abort:
+        raise Refused("Reopening needs a reason. Give it with --reason TEXT.") from None
+    return reason, paid
 
 
 @cli.command("history")

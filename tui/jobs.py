@@ -17,6 +17,7 @@ class Job(Generic[Result]):
     def __init__(self, title: str, task: Callable[[Progress], Result]) -> None:
         self.stage, self.done, self.total = title, 0, 0
         self.cancelled = False
+        self.can_be_cancelled = False  # only a task that reports its progress hears of it
         self._task, self._started = task, time.monotonic()
         self._outcome: list[Result] = []
         self._error: Exception | None = None
@@ -51,4 +52,4 @@ class Job(Generic[Result]):
     def _progress(self, stage: str, done: int, total: int) -> None:
         if self.cancelled:
             raise Cancelled
-        self.stage, self.done, self.total = stage, done, total
+        self.stage, self.done, self.total, self.can_be_cancelled = stage, done, total, True

@@ -10,6 +10,7 @@ GOOD, WARN, BAD, HOLD = "#87d787", "#ffd787", "#ff8787", "#d7afd7"
 CURSOR, DECIDING_LINE, HINTED_LINE = "on #444444", "bold #ffd787 on #3a3a3a", "on #303030"
 HEADING, KEY = f"bold {INK}", f"bold {ACCENT}"
 
+NARROW = 110  # columns; on fewer, panes are stacked
 ACTION_COLOURS = {"approve": GOOD, "reduce": WARN, "hold": HOLD, "reject": BAD}
 
 
@@ -20,6 +21,24 @@ def text(*parts: str | tuple[str, str], style: str = "") -> Text:
         words, part_style = (part, "") if isinstance(part, str) else part
         line.append(one_line(words), part_style or None)
     return line
+
+
+def lines(*rows: Text) -> Text:
+    """One row of a pane that takes several lines."""
+    return Text("\n", no_wrap=True, end="").join(rows)
+
+
+def spread(left: Text, right: Text, width: int, indent: int = 0) -> Text:
+    """With `right` at the right edge: on a line of its own, past the pane's indent, where both do not fit."""
+    gap = width - left.cell_len - right.cell_len
+    if gap > 1:
+        return Text.assemble(left, " " * gap, right)
+    return lines(left, Text.assemble(" " * (width - indent - right.cell_len), right))
+
+
+def enter(words: str, colour: str = "") -> Text:
+    """What Enter will do."""
+    return text(("Enter → ", KEY), (words, f"bold {colour}"))
 
 
 def fit(words: str, width: int) -> str:

@@ -46,6 +46,6 @@ class Photos:
         if packet is page.session.packet and file.name in self._waiting:
             self._waiting.remove(file.name)
             page.session.take_reading(file)
-            page.queue.update(page.session.audit.take_changed())
+            page.recomputed()
             page.app.redraw()
         self._read_next()

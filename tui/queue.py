@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
 from auditcore.model import Progress, no_progress
 from auditcore.model.verdicts import Verdict
-from auditcore.review.summary import By, names_of
+from auditcore.review.summary import By, group_of, names_of
 from auditcore.text import fold, words
 
 FILTERS: dict[str, Callable[[Verdict], bool]] = {
@@ -36,11 +36,18 @@ class View:
     order: str = "file order"
     search: str = ""
     group: tuple[By, str] | None = None  # a row of the summary
+    widened_from: str | None = None  # the filter to go back to when the search or group is cleared
+
+    def widened(self) -> "View":
+        return replace(self, filter="all", widened_from=self.filter)
+
+    def cleared(self) -> "View":
+        return View(self.widened_from or self.filter, self.order)
 
     def shows(self, verdict: Verdict) -> bool:
         if not FILTERS[self.filter](verdict):
             return False
-        if self.group and fold(self.group[1]) not in map(fold, names_of(verdict, self.group[0])):
+        if self.group and group_of(self.group[1]) not in map(group_of, names_of(verdict, self.group[0])):
             return False
         return not self.search or _matches(verdict, self.search.casefold().split())
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from auditcore.errors import Refused
+from auditcore.evaluation.audit import Audit
 from auditcore.export import notices
 from auditcore.export.missing_docs import missing_docs_md
 from auditcore.export.tables import audit_csv, decision_log_csv, payments_csv
@@ -25,6 +26,10 @@ EXTRAS = {
 NEED_DECISIONS = frozenset({"payments", "notices"})
 
 
+def two_files(audit: Audit) -> dict[str, bytes]:
+    return {AUDIT_FILE: audit_csv(audit), MISSING_DOCS_FILE: missing_docs_md(audit)}
+
+
 def export(session: Session, also: Collection[str] = (), accept_recommendations: bool = False) -> list[Path]:
     """Write the two files and the extras named, all or none. Returns their paths."""
     if unknown := sorted(set(also) - EXTRAS.keys()):
@@ -40,10 +45,10 @@ def export(session: Session, also: Collection[str] = (), accept_recommendations:
     inputs = (session.workspace / "in").resolve()
     if any(folder.resolve().is_relative_to(inputs) for folder in (out, out / "notices")):
         raise Refused(f"{out} leads into in/, which is never written. Make it a folder of its own.")
-    files = {AUDIT_FILE: audit_csv(audit), MISSING_DOCS_FILE: missing_docs_md(audit)}
+    files = two_files(audit)
     drafts = notices.notices(audit) if "notices" in also else {}
     if "payments" in also:
-        files[EXTRAS["payments"]] = payments_csv(audit)
+        files[EXTRAS["payments"]] = payments_csv(audit, session.log.steps)
     if "workbook" in also:
         files[EXTRAS["workbook"]] = review_xlsx(audit, session.state)
     if "log" in also:
@@ -56,12 +61,14 @@ def export(session: Session, also: Collection[str] = (), accept_recommendations:
 
 
 def outdated_warning(session: Session) -> str:
-    """For a closing: the files that people pay from no longer say what is about to be recorded."""
+    """Whether the files that people pay from still say what is allowed."""
     out, audit, stale = session.workspace / "out", session.audit, []
     with contextlib.suppress(OSError):
-        if (out / EXTRAS["payments"]).read_bytes() != payments_csv(audit):
+        if (out / EXTRAS["payments"]).read_bytes() != payments_csv(audit, session.log.steps):
             stale.append(EXTRAS["payments"])
     with contextlib.suppress(OSError):
         if f"caps: {plain(audit.totals.allowed)}".encode() not in (out / MISSING_DOCS_FILE).read_bytes():
             stale += [AUDIT_FILE, MISSING_DOCS_FILE]
-    return f"The amounts have changed since the export of {', '.join(stale)}. Export again." if stale else ""
+    if not stale:
+        return ""
+    return f"The amounts have changed since the export of {', '.join(stale)}. Export again before you pay."

@@ -78,19 +78,15 @@ def _lists(verdicts: list[Verdict], currency: str | None) -> Iterator[str]:
 
 
 def _totals(audit: Audit, flagged: list[Verdict]) -> Iterator[str]:
-    totals = audit.totals
-
-    def figure(amount: Decimal) -> str:
-        return money(plain(amount), audit.currency)
-
-    yield f"Total claimed: {figure(totals.claimed)}"
-    yield f"Total allowed after policy caps: {figure(totals.allowed)}"
+    totals, currency = audit.totals, audit.currency
+    yield f"Total claimed: {money(totals.claimed, currency)}"
+    yield f"Total allowed after policy caps: {money(totals.allowed, currency)}"
     yield (
-        f"The difference of {figure(totals.claimed - totals.allowed)} is {plain(totals.held)} held, "
-        f"{plain(totals.reduced)} reduced and {plain(totals.rejected)} rejected."
+        f"The difference of {money(totals.claimed - totals.allowed, currency)} is "
+        f"{plain(totals.held)} held, {plain(totals.reduced)} reduced and {plain(totals.rejected)} rejected."
     )
     if apart := unconverted(flagged):
-        sums = ", ".join(money(plain(amount), code) for code, amount in apart.items())
+        sums = ", ".join(money(amount, code) for code, amount in apart.items())
         yield f"Not converted, and in neither total: {sums}"
     draft = " This is a draft until all are." if totals.undecided else ""
     yield f"Flagged claims decided by a reviewer: {totals.decided} of {totals.flagged}.{draft}"
@@ -100,7 +96,7 @@ def _totals(audit: Audit, flagged: list[Verdict]) -> Iterator[str]:
 
 
 def _who(verdict: Verdict, currency: str | None) -> tuple[str, str, str]:
-    amount = money(plain(verdict.amount), None if verdict.counted else currency_of(verdict, currency))
+    amount = money(verdict.amount, None if verdict.counted else currency_of(verdict, currency))
     return _text(verdict.claim.receipt_id), _text(verdict.claim.employee) or "(not named)", amount
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from auditcore.evaluation.audit import Audit
 from auditcore.export import wording
-from auditcore.export.payees import by_payee
 from auditcore.model.verdicts import Finding, Verdict, digest
-from auditcore.money import ZERO, plain
+from auditcore.money import ZERO
+from auditcore.review.payments import claims_by_payee
 from auditcore.text import fold, one_line
 
 # The only text of the packet that reaches a header; "=?" would let an encoded word in.
@@ -22,7 +22,7 @@ _OURS = "X-Expense-Review"
 def notices(audit: Audit) -> dict[str, bytes]:
     """By file name."""
     drafts = {}
-    for (employee, address), verdicts in by_payee(audit.verdicts).items():
+    for (employee, address), verdicts in claims_by_payee(audit).items():
         if any(verdict.action != "approve" for verdict in verdicts):
             name = "-".join(re.findall(r"[a-z0-9]+", fold(employee)))[:50] or "employee"
             drafts[f"{name}-{digest(employee, address)[:8]}.eml"] = _draft(address, verdicts, audit)
@@ -51,8 +51,8 @@ def _draft(address: str, verdicts: list[Verdict], audit: Audit) -> bytes:
 def _body(verdicts: list[Verdict], audit: Audit) -> Iterator[str]:
     name = verdicts[0].claim.employee
     counted = [verdict for verdict in verdicts if verdict.counted]
-    claimed = wording.money(plain(sum((verdict.amount for verdict in counted), ZERO)), audit.currency)
-    allowed = wording.money(plain(sum((verdict.allowed for verdict in counted), ZERO)), audit.currency)
+    claimed = wording.money(sum((verdict.amount for verdict in counted), ZERO), audit.currency)
+    allowed = wording.money(sum((verdict.allowed for verdict in counted), ZERO), audit.currency)
     yield f"Hello {name}," if name else "Hello,"
     yield ""
     yield f"Thank you for your expense claims. Of {claimed} claimed, {allowed} is allowed today."
@@ -70,7 +70,7 @@ def _body(verdicts: list[Verdict], audit: Audit) -> Iterator[str]:
 
 def _claim(verdict: Verdict, audit: Audit) -> Iterator[str]:
     claim = verdict.claim
-    amount = wording.money(plain(verdict.amount), wording.currency_of(verdict, audit.currency))
+    amount = wording.money(verdict.amount, wording.currency_of(verdict, audit.currency))
     about = (
         claim.receipt_id,
         str(claim.date or ""),
@@ -78,29 +78,30 @@ def _claim(verdict: Verdict, audit: Audit) -> Iterator[str]:
         amount,
     )
     yield "Claim " + ", ".join(part for part in about if part)
-    yield f"  Outcome: {wording.action_sentence(verdict)}"
+    yield f"  Outcome: {wording.outcome(verdict)}"
     for finding in verdict.findings:
+        if finding.effect == "approve":  # a waived receipt is no reason why less is paid
+            continue
         yield f"  Reason: {_own_part(finding, verdict, audit)}"
         if finding.rule and finding.rule.clause:
             yield f'  The policy says: "{wording.quotation(finding.rule, audit.book.clauses)}"'
+    if verdict.decision and verdict.decision.reason:
+        yield f"  From the reviewer: {verdict.decision.reason}"
     if verdict.action == "hold":
-        ours = all(
-            finding.code in ("unread_attachment", "no_rate")
-            for finding in verdict.findings
-            if finding.effect == "hold"
-        )
-        if ours and verdict.recommended == "hold":
-            yield "  Please send: nothing. Accounts payable will take the next step."
-        else:
-            yield f"  Please send: {wording.to_supply(verdict) or 'the documents named above'}"
+        yield f"  Please send: {_to_send(verdict)}"
+
+
+def _to_send(verdict: Verdict) -> str:
+    holds = {finding.code for finding in verdict.findings if finding.effect == "hold"}
+    if verdict.recommended == "hold" and holds <= {"unread_attachment", "no_rate"}:
+        return "nothing. Accounts payable will take the next step."
+    return wording.to_supply(verdict) or "what the reviewer asks for above"
 
 
 def _own_part(finding: Finding, verdict: Verdict, audit: Audit) -> str:
     """The finding, without naming a colleague's claim."""
-    if finding.other is None or fold(audit.case(finding.other).claim.employee) == fold(
-        verdict.claim.employee
-    ):
-        return finding.message
-    if finding.code in ("duplicate", "near_duplicate"):
+    other = verdict.claim if finding.other is None else audit.case(finding.other).claim
+    is_a_colleagues = fold(other.employee) != fold(verdict.claim.employee)
+    if is_a_colleagues and finding.code in ("duplicate", "near_duplicate", "stands_instead"):
         return "this purchase is already covered by another claim"
     return finding.message

@@ -4,13 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 
 from auditcore.evaluation.audit import Audit
 from auditcore.export import wording
-from auditcore.export.payees import by_payee
 from auditcore.money import plain
 from auditcore.review.log import Step
-from auditcore.review.summary import add_up
+from auditcore.review.payments import paid_closing, payments
 from auditcore.text import one_line
 
 AUDIT_HEADER = (
@@ -47,25 +47,19 @@ def audit_csv(audit: Audit) -> bytes:
     return _as_csv(AUDIT_HEADER, rows)
 
 
-def payments_csv(audit: Audit) -> bytes:
-    """What to pay each employee. A company card's claims are audited, but not paid out."""
-    splits = [role for role in ("cost_centre", "account") if role in audit.book.roles]
-    emails = ["email"] * ("email" in audit.book.roles)
-    owed, payees = [], list[list[str]]()
-    for (_, address), verdicts in by_payee(audit.verdicts).items():
-        owed += [
-            ((str(len(payees)), *(getattr(verdict.claim, name) for name in splits)), (verdict.allowed,))
-            for verdict in verdicts
-            if verdict.allowed and not verdict.claim.company_paid
-        ]
-        payees.append([verdicts[0].claim.employee, *[address] * len(emails)])
-    rows = [
-        (*payees[int(payee)], *names, plain(amount), audit.currency or "", str(claims))
-        for (payee, *names), claims, (amount,) in add_up(owed)
-        if amount
+def payments_csv(audit: Audit, steps: Sequence[Step]) -> bytes:
+    due = payments(audit, steps)
+    names = [
+        name
+        for name in ("email", "cost_centre", "account")
+        if name in audit.book.roles or any(getattr(each, name) for each in due)
     ]
-    rows.sort(key=lambda row: [cell.casefold() for cell in row])
-    return _as_csv(("employee", *emails, *splits, "amount", "currency", "claims"), rows)
+    workings = ["allowed", "already_paid"] if paid_closing(steps) else []
+    header = "employee", *names, "amount", "currency", "claims", *workings
+    cells = ((getattr(each, name) for name in header) for each in due)
+    return _as_csv(
+        header, ([plain(cell) if isinstance(cell, Decimal) else str(cell) for cell in row] for row in cells)
+    )
 
 
 def decision_log_csv(steps: Sequence[Step]) -> bytes:

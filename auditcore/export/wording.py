@@ -1,6 +1,7 @@
 """The sentences about a claim that the files and the screen share. They state facts and the next step."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 
 from auditcore.model.rules import Clause, Rule
 from auditcore.model.verdicts import Verdict
@@ -22,10 +23,16 @@ def to_supply(verdict: Verdict) -> str:
 
 
 def recommendation(verdict: Verdict) -> str:
-    return action_sentence(verdict._replace(decision=None))
+    return outcome(verdict._replace(decision=None))
 
 
 def action_sentence(verdict: Verdict) -> str:
+    """The outcome, with the reviewer's reason."""
+    reason = verdict.decision.reason if verdict.decision else ""
+    return f"{outcome(verdict)}: {reason}" if reason else outcome(verdict)
+
+
+def outcome(verdict: Verdict) -> str:
     """Begins with Approve, Reduce, Hold or Reject."""
     if verdict.action == "approve":
         sentence = "Approve in full"
@@ -38,8 +45,7 @@ def action_sentence(verdict: Verdict) -> str:
         if verdict.counted and verdict.held:
             unread = any(finding.code == "unread_attachment" for finding in verdict.findings)
             sentence += f", then {'up to ' * unread}{plain(verdict.held)} is payable"
-    reason = verdict.decision.reason if verdict.decision else ""
-    return f"{sentence}: {reason}" if reason else sentence
+    return sentence
 
 
 def recommended_action(verdict: Verdict) -> str:
@@ -60,8 +66,8 @@ def has_row(verdict: Verdict) -> bool:
     return bool(verdict.findings) or verdict.action != "approve"
 
 
-def money(amount_text: str, currency: str | None) -> str:
-    return f"{amount_text} {currency}" if currency else amount_text
+def money(amount: Decimal, currency: str | None) -> str:
+    return f"{plain(amount)} {currency}" if currency else plain(amount)
 
 
 def currency_of(verdict: Verdict, home: str | None) -> str | None:

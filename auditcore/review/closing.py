@@ -5,13 +5,16 @@ from pathlib import Path
 
 from auditcore.errors import InputError, Refused
 from auditcore.model.history import Closing
+from auditcore.review import payments
 from auditcore.review.deciding import decide
 from auditcore.review.history import History
-from auditcore.review.log import Log, now
+from auditcore.review.log import Log, Step, now
 from auditcore.review.session import Session
 from auditcore.review.state import closing_step
 from auditcore.review.warnings import changed_since_closing
 from auditcore.text import count, one_line
+
+_WAS = {True: "whose payments had gone out", False: "whose payments had not gone out"}
 
 
 def must_be_decided(session: Session, accept_recommendations: bool, purpose: str) -> None:
@@ -44,17 +47,15 @@ def close(session: Session, accept_recommendations: bool = False) -> Closing:
         session.history.record(closing, session.audit.verdicts)
         session.closing = session.history.closing_of(packet)
     assert session.closing is not None
-    session.write(
-        "close",
-        "Closed the packet",
-        allowed=str(session.closing.allowed),
-        history=str(session.history.file.resolve()),
-    )
+    _log_closing(session)
     return session.closing
 
 
-def reopen(session: Session, reason: str) -> None:
-    """Unlock the review, and withdraw its payments from the history. The audit needs a new `load`."""
+def reopen(session: Session, reason: str, paid: bool = True) -> None:
+    """Unlock the review, and withdraw its payments from the history. The audit needs a new `load`.
+
+    `paid` says that the money has gone out, so that later payments are only the difference.
+    """
     session.must_be_ours()
     reason = one_line(reason).strip()
     if not session.is_closed:
@@ -62,10 +63,40 @@ def reopen(session: Session, reason: str) -> None:
     if not reason:
         raise Refused("Reopening needs a reason.")
     _must_be_the_closed_one(session)
-    session.write("reopen", "Reopened the packet", reason=reason)
+    logged = closing_step(session.log.steps)
+    if logged is None or "payments" not in logged.data:  # a closing cut short has not said whom it paid
+        _log_closing(session)
+    session.write("reopen", f"Reopened the packet, {_WAS[paid]}", reason=reason, paid=paid)
     if session.closing:
         session.history.withdraw(session.closing, session.reviewer, reason)
         session.closing = None
+
+
+def is_reopened(session: Session) -> bool:
+    return not session.is_closed and any(step.kind == "reopen" for step in session.log.steps)
+
+
+def was_paid(session: Session) -> bool:
+    """The last answer to whether a reopened packet's payments had gone out."""
+    return bool(next(step for step in reversed(session.log.steps) if step.kind == "reopen").data.get("paid"))
+
+
+def say_whether_paid(session: Session, paid: bool) -> Step:
+    """Change the answer that was given on reopening."""
+    session.must_be_ours()
+    if not is_reopened(session):
+        raise Refused("This packet is not a reopened one.")
+    return session.write("reopen", f"Took the packet as one {_WAS[paid]}", paid=paid)
+
+
+def _log_closing(session: Session) -> None:
+    session.write(
+        "close",
+        "Closed the packet",
+        allowed=str((session.closing or session.audit.totals).allowed),
+        history=str(session.history.file.resolve()),
+        payments=payments.as_stored(session.audit),
+    )
 
 
 def _must_be_the_closed_one(session: Session) -> None:

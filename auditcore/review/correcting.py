@@ -1,5 +1,6 @@
 """Corrections to a claim's facts, to the policy's reading, and to how the claims file is read."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from decimal import Decimal
@@ -58,7 +59,7 @@ def correct(session: Session, at: int, fact: Fact, typed: str = "") -> Step:
         currency = (fact == "total" and case.claim.currency) or session.audit.currency
         value = plain(typed_amount(typed, currency))
     elif fact in ("nights", "people"):
-        if not typed.strip().isdecimal() or not 0 < int(typed[:9]) < 10_000:
+        if not re.fullmatch(r"[1-9][0-9]{0,3}", typed.strip()):
             raise Refused(f"Type the {fact} as a whole number from 1 to 9999.")
         value = int(typed)
     elif fact in ("separate", "stands"):

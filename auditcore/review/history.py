@@ -54,6 +54,11 @@ def history_file(workspace: Path | None = None) -> Path:
     return data_folder() / "history.sqlite3"
 
 
+def closing_among(closings: list[Closing], packet: str | None) -> Closing | None:
+    """The packet's own, unless it was reopened."""
+    return next((each for each in closings if each.packet == packet and not each.reopened), None)
+
+
 class History:
     def __init__(self, file: Path) -> None:
         self.file = file
@@ -71,12 +76,16 @@ class History:
             ]
 
     def closing_of(self, packet: str | None) -> Closing | None:
-        return next((each for each in self.closings() if each.packet == packet and not each.reopened), None)
+        return closing_among(self.closings(), packet)
 
-    def paid_before(self, packet: str | None) -> list[PastClaim]:
-        """What other packets paid. A closed packet sees only earlier ones, so its files never change."""
-        own = self.closing_of(packet)
-        others = [c for c in self.closings() if c.packet != packet and (own is None or c.number < own.number)]
+    def paid_before(self, packet: str | None, closings: list[Closing] | None = None) -> list[PastClaim]:
+        """What other packets paid. A closed packet sees only earlier ones, so its files never change.
+
+        Pass `closings` if they have been read: each reading checks the whole file.
+        """
+        closings = self.closings() if closings is None else closings
+        own = closing_among(closings, packet)
+        others = [c for c in closings if c.packet != packet and (own is None or c.number < own.number)]
         return [past for past in self._claims(others) if past.allowed]
 
     def outstanding(self) -> list[PastClaim]:

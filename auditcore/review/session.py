@@ -20,7 +20,7 @@ from auditcore.policy import load_policy
 from auditcore.processes import PolicyAhead
 from auditcore.receipts import Attachments, read_attachment
 from auditcore.review import rules_file
-from auditcore.review.history import History, history_file
+from auditcore.review.history import History, closing_among, history_file
 from auditcore.review.lock import Lock
 from auditcore.review.log import Event, Kind, Log, Step, now
 from auditcore.review.state import State, closing_step, saved_reading
@@ -55,6 +55,7 @@ class Session:
         log = Log(self.workspace)
         stamp = self._stamp if packet else self._stamp_now()
         other_stamp = self._other_stamp_now()
+        closings = self.history.closings()
         reading = merged(saved_reading(log.steps), self.options.reading)
         loading = loading_packet(
             self.workspace, reading, ocr=self.options.ocr, workers=self.options.workers, progress=progress
@@ -67,15 +68,15 @@ class Session:
                 policy,
                 {at: state.corrections(at) for at in state.entries},
                 {at: decision for at in state.entries if (decision := state.decision(at))},
-                self.history.paid_before(log.packet),
+                self.history.paid_before(log.packet, closings),
                 progress,
             )
-        closing = self.history.closing_of(log.packet)
         policy_hash = hashlib.sha256((self.workspace / "in" / "policy.md").read_bytes()).hexdigest()
         self.hashes = {**packet.hashes, "policy.md": policy_hash}
         self.log, self.packet, self.state, self.audit = log, packet, state, audit
         self.policy_as_read, self.policy = as_read, policy
-        self.closing, self._stamp, self._other_stamp = closing, stamp, other_stamp
+        self.closing = closing_among(closings, log.packet)
+        self._stamp, self._other_stamp = stamp, other_stamp
 
     def _read_policy(self) -> tuple[Policy, Policy]:
         """As it was read, and with the reviewer's corrections."""

@@ -3,6 +3,8 @@
 from collections import Counter
 
 from auditcore.evaluation.audit import Audit
+from auditcore.money import plain
+from auditcore.review.payments import paid_closing, payments
 from auditcore.review.session import Session
 from auditcore.review.state import closing_step
 from auditcore.text import count, fold, some
@@ -25,15 +27,41 @@ def changed_since_closing(session: Session) -> bool:
     return dict(step.inputs) != session.hashes or step.data["allowed"] != str(session.audit.totals.allowed)
 
 
-def reopened_warning(session: Session) -> str:
-    closings = [step for step in session.log.steps if step.kind == "close"]
-    earlier = closings[:-1] if session.is_closed else closings
-    if not earlier:
-        return ""
-    return (
-        f"This packet was closed on {earlier[-1].at[:10]} with {earlier[-1].data['allowed']} allowed, and "
-        "reopened. payments.csv lists whole amounts: if those were paid, pay only the difference."
-    )
+def _paid_already(session: Session) -> list[str]:
+    closing = paid_closing(session.log.steps)
+    if closing is None:
+        return []
+    found = [
+        f"This packet was closed on {closing.at[:10]}, paid and reopened, so payments.csv lists only what "
+        "has changed since then."
+    ]
+    due = payments(session.audit, session.log.steps)
+    if overpaid := [
+        f"{each.employee or 'no name'} {plain(-each.amount)}"
+        for each in due
+        if each.amount < 0 < each.already_paid
+    ]:
+        found.append(
+            f"More was paid than is now allowed: {some(overpaid)}. payments.csv has that as a negative "
+            "amount. Where only a name, address or account was corrected, set it against the new row."
+        )
+    return found
+
+
+def _repeats_of_reopened(audit: Audit) -> list[str]:
+    """Such a match is only a hint, and the queue opens without hints."""
+    if not any(past.closing.reopened for past in audit.paid):
+        return []
+    names = [
+        audit.name(at)
+        for at, verdict in enumerate(audit.verdicts)
+        for hint in verdict.hints
+        if verdict.allowed and (other := hint.other or 0) < 0 and audit.paid[other].closing.reopened
+    ]
+    return [
+        f"A packet that was reopened may have paid {some(names)} already. Close it again before you pay "
+        "this one, or compare the claims."
+    ] * bool(names)
 
 
 def _namesakes(audit: Audit) -> list[str]:
@@ -61,10 +89,10 @@ def warnings(session: Session) -> list[str]:
             f"The history {session.options.history} does not exist, so no claim was checked against earlier "
             "payments. Check the path, unless this is the first packet to be closed into it."
         )
-    found += [*filter(None, [reopened_warning(session)]), *_namesakes(audit)]
+    found += [*_paid_already(session), *_repeats_of_reopened(audit), *_namesakes(audit)]
     found += [*audit.packet.warnings, *policy.warnings]
     if unused := [name.removeprefix("receipt_texts/") for name in unused_files(audit)]:
-        found.append(f"No claim uses {count(len(unused), 'file')}: {some(unused)}.")
+        found.append(f"{count(len(unused), 'file belongs', 'files belong')} to no claim: {some(unused)}.")
     if returned := [audit.name(at) for at in sorted(state.entries) if audit.verdicts[at].stale]:
         found.append(
             f"{count(len(returned), 'decision')} returned for review, since the claim, its attachment or the "

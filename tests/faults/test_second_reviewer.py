@@ -18,6 +18,7 @@ def test_the_second_is_told_who_and_may_look_but_decides_only_once_the_first_has
                 second.wait_for("R3 · Ada Lind")
                 second.send(f"j{key}")
                 second.wait_for("you can look but not decide")
+            second.send("\r")  # dismisses the last refusal
             assert len(session_of(workspace).log.steps) == 1
 
             first.send("\r")

@@ -86,8 +86,8 @@ def test_reopening_is_logged_and_leaves_a_hint(tmp_path):
         with pytest.raises(Refused, match="needs a reason"):
             review.reopen_packet(" ")
         review.reopen_packet("the bank run failed")
-        assert "pay only the difference" in review.warnings[0]
         assert "the bank run failed" in review.export(["log"])[-1].read_text()
+    assert "A packet that was reopened may have paid A already" in Review(april).warnings[0]
     (verdict,) = Review(april).verdicts
     assert (verdict.findings, "which was reopened" in verdict.hints[0].message) == ((), True)
     closed(march)
@@ -123,3 +123,13 @@ def test_neither_a_copy_nor_another_history_reopens_a_packet(tmp_path):
     with Review(march) as review, pytest.raises(Refused, match="another history"):
         review.reopen_packet("late claim")
     assert not History(team).closings()[0].reopened
+
+
+def test_a_load_reads_the_closings_once(tmp_path, monkeypatch):
+    closed(write_packet(tmp_path / "march", [claim("A", "30.00")]))
+    readings, read = [], History.closings
+    monkeypatch.setattr(History, "closings", lambda history: readings.append(1) or read(history))
+    assert (codes(write_packet(tmp_path / "april", [claim("A", "30.00")])), readings) == (
+        [["duplicate"]],
+        [1],
+    )

@@ -170,3 +170,50 @@ async def test_a_bulk_action_asks_once_and_is_one_undo_step(tmp_path):
         await kim.type("sent back")
     held = [each.claim.receipt_id for each in session_of(tmp_path).audit.verdicts if each.decision]
     assert held == ["R2", "R3"]
+
+
+@on_screen
+async def test_a_message_never_hides_what_enter_will_do(tmp_path):
+    claims = [claim("FIRST-CLAIM", "9.00", None), claim("B", "64.00", "Receipt lost.")]
+    async with reviewing(write_packet(tmp_path, claims), (80, 24)) as kim:
+        await kim.press("enter")
+        status, below = kim.screen.split("\n")[-2:]
+        assert (status.split()[:3], below.strip()) == (["Enter", "→", "Hold"], "✓ Held FIRST-CLAIM")
+
+
+@pytest.mark.parametrize("key", ["l", "C"])
+@on_screen
+async def test_an_enter_meant_for_a_dialog_that_was_refused_decides_nothing(tmp_path, key):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press(key, "enter")
+        assert kim.app.session.log.steps == []
+
+
+@on_screen
+async def test_a_bulk_action_names_marked_claims_that_are_out_of_the_list(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("space", "/")
+        await kim.type("risotto")
+        await kim.press("space", "r")
+        assert "│ R2, R6 " in kim.screen
+
+
+@on_screen
+async def test_hints_are_pointed_out_and_enter_walks_through_them(tmp_path):
+    claims = [claim(name, "20.00", slip("20.00", shop=f"Shop {name}", date="2026-01-15")) for name in "AB"]
+    async with reviewing(write_packet(tmp_path, claims), (80, 24)) as kim:
+        await kim.press("f")
+        await kim.type("hints")
+        await kim.press("enter")
+        assert (kim.verdict("A").decision.action, kim.open_id) == ("approve", "B")
+        await kim.press("enter", "f")
+        await kim.type("flagged")
+        assert "f shows 2 with hints" in kim.screen
+
+
+@on_screen
+async def test_the_footer_of_a_closed_packet_offers_no_decision(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("m", "enter", "enter", "C", "enter", "j")
+        footer = kim.screen.split("\n")[-1].strip()
+        assert footer == "/ search  f filter  p policy  t summary  H history  x export  ? help"

@@ -269,3 +269,118 @@ async def test_random_keys_crash_nothing_and_leave_what_a_fresh_audit_finds(
         verdicts = kim.app.session.audit.verdicts
         assert kim.app.session.log.steps
     assert verdicts == session_of(tmp_path).audit.verdicts
+
+
+def lines_of(kim):
+    return [" ".join(line.replace("│", " ").split()) for line in kim.screen.split("\n")]
+
+
+@on_screen
+async def test_the_whole_help_fits_and_its_palette_is_the_pages(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("?")
+        assert ("Quit" in kim.screen, "more" in kim.screen) == (True, False)
+        await kim.press("ctrl+p")
+        await kim.type("policy")
+        assert "Hotel: at most 200.00 per night" in kim.screen
+
+
+@on_screen
+async def test_clearing_a_search_goes_back_to_the_filter_that_was_chosen(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("f", "j", "j", "enter", "/")
+        await kim.type("risotto")
+        await kim.press("escape")
+        assert ("Receipts · all ─" in kim.screen, "6 of 6" in kim.screen) == (True, True)
+
+
+@on_screen
+async def test_enter_confirms_from_the_comparison(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("j", "c")
+        assert "Enter → R3: Reject" in kim.screen
+        await kim.press("enter")
+        assert (kim.verdict("R3").decision.action, kim.open_id) == ("reject", "R4")
+
+
+@on_screen
+async def test_a_warning_comes_back_when_its_cure_is_undone(tmp_path):
+    write_packet(tmp_path, [claim("A", "9.00", None)], files={"scan.txt": slip("9.00", shop="Shop A")})
+    async with reviewing(tmp_path) as kim:
+        await kim.press("l", "enter")
+        assert "scan.txt." not in kim.screen
+        await kim.press("u")
+        assert "1 file belongs to no claim: scan.txt" in kim.screen
+
+
+@on_screen
+async def test_a_wrapped_price_keeps_its_sign_and_the_queue_counts_further_findings(tmp_path):
+    receipt = slip("50.00", "Risotto 32.00", "House wine, a large carafe 18.00", shop="Shop A")
+    async with reviewing(write_packet(tmp_path, [claim("A", "55.00", receipt)]), (80, 24)) as kim:
+        assert "  18.00 ◀ │" in kim.screen
+        assert "mismatch +1" in kim.screen
+
+
+@on_screen
+async def test_the_preview_shows_rows_and_payments_and_waits_for_decisions(tmp_path):
+    async with reviewing(five_flagged(tmp_path), (80, 24)) as kim:
+        await kim.press("x")
+        assert "R2 Ada Lind hotel 460.00 → 400.00" in lines_of(kim)
+        await kim.press("1", "enter")
+        assert {"Ada Lind 462.00 USD", "Bo Reyes 69.00 USD"} <= set(lines_of(kim))
+        assert ("Press a to accept" in kim.screen, (tmp_path / "out").exists()) == (True, False)
+        await kim.press("a", "enter", "a")
+        await kim.type("agreed")
+        await kim.press("x", "enter")
+        assert "changed since the export of payments.csv" in " ".join(lines_of(kim))
+
+
+@on_screen
+async def test_reopening_asks_whether_it_was_paid_and_the_export_can_change_the_answer(tmp_path):
+    async with reviewing(five_flagged(tmp_path), (80, 24)) as kim:
+        await kim.press("m", "enter", "enter", "C", "enter", "C")
+        await kim.type("the rate was agreed")
+        assert "Have its payments gone out?" in kim.screen
+        await kim.press("enter", "g", "a")
+        await kim.type("agreed")
+        await kim.press("x", "1")
+        assert "Ada Lind 522.00 − 462.00 paid = 60.00 USD" in lines_of(kim)
+        await kim.press("p")
+        assert "paid twice" in " ".join(lines_of(kim))
+        await kim.press("enter", "enter")
+    assert [row["amount"] for row in rows_of(tmp_path / "out/payments.csv")] == ["522.00", "69.00"]
+
+
+@on_screen
+async def test_the_policy_opens_on_a_rule(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("j", "p")  # a duplicate cites none
+        assert any(line.startswith("▸✓ 3 Hotel") for line in lines_of(kim))
+
+
+@on_screen
+async def test_a_huge_cell_is_previewed_in_part(tmp_path):
+    async with reviewing(write_packet(tmp_path, [claim("A", "9.00", None, category="x" * 6000)])) as kim:
+        await kim.press("x")
+        assert "A,Ada" in kim.screen
+
+
+@on_screen
+async def test_a_count_is_refused_whatever_zeros_lead_it(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("i")
+        await kim.type("nights")
+        await kim.type("0000000012345")
+        assert ("from 1 to 9999" in kim.screen, kim.app.session.log.steps) == (True, [])
+
+
+@on_screen
+async def test_escape_is_offered_only_for_work_that_it_stops(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        may_finish = threading.Event()
+        kim.app.work("Writing", lambda _: may_finish.wait(60), lambda _: None)
+        while "Writing…" not in kim.screen and kim.app.job:
+            await kim.pilot.pause(0.05)
+        assert "esc cancels" not in kim.screen
+        may_finish.set()
+        await kim.settle()

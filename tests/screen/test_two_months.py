@@ -25,7 +25,7 @@ async def test_two_months_by_keyboard(tmp_path):
         await kim.press("j", "l", "enter")  # the likeliest file is the first
         await kim.press("C")
         assert "2 flagged claims are undecided" in kim.screen
-        await kim.press("j", "space", "space", "d")
+        await kim.press("escape", "j", "space", "space", "d")
         await kim.type("please send the originals")
         await kim.press("x", "1", "2", "3", "4", "enter")
         assert "Wrote 6 files" in kim.screen
@@ -48,8 +48,9 @@ async def test_two_months_by_keyboard(tmp_path):
         await kim.press("c")
         assert "Paid 380.00 in march" in kim.screen
         await kim.press("escape", "enter", "C", "enter", "H")
-        assert "R4  Bo Reyes  69.00" in kim.screen
+        assert "R4  Bo Reyes  69.00 USD held since today, in march" in kim.screen
         assert "R3  Bo Reyes" not in kim.screen
         await kim.press("escape", "C")
         await kim.type("one more claim")
+        await kim.press("enter")
         assert not kim.app.session.is_closed

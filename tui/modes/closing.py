@@ -1,11 +1,9 @@
-"""Closing and reopening the packet, and the history of closed ones."""
+"""Closing and reopening the packet."""
 
 from __future__ import annotations
 
 from functools import partial
 from typing import TYPE_CHECKING
-
-from rich.text import Text
 
 from auditcore.errors import Refused
 from auditcore.export import outdated_warning
@@ -14,35 +12,13 @@ from auditcore.model import Progress
 from auditcore.money import plain
 from auditcore.review import closing
 from auditcore.text import count
-from tui.modes.dialogs import Confirm, Prompt
-from tui.modes.mode import Page
-from tui.views.history import history_rows
-from tui.widgets.pane import Content, document
+from tui.modes.dialogs import Choice, Confirm, Picker, Prompt
 
 if TYPE_CHECKING:
-    from tui.app import ReviewApp
     from tui.modes.reviewing import Reviewing
 
 
-class HistoryPage(Page):
-    def __init__(self, app: ReviewApp, rows: list[Text]) -> None:
-        super().__init__(app)
-        self.rows = rows
-
-    def panes(self) -> list[Content]:
-        return [document("History", self.rows)]
-
-
-def show_history(page: Reviewing) -> None:
-    app = page.app
-    app.work(
-        "Reading the history",
-        lambda _: history_rows(page.session.history),
-        lambda rows: app.modes.append(HistoryPage(app, rows)),
-    )
-
-
-def close_or_reopen(page: Reviewing) -> None:
+def close(page: Reviewing) -> None:
     session, app = page.session, page.app
     session.must_be_ours()
     warnings: list[str] = []
@@ -51,20 +27,29 @@ def close_or_reopen(page: Reviewing) -> None:
         session.refresh(progress)
         warnings.append(outdated_warning(session))
 
-    if not session.is_closed:
-        app.reload("Checking the packet", check, partial(_ask_to_close, page, warnings))
-        return
+    app.reload("Checking the packet", check, partial(app.ask, _ask_to_close, page, warnings))
 
-    def reopen(reason: str) -> None:
-        closing.reopen(session, reason)
-        app.reload(
-            "Checking claims",
-            partial(session.load, packet=session.packet),
-            partial(app.say, "✓ Reopened the packet"),
-        )
 
-    lines = ["Its payments leave the history until you close it again. Reason:"]
-    app.modes.append(Prompt(app, "Reopen the packet", lines, reopen))
+def reopen(page: Reviewing) -> None:
+    session, app = page.session, page.app
+    session.must_be_ours()
+
+    def ask_whether_paid(reason: str) -> None:
+        if not reason.strip():
+            raise Refused("Type a reason, or press escape.")
+        choices = [
+            Choice("Yes", partial(save, reason, True), "from now on, payments.csv lists only the difference"),
+            Choice("No", partial(save, reason, False), "payments.csv lists them again"),
+        ]
+        app.modes.append(Picker(app, "Have its payments gone out?", choices))
+
+    def save(reason: str, paid: bool) -> None:
+        closing.reopen(session, reason, paid)
+        load = partial(session.load, packet=session.packet)
+        app.reload("Checking claims", load, partial(app.say, "✓ Reopened the packet"))
+
+    lines = ["Close it again when you are done, so that later packets see what it paid.", "Reason:"]
+    app.modes.append(Prompt(app, "Reopen the packet", lines, ask_whether_paid))
 
 
 def _ask_to_close(page: Reviewing, warnings: list[str]) -> None:
@@ -75,7 +60,7 @@ def _ask_to_close(page: Reviewing, warnings: list[str]) -> None:
         raise Refused(
             f"{undecided} undecided. Decide them first; m, then enter, confirms all that are listed."
         )
-    paid = money(plain(totals.allowed), session.audit.currency)
+    paid = money(totals.allowed, session.audit.currency)
     cards = ", company cards included," if "paid_by" in session.audit.book.roles else ""
     lines = [
         f"Record {paid}{cards} as paid and {plain(totals.held)} as held, and lock the review.",
@@ -83,10 +68,10 @@ def _ask_to_close(page: Reviewing, warnings: list[str]) -> None:
         *(f"! {warning}" for warning in warnings if warning),
     ]
 
-    def close(progress: Progress) -> None:
+    def record(progress: Progress) -> None:
         if session.refresh(progress):
             raise Refused("The packet has changed, and was read again. Look it over, then close it.")
         closing.close(session)
 
-    run = partial(app.reload, "Closing the packet", close, partial(app.say, "✓ Closed the packet"))
+    run = partial(app.reload, "Closing the packet", record, partial(app.say, "✓ Closed the packet"))
     app.modes.append(Confirm(app, "Close the packet", lines, run))

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from auditcore.errors import Refused
-from auditcore.model.verdicts import Mark
+from auditcore.export import wording
+from auditcore.model.verdicts import Mark, Verdict
 from auditcore.money import plain
 from auditcore.review.correcting import Fact
 from tui import look
-from tui.modes import correcting
+from tui.modes import correcting, deciding
 from tui.modes.mode import Command, Page
 from tui.views.attachment import files_pane
 from tui.views.claim import headline, title
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 class Comparing(Page):
     layout = "even"
+    signs = (("◁", "A line that the other receipt lacks"),)
 
     def __init__(self, main: Reviewing) -> None:
         super().__init__(main.app)
@@ -47,15 +50,23 @@ class Comparing(Page):
                     partial(self._correct, "stands"),
                 )
             )
+        if self._to_confirm():
+            commands.insert(
+                0, Command("enter", "confirm", "Confirm the recommendation and go on", self._confirm)
+            )
         return [*commands, Command("c", "", "", self.leave), *super().commands()]
 
     def panes(self) -> list[Content]:
         return [self._side(self.first, self.second), self._side(self.second, self.first)]
 
     def status(self) -> Text:
-        verdict = self.audit.verdicts[self.second]
-        said = [each.message for each in verdict.findings + verdict.hints if each.other == self.first]
-        return look.text((look.sentence(said[0]) if said else ""), ("   ◁ differs", look.QUIET))
+        second = self.audit.verdicts[self.second]
+        said = [each.message for each in second.findings + second.hints if each.other == self.first]
+        why = look.text(look.sentence(said[0]) if said else "")
+        if verdict := self._to_confirm():
+            words = f"{self.audit.name(self.main.at)}: {wording.recommendation(verdict)}"
+            return Text.assemble(look.enter(words, look.ACTION_COLOURS[verdict.recommended]), "   ", why)
+        return why
 
     def scroll(self, pane: int, rows: int) -> None:
         for each in (0, 1):
@@ -63,6 +74,14 @@ class Comparing(Page):
 
     def reloaded(self) -> None:
         self.leave()
+
+    def _to_confirm(self) -> Verdict | None:
+        main = self.main
+        return None if main.marked or main.holder or main.session.is_closed else deciding.to_confirm(main)
+
+    def _confirm(self) -> None:
+        self.leave()
+        deciding.confirm(self.main)
 
     def _is_duplicate(self, at: int) -> bool:
         return self.audit.standing(at).duplicate_of is not None
@@ -94,4 +113,5 @@ class Comparing(Page):
             for number, line in enumerate(file.text.split("\n"), 1)
             if theirs and line.strip() and " ".join(line.split()) not in known
         }
-        return files_pane(title(case.claim), case.attachments, ("compared", at), set(), differing, above)
+        pane = files_pane(title(case.claim), case.attachments, ("compared", at), set(), differing, above)
+        return replace(pane, title=f"{pane.title} · ◁ differs") if differing else pane

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING
 
 from auditcore.errors import Refused
 from auditcore.export import wording
-from auditcore.model.verdicts import Action
+from auditcore.model.verdicts import Action, Verdict
 from auditcore.money import ZERO, plain
 from auditcore.review import deciding
 from auditcore.review.correcting import correct, typed_amount
 from auditcore.review.log import Step
-from auditcore.text import count
+from auditcore.text import count, some
 from tui import look
-from tui.modes.dialogs import Confirm, Notice, Prompt
+from tui.modes import listing
+from tui.modes.dialogs import Confirm, Prompt
 from tui.queue import INSTANT
 
 if TYPE_CHECKING:
@@ -26,30 +26,22 @@ if TYPE_CHECKING:
 _VERBS = {"approve": "Approve", "reduce": "Reduce", "hold": "Hold", "reject": "Reject", None: "Confirm"}
 
 
-def confirm(page: Reviewing) -> None:
-    """Enter never overwrites a decision: it passes over the claims that have one."""
+def to_confirm(page: Reviewing) -> Verdict | None:
+    """The open claim, if Enter would decide it. Enter never overwrites a decision."""
     audit, at = page.session.audit, page.queue.current
-    if page.marked or (at is not None and not audit.verdicts[at].decision and audit.totals.flagged):
+    if at is None or (verdict := audit.verdicts[at]).decision:
+        return None
+    return verdict if audit.totals.flagged or verdict.hints else None
+
+
+def confirm(page: Reviewing) -> None:
+    if page.marked or to_confirm(page):
         act(page, None)
     else:
         _go_on(page)
 
 
 def act(page: Reviewing, action: Action | None) -> None:
-    with _text_may_follow(page) if action else contextlib.nullcontext():
-        _act(page, action)
-
-
-@contextlib.contextmanager
-def _text_may_follow(page: Reviewing) -> Iterator[None]:
-    """A refusal waits for enter or escape, so that a reason typed ahead does not act as commands."""
-    try:
-        yield
-    except Refused as refusal:
-        page.app.modes.append(Notice(page.app, str(refusal)))
-
-
-def _act(page: Reviewing, action: Action | None) -> None:
     session = page.session
     session.must_be_open()
     claims = sorted(page.marked) or [page.at]
@@ -59,7 +51,7 @@ def _act(page: Reviewing, action: Action | None) -> None:
         if not claims:
             raise Refused("Every marked claim is decided already.")
     if action in ("approve", "reduce") and not page.marked and deciding.lacks_amount(verdict):
-        ask_home_amount(page, partial(act, page, action))
+        ask_home_amount(page, partial(page.app.ask, act, page, action))
     elif action == "reduce":
         lines = [
             "Amount to allow on each:" if page.marked else f"Amount to allow, of {plain(verdict.amount)}:"
@@ -96,11 +88,10 @@ def note(page: Reviewing) -> None:
     def save(typed: str) -> None:
         page.stepped(deciding.note(page.session, claims, typed))
 
-    with _text_may_follow(page):
-        page.session.must_be_open()
-        claims = sorted(page.marked) or [page.at]
-        lines = ["For you and the next reviewer; the employee does not see it:"]
-        page.app.modes.append(Prompt(page.app, f"Note on {_which(page, claims)}", lines, save))
+    page.session.must_be_open()
+    claims = sorted(page.marked) or [page.at]
+    lines = ["For you and the next reviewer; the employee does not see it:"]
+    page.app.modes.append(Prompt(page.app, f"Note on {_which(page, claims)}", lines, save))
 
 
 def undo(page: Reviewing) -> None:
@@ -126,36 +117,59 @@ def undo(page: Reviewing) -> None:
 
 
 def _ask(page: Reviewing, claims: list[int], action: Action | None, amount: Decimal | None) -> None:
-    """Enter on one claim decides at once. All else asks, once: a reason may follow in the same burst."""
+    """Enter on one claim decides at once. All else asks, once.
+
+    So does a key that agrees with the recommendation: a reason typed after it would else act as commands.
+    """
+    outcomes = [deciding.outcome(page.session.audit.verdicts[at], action, amount) for at in claims]
+    against = any(outcome.against for outcome in outcomes)
+    save = partial(_save, page, claims, action, amount, against)
+    title = f"{_VERBS[action]} {_which(page, claims)}"
+    if action is None and not page.marked:
+        save()
+        return
+    lines = (
+        _about_several(page, claims, outcomes) if page.marked else _about_one(page, claims[0], outcomes[0])
+    )
+    if action:
+        question = (
+            "Reason, which the employee will see:" if against else "Press enter, or type a reason first:"
+        )
+        page.app.modes.append(Prompt(page.app, title, [*lines, question], save))
+    else:
+        page.app.modes.append(Confirm(page.app, title, lines, save))
+
+
+def _about_one(page: Reviewing, at: int, outcome: deciding.Outcome) -> list[str]:
+    audit = page.session.audit
+    verdict = audit.verdicts[at]
+    if not outcome.against:
+        return [f"As recommended: {wording.recommendation(verdict)}."]
+    lines = [
+        f"Recommended: {wording.recommendation(verdict)}.",
+        f"You allow {plain(outcome.allowed)} of {plain(verdict.amount)}.",
+    ]
+    other = audit.counterpart(at) if outcome.action == "reject" else None
+    if other is not None and audit.standing(other).duplicate_of == at:
+        lines.append(f"Its duplicate {audit.name(other)} will then stand in its place.")
+    return lines
+
+
+def _about_several(page: Reviewing, claims: list[int], outcomes: list[deciding.Outcome]) -> list[str]:
+    """They are named, since marks outlast a search or a filter."""
     audit = page.session.audit
     verdicts = [audit.verdicts[at] for at in claims]
-    outcomes = [deciding.outcome(verdict, action, amount) for verdict in verdicts]
-    against = sum(outcome.against for outcome in outcomes)
-    save = partial(_save, page, claims, action, amount, against > 0)
-    title = f"{_VERBS[action]} {_which(page, claims)}"
-    if page.marked:
-        claimed = sum((verdict.amount for verdict in verdicts if verdict.counted), ZERO)
-        allowed = sum((outcome.allowed for outcome in outcomes), ZERO)
-        money = wording.money(plain(claimed), audit.currency)
-        lines = [f"{count(len(claims), 'claim')}: {money} claimed, {plain(allowed)} will be allowed."]
-        if replaced := sum(verdict.decision is not None for verdict in verdicts):
-            lines.append(f"This replaces {count(replaced, 'decision')}.")
-        if against:
-            lines.append(f"It goes against {count(against, 'recommendation')}.")
-    else:
-        lines = [
-            f"Recommended: {wording.recommendation(verdicts[0])}. You allow {plain(outcomes[0].allowed)}."
-        ]
-        other = audit.counterpart(claims[0]) if against and outcomes[0].action == "reject" else None
-        if other is not None and audit.standing(other).duplicate_of == claims[0]:
-            lines.append(f"Its duplicate {audit.name(other)} will then stand in its place.")
-    if action:
-        question = "Reason, which the employee will see:" if against else "A reason if you wish, then enter:"
-        page.app.modes.append(Prompt(page.app, title, [*lines, question], save))
-    elif page.marked:
-        page.app.modes.append(Confirm(page.app, title, lines, save))
-    else:
-        save()
+    claimed = wording.money(sum((each.amount for each in verdicts if each.counted), ZERO), audit.currency)
+    allowed = sum((outcome.allowed for outcome in outcomes), ZERO)
+    lines = [
+        f"{count(len(claims), 'claim')}: {claimed} claimed, {plain(allowed)} will be allowed.",
+        some([each.claim.receipt_id for each in verdicts], 8),
+    ]
+    if replaced := sum(each.decision is not None for each in verdicts):
+        lines.append(f"This replaces {count(replaced, 'decision')}.")
+    if against := sum(outcome.against for outcome in outcomes):
+        lines.append(f"It goes against {count(against, 'recommendation')}.")
+    return lines
 
 
 def _save(
@@ -183,7 +197,9 @@ def _save(
 
 def _go_on(page: Reviewing) -> None:
     undecided = page.session.audit.totals.undecided
-    if undecided and not page.queue.go_to_undecided(from_here=True):
+    if listing.walks_hints(page):
+        page.move(1)
+    elif undecided and not page.queue.go_to_undecided(from_here=True):
         page.app.say(
             f"{count(undecided, 'undecided claim')} outside this list: esc or f shows more", look.WARN
         )

@@ -117,7 +117,7 @@ class Confirm(Prompt):
         """There is nothing to type."""
 
     def status(self) -> Text:
-        return look.text(("Enter → ", look.KEY), (self.title, "bold"))
+        return look.enter(self.title)
 
 
 class Notice(Confirm):
@@ -131,7 +131,7 @@ class Notice(Confirm):
         Mode.press(self, key)
 
     def status(self) -> Text:
-        return Text()
+        return look.enter("Go back")
 
 
 class Choice(NamedTuple):
@@ -158,6 +158,8 @@ class Picker(Dialog):
 
     def press(self, key: str) -> None:
         rows = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1, "pagedown": PAGE, "pageup": -PAGE}.get(key)
+        if key in ("j", "k") and not self.typed and not self._is_an_initial(key):
+            rows = 1 if key == "j" else -1
         if rows:
             self.cursor = max(min(self.cursor + rows, len(self.shown) - 1), 0)
         else:
@@ -167,6 +169,9 @@ class Picker(Dialog):
         if self.shown:
             self.leave()
             self.shown[self.cursor].run()
+
+    def _is_an_initial(self, letter: str) -> bool:
+        return any(each.label.casefold().startswith(letter) for each in self.choices)
 
     def _narrow(self, typed: str) -> None:
         wanted = typed.casefold().split()

@@ -2,51 +2,71 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
 
 from rich.text import Text
 
 from tui import look
 from tui.modes.dialogs import Choice, Picker
-from tui.modes.mode import Command, Page
-from tui.widgets.pane import Content, document
-
-if TYPE_CHECKING:
-    from tui.app import ReviewApp
+from tui.modes.mode import Page
+from tui.views.footer import key_name
+from tui.widgets.pane import Content
 
 _MOVING = (
-    ("j k ↓ ↑", "Move; g and G go to the ends, the page keys by a page"),
-    ("tab", "Change pane; J and K scroll the last pane from anywhere"),
+    ("j k ↓ ↑", "Move; the page keys by a page"),
+    ("g G", "Go to the first, or the last"),
+    ("tab", "Change pane"),
+    ("J K", "Scroll the last pane from anywhere"),
     ("ctrl+p :", "Find any command by its name"),
 )
-_SIGNS = (
-    ("!", "Flagged and undecided"),
-    ("↻", "Decided, but changed since: decide it again"),
-    ("✓ ↓ ‖ ✗", "Approved, reduced, held, rejected"),
-    ("?", "A hint: it changes no amount unless you act on it"),
-    ("•", "Marked for a bulk action"),
-    ("◀ ◁", "A receipt line that a finding, or a hint, rests on"),
-)
+_KEY_WIDTH = 8
+_SECTIONS_A_PANE = 3
 
 
-def key_name(key: str) -> str:
-    return {" ": "space", "escape": "esc", "": "ctrl+p"}.get(key, key)
-
-
-def palette(app: ReviewApp, commands: list[Command]) -> Picker:
-    choices = [Choice(each.help, each.run, each.key and key_name(each.key)) for each in commands if each.help]
-    return Picker(app, "Commands", choices)
+def palette(page: Page) -> Picker:
+    choices = [Choice(each.help, each.run, key_name(each.key)) for each in page.commands() if each.help]
+    return Picker(page.app, "Commands", choices)
 
 
 class Help(Page):
-    def __init__(self, app: ReviewApp, commands: list[Command]) -> None:
-        super().__init__(app)
-        self.keys = [(key_name(command.key), command.help) for command in commands if command.help]
+    layout = "even"
+
+    def __init__(self, page: Page) -> None:
+        super().__init__(page.app)
+        sections: dict[str, list[tuple[str, str]]] = {}
+        heading = "Keys"
+        for command in page.commands():
+            heading = command.heading or heading
+            if command.help:
+                sections.setdefault(heading, []).append((key_name(command.key), command.help))
+        self.sections = [*sections.items(), ("Move", _MOVING), *[("Signs", page.signs)] * bool(page.signs)]
+        self.on_the_left = min(len(sections), _SECTIONS_A_PANE)
 
     def panes(self) -> list[Content]:
-        rows: list[Text] = []
-        for heading, pairs in (("Keys", self.keys), ("Moving", _MOVING), ("Signs", _SIGNS)):
-            rows.append(look.text(heading, style=look.HEADING))
-            rows += [look.text((f"{key:>10}  ", look.KEY), meaning) for key, meaning in pairs]
-            rows.append(Text())
-        return [document("Help", rows[:-1])]
+        # Zoomed, the one pane has the whole of a narrow screen.
+        self.zoomed = self.app.size.width < look.NARROW
+        if self.zoomed:
+            self.focus = 0
+            return [_pane("Help", self.sections)]
+        return [
+            _pane("Help", self.sections[: self.on_the_left]),
+            _pane("", self.sections[self.on_the_left :]),
+        ]
+
+    def status(self) -> Text:
+        return look.text(
+            ("j k", look.KEY),
+            " scroll, ",
+            ("ctrl+p", look.KEY),
+            " finds a command by its name, ",
+            ("ctrl+q", look.KEY),
+            " quits",
+        )
+
+
+def _pane(title: str, sections: Iterable[tuple[str, Iterable[tuple[str, str]]]]) -> Content:
+    rows = []
+    for heading, pairs in sections:
+        rows += [Text(), look.text(heading, style=look.HEADING)]
+        rows += [look.text((f"{key:>{_KEY_WIDTH}}  ", look.KEY), meaning) for key, meaning in pairs]
+    return Content(title, len(rows) - 1, lambda at, _: rows[at + 1], title, indent=_KEY_WIDTH + 2)

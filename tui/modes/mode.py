@@ -23,10 +23,11 @@ MOVES = {
 class Command(NamedTuple):
     """The footer, the help and the palette are all made from these."""
 
-    key: str  # "" for one that only the palette offers
+    key: str
     label: str  # in the footer; "" leaves it out
     help: str
     run: Callable[[], object]
+    heading: str = ""  # in the help, over this command and those that follow
 
 
 class Mode:
@@ -55,6 +56,7 @@ class Page(Mode):
     """A mode that fills the body with up to three panes."""
 
     layout = "one"
+    signs: tuple[tuple[str, str], ...] = ()  # with their meanings, for the help
 
     def __init__(self, app: ReviewApp) -> None:
         super().__init__(app)

@@ -36,24 +36,30 @@ class PacketPage(ListPage):
         self.move(0)
 
     def commands(self) -> list[Command]:
+        ask = self.app.ask
         dates = {"Day first": Reading(day_first=True), "Month first": Reading(day_first=False)}
         marks = {"Point: 1,234.50": Reading(decimal_mark="."), "Comma: 1.234,50": Reading(decimal_mark=",")}
         return [
-            Command("enter", "change role", "Read this column as something else", self._ask_role),
+            Command(
+                "enter", "change role", "Read this column as something else", partial(ask, self._ask_role)
+            ),
             Command(
                 "d",
                 "dates",
                 "Say whether the day or the month comes first",
-                partial(self._ask, "Date order", dates),
+                partial(ask, self._ask, "Date order", dates),
             ),
             Command(
                 "m",
                 "decimal mark",
                 "Say which the decimal mark is",
-                partial(self._ask, "Decimal mark", marks),
+                partial(ask, self._ask, "Decimal mark", marks),
             ),
-            Command("e", "employee", "Name the employee, where no column does", self._ask_employee),
+            Command(
+                "e", "employee", "Name the employee, where no column does", partial(ask, self._ask_employee)
+            ),
             Command("u", "undo", "Undo the last step", partial(deciding.undo, self.main)),
+            Command("w", "", "", self.leave),
             *super().commands(),
         ]
 
@@ -74,6 +80,10 @@ class PacketPage(ListPage):
             Content(title, len(table.columns), self._column, "columns", cursor=self.cursor),
             Content("Warnings and skipped rows", len(rows) + len(table.skipped), row, "warnings"),
         ]
+
+    def status(self) -> Text:
+        header = self.session.packet.table.columns[self.cursor].header
+        return look.enter(f'Read "{shorten(header)}" as something else')
 
     def _column(self, nth: int, width: int) -> Text:
         header, role, note = self.session.packet.table.columns[nth]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
@@ -12,7 +13,7 @@ from auditcore.errors import Refused
 from auditcore.model.rules import Clause, Rule
 from auditcore.policy.describe import describe
 from auditcore.review.correcting import correct_rules
-from auditcore.review.summary import claims_touched
+from auditcore.review.rule_reach import claims_touched
 from auditcore.text import count, shorten
 from tui import look
 from tui.modes import deciding, rule_editing
@@ -32,6 +33,12 @@ class Item(NamedTuple):
 
 class PolicyPage(ListPage):
     layout = "list"
+    signs = (
+        ("✓", "Enforced"),
+        ("?", "Unchecked: check it yourself"),
+        ("·", "Informational"),
+        ("✎", "Corrected by a reviewer"),
+    )
 
     def __init__(self, main: Reviewing) -> None:
         super().__init__(main.app)
@@ -40,18 +47,16 @@ class PolicyPage(ListPage):
         self.reloaded()
         at = main.queue.current
         cited = [] if at is None else [finding.rule for finding in self.session.audit.verdicts[at].findings]
-        self.pick(next((nth for nth, item in enumerate(self.items) if item.rule and item.rule in cited), 0))
+        ruled = [nth for nth, item in enumerate(self.items) if item.rule]
+        self.pick(next(chain((nth for nth in ruled if self.items[nth].rule in cited), ruled), 0))
 
     def reloaded(self) -> None:
         self.clauses = self.session.audit.book.clauses
         self.bearing, self.flagging = claims_touched(self.session.audit)
         self.source = self.session.policy.text.rstrip().split("\n")
         self.status_of: dict[int, str] = {}
-        for status in (
-            "informational",
-            "enforced",
-            "unchecked",
-        ):  # of clauses on one line, the last of these shows
+        # Of clauses on one line, the last of these shows.
+        for status in ("informational", "enforced", "unchecked"):
             for clause in (each for each in self.clauses if each.status == status):
                 self.status_of.update(dict.fromkeys(range(clause.line, clause.end_line + 1), status))
         self._list()
@@ -60,12 +65,15 @@ class PolicyPage(ListPage):
         return len(self.items)
 
     def commands(self) -> list[Command]:
+        ask = self.app.ask
         return [
-            Command("e", "correct", "Correct this rule", self._correct),
-            Command("enter", "", "", self._correct),
+            Command("e", "correct", "Correct this rule", partial(ask, self._correct)),
+            Command("enter", "", "", partial(ask, self._correct)),
             Command("o", "switch off", "Switch this rule off", self._switch_off),
-            Command("a", "add", "Add a rule for this clause", lambda: self._add(self._item().clause)),
-            Command("A", "", "Add a rule that no clause states", partial(self._add, None)),
+            Command(
+                "a", "add", "Add a rule for this clause", partial(ask, lambda: self._add(self._item().clause))
+            ),
+            Command("A", "", "Add a rule that no clause states", partial(ask, self._add, None)),
             Command("r", "restore", "Restore this clause as it was read", self._restore),
             Command("f", "unchecked only", "Show only the unchecked clauses, or all", self._filter),
             Command("u", "undo", "Undo the last step", partial(deciding.undo, self.main)),
@@ -127,12 +135,7 @@ class PolicyPage(ListPage):
         flagged = f", {self.flagging[rule]:,} flagged" if self.flagging[rule] else ""
         touched = f"{count(self.bearing[rule], 'claim')}{flagged}"
         words = describe(rule) + (" ✎" if rule.correction else "")
-        return look.text(
-            *start,
-            (words, "bold"),
-            " " * max(width - 7 - len(words) - len(touched), 2),
-            (touched, look.QUIET),
-        )
+        return look.spread(look.text(*start, (words, "bold")), look.text((touched, look.QUIET)), width, 7)
 
     def _source_row(self, nth: int, _: int) -> Text:
         sign, colour = _SIGNS.get(self.status_of.get(nth + 1, ""), (" ", ""))

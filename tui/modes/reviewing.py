@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,16 +15,17 @@ from auditcore.review.log import Step
 from auditcore.review.warnings import warnings
 from auditcore.text import count
 from tui import look
-from tui.modes import closing, correcting, deciding
+from tui.modes import closing, correcting, deciding, listing
 from tui.modes.comparing import Comparing
-from tui.modes.dialogs import Choice, Picker, Prompt
+from tui.modes.dialogs import Choice, Picker
 from tui.modes.exporting import Exporting
+from tui.modes.history import show_history
 from tui.modes.mode import Command, Page
 from tui.modes.packet import PacketPage
 from tui.modes.policy import PolicyPage
 from tui.modes.summary import Summary
 from tui.photos import Photos
-from tui.queue import FILTERS, INSTANT, ORDERS, Queue, View
+from tui.queue import INSTANT, Queue, View
 from tui.viewer import open_original
 from tui.views.attachment import attachment_pane
 from tui.views.claim import claim_pane
@@ -38,6 +39,15 @@ if TYPE_CHECKING:
 
 class Reviewing(Page):
     layout = "three"
+    signs = (
+        ("!", "Flagged and undecided"),
+        ("↻", "Changed since it was decided"),
+        ("✓ ↓ ‖ ✗", "Approved, reduced, held, rejected"),
+        ("?", "A hint, which changes no amount"),
+        ("●", "Marked for a bulk action"),
+        ("◀", "A line that a finding rests on"),
+        ("◁", "A line that a hint rests on"),
+    )
 
     def __init__(self, app: ReviewApp) -> None:
         super().__init__(app)
@@ -48,6 +58,7 @@ class Reviewing(Page):
         self.holder = self.session.take_lock()
         self.warnings: list[str] = []
         self.photos = Photos(self)
+        self._hinted: int | None = None  # counted when it is first needed
         self._keys = self.session.state.keys
         name = app.workspace.resolve().name
         app.heading = lambda width: (
@@ -61,74 +72,81 @@ class Reviewing(Page):
             raise Refused("No claim is open.")
         return self.queue.current
 
+    @property
+    def hinted(self) -> int:
+        if self._hinted is None:
+            self._hinted = sum(1 for verdict in self.session.audit.verdicts if verdict.hints)
+        return self._hinted
+
     def commands(self) -> list[Command]:
         app, closed = self.app, self.session.is_closed
+        decides, marks = not (closed or self.holder), bool(self.marked)
+
+        def do(action: Callable[..., object], *args: object) -> Callable[[], object]:
+            return partial(action, self, *args)
+
+        def ask(question: Callable[..., object], *args: object) -> Callable[[], object]:
+            return partial(app.ask, question, self, *args)
+
+        def show(page: Callable[[Reviewing], Page]) -> Callable[[], object]:
+            return lambda: app.modes.append(page(self))
+
+        # A label puts a key in the footer, so it is given only while the key is of use.
         return [
             Command(
-                "enter", "confirm", "Confirm the recommendation and go on", partial(deciding.confirm, self)
+                "enter",
+                "confirm" * decides,
+                "Confirm the recommendation and go on",
+                do(deciding.confirm),
+                "Decide",
             ),
-            Command("a", "approve", "Approve in full", partial(deciding.act, self, "approve")),
-            Command("e", "amount", "Edit the amount allowed", partial(deciding.act, self, "reduce")),
-            Command("d", "hold", "Hold for documents", partial(deciding.act, self, "hold")),
-            Command("r", "reject", "Reject", partial(deciding.act, self, "reject")),
-            Command("u", "undo", "Undo the last step", partial(deciding.undo, self)),
-            Command("n", "", "Note something on the claim", partial(deciding.note, self)),
-            Command("/", "search", "Search claims and attachments", self._search),
-            Command(
-                "p",
-                "policy",
-                "Policy: see and correct what is enforced",
-                lambda: app.modes.append(PolicyPage(self)),
-            ),
-            Command("f", "filter", "Filter: flagged, undecided, hints, all", partial(self._choose, "filter")),
-            Command("s", "", "Sort the queue", partial(self._choose, "order")),
+            Command("a", "approve" * decides, "Approve in full", ask(deciding.act, "approve")),
+            Command("e", "amount" * decides, "Edit the amount allowed", ask(deciding.act, "reduce")),
+            Command("d", "hold" * decides, "Hold for documents", ask(deciding.act, "hold")),
+            Command("r", "reject" * decides, "Reject", ask(deciding.act, "reject")),
+            Command("n", "", "Note something on the claim", ask(deciding.note)),
+            Command("u", "undo" * (decides and not marks), "Undo the last step", do(deciding.undo)),
+            Command(" ", "mark" * marks, "Mark the claim for a bulk action", do(listing.mark)),
+            Command("m", "", "Mark all that are listed for a bulk action", do(listing.mark_all)),
+            Command("escape", "unmark" * marks, "Clear the marks, then the search", do(listing.clear)),
+            Command("/", "search", "Search claims and attachments", do(listing.search), "Find"),
+            Command("f", "filter", "Filter: flagged, undecided, hints, all", do(listing.choose_filter)),
+            Command("s", "", "Sort the queue", do(listing.choose_order)),
             Command("]", "", "Next undecided claim", partial(self.queue.go_to_undecided, 1)),
             Command("[", "", "Previous undecided claim", partial(self.queue.go_to_undecided, -1)),
+            Command("p", "policy", "Policy: see and correct what is enforced", show(PolicyPage), "Check"),
             Command(
                 "i",
-                "correct",
-                "Correct a fact: total, nights, people, category, a hint",
-                partial(correcting.menu, self),
+                "correct" * decides,
+                "Correct total, nights, people, category, hint",
+                ask(correcting.menu),
             ),
-            Command("l", "", "Link an unused file to the claim", partial(correcting.link, self)),
-            Command(
-                "c",
-                "",
-                "Compare a duplicate with its original; say which stands",
-                lambda: app.modes.append(Comparing(self)),
-            ),
-            Command("o", "", "Open the original attachment in the system's viewer", self._open_original),
-            Command(" ", "", "Mark the claim for a bulk action", self._mark),
-            Command("m", "", "Mark all in the filter for a bulk action, or none", self._mark_all),
-            Command("escape", "", "Clear the marks, then the search", self._clear),
+            Command("l", "", "Link an unused file to the claim", ask(correcting.link)),
+            Command("c", "", "Compare a duplicate with its original", show(Comparing)),
+            Command("o", "", "Open the original file in the system's viewer", self._open_original),
             Command("z", "", "Zoom the focused pane", self._zoom),
+            Command("w", "", "Warnings, columns and skipped rows", show(PacketPage)),
             Command(
-                "t", "", "Summary: totals by employee, category and finding", lambda: Summary(self).open()
+                "t",
+                "summary" * (not decides),
+                "Summary by employee, category and finding",
+                lambda: Summary(self).open(),
+                "Finish",
             ),
-            Command(
-                "w", "", "Warnings, columns and skipped rows", lambda: app.modes.append(PacketPage(self))
-            ),
+            Command("H", "history" * closed, "History: closed packets, outstanding holds", do(show_history)),
             Command(
                 "x",
                 "export",
-                "Export the files: also payments, notices, workbook, log",
+                "Export; also payments, notices, workbook, log",
                 lambda: Exporting(self).open(),
             ),
             Command(
                 "C",
                 "",
                 "Reopen the packet" if closed else "Close the packet: record what was paid",
-                partial(closing.close_or_reopen, self),
+                ask(closing.reopen if closed else closing.close),
             ),
-            Command(
-                "H", "", "History: closed packets and outstanding holds", partial(closing.show_history, self)
-            ),
-            Command(
-                "R",
-                "",
-                "Reload the packet",
-                lambda: app.reload("Reloading", self.session.load, lambda: app.say("Reloaded")),
-            ),
+            Command("R", "", "Reload the packet", self._reload),
             Command("q", "", "Quit; every decision is already saved", app.exit),
         ]
 
@@ -141,25 +159,26 @@ class Reviewing(Page):
         return panes
 
     def status(self) -> Text:
-        totals, at = self.session.audit.totals, self.queue.current
-        verdict = None if at is None else self.session.audit.verdicts[at]
-        enter = ("Enter → ", look.KEY)
-        if self.session.is_closed or self.holder:
-            return look.text("Nothing can be decided now.", style=look.QUIET)
+        totals = self.session.audit.totals
+        if self.session.is_closed:
+            return look.text("Nothing can be decided until the packet is reopened.", style=look.QUIET)
+        if self.holder:
+            return look.text("Nothing can be decided now. R looks whether they have left.", style=look.QUIET)
         if self.marked:
-            return look.text(
-                enter, (f"Confirm the recommendations for {count(len(self.marked), 'marked claim')}", "bold")
-            )
-        if verdict and not verdict.decision and (verdict.undecided or totals.flagged):
-            return look.text(
-                enter, (wording.recommendation(verdict), f"bold {look.ACTION_COLOURS[verdict.recommended]}")
-            )
+            return look.enter(f"Confirm the recommendations for {count(len(self.marked), 'marked claim')}")
+        if verdict := deciding.to_confirm(self):
+            return look.enter(wording.recommendation(verdict), look.ACTION_COLOURS[verdict.recommended])
+        if listing.walks_hints(self):
+            return look.enter("Go to the next claim with a hint")
         if totals.undecided:
-            return look.text(enter, "Go to the next undecided claim")
+            return look.enter("Go to the next undecided claim")
         done = "All flagged claims are decided. " if totals.flagged else "No claim is flagged. "
-        return look.text(
+        line = look.text(
             (f"✓ {done}", f"bold {look.GOOD}"), ("x", look.KEY), " exports, ", ("C", look.KEY), " closes"
         )
+        if self.hinted and self.queue.view.filter != "hints":  # the queue opens without them
+            line += look.text(", ", ("f", look.KEY), f" shows {self.hinted:,} with hints")
+        return line
 
     def move(self, rows: int) -> None:
         self.queue.go_to_row(self.queue.cursor + rows)
@@ -176,80 +195,25 @@ class Reviewing(Page):
         if not self.queue.go_to(at):
             self.queue.go_to_undecided(from_here=True)
         self.marked.clear()
-        self.holder = self.session.take_lock()
+        self.holder, self._hinted = self.session.take_lock(), None
         self.warnings = warnings(self.session)
         self.photos.start()
+
+    def recomputed(self, keep: int | None = None) -> None:
+        self.queue.update(self.session.audit.take_changed(), keep)
+        self._hinted = None
 
     def stepped(self, step: Step, show: int | None = None) -> None:
         """Show a step that has been saved, and its effects on other claims."""
         self.holder = None
-        self.queue.update(self.session.audit.take_changed(), show)
+        self.recomputed(show)
         self.queue.go_to(show)
-        if self.warnings and len(self.queue.verdicts) <= INSTANT:
+        if step.kind in ("correction", "reopen") or len(self.queue.verdicts) <= INSTANT:
             self.warnings = warnings(self.session)
         self.app.say(f"✓ {step.summary}")
 
-    def show_view(self, view: View) -> None:
-        def show(queue: Queue) -> None:
-            current, self.queue, self.focus = self.queue.current, queue, 0
-            queue.go_to(current)
-
-        verdicts = self.session.audit.verdicts
-        if len(verdicts) <= INSTANT:
-            show(Queue(verdicts, view))
-        else:
-            self.app.work("Listing", partial(Queue, verdicts, view), show)
-
-    def _choose(self, what: str) -> None:
-        view = self.queue.view
-        names = [*(FILTERS if what == "filter" else ORDERS)]
-        views = [
-            replace(view, filter=name) if what == "filter" else replace(view, order=name) for name in names
-        ]
-        choices = [
-            Choice(name, partial(self.show_view, each), "now" if each == view else "")
-            for name, each in zip(names, views, strict=True)
-        ]
-        following = (views.index(view) + 1) % len(views)
-        self.app.modes.append(Picker(self.app, "Show" if what == "filter" else "Sort by", choices, following))
-
-    def _search(self) -> None:
-        before = self.queue
-        # A search looks through every claim, unless the list was narrowed on purpose.
-        within = replace(before.view, filter="all") if before.view.filter == "flagged" else before.view
-
-        def search(typed: str) -> None:
-            self.show_view(replace(within if typed.strip() else before.view, search=typed.strip()))
-
-        prompt = Prompt(
-            self.app,
-            "Search",
-            ["Words in a claim, its findings or its attachment:"],
-            search,
-            before.view.search,
-        )
-        if len(before.verdicts) <= INSTANT:
-            prompt.on_change = search
-        prompt.on_cancel = lambda: setattr(self, "queue", before)
-        self.app.modes.append(prompt)
-
-    def _mark(self) -> None:
-        self.marked ^= {self.at}
-        self.move(1)
-
-    def _mark_all(self) -> None:
-        listed = set(self.queue.rows)
-        self.marked = set() if listed <= self.marked else listed
-
-    def _clear(self) -> None:
-        view = self.queue.view
-        if self.zoomed:
-            self._zoom()
-        elif self.marked:
-            self.marked.clear()
-        elif view.search or view.group:
-            flagged = view.filter == "all" and self.session.audit.totals.flagged
-            self.show_view(replace(view, search="", group=None, filter="flagged" if flagged else view.filter))
+    def _reload(self) -> None:
+        self.app.reload("Reloading", self.session.load, partial(self.app.say, "✓ Reloaded"))
 
     def _zoom(self) -> None:
         self.zoomed = not self.zoomed

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from auditcore.model import Progress
 from auditcore.money import plain
 from auditcore.review.summary import GROUPINGS, By, Row, summarise
 from tui import look
+from tui.modes import listing
 from tui.modes.mode import Command, ListPage
 from tui.widgets.pane import Content
 
@@ -34,7 +35,13 @@ class Summary(ListPage):
             if self not in self.app.modes:
                 self.app.modes.append(self)
 
-        self.app.work("Adding up", lambda _: summarise(self.main.session.audit.verdicts, by), show)
+        def add_up(progress: Progress) -> list[Row]:
+            progress("Adding up", 0, 0)
+            rows = summarise(self.main.session.audit.verdicts, by)
+            progress("Adding up", 0, 0)  # an escape meanwhile keeps the page from opening
+            return rows
+
+        self.app.work("Adding up", add_up, show)
 
     def length(self) -> int:
         return len(self.rows)
@@ -44,6 +51,7 @@ class Summary(ListPage):
         return [
             Command("enter", "list these claims", "List the claims of this row", self._narrow),
             *groupings,
+            Command("t", "", "", self.leave),
             *super().commands(),
         ]
 
@@ -69,14 +77,14 @@ class Summary(ListPage):
         ]
 
     def status(self) -> Text:
-        legend = [(f"{sign} {name}  ", colour) for sign, colour, name in _PARTS]
-        return look.text(
-            *legend, (" Enter → ", look.KEY), f"List {self.rows[self.cursor].name}" if self.rows else ""
-        )
+        if not self.rows:
+            return Text()
+        legend = look.text(*((f"{sign} {name}   ", colour) for sign, colour, name in _PARTS))
+        return legend + look.enter(f"List {self.rows[self.cursor].name}")
 
     def _row(self, nth: int, width: int) -> Text:
         largest = max(self.rows[0].claimed if self.rows else Decimal(0), Decimal("0.01"))
-        figure, name = max(len(plain(largest)) + 2, 9), min(width // 4, 28)
+        figure, name = max(len(plain(largest)) + 2, 9), min(width // 5, 28)
         if nth == 0:
             headers = "".join(header.rjust(figure) for header in ("claimed", "allowed", "held"))
             return look.text(f"  {look.fit(self.by, name)} claims{headers}", style=look.QUIET)
@@ -98,5 +106,4 @@ class Summary(ListPage):
     def _narrow(self) -> None:
         if self.rows:
             self.leave()
-            group = self.by, self.rows[self.cursor].name
-            self.main.show_view(replace(self.main.queue.view, filter="all", search="", group=group))
+            listing.show_group(self.main, self.by, self.rows[self.cursor].name)

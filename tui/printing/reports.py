@@ -17,7 +17,7 @@ from auditcore.model.rules import Policy
 from auditcore.money import ZERO, plain
 from auditcore.policy.describe import describe
 from auditcore.review.session import Session
-from auditcore.review.warnings import NO_RULES, warnings
+from auditcore.review.warnings import NO_RULES
 from auditcore.text import count
 from tui.look import text
 
@@ -58,7 +58,7 @@ def progress_bar() -> Iterator[Progress]:
             bar.stop()
 
 
-def audit(session: Session, written: Iterable[Path]) -> None:
+def audit(session: Session, warnings: list[str], written: Iterable[Path]) -> None:
     totals, currency = session.audit.totals, session.audit.currency
     flagged = [verdict for verdict in session.audit.verdicts if verdict.flagged]
     table = _table("Receipt", "Employee", "Claimed", "Allowed", "Action", "Issue")
@@ -83,9 +83,9 @@ def audit(session: Session, written: Iterable[Path]) -> None:
         ),
         text(
             "Claimed ",
-            (wording.money(plain(totals.claimed), currency), "bold"),
+            (wording.money(totals.claimed, currency), "bold"),
             ", allowed ",
-            (wording.money(plain(totals.allowed), currency), "bold green"),
+            (wording.money(totals.allowed, currency), "bold green"),
         ),
         text(
             f"Held {plain(totals.held)}, reduced {plain(totals.reduced)}, rejected {plain(totals.rejected)}"
@@ -107,7 +107,7 @@ def audit(session: Session, written: Iterable[Path]) -> None:
                 style="yellow",
             )
         )
-    show(*map(_warning, warnings(session)))
+    show(*map(_warning, warnings))
     drafts = Counter(file.parent for file in written if file.suffix == ".eml")
     show(*(text(f"Wrote {file}") for file in written if file.suffix != ".eml"))
     show(*(text(f"Wrote {count(number, 'draft')} in {folder}") for folder, number in drafts.items()))

@@ -1,5 +1,6 @@
 """A claim's attachments, with the deciding lines marked."""
 
+import re
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
@@ -11,13 +12,20 @@ from tui import look
 from tui.widgets.pane import Content, document
 
 _LONGEST_LINE = 2000  # characters; a longer one is drawn as several, each of which wraps quickly
+_PRICE = re.compile(r"\D{0,2}[\d,.]*\d[.,]\d\d\D?")
 _SOURCES = {"ocr": "read by OCR", "scanner": "a scanner's text", "pdf": "PDF text"}
 
 
 def attachment_pane(verdict: Verdict, at: int, search: str = "") -> Content:
     if not verdict.attachments:
-        lines = ["No file for this claim is in the packet.", "", "l links a file that no claim uses."]
-        return document("No attachment", [look.text(line, style=look.QUIET) for line in lines])
+        rows = [
+            look.text("No file for this claim is in the packet.", style=look.QUIET),
+            Text(),
+            look.text(
+                "If it came under another name, press ", ("l", look.KEY), " to link it.", style=look.QUIET
+            ),
+        ]
+        return document("No attachment", rows)
     strong = {mark for finding in verdict.findings for mark in finding.marks}
     weak = {mark for hint in verdict.hints for mark in hint.marks}
     names = ", ".join(file.name.rpartition("/")[2] for file in verdict.attachments)
@@ -47,13 +55,13 @@ def files_pane(
             return entry
         mark, words = Mark(*entry[:2]), entry[2]
         sign = "◀" if mark in strong else "◁" if mark in weak else ""
-        line = look.text(_squeezed(words, width - 2))
+        line = _fitted(words, sign, width)
         if sign:
-            line += look.text(" " * max(width - 1 - line.cell_len, 1), sign)
             line.style = look.DECIDING_LINE if mark in strong else look.HINTED_LINE
         elif mark in totals:
             line.style = "bold"
-        line.highlight_words(wanted, "reverse", case_sensitive=False) if wanted else None
+        if wanted:
+            line.highlight_words(wanted, "reverse", case_sensitive=False)
         return line
 
     focus = strong or weak or totals
@@ -80,6 +88,17 @@ def _lines(name: str, text: str) -> list[tuple[str, int, str]]:
         for number, line in enumerate(text.rstrip().split("\n"), 1)
         for start in range(0, len(line) or 1, _LONGEST_LINE)
     ]
+
+
+def _fitted(words: str, sign: str, width: int) -> Text:
+    """A price or a sign that has to wrap stays at the right edge, where the eye looks for it."""
+    line = look.text(_squeezed(words, width - 2))
+    if line.cell_len <= width - 2 * len(sign):
+        return line + look.text(" " * (width - 1 - line.cell_len), sign) if sign else line
+    start, _, last = line.plain.strip().rpartition(" ")
+    if start and _PRICE.fullmatch(last):
+        return look.lines(look.text(start), look.text(f"{last} {sign}".rjust(width - 1 + len(sign))))
+    return look.spread(look.text(line.plain.strip()), look.text(sign), width) if sign else line
 
 
 def _squeezed(line: str, width: int) -> str:

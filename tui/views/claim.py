@@ -8,14 +8,16 @@ from auditcore.export import wording
 from auditcore.model.claims import Claim
 from auditcore.model.verdicts import Finding, Verdict
 from auditcore.money import plain
+from auditcore.review.deciding import lacks_amount
 from auditcore.review.session import Session
 from auditcore.text import shorten
 from tui import look
-from tui.views.queue import SIGNS, short_findings
+from tui.views.queue import SIGNS, finding_names
 from tui.widgets.pane import Content, document
 
 _LONGEST = 600  # characters of one cell or clause
 _MOST_UNCHECKED = 4
+_LABELS_WIDTH = 12
 _DETAILS = {
     "submitted": "Submitted", "approval": "Approval", "nights": "Nights", "attendees_cell": "Attendees",
     "distance": "Distance", "city": "City", "trip": "Trip", "paid_by": "Paid by",
@@ -29,7 +31,7 @@ def claim_pane(session: Session, at: int) -> Content:
         [*headline(verdict.claim), *_amounts(verdict, session.audit.currency)],
         list(_decision(verdict)),
         # On a small screen the later ones are out of view.
-        [look.text(f"{len(verdict.findings)} findings: {short_findings(verdict)}", style=look.WARN)]
+        [look.text(f"{len(verdict.findings)} findings: {', '.join(finding_names(verdict))}", style=look.WARN)]
         * (len(verdict.findings) > 1),
         *(list(_finding(session, finding, "!", look.WARN)) for finding in verdict.findings),
         [] if verdict.findings else [look.text("✓ No findings", style=look.GOOD)],
@@ -52,7 +54,8 @@ def headline(claim: Claim) -> Iterator[Text]:
         (shorten(claim.merchant), "bold"),
         (shorten(claim.category), look.QUIET),
     ]
-    yield look.text(*((f"{words}  ", style) for words, style in parts if words))
+    if line := look.text(*((f"{words}  ", style) for words, style in parts if words)):
+        yield line
     yield from (
         look.text(shorten(cell, _LONGEST), style="italic")
         for cell in (claim.description, claim.notes)
@@ -65,10 +68,14 @@ def _amounts(verdict: Verdict, home: str | None) -> Iterator[Text]:
     line = look.text(("Claimed ", look.QUIET), (plain(verdict.amount), "bold"))
     if not verdict.counted:
         line += look.text(f" {wording.currency_of(verdict, home)}")
-    elif claim.amount is not None and claim.currency not in (None, home, "$"):
-        line += look.text((f" ({claim.currency} {plain(claim.amount)})", look.QUIET))
     line += look.text(("  Allowed ", look.QUIET), (plain(verdict.allowed), f"bold {colour}"))
     yield line
+    if verdict.counted and claim.amount is not None and claim.currency not in (None, home, "$"):
+        yield look.text(f"Converted from {wording.money(claim.amount, claim.currency)}", style=look.QUIET)
+    if lacks_amount(verdict):
+        yield look.text(
+            ("e", look.KEY), f" enters its amount in {home or 'the home currency'}", style=look.QUIET
+        )
     if verdict.held and verdict.counted:
         yield look.text(("Held ", look.QUIET), (plain(verdict.held), colour))
 
@@ -129,9 +136,10 @@ def _unchecked(session: Session, at: int) -> Iterator[Text]:
 def _details(session: Session, claim: Claim) -> Iterator[Text]:
     table = session.packet.table
     cells = [(label, getattr(claim, name)) for name, label in _DETAILS.items()]
-    for label, cell in (*cells, *zip(table.other_headers, claim.others, strict=False)):
-        if cell:
-            yield look.text((f"{shorten(label)}  ", look.QUIET), shorten(str(cell), _LONGEST))
+    cells = [pair for pair in (*cells, *zip(table.other_headers, claim.others, strict=False)) if pair[1]]
+    column = min(max((len(label) for label, _ in cells), default=0), _LABELS_WIDTH)
+    for label, cell in cells:
+        yield look.text((f"{shorten(label):{column}}  ", look.QUIET), shorten(str(cell), _LONGEST))
     yield look.text(f"{table.file.rpartition('/')[2]}, line {claim.line}", style=look.QUIET)
 
 

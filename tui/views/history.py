@@ -13,23 +13,25 @@ def history_rows(history: History) -> list[Text]:
     closings, holds = history.closings(), history.outstanding()
     rows = [look.text("Closed packets" if closings else "No packet has been closed yet.", style="bold")]
     for each in closings:
-        paid = money(plain(each.allowed), each.currency)
-        figures = f"{count(each.claims, 'claim')}, {paid} paid, {plain(each.held)} held"
-        rows.append(
-            look.text(
-                f"· {each.closed_at[:10]}  ",
-                (each.name, "bold"),
-                f"  {figures}, by {each.closed_by}",
-                ("  reopened" * each.reopened, look.WARN),
-            )
-        )
+        figures = f"{money(each.allowed, each.currency)} paid, {plain(each.held)} held"
+        rows += [
+            look.text("· ", (each.name, "bold"), f"  {figures}", ("  reopened" * each.reopened, look.WARN)),
+            _aside(f"{count(each.claims, 'claim')}, closed {each.closed_at[:10]} by {each.closed_by}"),
+        ]
     if closings:
         rows += [Text(), look.text("Holds outstanding" if holds else "No hold is outstanding.", style="bold")]
     for hold in holds:
-        claim = f"{hold.claim.receipt_id}  {hold.claim.employee}  {plain(hold.held)}"
-        rows.append(
+        age = f"for {count(hold.age, 'day')}" if hold.age else "since today"
+        rows += [
             look.text(
-                f"· {count(hold.age, 'day')}  ", (claim, "bold"), f"  {hold.closing.name}: {hold.reason}"
-            )
-        )
+                "· ",
+                (f"{hold.claim.receipt_id}  {hold.claim.employee}", "bold"),
+                f"  {money(hold.held, hold.closing.currency)} held {age}, in {hold.closing.name}",
+            ),
+            _aside(hold.reason),
+        ]
     return [*rows, Text(), look.text(f"Kept in {history.file}", style=look.QUIET)]
+
+
+def _aside(words: str) -> Text:
+    return look.text(f"  {words}", style=look.QUIET)

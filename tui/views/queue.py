@@ -22,6 +22,7 @@ _LABELS = {
     "approval_missing": "approval",
     "missing_information": "no details",
     "invalid_claim": "no amount",
+    "near_duplicate": "lookalike",
 }
 
 
@@ -37,14 +38,14 @@ def queue_pane(queue: Queue, marked: Collection[int]) -> Content:
         at = queue.rows[nth]
         verdict, amount = queue.verdicts[at], plain(queue.verdicts[at].amount).rjust(amount_width)
         sign, colour = _sign(verdict)
-        room = width - id_width - len(amount) - 7
-        label_width = min(max(room // 2, 10), room - 4, 24)
+        box = "● " if at in marked else "  " if marked else ""
+        room = width - len(box) - id_width - len(amount) - 7
+        label_width = min(max(room // 2, 11), room - 4, 24)
         claim, receipt_id = verdict.claim, verdict.claim.receipt_id
         return look.text(
             ("▸" if nth == queue.cursor else " ", look.KEY),
-            ("•" if at in marked else "", look.KEY),
-            (sign, f"bold {colour}"),
-            "" if at in marked else " ",
+            (box, look.KEY),
+            (f"{sign} ", f"bold {colour}"),
             look.fit(
                 receipt_id if len(receipt_id) <= id_width else "…" + receipt_id[1 - id_width :], id_width
             ),
@@ -53,7 +54,7 @@ def queue_pane(queue: Queue, marked: Collection[int]) -> Content:
                 _short_name(claim.employee, room - label_width + 1) or claim.merchant, room - label_width + 1
             ),
             f" {amount} ",
-            (look.fit(short_findings(verdict), label_width), colour if verdict.undecided else look.QUIET),
+            (_label(verdict, label_width), colour if verdict.undecided else look.QUIET),
             style=look.QUIET if verdict.decision and nth != queue.cursor else "",
         )
 
@@ -79,9 +80,16 @@ def _sign(verdict: Verdict) -> tuple[str, str]:
     return ("?", look.ACCENT) if verdict.hints else ("·", look.QUIET)
 
 
-def short_findings(verdict: Verdict) -> str:
-    weightiest = sorted(verdict.findings, key=lambda finding: finding.effect == "approve")
-    return ", ".join(map(_name, weightiest)) or verdict.claim.category
+def finding_names(verdict: Verdict) -> list[str]:
+    return [_name(each) for each in sorted(verdict.findings, key=lambda each: each.effect == "approve")]
+
+
+def _label(verdict: Verdict, width: int) -> str:
+    names = finding_names(verdict) or [*map(_name, verdict.hints)] or [verdict.claim.category]
+    whole, more = ", ".join(names), f"+{len(names) - 1}"
+    if len(names) > 1 and len(whole) > width:
+        whole = look.fit(names[0], min(len(names[0]) + 1, width - len(more))) + more
+    return look.fit(whole, width)
 
 
 def _name(finding: Finding) -> str:

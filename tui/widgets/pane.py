@@ -116,7 +116,7 @@ class Pane(Widget):
 
     def _bring_into_view(self, first: int, last: int) -> None:
         """With a line of context around them; where they do not all fit, the first wins."""
-        margin = min(1, self.size.height // 5)
+        margin = min(1, self.size.height // 4)
         lowest = self._moved(self._end_of(min(last, self._content.size - 1)), 1 + margin - self.size.height)
         self._top = min(max(self._top, lowest), self._moved((min(first, self._content.size - 1), 0), -margin))
 
@@ -140,7 +140,8 @@ class Pane(Widget):
         if at not in self._wrapped:
             width = self.size.width
             row = self._content.row(at, width)
-            lines = self._wrap(row, width) if self._content.wrap and row.cell_len > width else [row]
+            wraps = self._content.wrap and (row.cell_len > width or "\n" in row.plain)
+            lines = self._wrap(row, width) if wraps else [row]
             if at == self._content.cursor:
                 lines = [line.copy() for line in lines]
                 for line in lines:

@@ -1,0 +1,20 @@
+"""How many claims each rule touches."""
+
+from collections import Counter
+
+from auditcore.evaluation.audit import Audit
+from auditcore.model.rules import Rule
+from auditcore.subjects import covers
+
+
+def claims_touched(audit: Audit) -> tuple[Counter[Rule], Counter[Rule]]:
+    """For each rule, how many claims it bears on, and on how many it gives a finding."""
+    bearing, flagging = Counter[Rule](), Counter[Rule]()
+    for expense, claims in Counter(case.expense for case in audit.cases).items():
+        for kind, rules in audit.book.covering(expense).items():
+            if kind != "mileage" or covers("mileage", expense):
+                bearing.update(dict.fromkeys(rules, claims))
+    for verdict in audit.verdicts:
+        if verdict.findings:
+            flagging.update({finding.rule for finding in verdict.findings if finding.rule})
+    return bearing | flagging, flagging
