@@ -40,12 +40,13 @@ class DateInText(NamedTuple):
 
 
 _YEARS = range(1900, 2100)
+_BUDDHIST_YEARS = range(2550, 2600)  # as Thailand counts them
 _LONGEST_CELL = 80
 _SERIAL_ZERO = date(1899, 12, 30)  # day 0 of a spreadsheet
 _SERIALS = range(25569, 73051)  # 1970 to 2099: other numbers are more likely ids or amounts
 
 _ORDINAL = r"(?:st|nd|rd|th|er|o|º|°)?"
-_YEAR = r"(?:19|20)[0-9][0-9]"
+_YEAR = r"(?:19|20|25(?=[5-9]))[0-9][0-9]"
 _MONEY = r"[ ](?:euros|dollars|pounds|eur\b|usd\b|gbp\b|€)(?![ ]?[0-9])"  # "4 March, 23 euros" has no year
 _WORD = r"[^\W\d_]{3,12}"
 # Every spelling is found from its first digit, which lets the scan skip all other text quickly.
@@ -57,10 +58,12 @@ _IN_TEXT = re.compile(
             (?P<third>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[-/.,][0-9])|[0-9][0-9](?=-?[0-9][0-9]:))
         # (March) 4th, 2026
       | {_ORDINAL}(?:[ ]?,[ ]{{0,2}}|[-/ ]|\.[ ])(?P<year_after>{_YEAR})(?![0-9])
+        # (Jun)04'25
+      | ,?[ ]?['’](?P<short_year>[0-9][0-9])(?![0-9])
         # 4 March 2026, 04-Mar-26, 2026-Mar-04; but "12 March 4, 2026" starts at the month
       | {_ORDINAL}[-/., ]{{0,3}}+(?:of[ ]|de[ ])?(?P<month>{_WORD}+)[-/., ]{{0,3}}+
             (?:del?[ ]|['’]|\n(?={_YEAR}\b))?
-            (?P<last>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[:.,][0-9]|{_ORDINAL}[ ,]{{1,3}}{_YEAR}\b|{_MONEY}))
+            (?P<last>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[:.,'’][0-9]|{_ORDINAL}[ ,]{{1,3}}{_YEAR}\b|{_MONEY}))
       | [ ]?[年년][ ]?(?P<asian_month>[0-9]{{1,2}})[ ]?[月월][ ]?(?P<asian_day>[0-9]{{1,2}})
     )""",
     re.VERBOSE,
@@ -94,7 +97,7 @@ def find_dates(text: str) -> Iterator[DateInText]:
     """Each full date in lower-case text, in order."""
     position = 0
     while match := _IN_TEXT.search(text, position):
-        first, _, second, third, year_after, month, last, asian_month, asian_day = match.groups()
+        first, _, second, third, year_after, short_year, month, last, asian_month, asian_day = match.groups()
         start = match.start()
         if second:
             readings = _from_figures(first, second, third)
@@ -104,7 +107,7 @@ def find_dates(text: str) -> Iterator[DateInText]:
         elif asian_month:
             readings = _from_figures(first, asian_month, asian_day)
         elif word := _MONTH_BEFORE.search(text, max(0, start - 20), start):
-            readings, start = _from_words(year_after, word[1], first), word.start()
+            readings, start = _from_words(year_after or short_year, word[1], first), word.start()
         else:
             readings = None
         if readings:
@@ -157,6 +160,8 @@ def _fixed(day: date | None) -> Readings | None:
 
 def _calendar(year: str, month: int, day: int) -> date | None:
     number = int(year)
+    if number in _BUDDHIST_YEARS:
+        number -= 543
     if len(year) == 2:
         number += 2000 if number < 70 else 1900
     try:

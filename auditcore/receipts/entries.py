@@ -4,9 +4,20 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from auditcore import money
 from auditcore.receipts import figures
 from auditcore.receipts.entry import Entry
-from auditcore.receipts.labels import FAIR, FINAL, Label, currency_after, currency_before, read_label
+from auditcore.receipts.labels import (
+    FAIR,
+    FINAL,
+    PLAIN,
+    THREE_DECIMALS,
+    WEAK,
+    Label,
+    currency_after,
+    currency_before,
+    read_label,
+)
 from auditcore.receipts.page import Page
 from auditcore.receipts.roles import settle_roles
 
@@ -23,7 +34,10 @@ _PER_UNIT_BEFORE = re.compile(
     rf"|(?:^|room |nightly |daily )rate(?: of)?:?|per night:?) ?{_SYMBOL}$"
 )
 _PER_UNIT_AFTER = re.compile(
-    r" ?(?:[a-z]{3} ?|[$€£] ?)?(?:/ ?[a-z]|per\b|each\b|ea\b|a night|nightly|x ?[0-9])"
+    r" ?(?:[a-z]{3} ?|kr ?|[$€£] ?)?(?:/ ?[a-z]|per\b|each\b|ea\b|a night|nightly|x ?[0-9])"
+)
+_PER_MEASURE = re.compile(
+    r" ?(?:[a-z]{1,3}|[$€£])? ?(?:/ ?|per )(?:kwh|l|ltr|lit[er]{2}|gal|gallon|kg|min)\b"
 )
 _CLAUSE_END = re.compile(r"[,;+=|()]|\. |  | - |\b(?=(?:and|plus|incl|including|with)\b)|$")
 _COLUMN_GAP = re.compile(" {2,}")
@@ -40,6 +54,10 @@ def read_entries(page: Page) -> list[Entry]:
         entries = _label(page.text, matches)
         if entries and not any(entry.role == "item" for entry in entries):
             entries = _with_whole_prices(page, matches) or entries
+        if not page.words.isdisjoint(THREE_DECIMALS):
+            for entry in entries:
+                if page.text[entry.end - 4 : entry.end - 3] in (".", ","):
+                    entry.amount, entry.columns = money.cents(entry.amount / 1000), ()
     settle_roles(page, entries)
     return entries
 
@@ -97,6 +115,10 @@ def _read_neighbours(text: str, entry: Entry, before: str) -> None:
     if before[-2:-1].isdigit():
         _join_thousands(text, entry, before)
     close = before[-16:]
+    if entry.currency == "JPY" and after.strip() in ("-", "也") and entry.label.tags <= {"amount"}:
+        entry.role, entry.label = "total", Label("total", PLAIN)  # the dash keeps digits from being added
+    elif after and entry.label.strength == WEAK and _PER_MEASURE.match(after):
+        entry.role = "item"
     if (
         ("-" in close and _MINUS.search(close))
         or (after[:1] == ")" and _OPEN_BRACKET.search(close))
@@ -153,6 +175,8 @@ def _continue_line(text: str, entries: list[Entry], entry: Entry) -> None:
         entry.role, entry.label = last.role, last.label
     elif "=" in gap and not last.is_rate and entry.label.names <= 1 and last.role != "aside":
         entry.role, entry.label = "total", Label("total", FINAL)
+    elif last.role == "aside" and entry.amount < 0 < last.amount:
+        pass  # "10% off, up to $5  -$2.00"
     elif entry.role == "item" and (
         (last.is_rate and entry.label.names <= 1 and "," not in gap)
         or (entry.label.is_blank and not re.search(r"[,;+]|and", gap))

@@ -4,16 +4,16 @@ import re
 
 from auditcore import money
 from auditcore.model.receipts import Document, Figure, Problem, Receipt
+from auditcore.receipts.bill import Bill, read_bill
 from auditcore.receipts.condition import read_problem
 from auditcore.receipts.documents import read_document
-from auditcore.receipts.entries import read_entries
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.figures import are_too_many, bare_amounts
 from auditcore.receipts.identity import read_merchant, read_number
 from auditcore.receipts.page import Page
 from auditcore.receipts.parts import Parts, read_parts
 from auditcore.receipts.stay import read_guests, read_nights
-from auditcore.receipts.totals import Choice, choose_total
+from auditcore.receipts.totals import Choice
 from auditcore.receipts.when import read_when
 
 _EMPTY = Receipt(problem=Problem("invalid", "the file is empty"))
@@ -38,17 +38,18 @@ def read_receipt(text: str, *, misread: bool = False) -> Receipt:
     page = Page(text)
     if are_too_many(page):
         return Receipt(problem=Problem("unread", "it holds too many figures to be one receipt"))
-    entries = read_entries(page)
+    bill = read_bill(page, misread=misread)
+    entries = bill.entries
     document = read_document(page, entries)
-    choice = _choose(page, entries, document, misread)
+    choice = _choose(bill, document)
     currency = _currency(page, entries, choice)
     when = read_when(page, currency)
-    nights, nights_lines = read_nights(page, entries, when.stay)
+    nights, nights_lines = read_nights(page, bill, when.stay)
     problem = read_problem(page, entries, choice.entry)
     if problem:
         choice = Choice()
     elif not choice.total:
-        guesses = _extended_rate(page, entries, nights) if entries else bare_amounts(page)
+        guesses = _extended_rate(bill.page, entries, nights) if entries else bare_amounts(page)
         problem = _NO_SURE_TOTAL if entries or guesses else _NO_AMOUNT
         choice = Choice(others=choice.others + guesses)
     parts = (
@@ -84,13 +85,13 @@ def read_receipt(text: str, *, misread: bool = False) -> Receipt:
     )
 
 
-def _choose(page: Page, entries: list[Entry], document: Document, misread: bool) -> Choice:
+def _choose(bill: Bill, document: Document) -> Choice:
+    page, entries, choice = bill
     if document in ("bank statement", "card statement"):
         # Its totals and balances are the account's; a claim is for one of its rows.
         rows = [entry for entry in entries if entry.role in ("item", "card")] or entries
         debits = tuple(Figure(abs((row.columns or (row.amount,))[0]), row.line) for row in rows)
         return Choice(rows[0], debits[0]) if len(rows) == 1 else Choice(others=debits)
-    choice = choose_total(entries, misread=misread)
     if not choice.entry or not choice.total:
         return choice
     if _SMUDGED.search(page.text, max(0, choice.entry.figure_start - 4), choice.entry.end + 3):

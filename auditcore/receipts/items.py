@@ -2,23 +2,27 @@
 
 import re
 from decimal import Decimal
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Literal
 
 from auditcore import money
 from auditcore.model.receipts import PricedLine
-from auditcore.receipts.entries import read_entries
+from auditcore.receipts.bill import read_bill
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.figures import are_too_many
 from auditcore.receipts.identity import read_merchant
-from auditcore.receipts.labels import FAIR, read_label
-from auditcore.receipts.page import Page, any_of, find_words, fold, word_set
+from auditcore.receipts.labels import FAIR, MONTH, read_label
+from auditcore.receipts.ledger import undo_running_balance
+from auditcore.receipts.page import Page, any_of, find_words, fold
+from auditcore.receipts.restated import items_of_kind, without_restated
 from auditcore.receipts.stay import is_room
 from auditcore.receipts.sums import plain_sum
 
 _ROOM_TAX = re.compile(rf"\b{any_of('stay', 'room_tax')}\b")
 _OTHER_TAX = re.compile(r"\b(?:food|beverage|restaurant|parking|f&b|liquor|minibar|bar)\b")
-_LEADING_DATE = re.compile(r"^[0-9]{1,4}(?:[-/][0-9]{1,2}|[-/.][0-9]{1,2}[-/.][0-9]{2,4}) +")
+_LEADING_DATE = re.compile(
+    rf"^[0-9]{{1,4}}(?:[-/][0-9]{{1,2}}|[-/.](?:[0-9]{{1,2}}|(?i:{MONTH}))[-/.][0-9]{{2,4}}) +"
+)
 _LEADING_LINK = re.compile(
     r"(?i)^(?:(?:each|and|plus|with|incl\.?|includes|including|included|of which|a)\W+)+"
 )
@@ -35,12 +39,18 @@ _LONGEST_TEXT = 120
 def priced_lines(text: str) -> tuple[PricedLine, ...]:
     """Each item with its extended price. Totals, tax, tips and payments are not items; a room's tax is."""
     page = Page(text.partition("\f\n")[0])  # what follows a form feed came with the receipt
-    entries = [] if are_too_many(page) else read_entries(page)
-    _sections_as_items(entries)
-    listed = _listed(entries)
-    _undo_running_balance(listed)
-    lines, priced = page.original.split("\n"), {entry.line for entry in entries}
+    if are_too_many(page):
+        return ()
     merchant, merchant_line = read_merchant(page)
+    page, entries, choice = read_bill(page)
+    undo_running_balance(entries)
+    _sections_as_items(entries)
+    listed, kinds = _listed(entries), {}
+    if choice.entry:
+        listed, summary = without_restated(listed, entries, choice.entry)
+        # "Wine" tells what the name of a bottle may not.
+        kinds = {item.end: _name(page, kind) for kind in summary for item in items_of_kind(listed, kind)}
+    lines, priced = page.original.split("\n"), {entry.line for entry in entries}
     totals = {entry.amount for entry in entries if entry.role == "total"}
     sums = totals | {entry.amount for entry in entries if entry.role == "subtotal"}
     are_extended = plain_sum([entry for entry in listed if entry.role == "item"]) in sums  # as printed
@@ -48,6 +58,8 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
     items: list[PricedLine] = []
     for entry in listed:
         name = _name(page, entry) or _name_nearby(lines, entry.line, priced)
+        if kinds and kinds.get(entry.end):
+            name += f" ({kinds[entry.end]})"
         amount = entry.amount if are_extended else _extended(page, entry)
         kind = _kind(entry, fold(name)) if is_folio else "item"
         is_merchant = entry.line == merchant_line and merchant is not None and merchant in name
@@ -67,6 +79,10 @@ def _within_total(items: list[PricedLine], entries: list[Entry]) -> list[PricedL
     prices = sum(item.amount for item in untaxed)
     if prices == total.amount:
         return untaxed
+    if len(untaxed) < len(items):  # a city tax is charged, and the VAT below it is already in the prices
+        for count, so_far in enumerate(accumulate(item.amount for item in items), 1):
+            if so_far == total.amount and all(item.kind == "room tax" for item in items[count:]):
+                return items[:count]
     # "Dinner 96.00, of which wine 18.00" is not a bill for wine alone.
     rest = total.amount - prices - plain_sum([e for e in entries if e.role in ("tax", "tip", "service")])
     singles_out = any(e.role == "item" and "included" in e.label.tags and e.end > total.end for e in entries)
@@ -109,14 +125,6 @@ def _listed(entries: list[Entry]) -> list[Entry]:
     # A unit price on a line of its own only explains the line beside it.
     prices = {entry.line for entry in charges if not entry.is_rate}
     return [e for e in charges if not e.is_rate or e.label.names or not prices & {e.line - 1, e.line + 1}]
-
-
-def _undo_running_balance(entries: list[Entry]) -> None:
-    """Where a folio's last column is the balance so far, the charge is in the column before it."""
-    rows = [entry for entry in entries if len(entry.columns) > 1]
-    if len(rows) > 1 and all(a.columns[-1] + b.columns[-2] == b.columns[-1] for a, b in pairwise(rows)):
-        for row in rows:
-            row.amount = row.columns[-2]
 
 
 def _name(page: Page, entry: Entry) -> str:
@@ -163,7 +171,7 @@ def _extended(page: Page, entry: Entry) -> Decimal:
 
 def _is_folio(page: Page, entries: list[Entry]) -> bool:
     """ "Double" and "king" name rooms only on a hotel's bill."""
-    if page.words.isdisjoint(word_set("stay", "lodging")) and not {"check", "in", "out"} <= page.words:
+    if not page.is_about_lodging():
         return False
     return any(e.role == "item" and is_room(find_words(page.text[e.start : e.figure_start])) for e in entries)
 

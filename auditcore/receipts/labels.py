@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from auditcore import money, vocabulary
+from auditcore.receipts import scripts
 from auditcore.receipts.page import fold
 
 Role = Literal[
@@ -32,28 +33,52 @@ _NAME = "name"
 _LONGEST_PHRASE = 3
 _TOKEN = re.compile(r"[^\W\d_]+|[,;|](?= )|(?<=[a-z0-9]{5})\.(?= )| - ")
 _GARBLED_TOTAL = re.compile(r"t o t a l|t0tal|tota[01]\b")
-_MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
+MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
 # The day on which a folio posts a line is no part of its label.
-_POSTED = re.compile(rf"^(?:{_MONTH}\.? ?[0-9]{{1,2}}|[0-9]{{1,2}}[ -]?{_MONTH})\b(?=.*[a-z])")
+_POSTED = re.compile(rf"^(?:{MONTH}\.? ?[0-9]{{1,2}}|[0-9]{{1,2}}[ -]?{MONTH})\b(?=.*[a-z])")
+_WITH_DIGIT = re.compile(r"\b[a-z]+[0-9][a-z]*\b")
 _MASKED_CARD = re.compile(r"[*x•]{4}[ -]?[0-9]{4}\b")
 _BREAKS = frozenset({",", ";", "|", ".", " - "})
 _QUALIFIERS = ("included", "excluded", "plus")
 _WITH_CHANGE = frozenset({"cash", "final", "amount"})
-_CURRENCY = re.compile(r"(?<![a-z])(?:[a-z]{1,2}\$|[a-zł]{2,7}(?![a-z]))|[$€£¥₹₩₪₦₱₺₽₴฿₫円]")
+_CURRENCY = re.compile(
+    r"(?<![a-z])(?:[a-z]{1,2}\$|[a-zł]{2,7}(?![a-z]))|[$€£¥₹₩₪₦₱₺₽₴฿₫円元원ƒ]|(?:đ|руб|грн|лв)(?![^\W\d])|บาท"
+)
+THREE_DECIMALS = frozenset({"kwd", "omr", "jod", "tnd"})  # "bhd" is mostly a Malaysian company
 _CURRENCY_WORDS = {
     "dollar": "$", "dollars": "$", "euro": "EUR", "euros": "EUR", "pounds": "GBP", "rupees": "INR",
-    "yen": "JPY", "円": "JPY", "kc": "CZK", "rp": "IDR", "rmb": "CNY",
-}  # fmt: skip
+    "yen": "JPY", "円": "JPY", "kc": "CZK", "rp": "IDR", "rmb": "CNY", "元": "CNY", "원": "KRW", "won": "KRW",
+    "đ": "VND", "ƒ": "HUF", "lei": "RON", "руб": "RUB", "грн": "UAH", "лв": "BGN", "บาท": "THB",
+    "baht": "THB", "zl": "PLN", "ksh": "KES", "dhs": "AED", "nt$": "TWD",
+} | {code: code.upper() for code in THREE_DECIMALS}  # fmt: skip
 _ALSO_WORDS = frozenset({"pen", "try", "mad", "cop", "ron", "rub", "php"})  # ISO codes, but seldom so meant
 
 
 @lru_cache(maxsize=8192)
 def read_label(text: str) -> Label:
     """Classify folded text. Figures and punctuation in it do not count."""
-    label = _classify(tuple(_TOKEN.findall(_GARBLED_TOTAL.sub("total", _POSTED.sub("", text)))))
+    if not text.isascii():
+        latin = _read_words(scripts.latin_part(text))
+        if latin.role != "item" and not latin.names and "(" not in text:
+            return latin  # the rest says the same in another script
+        text = _unspaced_words().sub(r" \g<0> ", scripts.joined(text))
+    return _read_words(text)
+
+
+def _read_words(text: str) -> Label:
+    words = _WITH_DIGIT.sub(_respelled, _GARBLED_TOTAL.sub("total", _POSTED.sub("", text)))
+    label = _classify(tuple(_TOKEN.findall(words)))
     if label.role == "item" and label.names <= 1 and _MASKED_CARD.search(text):
         return label._replace(role="card")
+    if label.role == "item" and label.tags == {"tip"} and label.names <= 2 and "grat" in text:
+        return label._replace(role="tip")  # unlike "tips", it names no goods
     return label
+
+
+def _respelled(word: re.Match[str]) -> str:
+    """OCR puts digits for letters: "r0unding", "pa1d"."""
+    spellings = (re.sub("[0-9]", letter, word[0]) for letter in "olis")
+    return next((each for each in spellings if len(each) > 3 and (each,) in _phrases()), word[0])
 
 
 def currency_of(token: str) -> str | None:
@@ -122,6 +147,8 @@ def _from_tags(tags: list[str]) -> Label:
             role, strength = ("total", FAIR) if "tip" in tail else ("subtotal", 0)
         elif "tip" in tail or "rounding" in tail:
             strength = FINAL
+        elif "tax" in tail and _NAME not in tags:  # "amount incl. tax"
+            strength = max(strength, PLAIN)
     elif role == "item" and "total" in tail and "tax" not in tail:  # "dinner with a client total"
         role, strength = "total", FAIR
     elif role == "tax" and "excluded" in tags:
@@ -154,7 +181,7 @@ def _role(ordered: list[str]) -> tuple[Role, int]:
     if "balance" in tags and names <= 1:
         return "balance", 0
     if "total" in tags:
-        if "items" in tags or (names and last == _NAME):
+        if tags & {"items", "roughly"} or (names and last == _NAME):
             return "total", WEAK
         return "total", FAIR if names else FINAL if tags & {"final", "net", "rounding"} else PLAIN
     if "final" in tags and (names == 0 or (last == "final" and "amount" in tags)):
@@ -174,7 +201,7 @@ def _adjustment(ordered: list[str], tags: set[str], names: int) -> Role | None:
         return "tip"
     if "tax" in tags and (names <= 1 or ordered[-1] == "tax" or "fare" in tags or ordered[0] == "tax"):
         return "tax"
-    if "discount" in tags or ("reduction" in tags and names == 0):
+    if "discount" in tags or ("reduction" in tags and names == 0 and not tags & {"deposit", "paid"}):
         return "discount"
     if "rounding" in tags and names <= 1 and "total" not in tags and (names == 0 or ordered[0] == "rounding"):
         return "rounding"
@@ -187,7 +214,7 @@ def _payment(tags: set[str], names: int) -> Role | None:
     alone = names == 0 or bool(tags & {"paid", "tendered"})
     if "change" in tags and "fare" not in tags and (names == 0 or (names == 1 and tags & _WITH_CHANGE)):
         return "change"
-    if "deposit" in tags and alone:
+    if ("deposit" in tags or tags >= {"reduction", "paid"}) and alone:
         return "deposit"
     if "total" in tags and "paid" in tags:
         return None
@@ -201,4 +228,13 @@ def _payment(tags: set[str], names: int) -> Role | None:
 @cache
 def _phrases() -> dict[tuple[str, ...], str]:
     lists = vocabulary.load("receipts_labels")["tags"]
-    return {tuple(fold(phrase).split()): tag for tag, phrases in lists.items() for phrase in phrases}
+    return {
+        tuple((phrase if phrase.isascii() else scripts.joined(fold(phrase))).split()): tag
+        for tag, phrases in lists.items()
+        for phrase in phrases
+    }
+
+
+@cache
+def _unspaced_words() -> re.Pattern[str]:
+    return scripts.word_finder(phrase[0] for phrase in _phrases())

@@ -12,6 +12,8 @@ _ONLY_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
 _COMMA_AFTER_DATE = re.compile(r",(?:(?<=[0-9]-[0-9]{2}-[0-9]{2},)|(?<=[0-9]/[0-9]{4},))(?=[0-9])")
 _JOINS_WORDS = re.compile(r"_(?<=[a-z]_)(?=[a-z])")  # "check_in"
 _GROUPING_SPACE = re.compile(r"(?<=[0-9])[\u00a0\u202f\u2009](?=[0-9]{3}(?![0-9]))")
+_FORINT = re.compile(r"(?<=[0-9 ])Ft\b(?= *$|  )", re.MULTILINE)  # in lower case it would be feet
+_SAME_LETTER = {"ı": "i", "ς": "σ", "٫": "."}
 
 
 class _PlainLetters(dict[int, str]):
@@ -21,7 +23,9 @@ class _PlainLetters(dict[int, str]):
         character = chr(code)
         is_hangul = 0xAC00 <= code <= 0xD7A3  # its syllables decompose into letters, not accents
         plain = character if is_hangul else unicodedata.normalize("NFKD", character)[0].lower()[0]
-        self[code] = plain
+        if character.isdecimal():  # Arabic, Devanagari and Thai digits
+            plain = str(int(character))
+        self[code] = plain = _SAME_LETTER.get(plain, plain)
         return plain
 
 
@@ -32,6 +36,8 @@ def fold(text: str) -> str:
     """Lower case without accents. Every character keeps its position."""
     if text.isascii():
         return text.lower()
+    if "Ft" in text:
+        text = _FORINT.sub("ƒ ", text)
     return _GROUPING_SPACE.sub("'", text).translate(_PLAIN)
 
 
@@ -51,6 +57,11 @@ class Page:
         if "_" in self.text:
             self.text = _JOINS_WORDS.sub(" ", self.text)
         self.words = set(self.text.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split())
+
+    def is_about_lodging(self) -> bool:
+        if not self.words.isdisjoint(word_set("stay", "lodging")) or {"check", "in", "out"} <= self.words:
+            return True
+        return not self.text.isascii() and any(word in self.text for word in _lodging_in_other_scripts())
 
     def line_at(self, position: int) -> int:
         return self.text.count("\n", 0, position) + 1
@@ -72,6 +83,11 @@ def word_list(table: str, key: str) -> tuple[str, ...]:
 @cache
 def word_set(table: str, key: str) -> frozenset[str]:
     return frozenset(word_list(table, key))
+
+
+@cache
+def _lodging_in_other_scripts() -> list[str]:
+    return [fold(word) for word in word_list("stay", "lodging") if not word.isascii()]
 
 
 def any_of(table: str, key: str) -> str:

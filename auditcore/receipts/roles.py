@@ -1,7 +1,9 @@
 """What a figure is, where its label alone misleads: tendered cash, suggested tips, a table of taxes."""
 
 import re
+from decimal import Decimal
 
+from auditcore.money import CENT, ZERO
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.labels import FAIR, FINAL, Label
 from auditcore.receipts.page import Page
@@ -9,6 +11,7 @@ from auditcore.receipts.page import Page
 _NEIGHBOURS = 12  # entries above one that are weighed with it
 _UNSIGNED = frozenset({"cash", "card", "change", "deposit"})
 _SUGGESTS = re.compile(r"suggest|recommended|guide")
+_RATE = re.compile(r"([0-9]{1,2}(?:[.,][0-9]{1,3})?) ?%")
 _TAX_TABLE = re.compile(r"\b(?:tax|vat|gst|sst|mwst) ?(?:summ|analysis|breakdown|code\b)")
 
 
@@ -18,6 +21,8 @@ def settle_roles(page: Page, entries: list[Entry]) -> None:
     percentages = []
     for index, entry in enumerate(entries):
         if entry.role != "item":
+            if entry.columns and entry.role == "tax" and quantity(page, entry):
+                entry.columns = ()  # a city tax for each night
             _settle(entry, entries[index - _NEIGHBOURS if index > _NEIGHBOURS else 0 : index])
         elif entry.amount.is_signed() and "gift" in page.text[entry.start : entry.end]:
             entry.role, entry.amount = "deposit", -entry.amount
@@ -33,9 +38,38 @@ def settle_roles(page: Page, entries: list[Entry]) -> None:
         _set_aside_tax_table(page, entries)
 
 
+def quantity(page: Page, entry: Entry) -> int | None:
+    """The count on a line, where its last two figures are the price of one and of that many."""
+    if len(entry.columns) < 2 or entry.columns[-2] <= 0:
+        return None
+    count, rest = divmod(entry.columns[-1], entry.columns[-2])
+    is_printed = str(count) in page.text[entry.start : entry.figure_start].replace("x", " ").split()
+    return int(count) if is_printed and not rest else None
+
+
+def settle_doubtful_roles(page: Page, entries: list[Entry]) -> None:
+    """Further corrections, which a receipt that ends in its only total does not need."""
+    total, prepaid = None, ZERO
+    for entry in entries:
+        if entry.role == "total" and total and prepaid and entry.amount == total.amount - prepaid:
+            entry.role = "card" if "paid" in entry.label.tags else "balance"
+        elif entry.role == "total":
+            total, prepaid = entry, ZERO
+        elif entry.role == "deposit":
+            prepaid += entry.amount
+        elif entry.role == "tax" and total and (rate := _RATE.search(page.text, entry.start, entry.end)):
+            percent = Decimal(rate[1].replace(",", "."))
+            if percent and abs(total.amount * percent / (100 + percent) - entry.amount) <= CENT:
+                entry.label = entry.label._replace(tags=entry.label.tags | {"included"})
+
+
 def _settle(entry: Entry, above: list[Entry]) -> None:
     role, tags = entry.role, entry.label.tags
-    if role in ("total", "tax") and "tax" in tags and ("total" in tags or entry.label.names):
+    if (
+        role in ("total", "tax")
+        and "tax" in tags
+        and (role == "total" or "total" in tags or entry.label.names)
+    ):
         _tell_total_from_tax(entry, above)
     elif role == "total" and entry.amount < 0 and "paid" in tags and "refund" not in tags:
         entry.role = "card"

@@ -3,8 +3,10 @@
 import re
 
 from auditcore.dates import month_number
+from auditcore.receipts.bill import Bill
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.page import Page, any_of, find_words, word_list, word_set
+from auditcore.receipts.roles import quantity
 from auditcore.receipts.when import LONGEST_STAY, Stay
 
 _NUMERALS = word_list("stay", "numerals")
@@ -23,17 +25,21 @@ _DAYS_OF_MONTH = re.compile(
 _COUNT_AFTER_LABEL = re.compile(rf"(?: of| size| count)?[ .:#=]{{0,12}}{_COUNT}{_ENDS}")
 _COUNT_BEFORE_LABEL = re.compile(rf"{_STARTS}{_COUNT} ?$")
 _OPENING_COUNT = re.compile(rf"(?:^ *|[,;(] ?|  |\b(?:for|of|with|x|stay|hotel) ){_COUNT} $")
+# Beside a check's number "gst" is no tax.
+_TILL_GUESTS = re.compile(r"\b(?:chk|tbl)\b[^\n]{1,40} gst:? {1,3}([1-9][0-9]?)(?![0-9.,%]| %)")
 _MEALS = frozenset({"dinner", "lunch", "breakfast", "brunch", "meal", "table"})
 _MEAL_FOR = re.compile(rf"\b(?:{'|'.join(sorted(_MEALS))}) for {_COUNT}{_ENDS}(?! (?:day|night))")
 
 
-def read_nights(page: Page, entries: list[Entry], stay: Stay | None) -> tuple[int | None, tuple[int, ...]]:
+def read_nights(page: Page, bill: Bill, stay: Stay | None) -> tuple[int | None, tuple[int, ...]]:
     """The nights and the lines that show them: a stated count, else the dates, else the room charges."""
     if not stay and page.words.isdisjoint(word_set("stay", "lodging")):
         return None, ()
     counts = _stated_nights(page)
     if counts and (len(counts) == 1 or not stay):
-        priced = {entry.line for entry in entries if entry.role == "item" and is_room(_words(page, entry))}
+        priced = {
+            entry.line for entry in bill.entries if entry.role == "item" and is_room(_words(bill.page, entry))
+        }
         if len(counts) > 1 and priced.issuperset(counts):  # one line for each rate
             return sum(counts.values()), tuple(counts)
         line = max(counts, key=counts.__getitem__)
@@ -41,9 +47,11 @@ def read_nights(page: Page, entries: list[Entry], stay: Stay | None) -> tuple[in
     if stay:
         lines = page.line_at(stay.arrival.start), page.line_at(stay.departure.start)
         return stay.nights, tuple(dict.fromkeys(lines))
-    rooms = [e for e in entries if e.role == "item" and e.amount > 0 and is_room(_words(page, e))]
-    if len(rooms) > 1 and len({tuple(_words(page, entry)[-1:]) for entry in rooms}) == 1:
+    rooms = [e for e in bill.entries if e.role == "item" and e.amount > 0 and is_room(_words(bill.page, e))]
+    if len(rooms) > 1 and len({tuple(_words(bill.page, entry)[-1:]) for entry in rooms}) == 1:
         return len(rooms), tuple(entry.line for entry in rooms)
+    if len(rooms) == 1 and 0 < (count := quantity(bill.page, rooms[0]) or 0) <= LONGEST_STAY:
+        return count, (rooms[0].line,)
     return _days_of_one_month(page)
 
 
@@ -57,6 +65,8 @@ def read_guests(page: Page) -> tuple[int | None, int | None]:
         match = before if _count_leads(page, start) or not after else after
         if match and _count(match[1]) and (label != "party" or match is after):
             return _count(match[1]), page.line_at(start)
+    if "gst" in page.words and (match := _TILL_GUESTS.search(page.text)):
+        return int(match[1]), page.line_at(match.start())
     may_say = "for" in page.words and not page.words.isdisjoint(_MEALS)
     if may_say and (match := _MEAL_FOR.search(page.text)) and _count(match[1]):
         return _count(match[1]), page.line_at(match.start())

@@ -10,12 +10,13 @@ from auditcore.money import DOLLARS, ZERO
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.labels import FAIR, PLAIN, WEAK
 from auditcore.receipts.sums import CASH_ROUNDING, bridges, itemised, paid, plain_sum
+from auditcore.receipts.witnesses import witnessed
 
 _MOST_TOTALS = 24  # more than this is a list of purchases, not a receipt
 _MOST_CANDIDATES = 40
 _TERSE_ENTRIES = 5
 _CLOSING = frozenset({"total", "cash", "card", "deposit"})
-_SURE_LEAD = 2  # points by which the best total must beat the next
+SURE_LEAD = 2  # points by which the best total must beat the next
 _LARGEST_UNLISTED_TIP = Decimal("1.25")
 
 
@@ -27,12 +28,12 @@ class Choice(NamedTuple):
 
 def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
     """`misread` says that the figures came from OCR, so arithmetic may overrule a label."""
-    if not misread and (plain := _plain_total(entries)):
-        return Choice(plain, plain.figure())
     entries, foreign = _split_currencies(entries)
     stated = [entry for entry in entries if entry.role == "total" and entry.amount]
     if not any(entry.label.strength >= FAIR for entry in stated):
         stated = [entry for entry in entries if entry.role in ("total", "balance") and entry.amount]
+    foreign += [entry.figure() for entry in stated if "roughly" in entry.label.tags]
+    stated = [entry for entry in stated if "roughly" not in entry.label.tags]
     if not stated:  # "net amount" is the total where nothing else is, and the lines above lead to it
         stated = [
             e for e in entries if "net" in e.label.tags and e.role == "subtotal" and _ends_bill(entries, e)
@@ -44,6 +45,12 @@ def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
         best = _confirmed_by_arithmetic(entries, best) or best
     if not best and not stated:
         best = _only_figure(entries) or _settled_subtotal(entries)
+    if not best or (best.role == "total" and best.label.strength <= WEAK and not support(entries, best)):
+        sure, likely = witnessed(entries)
+        if sure and all(entry.label.strength < PLAIN or entry.amount == sure.amount for entry in stated):
+            best = sure
+        elif not best:
+            others += [entry.figure() for entry in likely]
     if not best:
         return Choice(others=_distinct(others + _guesses(entries) + foreign))
     total = _with_later_tip(entries, best)
@@ -54,7 +61,7 @@ def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
     return Choice(best, total, _distinct([o for o in others if o.amount != total.amount or o.currency]))
 
 
-def _plain_total(entries: list[Entry]) -> Entry | None:
+def plain_total(entries: list[Entry]) -> Entry | None:
     """Most receipts end in their only total, or in a card's payment of it: there is nothing to weigh."""
     ending = [entry for entry in entries if entry.role in _CLOSING]
     if not ending or ending[0].role != "total" or ending[0].label.strength < FAIR or not ending[0].amount:
@@ -100,15 +107,13 @@ def _best_stated(entries: list[Entry], stated: list[Entry]) -> tuple[Entry | Non
         return max(stated, key=lambda entry: entry.label.strength), []
     strengths, unrounded = _standing_totals(entries, stated)
     printed = {entry.amount: entry for entry in sorted(stated, key=lambda entry: entry.label.strength)}
-    support = {amount: _support(entries, printed[amount]) for amount in strengths}
-    ranked = sorted(strengths, key=lambda amount: (strengths[amount] + support[amount], amount), reverse=True)
+    points = {amount: support(entries, printed[amount]) for amount in strengths}
+    ranked = sorted(strengths, key=lambda amount: (strengths[amount] + points[amount], amount), reverse=True)
     best, rest = ranked[0], ranked[1:]
     rivals = [amount for amount in rest if strengths[amount] >= min(PLAIN, strengths[best])]
-    lead = min(
-        (strengths[best] + support[best] - strengths[a] - support[a] for a in rest), default=_SURE_LEAD
-    )
-    is_sure = lead >= _SURE_LEAD or (lead > 0 and best == max(ranked) and not rivals)
-    if is_sure and not any(support[amount] >= _SURE_LEAD for amount in rivals):
+    lead = min((strengths[best] + points[best] - strengths[a] - points[a] for a in rest), default=SURE_LEAD)
+    is_sure = lead >= SURE_LEAD or (lead > 0 and best == max(ranked) and not rivals)
+    if is_sure and not any(points[amount] >= SURE_LEAD for amount in rivals):
         return printed[best], [printed[amount].figure() for amount in rivals] + unrounded
     candidates = [printed[amount].figure() for amount in ranked if strengths[amount] >= FAIR or not rivals]
     candidates += [printed[amount].figure() for amount in (best, *rivals)]
@@ -151,7 +156,7 @@ def _part_totals(entries: list[Entry], stated: list[Entry]) -> set[Decimal]:
     return set()
 
 
-def _support(entries: list[Entry], total: Entry) -> int:
+def support(entries: list[Entry], total: Entry) -> int:
     """Points for each independent witness to a total."""
     points = 0
     if any(abs(payment.amount - total.amount) <= CASH_ROUNDING for payment in paid(entries)):
@@ -165,7 +170,7 @@ def _support(entries: list[Entry], total: Entry) -> int:
 
 def _confirmed_by_arithmetic(entries: list[Entry], labelled: Entry | None) -> Entry | None:
     """A figure that two witnesses agree on, where no label is to be trusted."""
-    if labelled and _support(entries, labelled) >= _SURE_LEAD:
+    if labelled and support(entries, labelled) >= SURE_LEAD:
         return None
     for payment in paid(entries):
         same = [e for e in entries if e.amount == payment.amount and e.role not in ("cash", "card", "change")]
@@ -215,7 +220,7 @@ def _charges_below(entries: list[Entry], total: Entry) -> Decimal:
         if entry.end > total.end and entry.role in ("item", "tax", "service") and not entry.is_rate
         if "plus" in entry.label.tags or (is_loose and "included" not in entry.label.tags)
     ]
-    if not below or plain_sum(below) == total.amount or _support(entries, total) >= _SURE_LEAD + 1:
+    if not below or plain_sum(below) == total.amount or support(entries, total) >= SURE_LEAD + 1:
         return ZERO
     return (
         ZERO if is_loose and len(entries) > _TERSE_ENTRIES and itemised(entries, total) else plain_sum(below)

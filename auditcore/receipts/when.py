@@ -6,21 +6,21 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from auditcore.dates import DateInText, Readings, find_dates, read_date
-from auditcore.receipts.page import Page, any_of, find_words, word_set
+from auditcore.dates import DateInText, find_dates
+from auditcore.receipts.date_labels import label_apart, prepayment_date, purchase_date
+from auditcore.receipts.odd_dates import odd_dates
+from auditcore.receipts.page import Page, any_of, word_set
 
 LONGEST_STAY = 90  # nights
 _MOST_DATES = 200
+_HEADING_DATES = 8
 
 _ARRIVAL = re.compile(rf"\b{any_of('dates', 'arrival')}\b(?: date| on)?[ .:]*(?:[a-z]{{3,9}},? )?$")
 _DEPARTURE = re.compile(rf"\b{any_of('dates', 'departure')}\b(?: date| on)?[ .:]*(?:[a-z]{{3,9}},? )?$")
-_RANGE = re.compile(r" ?(?:-|to|until|through|bis|au|al|→) ?")
+_RANGE = re.compile(r" ?(?:-|to|until|through|bis|au|al|a|t/m|→|~|〜) ?")
 _US_ADDRESS = re.compile(r"[A-Za-z],? [A-Z]{2},? {1,2}[0-9]{5}\b|\([0-9]{3}\) ?[0-9]{3}-[0-9]{4}")
 # Found from the colon, which is rarer than a digit.
 _CLOCK = re.compile(r":(?<=[0-9]:)([0-5][0-9])(?::([0-5][0-9]))?(?![0-9])(?: ?([ap])\.?m\b)?")
-_COMPACT = re.compile(
-    r"[0-9](?<![0-9]{2})[0-9]{7}(?:(?= {1,3}[0-9]{1,2}:[0-9]{2})|(?<=date: .{8})\b|(?=[/t][0-9]{6}\b))"
-)
 _TIME_ZONE = re.compile(r" [0-9:]{8} [-+][0-9]{4}")
 _OPENING_HOURS = re.compile(r" ?(?:-|to|bis) ?[0-9]")
 
@@ -42,7 +42,7 @@ class When(NamedTuple):
 
 
 def read_when(page: Page, currency: str | None) -> When:
-    found = list(islice(find_dates(page.text), _MOST_DATES)) or _compact_date(page)
+    found = list(islice(find_dates(page.text), _MOST_DATES)) or odd_dates(page)
     if not found:
         return When(time=_time(page, 0))
     shown = {each.readings.order for each in found}
@@ -54,7 +54,10 @@ def read_when(page: Page, currency: str | None) -> When:
         return When(date, page.line_at(start), swapped, not is_open, _time(page, start))
     stay = _stay(page, found, (day_first, not day_first) if is_open else (day_first,))
     day_first = stay.day_first if stay else day_first
-    chosen = stay.departure if stay else max(found, key=lambda each: _rank(page, each))
+    if stay:
+        chosen = prepayment_date(page, found, stay.arrival, day_first) or stay.departure
+    else:
+        chosen = purchase_date(page, found, day_first)
     chosen = _local_day(page, chosen, found, day_first)
     date = chosen.readings.choose(day_first)
     orders = (day_first, not day_first) if is_open else (day_first,)
@@ -62,13 +65,6 @@ def read_when(page: Page, currency: str | None) -> When:
     del others[date]
     is_sure = not is_open or chosen.readings.order != "either"
     return When(date, page.line_at(chosen.start), tuple(others), is_sure, _time(page, chosen.start), stay)
-
-
-def _compact_date(page: Page) -> list[DateInText]:
-    """Eight digits are a date only where a label or a time beside them says so."""
-    match = _COMPACT.search(page.text) if ":" in page.text else None
-    day = read_date(match[0], day_first=True) if match else None
-    return [DateInText(*match.span(), Readings(day, day))] if match and day else []
 
 
 def _local_day(page: Page, chosen: DateInText, found: list[DateInText], day_first: bool) -> DateInText:
@@ -91,27 +87,17 @@ def _likely_day_first(page: Page, first: DateInText, currency: str | None) -> bo
     )
 
 
-def _rank(page: Page, found: DateInText) -> int:
-    """How likely a date is to be that of the purchase; among equals the first is taken."""
-    before = page.before(found.start)
-    words = find_words(re.split(r"[0-9]{2}|[,;] ", before)[-1])[-3:]
-    if not word_set("dates", "other").isdisjoint(words):
-        return -2
-    after = page.after(found.end)
-    is_period = _OPENING_HOURS.match(after) or re.search(r"[0-9] ?(?:to| -) $", before)
-    if is_period and not _CLOCK.search(before[-10:] + after[:8]):
-        return -1
-    is_glued = before[-1:].isalpha() or before[-1:] in ("-", "/")  # part of a longer code
-    is_labelled = not word_set("dates", "issue").isdisjoint(words)
-    return 2 * is_labelled + bool(_CLOCK.search(before[-14:] + after[:14])) - 2 * is_glued
-
-
 def _stay(page: Page, found: list[DateInText], orders: tuple[bool, ...]) -> Stay | None:
     """Arrival and departure. Of two ways to read them, the shorter stay is the true one."""
-    if page.words.isdisjoint(word_set("stay", "lodging")) and not {"check", "in", "out"} <= page.words:
+    if not page.is_about_lodging():
         return None
     arrival = next((each for each in found if _ARRIVAL.search(page.before(each.start)[-40:])), None)
     departure = next((each for each in found if _DEPARTURE.search(page.before(each.start)[-40:])), None)
+    for below in (False, True):
+        if not (arrival and departure):
+            labels = [(label_apart(page, each, below=below), each) for each in found[:_HEADING_DATES]]
+            arrival = next((each for label, each in labels if _ARRIVAL.search(label)), None)
+            departure = next((each for label, each in labels if _DEPARTURE.search(label)), None)
     if not (arrival and departure):
         pairs = pairwise(found)
         ranges = ((a, b) for a, b in pairs if _RANGE.fullmatch(page.text, a.end, b.start))
