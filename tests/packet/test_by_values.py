@@ -41,3 +41,13 @@ def test_the_only_column_of_money_is_the_amount_though_its_name_suggests_a_conve
     packet = load_packet(tmp_path)
     assert str(packet.claims[0].amount) == "10.50"
     assert '"Billed" was taken for it' in packet.warnings[0]
+
+
+def test_a_line_s_date_comes_before_its_report_s(load):
+    packet = load("Expense Report Date,Line Date,Amount\n2026-03-20,2026-03-02,10.50\n")
+    assert [column.role for column in packet.table.columns][1] == "date"
+
+
+def test_an_organisation_s_name_is_no_employee(load):
+    packet = load("Body Name,Date,Amount\nFenwick Town Council,2026-03-02,10.50\n")
+    assert packet.table.columns[0].role is None
