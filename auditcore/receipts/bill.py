@@ -7,7 +7,7 @@ from auditcore.receipts import realigning
 from auditcore.receipts.entries import read_entries
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.labels import FAIR, WEAK, read_label
-from auditcore.receipts.ledger import ledger_total, undo_running_balance
+from auditcore.receipts.ledger import ledger_total, undo_running_balance, with_deposit
 from auditcore.receipts.page import Page
 from auditcore.receipts.roles import settle_doubtful_roles
 from auditcore.receipts.sums import itemised
@@ -46,7 +46,8 @@ def _weigh(page: Page, entries: list[Entry], misread: bool) -> Bill:
     undo_running_balance(entries)
     settle_doubtful_roles(page, entries)
     choice = choose_total(entries, misread=misread)
-    if len(entries) > 2 and not _is_stated(choice) and (total := ledger_total(page, entries)):
+    total = ledger_total(page, entries) if len(entries) > 2 and not _is_stated(choice) else None
+    if total := total or (choice.entry and with_deposit(entries, choice.entry)):
         choice = Choice(total, total.figure(), tuple(other for other in choice.others if other.currency))
     return Bill(page, entries, choice)
 

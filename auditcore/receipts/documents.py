@@ -19,7 +19,8 @@ _CARD_DETAILS = re.compile(r"[x*.•]{4} ?[0-9]{4}|\bauth\w{0,12} ?(?:code|#|no|
 
 def read_document(page: Page, entries: list[Entry]) -> Document:
     """From the title; a card terminal's details without any items make a card slip."""
-    for kind, (key_words, titles, pattern) in _titles().items():
+    kinds = () if page.words.isdisjoint(_key_words()) else _titles().items()
+    for kind, (key_words, titles, pattern) in kinds:
         may_be = not page.words.isdisjoint(key_words) and any(map(page.words.issuperset, titles))
         match = pattern.search(page.text, 0, _TITLE_LENGTH) if may_be else None
         if match and _is_title(page, match, kind, entries):
@@ -40,6 +41,11 @@ def _is_title(page: Page, match: re.Match[str], kind: Document, entries: list[En
     if kind == "mileage log" and any(entry.role == "tax" for entry in entries):
         return False  # a hired car's bill
     return not _LEADS_REMARK.search(page.before(match.start()))
+
+
+@cache
+def _key_words() -> frozenset[str]:
+    return frozenset().union(*(key_words for key_words, _, _ in _titles().values()))
 
 
 @cache

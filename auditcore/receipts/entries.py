@@ -16,6 +16,7 @@ from auditcore.receipts.labels import (
     Label,
     currency_after,
     currency_before,
+    currency_of,
     read_label,
 )
 from auditcore.receipts.page import Page
@@ -194,6 +195,8 @@ def _take_label_from_above(text: str, entry: Entry, previous_end: int) -> None:
     if re.search(r"[0-9]", text[entry.start : entry.figure_start]):
         return
     lines = text[max(previous_end, entry.start - _LONGEST_LABEL) : entry.start].rstrip().split("\n")
+    if len(lines) > 1 and currency_of(lines[-1].strip()):
+        lines.pop()  # "total", "eur" and the figure, each on its own line
     if len(lines) > 1 or not previous_end:
         headings = _COLUMN_GAP.split(lines[-1].strip())
         cells = _COLUMN_GAP.split(text[entry.start : entry.start + _LONGEST_LABEL].partition("\n")[0].strip())

@@ -23,6 +23,7 @@ _CURRENCY_WORDS = {
     code.lower(): code for code in ("USD", "EUR", "GBP", "CAD", "AUD", "NZD", "SGD", "CHF", "SEK")
 }
 _CURRENCY_WORDS |= {"nok": "NOK", "dkk": "DKK", "pln": "PLN", "inr": "INR", "jpy": "JPY", "myr": "MYR"}
+_CURRENCY_NAMES = frozenset(_CURRENCY_WORDS)
 _SMUDGED = re.compile(r"[0-9][.,]?(?:[?#_]+[.,0-9]|\?)|\?[.,]?[0-9]")  # "4?.50"
 _TOTAL_LINE = re.compile(r"\n *(?:grand )?total\b")
 _REFUND_WORDS = frozenset({"refund", "refunded", "credit", "return", "returned", "gutschrift", "avoir"})
@@ -108,12 +109,14 @@ def _currency(page: Page, entries: list[Entry], choice: Choice) -> str | None:
     found = choice.entry.currency if choice.entry else None
     if found and found != "$":
         return found
+    if found and page.words.isdisjoint(_CURRENCY_NAMES):
+        return found
     foreign = {other.currency for other in choice.others}
     found = found or next((e.currency for e in entries if e.currency and e.currency not in foreign), None)
     if found in (None, "$"):
-        named = {_CURRENCY_WORDS[word] for word in _CURRENCY_WORDS.keys() & page.words}
-        if not found and not page.text.isascii():
-            named |= {money.SYMBOLS[symbol] for symbol in "€£₹" if symbol in page.text}
+        named = {_CURRENCY_WORDS[word] for word in _CURRENCY_NAMES & page.words}
+        if not found and not page.original.isascii():
+            named |= {money.SYMBOLS[symbol] for symbol in "€£₹" if symbol in page.original}
         named -= foreign
         if len(named) == 1 and (not found or named <= money.DOLLARS):
             return named.pop()

@@ -47,6 +47,7 @@ _NAMES_MONEY = frozenset({"total", "subtotal", "final", "fare", "tip", "tax", "p
 _MONEY_WORD = re.compile(r"\b(?:amount|amt|cost|price|sum|spent|betrag|montant|importe|importo|bedrag)\b")
 _TOTAL_FOR = re.compile(r"total (?:for |\()\w+ [a-z]+\)?:? +$")  # "total for 2 nights 680"
 _PRICE_FOLLOWS = re.compile(r"(?:, ?[0-9]{1,2})? {2,}[$€£]?[0-9,]+\.[0-9][0-9] *$")
+_BROKEN_PRICE = re.compile(r"(?: [0-9]{1,3} |\b[a-z][.,])$")  # the cents of "12 50" and "S.50"
 _LEADS_TO_ID = re.compile(r"(?:#|\b(?:no|nr|id|ending|in|on|invoice|receipt|order|check|card|visa)\b)[ .:]*$")
 
 
@@ -133,6 +134,8 @@ def _is_money(before: str, figure: str, after: str, others_have_cents: bool) -> 
         return True
     if re.search(r"[0-9] ?= ?$", before) and _ENDS_CLAUSE.match(after):
         return True  # the result of a sum
+    if len(figure) == 2 and _BROKEN_PRICE.search(before):
+        return False
     if _PRICE_FOLLOWS.match(after):
         return False  # a room or a reference, in a column before the price
     if not _ENDS_CLAUSE.match(after) or len(figure) > 9 or _LEADS_TO_ID.search(before):

@@ -43,20 +43,23 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
         return ()
     merchant, merchant_line = read_merchant(page)
     page, entries, choice = read_bill(page)
-    undo_running_balance(entries)
+    if [entry for entry in entries if entry.columns]:
+        undo_running_balance(entries)
     _sections_as_items(entries)
     listed, kinds = _listed(entries), {}
-    if choice.entry:
-        listed, summary = without_restated(listed, entries, choice.entry)
-        # "Wine" tells what the name of a bottle may not.
-        kinds = {item.end: _name(page, kind) for kind in summary for item in items_of_kind(listed, kind)}
     lines, priced = page.original.split("\n"), {entry.line for entry in entries}
     totals = {entry.amount for entry in entries if entry.role == "total"}
     sums = totals | {entry.amount for entry in entries if entry.role == "subtotal"}
     are_extended = plain_sum([entry for entry in listed if entry.role == "item"]) in sums  # as printed
+    if choice.entry and not are_extended:
+        listed, summary = without_restated(listed, entries, choice.entry)
+        # "Wine" tells what the name of a bottle may not.
+        kinds = {item.end: _name(page, kind) for kind in summary for item in items_of_kind(listed, kind)}
     is_folio = _is_folio(page, listed)
     items: list[PricedLine] = []
     for entry in listed:
+        if entry.role == "tax" and not is_folio:
+            continue
         name = _name(page, entry) or _name_nearby(lines, entry.line, priced)
         if kinds and kinds.get(entry.end):
             name += f" ({kinds[entry.end]})"

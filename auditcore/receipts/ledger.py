@@ -9,6 +9,7 @@ from auditcore.money import ZERO
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.labels import MONTH, PLAIN, Label
 from auditcore.receipts.page import Page
+from auditcore.receipts.sums import itemised
 
 _POSTED = re.compile(
     rf"[ |]*(?:[0-9]{{1,4}}[-/.][0-9]{{1,2}}(?![0-9]*\n)|[0-9]{{1,2}}[ -]?{MONTH}|{MONTH}\.? ?[0-9])"
@@ -63,6 +64,17 @@ def ledger_total(page: Page, entries: list[Entry]) -> Entry | None:
         if index >= last and charged == settled > 0:
             return _closed(entries, first, index, payments, charged)
     return None
+
+
+def with_deposit(entries: list[Entry], due: Entry) -> Entry | None:
+    """The whole bill, where only what is left after a deposit is printed and the charges add up to both."""
+    above = [entry for entry in entries if entry.end < due.end]
+    prepaid = sum((abs(entry.amount) for entry in above if "deposit" in entry.label.tags), ZERO)
+    if not prepaid or due.label.tags.isdisjoint({"balance", "final"}) or "total" in {e.role for e in above}:
+        return None
+    whole = replace(due, role="total", amount=due.amount + prepaid, label=Label("total", PLAIN))
+    charges = [entry for entry in above if "deposit" not in entry.label.tags]
+    return whole if itemised(charges, whole) and not itemised(charges, due) else None
 
 
 def _postings(page: Page, entries: list[Entry]) -> tuple[int, int, bool]:

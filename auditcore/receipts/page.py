@@ -13,6 +13,7 @@ _COMMA_AFTER_DATE = re.compile(r",(?:(?<=[0-9]-[0-9]{2}-[0-9]{2},)|(?<=[0-9]/[0-
 _JOINS_WORDS = re.compile(r"_(?<=[a-z]_)(?=[a-z])")  # "check_in"
 _GROUPING_SPACE = re.compile(r"(?<=[0-9])[\u00a0\u202f\u2009](?=[0-9]{3}(?![0-9]))")
 _FORINT = re.compile(r"(?<=[0-9 ])Ft\b(?= *$|  )", re.MULTILINE)  # in lower case it would be feet
+_EURO_AS_MARK = re.compile(r"€(?<=[0-9]€)(?=[0-9][0-9](?![0-9]|[.,][0-9]))")  # "12€50"
 _SAME_LETTER = {"ı": "i", "ς": "σ", "٫": "."}
 
 
@@ -36,6 +37,8 @@ def fold(text: str) -> str:
     """Lower case without accents. Every character keeps its position."""
     if text.isascii():
         return text.lower()
+    if "€" in text:
+        text = _EURO_AS_MARK.sub(",", text)
     if "Ft" in text:
         text = _FORINT.sub("ƒ ", text)
     return _GROUPING_SPACE.sub("'", text).translate(_PLAIN)

@@ -19,8 +19,6 @@ def without_restated(
     if not 1 < len(items) <= _MOST_ITEMS or any(item.is_rate for item in items):
         return listed, []
     whole = plain_sum(items)
-    if any(entry.amount == whole for entry in entries if entry.role in ("subtotal", "total")):
-        return listed, []
     charges = [entry for entry in entries if entry.role != "item" and entry.end < total.end]
     if bridges(whole, charges, total.amount):
         return listed, []

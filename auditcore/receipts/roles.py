@@ -49,12 +49,19 @@ def quantity(page: Page, entry: Entry) -> int | None:
 
 def settle_doubtful_roles(page: Page, entries: list[Entry]) -> None:
     """Further corrections, which a receipt that ends in its only total does not need."""
-    total, prepaid = None, ZERO
+    total, prepaid, off = None, ZERO, ZERO
     for entry in entries:
         if entry.role == "total" and total and prepaid and entry.amount == total.amount - prepaid:
             entry.role = "card" if "paid" in entry.label.tags else "balance"
         elif entry.role == "total":
-            total, prepaid = entry, ZERO
+            total, prepaid, off = entry, ZERO, ZERO
+        elif entry.role == "discount":
+            off += entry.amount
+        elif "net" in entry.label.tags and total and off and entry.amount == total.amount + off:
+            if entry.role == "subtotal" and not any(
+                e.role == "tax" and e.end > entry.end for e in entries[-9:]
+            ):
+                entry.role, entry.label = "total", entry.label._replace(strength=FAIR)
         elif entry.role == "deposit":
             prepaid += entry.amount
         elif entry.role == "tax" and total and (rate := _RATE.search(page.text, entry.start, entry.end)):

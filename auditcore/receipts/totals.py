@@ -51,6 +51,10 @@ def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
             best = sure
         elif not best:
             others += [entry.figure() for entry in likely]
+        elif "refund" in best.label.tags and any(
+            e.role == "item" and e.amount > best.amount > 0 for e in entries
+        ):
+            best, others = None, [entry.figure() for entry in likely]  # what came back of a prepayment
     if not best:
         return Choice(others=_distinct(others + _guesses(entries) + foreign))
     total = _with_later_tip(entries, best)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from auditcore.dates import DateInText, find_dates
 from auditcore.receipts.date_labels import label_apart, prepayment_date, purchase_date
-from auditcore.receipts.odd_dates import odd_dates
+from auditcore.receipts.odd_dates import YEAR_FIRST, odd_dates, with_year_first
 from auditcore.receipts.page import Page, any_of, word_set
 
 LONGEST_STAY = 90  # nights
@@ -45,6 +45,8 @@ def read_when(page: Page, currency: str | None) -> When:
     found = list(islice(find_dates(page.text), _MOST_DATES)) or odd_dates(page)
     if not found:
         return When(time=_time(page, 0))
+    if currency in YEAR_FIRST:
+        found = with_year_first(page, found)
     shown = {each.readings.order for each in found}
     is_open = "either" in shown and ("day" in shown) == ("month" in shown)
     day_first = _likely_day_first(page, found[0], currency) if is_open else "day" in shown

@@ -122,7 +122,8 @@ def test_what_follows_the_total_supports_no_larger_claim(ending):
 
 
 def test_a_deposit_may_be_claimed_with_the_rest():
-    assert others(read("Deposit -100.00|Room 150.00|Tax 9.00|Total due 59.00")) == {"159.00"}
+    assert str(read("Deposit -100.00|Room 150.00|Tax 9.00|Total due 59.00").total.amount) == "159.00"
+    assert others(read("Deposit -100.00|Total due 59.00")) == {"159.00"}
 
 
 def test_a_long_list_of_figures_is_not_weighed():
