@@ -72,7 +72,7 @@ def over_cap(case: Case, cap: Cap, payable: Decimal, used: Decimal = ZERO) -> It
     if outside:
         sums += f", plus {plain(outside)} {left_out} outside the cap"
     if condition := rule.condition:
-        sources.append(f'the cap {"holds" if condition.about == "exception" else "for"} "{condition.text}"')
+        sources.append(f'its condition is "{condition.text}"')
         if condition.about == "place" and not case.claim.city and described_city(case.remarks):
             sources.append("place from the description")
     detail = f"{sums} ({', '.join(sources)})" if sources else sums
@@ -249,7 +249,7 @@ def _room_charges(case: Case, rule: Rule) -> tuple[Decimal, tuple[Mark, ...]] | 
         if sum(price.values()) * 4 < total * 3:
             return None
         room = price["room"]
-    elif price["room tax"] and sum(price.values()) * 10 >= total * 9:
+    elif price["item"] and price["room tax"] and sum(price.values()) * 10 >= total * 9:
         room = price["room"] + price["room tax"]
     else:
         room = total - price["item"]

@@ -19,6 +19,7 @@ from auditcore.policy.layout.statements import (
 from auditcore.policy.layout.tables import is_record, row_statements
 from auditcore.policy.quantities import figures, has_figure
 from auditcore.policy.recognisers import naming
+from auditcore.policy.recognisers.circumstances import conditions_in
 from auditcore.policy.recognisers.readings import (
     Amendment,
     Definition,
@@ -29,10 +30,14 @@ from auditcore.policy.recognisers.readings import (
 )
 from auditcore.policy.recognisers.scope import EVERY_CLAIM
 from auditcore.policy.recognisers.statement import recognise
+from auditcore.policy.wording import cue, pattern
 from auditcore.subjects.topics import includes
 
 # Keeps the work on one passage bounded, and so the whole reading linear.
 LONGEST_PASSAGE = 1000  # characters
+_LEANS_BACK = pattern(
+    r"\b(?:this|that|these|those|they|them|such|it(?!\ is\ \w+\ to))\b|{limit_word}|^{beyond}|{tax_or_tip}"
+)
 
 
 @dataclass
@@ -79,6 +84,7 @@ def read_drafts(text: str) -> Iterator[Draft]:
     labels: tuple[Frame, ...] = ()
     earlier: tuple[str, ...] = ()
     spare = ""  # the amount just stated, where it set no rule
+    line = 0  # on which the passage before ended
     passages = list(read_passages(text))
     for passage, following in zip_longest(passages, passages[1:]):
         if not passage.follows:
@@ -89,7 +95,11 @@ def read_drafts(text: str) -> Iterator[Draft]:
         elif is_record(passage) and has_figure(passage.text):
             draft.doubt = "its table may be a record, and set no rule"
         elif _states_amount(passage) if passage.form == "heading" else not _is_category(passage, following):
-            heading = run_in_heading(passage) if following and following.follows else None
+            opens_line = passage.lines[0].number > line and len(passage.text.split()) <= 2
+            is_run_in = following and following.follows
+            heading = run_in_heading(passage, opens_line=opens_line) if is_run_in else None
+            if _starts_afresh(passage, labels, earlier, opens_line=passage.lines[0].number > line):
+                labels, earlier = (), ()
             labels = labels if _stays_with(labels, passage) else ()
             statements = [] if heading else _statements(passage, labels, earlier)
             for statement in statements:
@@ -97,13 +107,16 @@ def read_drafts(text: str) -> Iterator[Draft]:
                 _add(draft, with_amount(statement, spare))
                 spare = last_amount(statement) if len(draft.found) == count else ""
             if heading:
-                labels = (heading,)
+                labels, earlier = (heading,), ()
             elif passage.text.endswith("?") and not has_figure(passage.text):
                 labels, earlier = (Frame(normal(passage.text), "question", passage.lines[0].number),), ()
             elif statements:
                 last = statements[-1]
-                labels = tuple(frame for frame in last.frames if frame.kind == "label")[:3]
+                # A question outlasts a short "Great." or "Yes."
+                kinds = ("label", "question") if len(last.text.split()) == 1 and labels else ("label",)
+                labels = tuple(frame for frame in last.frames if frame.kind in kinds)[:3]
                 earlier = (last.text, *last.earlier[:2])
+        line = passage.lines[-1].number
         yield draft
 
 
@@ -143,6 +156,24 @@ def _is_category(item: Passage, following: Passage | None) -> bool:
 
 def _states_amount(heading: Passage) -> bool:
     return not heading.cells and any(amount.currency for amount in figures(heading.text).amounts)
+
+
+def _starts_afresh(
+    passage: Passage, labels: tuple[Frame, ...], earlier: tuple[str, ...], *, opens_line: bool
+) -> bool:
+    """ "Dinner: 30" leans on nothing before it, nor does a new line after it; "London: 300" does."""
+    if not passage.follows:
+        return False
+    own = split_labels(passage.text, 0)[0]
+    if any(naming.is_ordinary(mention.topic) for label in own for mention in naming.mentions(label.text)):
+        return True
+    if not opens_line:
+        return False
+    if own:
+        name = naming.open_name(own[-1].text)
+        return bool(name and not conditions_in(own[-1].text) and not cue("not_a_purchase").search(name))
+    is_whole_rule = labels and labels[0].kind == "label" and any(map(has_figure, earlier[:1]))
+    return bool(is_whole_rule and not _LEANS_BACK.search(passage.text) and not conditions_in(passage.text))
 
 
 def _stays_with(labels: tuple[Frame, ...], passage: Passage) -> bool:

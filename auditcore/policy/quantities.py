@@ -31,18 +31,19 @@ _CODES = "|".join(sorted((money.CODES - _WORDLIKE) | {"RS", "RM", "ZŁ", "KČ", 
 _LETTER_SIGN = r"(?<![\w-])(?-i:[RN])(?=[1-9](?:\d|[\ ,.]\d\d))"
 CURRENCY = (
     rf"(?:(?<![a-z])(?:{_CODES}|(?-i:{'|'.join(sorted(_WORDLIKE))}))(?![a-z])(?:\ ?[$€£₹])?"
-    rf"|{_LETTER_SIGN}|(?<![a-z])(?:{_SIGNS})|{any_of(name for name in _CURRENCY_NAMES if len(name) > 1)})"
+    rf"|{_LETTER_SIGN}|(?<![a-z])(?:{_SIGNS}|(?-i:[A-Z]){{1,2}}\$)"
+    rf"|{any_of(name for name in _CURRENCY_NAMES if len(name) > 1)})"
 )
 ANY_CURRENCY = pattern("{currency}", currency=CURRENCY)
 # Grouped in threes, or in lakhs; else plain, with either decimal mark.
 _NUMBER = r"""(?:[1-9]\d{0,2}(?:,\d\d(?=,\d)){0,3}(?:[,.'\ ]\d{3}(?!\d)){1,3}(?:[.,]\d{1,2})?
-    |\d{1,9}(?:[.,]\d{1,4})?|(?<=[$£€])\.\d{1,3})(?!\d)"""
+    |\d{1,9}(?:[.,]\d{1,4})?|(?<=[$£€])\.\d{1,3}|\.\d\d(?=\ ?(?:/|per\ |a\ )))(?!\d)"""
 _FIGURE = pattern(
     r"""{numbered}\ ?\d+(?:\.\d+)*                      # "tier 1" and "section 4.2" are no figures
       | (?P<before>{currency}\ ?)?(?:(?<![\w.,/:])|(?(before)|(?!)))(?P<number>{number})
         (?:\ ?(?P<multiple>{multiples})\b)?(?:[.,]-|/-)?
         (?: \ ?(?P<percent>%|per\ ?cent\b)
-          | (?P<minor>p\b|c\b|\ ?¢|\ ?(?:pence|cents?|ct|paise)\b)
+          | (?P<minor>p\b|c\b|\ ?¢|\ ?(?:pence|cents?|ct|paise|sen)\b)
           | \+?[\ -]?(?:(?P<working>business|working|work)\ ?|calendar\ |consecutive\ |full\ )?
             (?P<time>hour|day|week|fortnight|month|year)s?\b
           | \ ?(?P<after>{currency})(?!\ ?\d) )?""",
@@ -64,6 +65,10 @@ _SPELLED = pattern(
     number=any_of([*NUMBER_WORDS, "hundred", "thousand"]),
     currency=CURRENCY,
 )
+_SPELLED_AFTER = pattern(
+    r"(?<=\d)\ \([a-z\ -]{{3,30}}\)(?=\ (?:\w+\ )?days)", clues=") "
+)  # "14 (fourteen) days"
+_TELEPHONE = re.compile(r"[- ]0\d{3}\b")
 _ONE_PERIOD = pattern(
     r"\b(within|than|after|have)\ (?:a|an)\ (?=(?:calendar\ )?(?:week|fortnight|month|year)\b)"
 )
@@ -107,6 +112,7 @@ class Figures(NamedTuple):
 
 def in_figures(text: str) -> str:
     """Write "thirty (30) days", "fifty dollars" and "within a month" with digits."""
+    text = _SPELLED_AFTER.sub("", text)
     text = _SPELLED.sub(lambda found: found["figures"] or str(_spelled_value(found["words"])), text)
     return _ORDINAL.sub(r"\1 days ", _REPEATED.sub(r"\1", _ONE_PERIOD.sub(r"\1 1 ", text)))
 
@@ -125,7 +131,8 @@ def _spelled_value(words: str) -> int:
 
 def currency_of(token: str) -> str | None:
     token = " ".join(token.lower().replace("-", " ").split())
-    return _CURRENCY_NAMES.get(token) or money.currency_code(token) or money.currency_code(token[:3])
+    known = _CURRENCY_NAMES.get(token) or money.currency_code(token) or money.currency_code(token[:3])
+    return known or (money.read_currency(token) or "$" if token.endswith("$") else None)
 
 
 def _value(figures: str) -> Decimal:
@@ -141,6 +148,8 @@ def _is_bare_amount(text: str, found: re.Match[str]) -> bool:
     before, after = text[max(0, found.start() - 30) : found.start()], text[found.end() : found.end() + 40]
     if _ENDS_BARE.match(after):
         return True
+    if _TELEPHONE.match(after):
+        return False
     if _YEAR.fullmatch(digits) and (not _BOUNDED.search(before) or _DATE_GOES_ON.match(after)):
         return False
     return bool(_AFTER_BARE.match(after) and (_HAS_CENTS.search(digits) or _BEFORE_BARE.search(before)))

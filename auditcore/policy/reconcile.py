@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from auditcore.model.rules import Condition, Rule
 from auditcore.policy.clauses import Draft
-from auditcore.policy.recognisers.circumstances import all_of, class_of_places, is_kind_of_staff
+from auditcore.policy.recognisers.circumstances import all_of, class_of_places, is_best_case
 from auditcore.policy.recognisers.readings import Amendment, Definition, Found
 from auditcore.policy.recognisers.receipts import is_instruction
 from auditcore.subjects import narrower
@@ -93,12 +93,13 @@ def _amend(drafts: list[Draft]) -> None:
 
 
 def _just_stated(recent: list[Draft]) -> list[_Place]:
-    """The caps of the same paragraph, else those of the same section."""
+    """The caps of the same sentence, else of the same paragraph, else of the same section."""
     start = max((i for i, draft in enumerate(recent) if not draft.passage.follows), default=0)
     section = max(
         (i for i, d in enumerate(recent) if d.passage.form == "heading" and not d.passage.cells), default=0
     )
-    return list(_places(recent[start:], "cap")) or list(_places(recent[section:], "cap"))
+    spans = (recent[-1:], recent[start:], recent[section:])
+    return next(filter(None, (list(_places(span, "cap")) for span in spans)), [])
 
 
 def _is_about(amendment: Amendment, cap: Rule) -> bool:
@@ -158,11 +159,12 @@ def _mark_default(group: list[_Place]) -> None:
 
 def _show_settings(group: list[_Place]) -> None:
     """ "When travelling" and a lone "for remote staff" are shown, and hold unless a sibling rule does."""
+    is_alone = len(group) == 1 and group[0].rule.kind in ("cap", "mileage")
     for place in group:
         condition = place.rule.condition
         if condition is None and place.found.setting:
             place.change(condition=Condition(place.found.setting, "case", otherwise=True))
-        elif condition and len(group) == 1 and not condition.also and is_kind_of_staff(condition):
+        elif condition and is_alone and not condition.also and is_best_case(condition):
             place.change(condition=Condition(condition.text, "case", otherwise=True))
 
 
@@ -180,9 +182,9 @@ def _settle_conflict(group: list[_Place]) -> list[str]:
     for place in stricter:
         place.change(condition=Condition(f"line {line} allows more", "case"))
         place.draft.doubt = f"line {line} gives another figure, and the more generous is enforced"
-    if all(place.draft.passage.frames == generous.draft.passage.frames != () for place in stricter) and all(
-        place.draft.passage.form in ("item", "row") for place in rivals
-    ):
+    is_listed = all(place.draft.passage.form in ("item", "row") for place in rivals)
+    is_one_list = all(place.draft.passage.frames == generous.draft.passage.frames != () for place in stricter)
+    if is_listed and is_one_list and best.kind != "receipt":
         # Side by side in one list, the figures are for cases that the reader could not name.
         generous.change(condition=Condition("in other cases", "case", otherwise=True))
     what = " ".join(filter(None, (best.subject if best.kind != "mileage" else "", _NAMES[best.kind])))

@@ -16,6 +16,9 @@ _SIGNS = str.maketrans(
 )
 
 
+_NO_VERB = r"(?!\W(?:per\Wview|tv|television|movie))"  # after "pay"
+
+
 def listed(name: str) -> list[str]:
     return [" ".join(phrase.split()) for phrase in vocabulary.load("policy")[name].split(",")]
 
@@ -41,7 +44,8 @@ def _tree(phrases: list[str]) -> str:
 
 @cache
 def _list_pattern(name: str) -> str:
-    return any_of(listed(name))
+    phrases = listed(name)
+    return f"(?:{any_of(phrases)}{_NO_VERB})" if "pay" in phrases else any_of(phrases)
 
 
 @cache

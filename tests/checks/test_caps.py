@@ -76,6 +76,13 @@ def test_a_nightly_cap_is_measured_on_the_room_and_its_taxes(audit):
     assert outcomes(verdicts) == ["approve 235.00", "reduce 235.00 over_cap"]
 
 
+def test_a_hotels_service_charge_counts_towards_the_nightly_cap(audit):
+    folio = slip("214.00", "Room charge 180.00", "Service charge 14.00", "Occupancy tax 20.00")
+    assert outcomes(audit([claim("R1", "214.00", folio, category="hotel")], HOTEL)) == [
+        "reduce 200.00 over_cap"
+    ]
+
+
 @pytest.mark.parametrize(
     ("description", "people"),
     [

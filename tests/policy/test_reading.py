@@ -225,5 +225,5 @@ def test_what_is_said_not_to_be_a_thing_is_not_its_subject():
 
 
 def test_a_list_that_is_read_only_in_part_is_unchecked():
-    (clause,) = read("## Not our problem\n\nSpa visits, golf clubs and souvenirs.").unchecked
+    (clause,) = read("## Not our problem\n\nSpa visits, fishing rods and postcards.").unchecked
     assert [rule.subject for rule in clause.rules] == ["spa"]

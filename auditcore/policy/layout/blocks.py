@@ -19,15 +19,17 @@ _HASHES = re.compile(r" {0,3}(#{1,6})(?:\s+|(?=[A-Za-z]))")
 _UNDERLINE = re.compile(r"(={3,}|-{3,})")
 _RULER = re.compile(r"[-=*_~+|: ─━═]{3,}|(?:```|~~~)\w*")
 _ALL_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).){1,200}\1:?")
-_BULLET = re.compile(r"(?:[-*+–—o]\s+|[•◦▪·●‣■]\s*)(?:\[[ xX]\]\s+)?")
+_BULLET = re.compile(r"(?:[-*+–—o]\s+|[•◦▪·●‣■✔✓✅]\ufe0f?\s*|:\s+)(?:\[[ xX]\]\s+)?")
 _NUMBERING = re.compile(
     rf"""(?:\*\*)?(?:
-        (?:section|article|rule|clause|§)\ ?(?P<named>\d{{1,3}}(?:\.\d{{1,2}}){{0,4}})(?:[.:)]|\ [-–—])
+        (?:section|article|rule|clause|§)\ ?(?P<named>\d{{1,3}}(?:\.\d{{1,2}}){{0,4}})
+          (?:[.:)]|\ [-–—]|(?=\ \())
       | (?:§\ ?)?(?P<dotted>[1-9]\d?(?:\.(?:[1-9]\d?|0(?!\d)|0[1-9](?=\s+(?-i:[A-Z][a-z\ ])))){{1,4}})[.)]?
             (?!\s+(?:per\ (?!diem)|a\ (?:mile|km)|{CURRENCY}\W))
       | (?P<simple>\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,5}})[.)]|\[\d{{1,2}}\])
       | \[?(?P<code>[a-z]{{1,5}}(?:-[a-z]{{1,5}}){{0,2}}-\d{{1,4}}(?:\.\d{{1,2}})?
-            |(?-i:[A-Z])\.?\d{{1,2}}(?:\.\d{{1,2}}){{1,3}}|[a-z]\.?\d{{1,2}}(?=[.:]))[\].:]?
+            |(?-i:[A-Z])\.?\d{{1,2}}(?:\.\d{{1,2}}){{1,3}}|[a-z]\.?\d{{1,2}}(?=[.:\]])
+            |(?-i:[A-Z])\.\d{{1,2}})[\].:]?
       | (?P<speaker>[qa]|question|answer):
     )(?:\*\*)?\s+""",
     re.IGNORECASE | re.VERBOSE,
@@ -80,7 +82,8 @@ def read_blocks(text: str) -> Iterator[Block]:
 
 def _blocks(text: str) -> Iterator[Block]:
     text, html_tables = markup.lift_html_tables(markup.without_hidden_text(text))
-    raw = [_QUOTE.sub("", markup.html_as_markdown(line.expandtabs(4))).rstrip() for line in text.split("\n")]
+    lines = (_as_row(line).expandtabs(4) for line in text.split("\n"))
+    raw = [_QUOTE.sub("", markup.html_as_markdown(line)).rstrip() for line in lines]
     open_block: Block | None = None
     in_table = False
     for number, (line, following) in enumerate(zip(raw, [*raw[1:], ""], strict=True), 1):
@@ -94,7 +97,12 @@ def _blocks(text: str) -> Iterator[Block]:
             block = _block(number, line, following, open_block)
         elif not bare:
             in_table = False
-        if open_block and block and block.kind == "text":
+        if (
+            open_block
+            and block
+            and block.kind == "text"
+            and not _heads_next_list(open_block, line, following)
+        ):
             open_block.lines += block.lines
             continue
         if open_block:
@@ -105,6 +113,21 @@ def _blocks(text: str) -> Iterator[Block]:
         yield from map(_html_row, html_tables.get(number, ()))
     if open_block:
         yield open_block
+
+
+def _heads_next_list(above: Block, line: str, following: str) -> bool:
+    """A short line at the margin between two items is no part of the first."""
+    is_between = (
+        above.kind == "item" and _BULLET.match(following.strip()) and not dangles(above.lines[-1].text)
+    )
+    return bool(is_between and line[:1].isupper() and is_title(line))
+
+
+def _as_row(line: str) -> str:
+    """A table pasted from a spreadsheet has tabs between its cells."""
+    cells = [cell for cell in line.split("\t") if cell.strip()]
+    is_row = len(cells) > 2 and "|" not in line and not (_BULLET.match(line) or _NUMBERING.match(line))
+    return f"|{'|'.join(cells)}" if is_row else line
 
 
 def _is_row(line: str, following: str, in_table: bool) -> bool:
@@ -203,4 +226,5 @@ def _heading_level(line: str, shown: str, following: str, above: Block | None) -
     is_name = is_title(title) and not title.endswith(":")
     if _ALL_BOLD.fullmatch(bare) and (opens_list or is_name) and not has_figure(title):
         return BOLD + title.endswith(":")
-    return CAPITALS if not above and shown.isupper() and is_title(title) and title[-1] != ":" else 0
+    stands_apart = not above or (above.lines[-1].text.endswith(".") and not above.lines[-1].text.isupper())
+    return CAPITALS if stands_apart and shown.isupper() and is_title(title) and title[-1] != ":" else 0

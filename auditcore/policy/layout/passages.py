@@ -10,7 +10,7 @@ from auditcore.policy.layout.blocks import PLAIN, QUESTION, Block, is_title, rea
 from auditcore.policy.layout.markup import Line
 from auditcore.policy.layout.sentences import sentences
 from auditcore.policy.quantities import has_figure
-from auditcore.policy.wording import cue
+from auditcore.policy.wording import cue, pattern
 from auditcore.subjects.topics import FILLER, find_topics
 from auditcore.subjects.words import words
 
@@ -19,6 +19,7 @@ FrameKind = Literal["label", "column", "lead", "question", "heading", "title"]
 _INLINE_BULLET = re.compile(r" [-•*] ")
 _NOT_PAID = re.compile(r"^no | (?:not|never) \w+$", re.IGNORECASE)
 _LABEL_ONLY = re.compile(r"[\w &/-]{1,30}:")  # "Travel:" parts one list, and ends none
+_ABOUT_LIMITS = pattern(r"{document}|{limit_word}|\b(?:by|per)\ \w+")
 _LONGEST_FRAME = 300  # characters
 _DEEPEST = 6  # lead-ins that a passage keeps
 _CROSS = "Not reimbursable"
@@ -99,7 +100,8 @@ def read_passages(text: str) -> Iterator[Passage]:
         elif block.kind == "text":
             outline.after_list = outline.has_list and not _LABEL_ONLY.fullmatch(block.lines[-1].text)
             yield from (
-                replace(p, after_list=outline.has_list) for p in _paragraph(block, following, outline)
+                replace(p, after_list=outline.has_list)
+                for p in _paragraph(block, following, outline, not index)
             )
         else:
             listed = _item(block, outline) if block.kind == "item" else _row(block, outline)
@@ -115,7 +117,7 @@ def _heading(block: Block, outline: _Outline) -> Passage:
     return Passage(tuple(block.lines), outline.frames()[1:], "heading")
 
 
-def _paragraph(block: Block, following: Block | None, outline: _Outline) -> Iterator[Passage]:
+def _paragraph(block: Block, following: Block | None, outline: _Outline, is_first: bool) -> Iterator[Passage]:
     found = list(sentences(block.lines))
     # A lead-in holds for the paragraph straight after its colon, but not for one after its list.
     if outline.lead_rank is not None or not (outline.lead and outline.lead.text.endswith(":")):
@@ -123,9 +125,12 @@ def _paragraph(block: Block, following: Block | None, outline: _Outline) -> Iter
     parent = outline.parents[-1][1] if outline.parents else None
     if not (parent and is_title(parent.text) and (outline.parents[-1][0][1] < 7 or parent.text[-1:] == ":")):
         outline.parents = []
-    if _opens_with_title(found, outline):
+    heads_nothing = len(found) == 1 and (following is None or following.kind == "heading")
+    if _opens_with_title(found, outline) and not (heads_nothing and outline.bare_heading):
         title = found.pop(0)
-        outline.open_heading(PLAIN, _frame(title[0].text, "heading", title[0].number))
+        text = title[0].text
+        names_document = is_first and found and not _heads_rules(text)
+        outline.open_heading(PLAIN, _frame(text, "title" if names_document else "heading", title[0].number))
         yield Passage(tuple(title), outline.frames()[1:], "heading")
         if not found:
             return
@@ -137,7 +142,8 @@ def _paragraph(block: Block, following: Block | None, outline: _Outline) -> Iter
         if passage.text.endswith(":"):
             outline.lead = _frame(passage.text, "lead", sentence[0].number)
     leads_on = passage.text.endswith(":") or (following and following.kind in ("item", "header"))
-    leads_on = leads_on and not (has_figure(passage.text) and passage.text[-1] == ".")
+    is_rule = has_figure(passage.text) and (passage.text[-1] == "." or ": " in passage.text[:-1])
+    leads_on = leads_on and (passage.text.endswith(":") or not is_rule)
     outline.lead = _frame(passage.text, "lead", sentence[0].number) if leads_on else None
     outline.lead_rank, outline.bare_heading = None, False
 
@@ -217,15 +223,15 @@ def _count_titles(blocks: list[Block]) -> int:
             b.kind == "heading" and b.rank == block.rank for b in blocks[1:]
         )
         names_document = any(map(cue("document").search, texts)) or (not count and stands_alone)
-        if not names_document or _is_one_topic(texts[-1]):
+        if not names_document or _heads_rules(texts[-1]):
             break
         count += 1
     return count
 
 
-def _is_one_topic(text: str) -> bool:
-    """ "Hotel policy" heads rules about hotels; "Acme Hotel Supplies" and "Travel policy" do not."""
-    said = words(cue("document").sub("", text))
+def _heads_rules(text: str) -> bool:
+    """ "Nightly hotel limits" heads rules about hotels; "Acme Hotel Supplies" and "Travel policy" do not."""
+    said = words(_ABOUT_LIMITS.sub("", text))
     found = find_topics(said)
     return (
         len(found) == 1

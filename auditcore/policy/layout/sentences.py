@@ -10,8 +10,9 @@ from auditcore.policy.wording import cue, pattern
 
 _END = re.compile(r"(?<=[.!?])[\"”’)]?\s+|(?<=[a-z]{2}[.])(?=[A-Z][a-z])")
 _ABBREVIATED = pattern(r"(?:{abbreviation}|\b[a-z]\.[a-z])\.$")
-_LABELLED = re.compile(r"[\w/&'() -]{1,40}:(?:\s|$)")
+_LABELLED = re.compile(r"[\w/&'() -]{1,40}(?::| [=–—→-](?=.*\d))(?:\s|$)|[$£€][\d,.]+ [–—-] ")
 _IN_FIGURES = re.compile(r"\(\d\d+\) [a-z]")  # "thirty" and then "(30) days"
+_SUM = re.compile(r"[A-Z]{1,3}\$? ?\d")  # "max." and then "USD 170"
 _CLOSED = tuple(".!?")
 _NARROWEST_WRAP = 30  # characters
 _LOOK_AHEAD = 8  # lines within which a wrapped sentence ends
@@ -33,7 +34,7 @@ def sentences(lines: list[Line]) -> Iterator[list[Line]]:
             if end.start() - start <= _USUAL_WRAP and _supposes(line.text[start : end.start()]):
                 continue
             if not _is_abbreviation(
-                line.text[max(0, end.start() - 12) : end.start()], line.text[end.end() :][:1]
+                line.text[max(0, end.start() - 12) : end.start()], line.text[end.end() :][:8]
             ):
                 yield [*sentence, Line(line.number, line.text[start : end.end()].strip())]
                 sentence, start = [], end.end()
@@ -48,25 +49,26 @@ def _supposes(text: str) -> bool:
     return text.endswith("?") and not REAL_QUESTION.match(text) and bool(figures(text).amounts)
 
 
-def _is_abbreviation(before: str, next_letter: str) -> bool:
+def _is_abbreviation(before: str, after: str) -> bool:
     if not _ABBREVIATED.search(before):
         return False
     may_end = before.lower().endswith(("etc.", " max.", "no.", "p.m.", "a.m.", "inc.", "ltd."))
-    return not (may_end and next_letter.isupper())
+    return not (may_end and after[:1].isupper() and not _SUM.match(after))
 
 
 def _continues(above: str, ahead: list[Line], width: int, has_capitals: bool) -> bool:
     line = ahead[0].text
     if above.rstrip('"”’)').endswith(_CLOSED):
-        return _is_abbreviation(above[-12:], line[:1])
+        return _is_abbreviation(above[-12:], line[:8])
     if above.endswith(":"):
         return has_capitals and line[:1].islower() and len(above) >= _NARROWEST_WRAP
     if dangles(above) or above.count("(") > above.count(")"):
         return True
-    if (has_capitals and line[:1].islower()) or _IN_FIGURES.match(line):
-        return True
-    if _LABELLED.match(line) and has_figure(above):
+    goes_on = (has_capitals and line[:1].islower()) or _IN_FIGURES.match(line)
+    if _LABELLED.match(line) and has_figure(above) and (_LABELLED.match(above) or not goes_on):
         return False
+    if goes_on:
+        return True
     was_full = width >= _NARROWEST_WRAP and len(above) + len(line.partition(" ")[0]) >= width - 6
     ends_later = any(". " in later.text or later.text.endswith((*_CLOSED, ":")) for later in ahead)
     if has_capitals and not above.isupper() and line.partition(" ")[0].istitle():

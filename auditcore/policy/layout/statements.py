@@ -10,8 +10,10 @@ from auditcore.policy.quantities import figures, has_figure, in_figures
 from auditcore.policy.wording import cue, pattern
 
 _CONTRACTIONS = {"won't": "will not", "can't": "cannot", "can not": "cannot", "shan't": "shall not"}
+_CONTRACTIONS |= {"dont": "do not", "wont": "will not", "cant": "cannot"}
 _CONTRACTION = pattern(
-    r"won't|can't|can not\b|shan't|n't\b|'ll\b|'re\b|'ve\b|(?:(?<=\bit)|(?<=hat)|(?<=here))'s\b"
+    r"won't|can't|can\ not\b|\b(?:dont|wont|cant)\b|shan't|n't\b|'ll\b|'re\b|'ve\b"
+    r"|(?:(?<=\bit)|(?<=hat)|(?<=here))'s\b"
 )
 _ENDINGS = {"n't": " not", "'ll": " will", "'re": " are", "'ve": " have", "'s": " is"}
 _RECEIVING = re.compile(r"(?i)(^|\b(?:upon|on|after|following|days of) )receipt of\b")  # names no paper
@@ -27,8 +29,13 @@ BARE_NUMBER = re.compile(r"[\d][\d.,' ]*")
 NAMED_UNIT = pattern(r"%|percent|\b(?:days|pence|cents)\b")  # in a label or a column's name
 _DO_I_NEED = pattern(r"do\ (?:i|we|you)\ (?P<rest>(?:need|have\ to)\ .*)\?")
 OPEN_BOUND = pattern(r"(?<!and\ )(?<!&\ )(?<!or\ )(?:{over}|\bup\ to)$")
-_CONNECTIVE = pattern(r"^(?:(?:and\ )?{connective},|(?-i:A):)\ ")
+_CONNECTIVE = pattern(r"^(?:(?:and\ )?{connective},|(?-i:A):|{announcing}(?:\ that|:))\ ")
 _ENUMERATOR = re.compile(r"(?<![^ ])\((?:[1-9]|[a-h]|i{1,3}|iv|vi{0,3})\) ")  # "(1) alcohol, (2) fines"
+_BRACKETED_TITLE = re.compile(r"^\(([A-Z][a-z]+(?: [a-z]+)?)\) (?=[A-Z])")  # "(Lodging) The limit is…"
+_FIGURE_FIRST = re.compile(r"^(\d{1,3}) [-–—] (?:the number of )?(?=days\b)")  # "30 - days you have to file"
+_CONCESSION = pattern(
+    r",\ (?:although|though|however)\ [a-z\ ]{{1,40}},(?=\ (?:is|are)\b)", clues="though |however "
+)
 _LABEL = re.compile(r"(?P<label>[^:]{1,160}?)(?P<mark>: | [-–—=] | ?— ?| (?:->|=>|→) )(?=\S)")
 # Where a second statement starts: after a semicolon or "but", or at "and" with a subject and verb of its own.
 _JOINT = pattern(
@@ -37,7 +44,7 @@ _JOINT = pattern(
             \ (?!only|not\ (?:more|above|over|exceed|to\ |limited|required$|mandatory$)
                 |no\ (?:more|later))
       | ,\ (?:and\ |so\ )?(?=no\ (?!more|later|matter|higher|exception|reimburs|pay|refund|money))
-      | (?P<maybe> ,?\ and\ (?!(?:up|over|above|under|below)\b) | ,\ so[ ] | \ [–—-][ ]
+      | (?P<maybe> ,?\ and\ (?!(?:up|over|above|under|below|is\ now)\b) | ,\ so[ ](?!long\ as) | \ [–—-][ ]
                  | ,\ (?=(?:\w+\ ){{1,2}}(?:required|not|excluded)\b))"""
 )
 _SUBJECT_AND_VERB = pattern(
@@ -115,11 +122,16 @@ def split_labels(text: str, line: int) -> tuple[tuple[Frame, ...], str]:
     return labels, text
 
 
-def run_in_heading(passage: Passage) -> Frame | None:
-    """ "Hotel." at the start of a paragraph names what the rest is about."""
+def run_in_heading(passage: Passage, *, opens_line: bool) -> Frame | None:
+    """ "Hotel." at the start of a paragraph or a line names what the rest is about."""
     words = passage.text.removesuffix(".")
     is_short = len(words.split()) <= 4 and ":" not in words
-    if passage.follows or not is_short or not is_title(words) or cue("answer").match(words):
+    if (
+        (passage.follows and not opens_line)
+        or not is_short
+        or not is_title(words)
+        or cue("answer").match(words)
+    ):
         return None
     return Frame(normal(words), "label", passage.lines[0].number)
 
@@ -159,7 +171,7 @@ def _both_stand_alone(before: str, after: str, joint: str) -> bool:
     main = _OPENING_CLAUSE.sub("", before)  # "while you are away, food | and drink are paid"
     if not (cue("verb").search(main) or (has_figure(before) and not _THRESHOLD.search(before))):
         return False
-    if _OPEN_RANGE.search(before):
+    if _OPEN_RANGE.search(before) or " " not in before:
         return False
     in_aside = _OPENS_ASIDE.search(before) or cue("tax_or_tip").fullmatch(before.rpartition(" ")[2])
     if joint.strip() == "and" and in_aside:
@@ -195,7 +207,9 @@ def with_amount(statement: Statement, amount: str) -> Statement:
 def sentence_statements(
     text: str, frames: tuple[Frame, ...], line: int, *, listed: bool, earlier: tuple[str, ...]
 ) -> Iterator[Statement]:
-    labels, body = split_labels(_ENUMERATOR.sub("", _CONNECTIVE.sub("", normal(text))), line)
+    text = _CONCESSION.sub("", _FIGURE_FIRST.sub(r"\1 ", text))
+    text = _BRACKETED_TITLE.sub(r"\1: ", _CONNECTIVE.sub("", normal(text)))
+    labels, body = split_labels(_ENUMERATOR.sub("", text), line)
     for index, part in enumerate(parts(_in_full(body, (*labels, *frames)))):
         own, part = split_labels(part, line) if index else ((), part)
         part = part.strip(" ,.")

@@ -21,12 +21,23 @@ from auditcore.subjects.topics import find_topics
 from auditcore.subjects.words import words
 
 _EMPTY = pattern(r"[-–—]*|n/?a")
-_UNIT = pattern(r"(?:per\ |/|a\ |each\ )?{unit}(?:,?\ ?(?:per\ |/){unit})?")
+_UNIT = pattern(r"(?:per\ |/|a\ |each\ |every\ )?{unit}(?:,?\ ?(?:per\ |/){unit})?")
+# A note on how the row's figures are counted: "each day, all meals together", "before tax".
+_TERMS = pattern(
+    r"""(?:(?:per|each|a)\ {unit},\ (?!.*(?:{verb}|\d|{exception}|\bonly\b|{paperwork})).*
+      | (?:(?:per|each)\ {unit},?\ )?{leaving_out}\.?[\ -]{tax_or_tip}(?:\ and\ {tax_or_tip})?)\.?"""
+)
 _SETS_RULES = pattern(r"\b(?:rates?|rules?|per|threshold|policy|description|details?)\b|/")
-_READS_AS_UNIT = pattern(r"per\ |/|(?:\w+ly|annual)$")
+_READS_AS_UNIT = pattern(r"per\ |/|each\ |every\ |a\ |(?:\w+ly|annual)$")
 _EXCEPTIONS = pattern(r"exceptions?|unless")
+_DENIED = pattern(r"\b(?:not|no|never)\ (?:to\ )?{over}$")  # "Not to exceed" heads caps
 _WIDEST = 12  # columns
-_CLAUSE_NUMBER = re.compile(r"(?:[A-Z]{1,5}-?){0,2}\d{1,3}(?:\.\d{1,2})*\.?")
+_ROW_NUMBER = re.compile(
+    r"(?:[A-Z]{1,5}-?){0,2}\d{1,4}(?:\.\d{1,2})*[.)]?(?:\([a-z]\))?|\(?(?:[A-Za-z]|[ivx]{2,4})[.)]?"
+)
+_MEASURES = pattern(
+    r"{tier_word}|{grade_word}|{role_column}|{count_column}|{ceiling}|{over}|{paperwork}|amount|days|%"
+)
 _NOTED_CASE = pattern(
     r"""(?:^|,\ )(?P<case>(?:only\ )?(?:when|if|unless|except)\ [^,;.]+|only\ (?:for|on|after|during)\ [^,;.]+
         |(?:after|for|on|during)\ [^,;.]+\ only)\.?$""",
@@ -88,7 +99,7 @@ def row_statements(row: Passage) -> Iterator[Statement]:
     for column, cell in said:
         text = _with_unit(column, cell, names[0].text if names else "")
         bound = OPEN_BOUND.search(column.text) or (names and OPEN_BOUND.search(names[0].text))
-        if bound and has_figure(text) and len(text.split()) <= 2:
+        if bound and has_figure(text) and len(text.split()) <= 2 and not _DENIED.search(bound.string):
             text = f"{bound[0]} {text}"  # the cell finishes "Approval needed above"
         if unit and has_figure(text) and not cue("paperwork").search(column.text):
             text = f"{text} {unit}"
@@ -107,9 +118,10 @@ def is_record(row: Passage) -> bool:
 
 
 def _numbers_row(column: Frame, cell: str) -> bool:
-    """ "2.1" or "R-7" under "Clause", unlike "2" under "Tier"."""
-    is_scheme = cue("tier_word").search(column.text) or cue("grade_word").search(column.text)
-    return bool(_CLAUSE_NUMBER.fullmatch(cell) and cue("numbered").search(column.text) and not is_scheme)
+    """ "3", "2.1" or "R-7" under "Clause" or "Sl.", unlike "2" under "Tier" and "25" under "Amount"."""
+    if not _ROW_NUMBER.fullmatch(cell) or ANY_CURRENCY.search(f"{column.text} {cell}"):
+        return False
+    return bool(column.text) and not _MEASURES.search(column.text) and not _is_topic(column.text)
 
 
 def _speaks_for_row(column: Frame, cell: str) -> bool:
@@ -157,10 +169,10 @@ def _as_unit(column: Frame, cell: str) -> str:
     """What a "Basis" or "Currency" cell adds to the row's figures."""
     if ANY_CURRENCY.fullmatch(cell):
         return cell
-    if _UNIT.fullmatch(cell) and _READS_AS_UNIT.match(cell):
+    if (_UNIT.fullmatch(cell) and _READS_AS_UNIT.match(cell)) or _TERMS.fullmatch(cell):
         return cell
-    if _UNIT.fullmatch(cell) and cue("unit_column").search(column.text):
-        return f"per {cell}"
+    if cue("unit_column").search(column.text) and _UNIT.fullmatch(bare := cell.partition(" (")[0]):
+        return f"per {bare}"
     return cell if cue("unit_column").fullmatch(column.text) and not has_figure(cell) else ""
 
 

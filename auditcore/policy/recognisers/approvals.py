@@ -8,6 +8,7 @@ from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import figures
 from auditcore.policy.recognisers import circumstances, naming
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading
+from auditcore.policy.recognisers.scope import earlier_subjects
 from auditcore.policy.recognisers.things import things
 from auditcore.policy.wording import cue, pattern
 
@@ -15,12 +16,17 @@ _WHO = r"(?:[\w'/+&-]+\ ){0,6}?"
 # "Software needs a manager's approval"
 _NEEDS = pattern(
     r"""(?:^|\ )(?:always\ |also\ |all\ )?(?:
-          (?:will\ )?(?:requires?|needs?|must\ (?:have|get|receive|obtain|carry)|(?:is|are)\ subject\ to)
+          (?:(?:will|shall)\ )?(?:requires?|needs?|takes?|wants?|calls?\ for|depends?\ on
+            |must\ (?:have|get|receive|obtain|carry)
+                |(?:(?:is|are|shall\ (?:\w+\ ){{0,3}}be)\ |(?<=^always\ ))(?:subject\ to|conditional\ on))
             \ {who}{approval}
         | (?:must|shall|should|needs?\ to|ha(?:s|ve)\ to|(?:is|are)\ to)\ (?:always\ |first\ )?be
-            \ (?:pre-?\ ?)?(?:approved|authori[sz]ed|signed\ off|cleared|sanctioned|endorsed)
-        | (?:(?:is|are)\ )?(?:(?:{paid}|{permitted})\ only|only\ (?:{paid}|{permitted})|^only)
-            \ (?:with|if|when|after)\ {who}{approval}
+            \ (?:pre-?\ ?)?(?:approved|authori[sz]ed|signed\ off|cleared|sanctioned|endorsed|agreed|okayed
+                |run\ (?:past|by))
+        | (?:(?:is|are)\ )?(?:(?:{paid}|{permitted}|qualif(?:y|ies))\ only|only\ (?:{paid}|{permitted})|^only)
+            \ (?:with|if|when|after|once)\ {who}{approval}
+        | (?:can|may)\ (?:be\ {paid}\ (?:once|after)
+          |only\ be\ {paid}\ (?:if|with|once|after))\ {who}{approval}
       )""",
     who=_WHO,
 )
@@ -28,11 +34,12 @@ _NEEDS = pattern(
 _NEEDED_FOR = pattern(
     r"""(?:{approval}\ {who}(?:required|needed|mandatory|necessary|must\ be\ obtained)
          | \b(?:ask|check\ with)\ (?:your|a)\ (?:line\ )?manager(?=\ (?:first\ )?before)
-         | \b(?:get|obtain|seek|need|require)\ {who}{approval}
-            | \b(?:must|has\ to|needs\ to)\ (?:pre-?)?(?:approve|authori[sz]e|sign\ off))
+         | \b(?:get|obtain|seek|need|require|ask\ for)\ {who}{approval}
+            | \b(?:must|has\ to|needs\ to)\ (?:pre-?)?(?:approve|authori[sz]e|sign\ off)(?:\ (?:it|them)\b)?)
         (?:\ (?:from|by)\ {who}\w+)??(?:\ in\ advance|\ first)?
-        (?:\ (?:for|on|before\ (?:you\ )?(?:buy|book|purchas|rent|order)\w*)\ |\ (?=all|any|every|each)
-            |\W*$)""",
+        (?:\ (?:for|on|before\ (?:you\ )?(?:buy|book|purchas|rent|order|tak|hir)\w*)
+          \ |\ (?=all|any|every|each)
+            |,\ (?:even|whatever|any|every)\b.*|\W*$)""",
     who=_WHO,
 )
 # "Do not buy software without approval"
@@ -45,11 +52,14 @@ _NOT_WITHOUT = pattern(
 _APPROVED = pattern(r"approve|authori|cleared")
 _YES = pattern(r"(?:yes|y|always|required)\b.{{0,30}}")
 _AT_ANY_AMOUNT = pattern(
-    r",?\ ?\(?(?:regardless\ of|whatever|irrespective\ of|no\ matter|of\ any|at\ any|in\ any)\b[^,]*,?"
+    r",?\ ?\(?(?:regardless\ of|whatever|irrespective\ of|no\ matter|of\ any|at\ any|in\ any"
+    r"|however\ \w+)\b[^,]*,?"
 )
 _ALL = pattern(r"(?:(?:{every}|the|your|business|of)\ )*(?:expense\ |reimbursement\ )?{all_claims}")
 _OPENS_WITH_FOR = pattern(r"for\ ([^,]+),")
 _REQUIRED = pattern(r"\b(?:required?|requires|needs?|needed|must)\b|^pre-?approvals?:?$")
+_PURCHASE_OF = pattern(r"^(?:the\ )?(?:purchases?|buying|hire)\ of\ (?:an?\ |any\ )?")
+_OR_ELSE = pattern(r",?\ (?:or|otherwise)\ (?:we|it|they|you)\ .*")
 _NARROWED = pattern(r"\b(?:if|when|where|unless|except)\b.*")
 
 
@@ -62,7 +72,7 @@ def read_approvals(statement: Statement) -> Iterator[Reading]:
     if "without" in text.lower() and (unasked := _NOT_WITHOUT.fullmatch(text)):
         yield from _approval(unasked["what"] or unasked["it"], "", statement, 0)
         return
-    if cue("negation").search(text.replace("no matter", "")) or text.endswith(":"):
+    if cue("negation").search(_OR_ELSE.sub("", text.replace("no matter", ""))) or text.endswith(":"):
         return
     above = statement.frames[0] if statement.frames and statement.listed else None
     if needs := _NEEDS.search(text):
@@ -85,6 +95,9 @@ def _opens_list(text: str) -> bool:
 
 def _approval(what: str, rest: str, statement: Statement, line: int) -> Iterator[Reading]:
     what = _AT_ANY_AMOUNT.sub("", what).strip(" ,")
+    what = _PURCHASE_OF.sub("", what)
+    if what.lower() in ("it", "they", "these", "those", "all of them"):
+        what = ""
     if not what:
         label = next(
             (
@@ -94,7 +107,8 @@ def _approval(what: str, rest: str, statement: Statement, line: int) -> Iterator
             ),
             "",
         )
-        what = label if naming.mentions(label) else " and ".join(naming.context_subjects(statement.frames))
+        above = naming.context_subjects(statement.frames) or earlier_subjects(statement)
+        what = label if naming.mentions(label) else " and ".join(above)
     found = [*circumstances.conditions_in(what), *circumstances.frame_conditions(statement.frames)]
     if narrowed := _NARROWED.search(rest):
         found += circumstances.conditions_in(narrowed[0]) or [Condition(narrowed[0], "exception")]

@@ -4,8 +4,9 @@ from auditcore.model.rules import Condition
 from auditcore.policy.layout.blocks import REAL_QUESTION
 from auditcore.policy.layout.passages import Frame
 from auditcore.policy.layout.statements import Statement
+from auditcore.policy.quantities import has_figure
 from auditcore.policy.recognisers import circumstances, naming, units
-from auditcore.policy.recognisers.pieces import Piece
+from auditcore.policy.recognisers.pieces import NO_AMOUNT, Piece
 from auditcore.policy.recognisers.scope import earlier_subjects
 from auditcore.policy.wording import cue, pattern
 from auditcore.subjects import narrower
@@ -15,7 +16,8 @@ from auditcore.subjects.words import words
 _FOR_WHAT = pattern(r"\b(?:for|on|towards?|to\ cover|to\ spend\ on|to\ buy|to\ set\ up|in|of)\ ")
 _OBJECT = pattern(
     r"""\b(?:reimburses?|covers?|pays?\ for|claim|expense|buy|purchase|keep|need|contribute\ to
-        |(?:limit|cap|allowance|budget|maximum)\ (?:for|on)|for)\ """
+        |(?:limit|cap|allowance|budget|maximum)\ (?:for|on)|for|compensates?|refunds?|repays?|recoup|recover
+        |towards?)\ """
 )
 # Where an open-ended subject may start: "a … allowance", and after `_OBJECT` and `_FOR_WHAT`.
 _NAMED_ALLOWANCE = pattern(
@@ -26,6 +28,9 @@ _NAMED_ALLOWANCE = pattern(
 _CLAIMANT = pattern(
     r"""\b(?:(?:may|can|will)\ (?!(?:\w+ly\ |also\ )?(?:be|not|never|cost|run|go|come|total|reach)\b)\w+
         |(?:will|do|does)\ not\ (?:pay|reimburse|cover)
+        |(?<=\w\ )(?:pays|covers|reimburses|refunds|contributes|compensates|meets|bears|agrees
+          |is\ \w+\ to\ pay)
+        |(?:shall|must)\ (?:pay|contribute|reimburse)|(?:will|shall)\ be\ (?:reimbursed|repaid)\ for
         |gets?|receives?|(?:is|are)\ (?:entitled|given)|ha(?:s|ve)(?=\ (?:up\ to\ )?$))\b"""
 )
 _WHO_CLAIMS = pattern(
@@ -52,6 +57,9 @@ _VERB_THEN_SUM = pattern(r"\W*(?:and\ |then\ )?\w+\ ¤\ (?:towards?|to|on)\ .*")
 TOTAL = pattern(r"\btotal\ of\ ¤|¤[\w\ /]{{0,10}}\ (?:in\ (?:total|all)|altogether)\b")
 _OWN_UNIT = pattern(r"\ per\ (?!room)")
 _PAUSE = pattern(r"\w\ ?[,(–—]")
+_OFFERS = pattern(r"\b(?:can|may)\ (?:claim|expense)\b|\b(?:is|are)\ (?:{paid}|fine)|\bwe\ {pay}")
+_HIRE = pattern(r"\w\ (?:hire|rental|repair|purchase)$")  # "bike hire" is a thing, "by bike" a case
+_TOWARDS = pattern(r"\btowards?\ $")
 _WHOSE = pattern(r"^(?:employee|staff)\ ")
 _DAILY_ALLOWANCE = pattern(r"\bdaily\ (?:rate|allowance)")
 
@@ -67,7 +75,10 @@ def subjects_of(
     topic = naming.topic_of(own[0]) if own else None
     is_vague = not own or topic in ("travel", "per diem")
     settled = previous or framed
-    is_room = per == "night" or _ROOM.search(piece.before) or (settled and cue("room").fullmatch(settled[0]))
+    says_room = (
+        per == "night" or _ROOM.search(piece.before) or (settled and cue("room").fullmatch(settled[0]))
+    )
+    is_room = says_room and not (has_label and naming.is_kind_of(framed[0], "parking", "incidental"))
     if (is_vague and is_room and topic != "per diem") or (own and cue("room").fullmatch(own[0])):
         above = (name for frame in statement.frames for name in naming.frame_subjects(frame))
         return (_hotel_word(*previous, *framed, *above),), case
@@ -91,7 +102,28 @@ def subjects_of(
         return ("per diem",), None
     if case and per is None and _OWN_UNIT.match(piece.after) and not units.per_person(piece.text):
         return (naming.tidy(case.text),), None  # "Porter: 2 per bag" is no kind of room
+    if not previous and (not framed or framed == earlier_subjects(statement)):
+        return _just_named(statement) or (() if _turns_away(piece) else framed), case
     return settled, case
+
+
+def _turns_away(piece: Piece) -> bool:
+    """ "Checks are 900 each" is not about what the sentence before was, as "The limit is 90" is."""
+    name = naming.first_phrase(piece.before)[0]
+    is_plural = name.endswith("s") and piece.before.removeprefix(name).startswith(" are ")
+    return is_plural and not (
+        cue("not_a_thing").search(name) or cue("all_claims").search(name) or _SPENDING.search(name)
+    )
+
+
+def _just_named(statement: Statement) -> tuple[str, ...]:
+    """ "You can claim for gloves. The most is 8": the thing need not be a known topic."""
+    if not statement.earlier or any(frame.kind == "label" for frame in statement.frames):
+        return ()
+    text = statement.earlier[0]
+    if not _OFFERS.search(text) or naming.mentions(text) or has_figure(text):
+        return ()
+    return open_subjects(Piece(NO_AMOUNT, text, ""))
 
 
 def known_subjects(piece: Piece) -> tuple[str, ...]:
@@ -102,12 +134,16 @@ def known_subjects(piece: Piece) -> tuple[str, ...]:
     after = [group for group in found if group[0].start > mark and _is_object(text[mark : group[0].start])]
     if (who := _WHO_CLAIMS.match(text)) and before and before[0][0].start < who.end("who"):
         before = before[1:]  # "medical staff may claim…"
+    before = [group for group in before if not text.startswith("'s", group[-1].end)]  # "the courier's hotel"
+    if units.period(text) == "night":
+        before.sort(key=lambda group: group[0].topic != "hotel")
     before = [] if after and _OPENS_ITEM.search(piece.before) else before
     first = naming.names(text, before[0]) if before else ()
     for group in (*before[1:], *after[:1]):
         later = naming.names(text, group)
         is_vague = not first or naming.topic_of(first[0]) in ("travel", "per diem")
-        if (is_vague and group[0].topic != "travel") or not first or narrower(later[0], first[0]):
+        is_aim = group in after and _TOWARDS.search(text, mark, group[0].start)
+        if (is_vague and group[0].topic != "travel") or not first or is_aim or narrower(later[0], first[0]):
             first = later
     return _longer_name(piece.before, first) if first else ()
 
@@ -194,7 +230,8 @@ def for_whom(statement: Statement) -> str:
 
 def _is_name(name: str | None) -> bool:
     """Whether open-ended words name a thing, and not a place, a grade or a period."""
-    return bool(name and not circumstances.conditions_in(name) and not cue("not_a_purchase").search(name))
+    is_case = name and circumstances.conditions_in(name, cases=not _HIRE.search(name))
+    return bool(name and not is_case and not cue("not_a_purchase").search(name))
 
 
 def _longer_name(text: str, subjects: tuple[str, ...]) -> tuple[str, ...]:

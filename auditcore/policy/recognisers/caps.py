@@ -30,6 +30,7 @@ _MORE_IF_APPROVED = pattern(
 SAME_AGAIN = pattern(
     r"\b(?:that|this|it)\ (?:is|goes|rises|increases|drops|becomes)\b|{limit_word}\ (?:is|goes|rises)"
 )
+_ANYTHING_UP_TO = pattern(r"\banything\ up\ to\ $")  # is about some thing, unnamed
 _ON_ANY = pattern(r"\ (?:on|for|in)\ (?:a|any)\ (?:single|one)\ {all_claims}", clues=" single | one ")
 _EVENT = pattern(r"\b(?:annual|yearly|quarterly|monthly|weekly)\ (?:\w+\ )?{gathering}", clues="annual|ly ")
 _WHOLE_DAY = pattern(r"(?:full|whole|half|partial)[\ -]days?\b|day\ (?:total|rate)")
@@ -37,8 +38,7 @@ _IN_ALL = pattern(r"\b(?:total|combined|together|altogether|in\ all)\b")
 _BARE = pattern(r"\W*(?:and\ )?¤(?:\ per\ \w+)?\W*")
 _EACH_BY_ITSELF = pattern(r"\beach\W*$|\beach\ (?:capped|limited|up\ to)")
 _TOPICS_ONLY = pattern(r"(?:and|&|/)\ per\ diem|per\ diems?\ (?:and|&)")
-_LIFTS = pattern(r"{beyond}|\b(?:unless|without|except|no)\b")
-_WAIVES = pattern(r"{approver}\ (?:can|may)\ (?:waive|raise|lift|allow|agree)", clues=" can | may ")
+_LIFTS = pattern(r"{beyond}|\b(?:unless|without|except|absent|no)\b")
 
 
 def _period(piece: Piece, statement: Statement, siblings: list[Piece]) -> str | None:
@@ -124,7 +124,8 @@ def read_cap(
         named = (in_turn[all_pieces.index(piece)],) if len(in_turn) == len(all_pieces) else ()
     named = with_company(named or by_activity(piece, statement), statement.frames)
     # "Anything under 20" is a threshold for something, never a cap on every claim.
-    is_for_all = naming.means_all_claims(f"{piece.before} {statement.lead}") or _ON_ANY.match(piece.after)
+    says_all = naming.means_all_claims(f"{piece.before} {statement.lead}") or _ON_ANY.match(piece.after)
+    is_for_all = says_all and not _ANYTHING_UP_TO.search(piece.before)
     if not named and (piece.bound == "under" or not is_for_all):
         yield Doubt("it does not say what the amount is for")
         return
@@ -148,11 +149,11 @@ def _terms(piece: Piece, statement: Statement, all_pieces: list[Piece]) -> Rule:
     """The cap's amount, and what it counts and what lifts it."""
     near = [frame.text for frame in statement.frames if frame.kind != "title"]
     # "Lunch 20 and dinner 40 per person" is per person twice; "taxi 20, dinner 40 per person" once.
-    last = all_pieces[-1]
+    opening, last = all_pieces[0]._replace(after=""), all_pieces[-1]
     subjects = (*known_subjects(piece), *known_subjects(last))
     alike = not known_subjects(last) or all(naming.is_kind_of(name, "meal") for name in subjects)
     own = (piece.text, last.text) if alike else (piece.text,)
-    said = " ; ".join((*own, *near[:3]))
+    said = " ; ".join((*own, *near[:3], *([] if known_subjects(opening) else [opening.before])))
     return Rule(
         "cap",
         piece.amount.upper or piece.amount.value,
@@ -166,4 +167,4 @@ def _terms(piece: Piece, statement: Statement, all_pieces: list[Piece]) -> Rule:
 
 
 def _lets_approval_lift(text: str) -> bool:
-    return bool((cue("approval").search(text) and _LIFTS.search(text)) or _WAIVES.search(text))
+    return bool(cue("approval").search(text) and _LIFTS.search(text))

@@ -73,6 +73,10 @@ _SETTING = pattern(
 _CONJUNCTION = pattern(r"(?:only\ )?(?:if|when|where|once|provided|as\ long\ as|after)\b")
 # Makes a routine-sounding condition a real one: "when you work late".
 _UNUSUAL = pattern(r"\d|{unusual}")
+_DECLARES_CURRENCY = pattern(
+    r"{declaring_currency}\ (?:\w+\ ){{0,3}}in\ (?:\w+\ ){{1,3}}\((?-i:[A-Z]){{3}}\)", clues="("
+)
+_SUPPOSES = pattern(r"(?:if|when|where|while)\ ")
 _EXCEPTION = pattern(r"{exception}.*")
 _MORE_GRADES = pattern(r"\ ?(?:[–,-]|to\b|and\b)")
 _NO_KIND_OF_TRIP = pattern(r"foreign\ (?:currenc|exchange|transaction)|\b(?:home|here)\ (?:or|and)\ abroad")
@@ -81,10 +85,14 @@ _NO_CASE = pattern(
     r"""provided$ | (?:for\ the\ )?first[\ -](?:class|aid|time|¤) | .*{approval}
       | after\ (?!.*\d|that|the\ first|hours|your|dark|midnight|work)
       | (?:if|when|where|provided|as\ long\ as)\ (?:(?!you\ (?:may|can)|we\ )[\w']+\ ){{1,6}}
-        (?:{over}|{under}|at\ most|within)\ ¤(?:\ (?:a|per)\ \w+)?$"""
+        (?:(?:{over}|{under}|at\ most|within)\ ¤|¤(?:\ (?:a|per)\ \w+)?\ {or_less})
+      | provided\ (?:that\ )?.*{receipt} | (?:if|when)(?:\ (?:so|not|you))?\W*$ | first$"""
 )
 # Where a condition with no comma after it runs into the rule itself.
 _UP_TO_AMOUNT = pattern(r"\ (?:(?:you|we)\ (?:may|can|will)|and\ must|up\ to|{ceiling})\b.*¤.*|\ ?¤.*")
+
+
+_PREDICATE = pattern(r"\ {verb}.*")
 
 
 def _named_places(text: str, *, guess: bool) -> tuple[str, ...]:
@@ -140,9 +148,17 @@ def _grade(text: str) -> Condition | None:
     return Condition(f"for {shown}", "grade", tuple(each[0].lower() for each in found), open_ended=is_range)
 
 
-def is_kind_of_staff(condition: Condition) -> bool:
-    found = _GRADE.search(condition.text)
-    return condition.about == "grade" and bool(found and found["kind"])
+def is_best_case(condition: Condition) -> bool:
+    """Whether a limit on this condition, with no other beside it, is the most that anyone is granted.
+
+    So it is for directors, for the staff that a policy addresses, and "if you need to stay over". It is not
+    for interns, nor "if you work late".
+    """
+    text = condition.text
+    if condition.about == "grade":
+        found = _GRADE.search(text)
+        return bool(found and found["kind"]) or bool(cue("senior").search(text) and not condition.open_ended)
+    return condition.about == "case" and bool(_SUPPOSES.match(text)) and not _UNUSUAL.search(text)
 
 
 def _trip(text: str) -> Condition | None:
@@ -162,6 +178,11 @@ def _head_count(text: str) -> Condition | None:
     )
 
 
+def _bare(case: str) -> str:
+    """ "Overtime dinner", without "is paid up to…"."""
+    return _PREDICATE.sub("", _UP_TO_AMOUNT.sub("", case))
+
+
 def _case(text: str) -> Condition | None:
     for found in _CASE.finditer(text):
         said = found[0].strip()
@@ -171,7 +192,7 @@ def _case(text: str) -> Condition | None:
             return Condition(_UP_TO_AMOUNT.sub("", said), "attendees", (COMPANY[words(kept["who"])[0]],))
         is_routine = cue("routine").search(said) and not _UNUSUAL.search(_UP_TO_AMOUNT.sub("", said))
         if not (_CONJUNCTION.match(said) and is_routine):
-            return Condition(_UP_TO_AMOUNT.sub("", said), "case")
+            return Condition(_UP_TO_AMOUNT.sub("", said) if _CONJUNCTION.match(said) else _bare(said), "case")
     return None
 
 
@@ -188,7 +209,7 @@ def frame_conditions(frames: tuple[Frame, ...]) -> list[Condition]:
     return [
         condition
         for frame in frames
-        if frame.kind != "title"
+        if frame.kind != "title" and not _DECLARES_CURRENCY.search(frame.text)
         for condition in conditions_in(frame.text, cases=frame.kind in ("label", "column"))
         # "Manager approval" and "For managers" over a list of duties name no grade.
         if condition.about != "grade" or not cue("paperwork").search(frame.text)

@@ -14,23 +14,30 @@ from auditcore.policy.wording import cue, pattern
 # The words straight before a time limit; `_PAST` before a last day.
 _WITHIN = pattern(
     r"""\b(?:within|inside|in|by|is|of|due|have|has|got|at\ most|up\ to|max|maximum|latest|before
-            |(?:no|not)\ (?:later|more|older)\ than|less\ than|lapses?|expires?|closes?)
-        \ (?:the\ (?:next\ |first\ )?|a\ (?:period|maximum)\ of\ )?$ | ^$"""
+            |(?:no|not)\ (?:later|more|older)\ than|less\ than|lapses?|expires?|closes?|ends|nlt
+            |(?:you|staff)\ get|accepted\ for)
+        \ (?:the\ (?:next\ |first\ )?|a\ (?:period|maximum)\ of\ )?$ | ^$ | (?:≤|<=?)\ ?$"""
 )
 _PAST = pattern(
-    r"\b(?:after|older\ than|more\ than|later\ than|over|beyond|past|exceeding|outside(?:\ of)?)\ (?:the\ )?$"
+    r"\b(?:after|older\ than|more\ than|later\ than|longer\ than|over|beyond|past|exceeding"
+    r"|outside(?:\ of)?)\ (?:the\ )?$"
 )
 _REFUSED = pattern(
     r"""\b(?:will|shall|are|is|do|does|can|must|may)\ ?(?:not|never|no\ longer)\b|\bnot\ (?:be\ )?{paid}
       | ^no\ (?:reimbursements?|claims?)\b
-      | {forbidden}|{unpaid}|\b(?:late|forfeit\w*|void|expired?|held|lapses?|stale|time-barred)\b"""
+      | {forbidden}|{unpaid}|\b(?:late|unpaid|out\ of\ time|forfeit\w*|void|expired?|held|lapses?|stale
+        |time-barred)\b"""
 )
 _MAYBE = pattern(
     r"\b(?:may(?!\ not\ be\ (?:submitted|claimed|filed|made))|might|could|risk|discretion|taxable)\b"
 )
 _HANDING_IN = pattern(
-    r"""{handing_in} | \bclaim(?:ed)?\ (?:it|them|within|your|expenses)\b | \bget\ .{{0,30}}\ in(?:to)?\b
-      | \bget\ (?:\w+\ ){{1,2}}to\b | ^(?:please\ )?expense\ (?!reports?|claims?)
+    r"""{handing_in} | \bclaim(?:ed)?\ (?:it|them|within|your|expenses)\b
+      | \b(?:get|hand|turn|put|scan|bring)\ .{{0,30}}\ in(?:to)?\b
+      | \b(?:request|claim)\ is\ (?:made|lodged) | \b(?:must|please)\ (?:ask|apply|claim)\ (?=within)
+      | \b(?:for|of)\ claiming\b | \bto\ submit\b
+      | \breturn\ (?:your|the)\ (?:\w+\ )?(?:claim|form|expenses)|\bget\ (?:\w+\ ){{1,4}}to\b
+      | ^(?:please\ )?expense\ (?!reports?|claims?)
       | \bto\ claim\b | \b(?:reimbursement|expense)\ requests?\b
       | \brequest\ (?:your\ |a\ )?(?:reimbursement|payment|refund)
       | \bbe\ (?:claimed|made|received|entered|reported|presented|requested|in|with)\b"""
@@ -47,9 +54,20 @@ _NAMED_LIMIT = pattern(
 )
 _TO_HAND_IN = pattern(
     r"(?:\ (?:from|after|of)\ [\w\ ]{{1,40}}?)?\ to\ (?:\w+\ and\ )?(?:{handing_in}|claim|get|hand|turn)"
+    r"|\ (?:allowed\ )?for\ (?:submitting|claiming|filing)"
 )
 _FROM_SPENDING = pattern(
     r"\ (?:of|after|from|following)\ (?:(?:the|when|you|your|a|an|date|of|end|each|last|day|close)\ )*{spent}"
+)
+_LIMIT_FOR_CLAIMS = pattern(
+    r"\b(?:time|limit|deadline|window)\ (?:\w+\ )?(?:for|to)\ (?:claim|submit|fil)\w*[^.;]{{0,20}}$"
+)
+_ALLOWED_FOR = pattern(
+    r"\ (?:allowed|you\ have|is\ the\ (?:limit|deadline|most))(?:,[^,]{{1,30}},)?\ (?:for|to)\ "
+    r"(?:claim|submit|fil|send)"
+)
+_MONEY_IS_SENT = pattern(
+    r"(?:the\ |your\ )?(?:refunds?|payments?|money|reimbursements?)\ (?:is|are|will\ be)\ sent"
 )
 _AIM = pattern(r"\b(?:to\ be|to\ get|for|to)\ $")
 _PAYER = pattern(
@@ -62,7 +80,7 @@ _HAND_IN = pattern(r"(?:submit|send|file)\ (?:your|the|an?)\ (?P<what>(?:[\w'-]+
 _THOSE_SENT = pattern(r"(?:\w+\ ){{1,2}}(?<!be\ )(?<!are\ )(?:submitted|filed|sent|received)\ within\ $")
 _REWARD = pattern(r"\b(?:next|same|priority|first|sooner|faster|earlier)\b")
 _CLAIMS = pattern(r"\b(?:submissions?|claims?|expenses|reports?|requests?)\b")
-_OLD = pattern(r"older\ than|\bold\b|anything|^no\ reimbursement")
+_OLD = pattern(r"older\ than|\bold\b|\bdated\b|anything|^no\ reimbursement")
 _OPENS_WITH_AFTER = pattern(r"(?:after|past|beyond)\ $")
 _STATES_LIMIT = pattern(r"\b(?:have|has|got|is)\ $")
 _OPEN_BRACKET = pattern(r"\([^)]{{12,}}$")  # an aside, longer than "(more than"
@@ -91,9 +109,9 @@ def _last_action(text: str) -> str | None:
 def _action(before: str, after: str, statement: Statement) -> str | None:
     if _FROM_SUBMISSION.match(after):
         return "pay"
-    if _TO_HAND_IN.match(after) or _NAMED_LIMIT.match(after):
+    if _TO_HAND_IN.match(after) or _NAMED_LIMIT.match(after) or _ALLOWED_FOR.match(after):
         return "claim"
-    if _PAYER.match(before) and "approvals" in before:
+    if (_PAYER.match(before) and "approvals" in before) or _MONEY_IS_SENT.match(before):
         return "pay"
     if own := _last_action(before):
         return own
@@ -124,18 +142,23 @@ def _deadline(span: Span, before: str, statement: Statement) -> Iterator[Reading
         return
     if cue("where_possible").search(before[-30:]) and len(figures(text).periods) > 1:
         return  # "ideally within a week, and within a month at most"
-    is_within = _WITHIN.search(before) or _NAMED_LIMIT.match(after)
+    is_within = _WITHIN.search(before) or _NAMED_LIMIT.match(after) or _is_called_a_limit(before, after)
     action = _action(before, after, statement) if is_within else None
     if action == "pay":
         yield Understood(enforced=False)
     elif _is_other_paper(text):
         yield Doubt("it sets a time for something other than a claim")
-    elif action or (not is_within and _is_cut_off(before, statement)):
+    elif action or (not is_within and _is_cut_off(before, after, statement)):
         days = Decimal(int(span.value))
         rule = Rule("deadline", days, condition=_conditions(text, after), working_days=span.working_days)
         yield Found(rule, span.written, "plain" if is_within else "cut-off")
         if cue("where_possible").search(text):
             yield Doubt("it is worded as advice")
+
+
+def _is_called_a_limit(before: str, after: str) -> bool:
+    """ "The time allowed for claiming has been cut to 35 days", "the 60 days allowed for submitting"."""
+    return bool(_LIMIT_FOR_CLAIMS.search(before) or _ALLOWED_FOR.match(after))
 
 
 def _is_other_clock(before: str, after: str) -> bool:
@@ -156,12 +179,13 @@ def _is_other_paper(text: str) -> bool:
     return not any(cue(name).search(handed_in["what"]) for name in _CLAIM_WORDS)
 
 
-def _is_cut_off(before: str, statement: Statement) -> bool:
+def _is_cut_off(before: str, after: str, statement: Statement) -> bool:
     """Whether claims past the figure are refused: surely, and not only perhaps."""
     text = statement.text
     leads = " ".join(frame.text for frame in statement.frames[:1])
     is_claim = (
-        cue("submitting").search(f"{leads} {before}" if _PAST.match(before) else before)
+        ((_FROM_SPENDING.match(after) or not after) and _CLAIMS.search(text))
+        or cue("submitting").search(f"{leads} {before}" if _PAST.match(before) else before)
         or _OLD.search(text)
         or (_OPENS_WITH_AFTER.match(before) and cue("granting").search(text))
     )

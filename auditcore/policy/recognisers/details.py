@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from auditcore.model.rules import Rule
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import figures
-from auditcore.policy.recognisers import circumstances
+from auditcore.policy.recognisers import circumstances, naming
 from auditcore.policy.recognisers.readings import Found, Reading
 from auditcore.policy.recognisers.scope import scope_of
 from auditcore.policy.wording import cue, pattern
@@ -18,11 +18,18 @@ _NOT_A_DETAIL = pattern(
       | \b(?:attendee|participant)s?\ (?:must|should|shall|will|may|can|are|is|need|ha(?:s|ve))\b
             (?!\ (?:to\ )?(?:be\ (?:\w+ed|given)|required$))"""
 )
-_IMPERATIVE = pattern(r"(?:(?:for|on|with)\ [^,]{{1,40}},\ )?(?:please\ |always\ )?{stating}")
+_IMPERATIVE = pattern(r"(?:(?:for|on|with)\ [^,]{{1,40}},\ )?(?:please\ |always\ |kindly\ )?{stating}")
 _UNSTATED = pattern(
-    r"\b(?:without|with\ no|missing|lacking)\ (?:an?\ )?(?:stated\ )?(?:{purpose}|{attendees})"
+    r"""\b(?:without|with\ no|missing|lacking|silent\ about|not\ (?:say|state|give|show|list))
+        \ (?:(?:an?|the|stated|list\ of)\ )*(?:{purpose}|{attendees})
+      | (?:{purpose}|{attendees})\ (?:\w+\ ){{0,4}}(?:blank|empty|missing|left\ (?:out|off))"""
 )
-_TURNED_DOWN = pattern(r"{negation}|{forbidden}|\b(?:held|hold|returned|sent\ back)\b")
+_WHEN_CLAIMING = pattern(r"\bwhen(?:ever)?\ you\ (?:claim|file|submit)\b")
+_TURNED_DOWN = pattern(r"{negation}|{forbidden}|\b(?:held|hold|returned|sent\ back|goes\ back)\b")
+
+
+def _meals_in(text: str) -> tuple[str, ...]:
+    return tuple(each.name for each in naming.mentions(text) if naming.is_kind_of(each.name, "meal"))
 
 
 def read_details(statement: Statement) -> Iterator[Reading]:
@@ -43,12 +50,15 @@ def read_details(statement: Statement) -> Iterator[Reading]:
         found = cue(field).search(said) or (not cue("verb").search(text) and cue(field).fullmatch(above))
         if not found:
             continue
-        scope = scope_of(text.replace("(", " ").replace(")", " "), statement, open_ended=False)
+        scope = scope_of(
+            _WHEN_CLAIMING.sub("for", text).replace("(", " ").replace(")", " "), statement, open_ended=False
+        )
         subjects = scope.subjects
         if field == "attendees" and subjects == (None,) and not scope.stated:
-            subjects = ("meal", "entertainment")
+            subjects = _meals_in(text) or ("meal", "entertainment")
         amounts = figures(text).amounts
-        condition = circumstances.all_of([c for c in circumstances.conditions_in(text) if c.about != "grade"])
+        found_in = circumstances.conditions_in(_WHEN_CLAIMING.sub("for", text))
+        condition = circumstances.all_of([c for c in found_in if c.about != "grade"])
         for subject in subjects:
             value = amounts[-1].value if amounts and not cue("ceiling").search(text) else None
             yield Found(

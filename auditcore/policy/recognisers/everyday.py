@@ -14,10 +14,10 @@ from auditcore.subjects.topics import FILLER, LINKS, includes
 from auditcore.subjects.words import words
 
 _OPENING = pattern(r"(?:if|when|where|for|on|in|at|within|during|while|as|because|since)\b[^,]*(?=,\ )")
-# One purse does not pay for it, and another may.
-_PURSE = pattern(r"\b(?:cards?|grants?|budgets?|stipends?|allowances?|funds?|awards?|petty\ cash)\b")
+_TO_FUND = pattern(r"\b(?:not|never|cannot)\ fund\b")
 _PARTLY = pattern(r"\bnot\ (?:always|\w+\ (?:for\ )?(?:all|every))\b|\b(?:together|both)\b")
 _STAPLES = ("hotel", "meal", "airfare", "per diem")  # hardly any policy refuses all of these
+_WHOLE_STAPLES = (*_STAPLES, "breakfast", "lunch", "dinner")
 _PLAIN_WORDS = ("not_a_purchase", "not_a_thing", "general_kind", "document", "money_word", "verb")
 
 
@@ -26,7 +26,7 @@ def narrowing(name: str, statement: Statement) -> str:
     text = statement.text
     if opening := _OPENING.match(text):
         return opening[0]
-    if purse := _PURSE.search(f"{text} {statement.lead}"):
+    if purse := cue("purse").search(_TO_FUND.sub("", f"{text} {statement.lead}")):
         return f"from the {purse[0].lower()}"
     if any(map(_PARTLY.search, (text, *(f.text for f in statement.frames[:1] if f.kind == "question")))):
         return "in part"
@@ -34,7 +34,7 @@ def narrowing(name: str, statement: Statement) -> str:
         if _names_a_case(frame, name):
             return f"under {frame.text.rstrip(':')}"
     is_set_up = any(cue("leisure").search(said) or _OPENING.match(said) for said in statement.earlier)
-    if is_set_up or (statement.earlier and naming.is_kind_of(name, *_STAPLES)):
+    if is_set_up or (statement.earlier and naming.topic_of(name) in _WHOLE_STAPLES):
         return "in the case that the paragraph describes"
     return ""
 

@@ -5,26 +5,19 @@ from collections.abc import Iterator
 from auditcore.model.rules import Condition, Rule
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.recognisers import circumstances, everyday, naming
+from auditcore.policy.recognisers.antecedents import PRONOUN, antecedent, without_first_clause
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
-from auditcore.policy.recognisers.refusals import (
-    FROM_A_LIMIT,
-)
+from auditcore.policy.recognisers.refusals import FROM_A_LIMIT
 from auditcore.policy.recognisers.things import Thing, things
 from auditcore.policy.wording import cue, pattern
 from auditcore.subjects.topics import is_private
 
 # The things follow: "The following are not paid".
 POINTS_ON = pattern(r"\b(?:following|below|these|this|things|anything|what|examples?|items|list)\b|^\W*$")
-_PRONOUN = pattern(r"(?:it|they|these|those|this|that|them|such\ \w+|these\ \w+)")
 # Refusals that other checks carry out: duplicates, claims with no receipt, amounts over a limit.
 _BUILT_IN = pattern(
     r"""{twice}|{receipt}|\b(?:above|over|exceed\w*|beyond|excess)\b.*{limit_word}
-      | \b(?:excess|difference)\b(?!\ \w+ge)"""
-)
-# What a question asks about: "Can I claim …?", "Is … covered?"
-ASKS_FOR = pattern(
-    r"""\b(?:claim(?:\ for)?|expense|reimburse|cover|pay(?:\ for)?|about)\ (?P<what>.+)
-      | \b(?:is|are)\ (?P<it>.+)\ (?:{paid}|{permitted})"""
+      | \b(?:excess|difference|surplus|stale\ claims?|(?:rest|remainder)(?!\ of))\b(?!\ \w+ge)"""
 )
 OPENING = pattern(r"(?:if|when|where|for|on|during|while|as|because|since)\b[^,]*,\ ")
 # "Not paid in cash", "not paid until June": the thing itself is paid.
@@ -43,11 +36,26 @@ _CATCH_ALL = pattern(r",?\ (?:and|or)\ (?:any\ )?(?:other|anything)\b.*")
 _LONGEST_SUBJECT = 8  # words
 _ON_THE_BILL = pattern(
     r"""\ ?(?:shown\ |listed\ |that\ appears?\ )?\b(?:on|from|(?:added|charged)\ to)
-        \ (?:an?|the|your|any)\ (?:\w+\ )?
-        (?:receipt|bill|invoice|folio)s?"""
+        \ (?:(?:an?|the|your|any)\ (?:\w+\ )?(?:receipt|bill|invoice|folio|claim)s?|expenses$)"""
 )
 _BRACKETED_EXCEPTION = pattern(r"\({exception}[^()]*\)(?=[,;]\ |\ (?:and|or)\ )", clues="(")
-_LIST_AS_SUBJECT = pattern(r"((?:[\w-]+(?:\ [\w-]+)?,\ )+[\w\ -]{{1,50}}?)\ are\ ")
+# What follows a refusal narrows it only by opening with one of these, and not with "in any case".
+_NARROWS = pattern(
+    r"""(?:{hedge}\ )?(?:if|when|where|while|whenever|for|on|in|at|during|with|between|within|outside|over
+        |under|above
+        |beyond|after|before|until|by|from|to|alone|separately|again|twice|more|further|alongside|together|additionally)\b"""
+)
+_WIDENS = pattern(
+    r"""\w+\ (?:any|all|every|its\ entirety|whatever)\b(?!\ (?:trips?|stays?)\ \w)
+      | (?:on|through|from|in)\ (?:the\ |an?\ |your\ )?(?:claim|expenses?|report|form)\b
+      | for\ (?:an?\ )?{repayment} | (?:by|from(?=\ (?:the\ company|us)))\ (?!.*{purse})(?:\w+\ ){{0,2}}\w+$
+      | by\ the\ {claimant}"""
+)
+_AND_PREDICATE = pattern(r",?\ (?:and|so|but)$")
+_SUBJECT_OF = pattern(r"(?P<subject>.+?),?\ (?:{verb}|\w+\ (?:from|outside|beyond)\ (?:the|this|our))\b")
+_PARENTHESIS = pattern(
+    r",\ (?:although|though|however|obviously|sadly|which|like\ all)\b[^,]*,?|\ themselves$"
+)
 
 
 def exclude(
@@ -62,6 +70,8 @@ def exclude(
         for part in (*before, own + aside[0], what[aside.end() + 1 :]):
             yield from exclude(part, rest, statement, known_only=known_only, lead=lead)
         return
+    if _AND_PREDICATE.search(what) and (first := _SUBJECT_OF.match(what)):
+        what = first["subject"]  # "Sunscreen is personal gear and is not paid"
     what, rest = _ON_THE_BILL.sub("", what), _ON_THE_BILL.sub("", rest)
     if _BUILT_IN.search(f"{what} {rest}"):
         if not cue("receipt").search(f"{what} {rest}") or cue("twice").search(what):
@@ -70,14 +80,15 @@ def exclude(
     if _MANNER.match(rest) or _MANNER.match(what) or _PAYING_WITH.search(what):
         yield Doubt("it is about how or when to pay, which a packet does not show")
         return
-    what = _REASON.sub("", what)
+    what = _PARENTHESIS.sub("", _REASON.sub("", what))
     if (catch_all := _CATCH_ALL.search(what)) and not naming.mentions(catch_all[0]):
         what = what[: catch_all.start()]  # "…or other costs without a purpose" qualifies only itself
     what, exception, narrowing = _provisos(what, rest)
     if hedge := cue("hedge").search(f"{lead} {what}"):
         exception = exception or f"only {hedge[0].lower()}"
-    if not what or _PRONOUN.fullmatch(what):
-        what = _antecedent(statement)
+    what, clause = without_first_clause(what)
+    if not what or PRONOUN.fullmatch(what):
+        what = antecedent(statement, f"{clause}, " if clause else lead)
     if _THEIR.match(what) and (who := cue("companion").search(" ".join(statement.earlier[:1]))):
         what = f"expenses for {who[0]}"  # "bring your partner, but their flights are on you"
     named = things(what)
@@ -119,26 +130,9 @@ def _provisos(what: str, rest: str) -> tuple[str, str, str]:
     """The things alone, the exception to their exclusion, and the words that narrow it."""
     exception = circumstances.exception_in(what) or circumstances.exception_in(rest)
     what, rest = what.replace(exception, "").strip(" ,("), rest.replace(exception, "").strip(" ,()")
-    narrowing = "" if rest.startswith(("-", "–", "—", ":")) else rest
+    narrowing = rest if _NARROWS.match(rest) and not _WIDENS.match(rest) else ""
     if opening := OPENING.match(what):
         what = what[opening.end() :]
         if opening[0].lower().startswith("if ") or circumstances.conditions_in(opening[0]):
             narrowing = opening[0].strip(" ,")
     return what, exception, narrowing
-
-
-def _antecedent(statement: Statement) -> str:
-    """What "it" or a bare "not reimbursable" stands for."""
-    opening = naming.first_phrase(statement.earlier[0])[0] if statement.earlier else ""
-    if statement.earlier and (whole := _LIST_AS_SUBJECT.match(statement.earlier[0])):
-        opening = whole[1] if naming.mentions(opening) else opening
-    if naming.mentions(opening):
-        return opening
-    for frame in statement.frames[:2]:
-        if frame.kind == "label" or (frame.kind == "lead" and len(frame.text.split()) <= 4):
-            return frame.text
-        if frame.kind == "question" and (asked := ASKS_FOR.search(frame.text.rstrip("?"))):
-            return asked["what"] or asked["it"]
-    if statement.earlier:
-        return opening
-    return statement.frames[0].text if statement.frames and statement.frames[0].kind == "heading" else ""

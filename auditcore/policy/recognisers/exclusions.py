@@ -7,7 +7,8 @@ from auditcore.policy.layout.passages import Frame
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import figures
 from auditcore.policy.recognisers import circumstances, naming
-from auditcore.policy.recognisers.excluded_things import ASKS_FOR, OPENING, POINTS_ON, exclude, exclusion
+from auditcore.policy.recognisers.antecedents import ASKS_FOR
+from auditcore.policy.recognisers.excluded_things import OPENING, POINTS_ON, exclude, exclusion
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading
 from auditcore.policy.recognisers.refusals import (
     BE,
@@ -26,6 +27,7 @@ _NO_THING = pattern(
         (?:\ {be}?(?:be\ )?(?:{paid}|{permitted})(?P<rest>.*))?""",
     be=BE,
 )
+_AND_NO = pattern(r",\ (?:and\ )?no\ ")
 _LEAVES_OUT = pattern(
     r"""\b(?:exclud(?:es|ing|e)|excl\.?|not\ including|but\ not|except(?:\ for)?|does\ not\ include)
         \ (?P<what>[^();]*)"""
@@ -39,8 +41,9 @@ _MUST_I = pattern(r"(?:do|will|would|must|should)\ i\ (?:have\ to|need\ to|pay)\
 _NO_WITH_ADVICE = pattern(r"no,\ (?!.*\b(?:only|if|unless|except|but|limit|max\w*)\b)")
 _NO = pattern(
     r"""(?:(?:sorry|sadly|unfortunately),?\ )?
-        (?:no|nope|never|n|not\ ever|(?:afraid|absolutely|definitely)\ not|(?:it|we|you)\ \w+\ ?not)
-        (?:$|\b[,.!]?\ (?=sorry|never|unless|except|not\b|\(|(?:that|it)\b.*{unpaid}))"""
+        (?:no|nope|never|n|nothing|nil|not\ ever|(?:afraid|absolutely|definitely)\ not
+          |(?:it|we|you|they)\ \w+\ ?not)
+        (?:$|\b[,.!]?\ (?=sorry|never|unless|except|not\b|\(|.*\byourself$|(?:that|it)\b.*{unpaid}))"""
 )
 # After "Parking is paid, but": "fines are not", "not fines".
 _IS_NOT = pattern(
@@ -54,7 +57,8 @@ _LISTS = pattern(
 _LIST_FOLLOWS = pattern(r"(?::|\binclud\w+|\bare\b)\ (?P<what>.+)")
 # The things come first: "Alcohol we do not pay for".
 _WE_DO = pattern(
-    r"(?:^|,?\ )(?:which\ |that\ )?(?:we|you|the\ \w+)\ (?:do|does|will|can|may)\ ?$|\ (?:is|are)\ $"
+    r"(?:^|,?\ )(?:which\ |that\ )?(?:(?:we|you|I|the\ \w+)\ (?:\w+ly\ |likewise\ )?"
+    r"(?:do|does|will|can|may|are|am)|I'm|company)\ ?$|\ (?:is|are)\ $"
 )
 _MAIN_CLAUSE_END = pattern(
     r"""\(|\b(?:that|which|who|if|when|where|unless|except|even|because|as|(?<=s\ )you|you'd)\b
@@ -71,6 +75,10 @@ _ALLOWS_ANYWAY = pattern(
     r"""\b(?:not|no)\ (?:\w+\ ){{0,2}}(?:exceed|more|need|requir|includ|count|limit|object|mind|problem)
       | \b(?:if|when|whether|where)\b | {approval} | {limit_word} | \?$"""
 )
+# "If you get a fine, …" narrows nothing.
+_IF_INCURRED = pattern(
+    r"^(?:if|when|where|whoever)\ (?:you\ (?:get|receive|incur|pick\ up)|an?\ \w+\ includes)\b"
+)
 # What follows only describes a thing: "cancel bookings that are not needed".
 _RELATIVE = pattern(r"\b(?:which|that|who)$(?<!^that)")
 # What a policy "does not cover" may be paid under another.
@@ -84,6 +92,21 @@ _ANY_OBJECT = pattern(r"\b(?:submit|charge|allow|permit)$")  # these take forms 
 _BY_ANOTHER = pattern(
     r"(?:(?:the|our|your)\ )?(?:\w+\ )?{outsider}\ (?:do|does|will|cannot|may)\b|we\ \w+\ not\ charge\b",
     clues=" do| will| cannot| may|charge",
+)
+_ASKS_IF_PAID = pattern(r"{allowing}|{paid}|\bclaim\b")
+# After a refusal: "Nor are souvenirs", "The same goes for haircuts".
+_LIKEWISE = pattern(
+    r"(?:(?:nor|neither|so)\ (?:is|are|do|does|can|may|will)|(?:the\ )?same\ (?:goes\ for|applies\ to))\ "
+    r"(?P<what>.+)"
+)
+_AS_ARE = pattern(
+    r",?\ ?(?:as|and\ (?:so|nor|neither))\ (?:is|are|do|does)\ (?P<what>.+)", clues="as |so |nor |neither "
+)
+# The things come last: "Staff are not reimbursed for…", "Are not paid expenses with…"
+_NOBODY = pattern(r"|there|it|you|(?:the\ |an?\ )?{claimant}")
+_THINGS_FOLLOW = pattern(
+    r"(?::|\ for(?!\ (?:(?:their|your)\ time|(?:\w+\ )?{repayment}))|\ (?:expenses|costs)\ (?:with|of|for))\ "
+    r"(?P<what>.+)"
 )
 _ARE = pattern(r"^(?:is|are|includes?):?\ ")
 
@@ -110,6 +133,10 @@ def read_exclusions(statement: Statement) -> Iterator[Reading]:
             yield from exclude(what, beside, statement, known_only=is_loose, lead=lead)
     elif refused and not _RELATIVE.search(text[: refused.start()]):
         what, rest = text[: refused.start()], text[refused.end() :]
+        if _NOBODY.fullmatch(what) and (follows := _THINGS_FOLLOW.match(rest)):
+            what, rest = follows["what"].replace(" or for ", " or ").replace(" or with ", " or "), ""
+        elif also := _AS_ARE.match(rest):
+            what, rest = f"{what}, {also['what']}", ""
         if not what and _MERE_TITLE.fullmatch(text):
             return
         two = _CLAUSE_THEN_THING.fullmatch(what) if refused[0].startswith(" is ") else None
@@ -154,9 +181,11 @@ def _answered_no(statement: Statement) -> Iterator[Reading]:
         return
     if above.kind == "question" and (asked := ASKS_FOR.search(above.text.rstrip("?"))):
         yield from exclude(asked["what"] or asked["it"], rest, statement)
-    elif above.kind == "column" and others and cue("allowing").search(above.text):
+    elif above.kind == "question" and len(above.text.split()) <= 3:
+        yield from exclude(above.text, rest, statement, known_only=True)
+    elif above.kind == "column" and others and _ASKS_IF_PAID.search(above.text):
         yield from exclude(others[0].text, rest, statement)
-    elif above.kind == "column" and others and statement.text.lower().startswith("never"):
+    elif above.kind == "column" and others and statement.text.lower().startswith(("never", "nothing", "nil")):
         yield from exclude(others[0].text, rest, statement, known_only=True)
     elif above.kind == "label":
         yield from exclude(above.text, rest, statement, known_only=True)
@@ -205,10 +234,16 @@ def _without_refusal(statement: Statement) -> Iterator[Reading]:
         yield from exclude(listing["what"], "", statement)
     elif _NO.match(text):
         yield from _answered_no(statement)
+    elif (also := _LIKEWISE.fullmatch(text)) and _follows_refusal(statement):
+        yield from exclude(also["what"], "", statement)
     elif after_payment and not is_other_rule and (short := _IS_NOT.fullmatch(text)):
         is_echo = short["what"] or text.lower().startswith(("nor ", "neither "))
         yield from exclude(short["what"] or short["it"], "", statement, known_only=not is_echo)
-    elif not is_other_rule and (bare := _NO_THING.fullmatch(text)) and not has_verb(bare["what"]):
+    elif (
+        not is_other_rule
+        and (bare := _NO_THING.fullmatch(_AND_NO.sub(", ", text)))
+        and not has_verb(bare["what"])
+    ):
         yield from exclude(bare["what"], bare["rest"] or "", statement, known_only=bare["rest"] is None)
     elif "only" in text.lower() and (only := _ONLY_IF.search(text)) and not any(figures(text)):
         yield from _allowed_only(text[: only.start()], only["when"])
@@ -216,6 +251,11 @@ def _without_refusal(statement: Statement) -> Iterator[Reading]:
         yield from _listed(statement, frame)
     else:
         yield from _private_things(statement)
+
+
+def _follows_refusal(statement: Statement) -> bool:
+    before = statement.earlier[0] if statement.earlier else ""
+    return bool(IS_REFUSED.search(before) or REFUSES.search(before)) and not any(figures(before))
 
 
 def _private_things(statement: Statement) -> Iterator[Reading]:
@@ -226,9 +266,9 @@ def _private_things(statement: Statement) -> Iterator[Reading]:
         return
     exception = circumstances.exception_in(text[found[0].end :])
     main = text.replace(exception, "")
-    is_refused = (
-        _LOOSE_REFUSAL.search(main) and cue("money_word").search(main) and not _ALLOWS_ANYWAY.search(main)
-    )
+    is_about_money = cue("money_word").search(main) or cue("paid").search(main)
+    refusal = (_LOOSE_REFUSAL.search(main) and is_about_money) or cue("disowning").search(main)
+    is_refused = refusal and not _ALLOWS_ANYWAY.search(_IF_INCURRED.sub("", main))
     # A list of them under a heading with a "not" in it.
     is_listed = not has_verb(main) and refusing_frame(statement, loosely=True)
     if is_listed and main.count(",") >= len(found):

@@ -10,6 +10,7 @@ from auditcore.policy.wording import cue, pattern
 _HEADS_RULES = pattern(r"{allowing}|{document}")  # "Eligible examples", "Example policy"
 _EXAMPLE_BEFORE = pattern(r"(?:{example}|\be\.g\b)[^()]*$|\bsuch\ as\ (?:\S+\d\S*\ (?:or|and)\ )?$")
 _SUPPOSING = pattern(r"(?:for\ )?(?:example|instance|say)\b")
+_STATES_LIMIT = pattern(r"\b(?:is|are)\ (?:limited|capped)\b")  # whatever example went before
 _EDITION = pattern(r"(?:\w+\ )?(?:version|revision|issue|edition|number|no)")
 _LOST_RECEIPT = pattern(
     r"""\b(?:missing|lost|lose|misplaced?)\b.{{0,20}}receipt
@@ -33,12 +34,15 @@ _REASON_FOR_REFUSAL = pattern(
 )
 _BY = pattern(r"\bby\ $")
 # "If you spend 40 on lunch, …", "an employee spends 90 and…"
-_SUPPOSED = pattern(r"(?:if|when)\ [^,]*\b(?:spend|spent|pay|paid|buy|costs?|is|was)\ (?:an?\ )?$")
+_SUPPOSED = pattern(r"(?:if|when)\ [^,]*(?<!\bwe\ )\b(?:spend|spent|pay|paid|buy|costs?|is|was)\ (?:an?\ )?$")
 _STORY = pattern(
     r"(?:an?\ {claimant}|he|she)\ (?:spends|buys|books|pays|submits|claims|stays|takes)\b",
     clues="spends|buys|books|pays|submits|claims|stays|takes",
 )
-_PAST = pattern(r"\b(?:was|were|used\ to\ be|previously|formerly|up\ from|down\ from)\ $")
+_PAST = pattern(
+    r"\b(?:was|were|used\ to\ be|previously|formerly|up\ from|down\ from|rather\ than|instead\ of"
+    r"|used\ to\ \w+)\ $"
+)
 _INSURED = pattern(r"\b(?:insurance|insurer|insured|policy\ covers|group\ policy)\b")
 _INSURANCE_TERMS = pattern(r"¤\ excess|\bexcess\ of\ ¤(?<!in\ excess\ of\ ¤)|\b(?:deductible|million)\b")
 
@@ -55,7 +59,7 @@ def idle_reading(piece: Piece, statement: Statement) -> Doubt | Understood | Non
     is_change = _BY.search(piece.before) and _ADDED.search(together[0].before)
     if (is_change or _ADDED.search(piece.before)) and not units.distance_unit(piece.text):
         return Doubt("it changes another figure")
-    if _PAST.search(piece.before) and piece.amount.upper is None:
+    if is_past(piece.before) and piece.amount.upper is None:
         return Doubt("it gives a figure of the past")
     if _INSURED.search(statement.text) and any(_INSURANCE_TERMS.search(p.text) for p in together):
         return Doubt("it gives the terms of an insurance")
@@ -68,13 +72,18 @@ def idle_reading(piece: Piece, statement: Statement) -> Doubt | Understood | Non
     return None
 
 
+def is_past(before: str) -> bool:
+    """Whether the figure after these words no longer holds."""
+    return bool(_PAST.search(before))
+
+
 def is_illustration(statement: Statement) -> bool:
     """Whether the whole statement belongs to an example."""
     above = [*(frame.text for frame in statement.frames[:2] if frame.kind != "title"), statement.heading]
     titles = [text for text in above if len(text.split()) <= 4 and not _HEADS_RULES.search(text)]
     if statement.lead.lower() in ("good", "bad"):
         return True
-    said = (statement.text, *statement.earlier)
+    said = (statement.text, *([] if _STATES_LIMIT.search(statement.text) else statement.earlier))
     return any(map(cue("example").search, titles)) or any(map(_SUPPOSING.match, said))
 
 

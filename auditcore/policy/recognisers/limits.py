@@ -6,14 +6,15 @@ from auditcore.policy.layout.passages import Frame
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import figures
 from auditcore.policy.recognisers import caps, naming, units
+from auditcore.policy.recognisers.cap_subjects import known_subjects
 from auditcore.policy.recognisers.pieces import Piece, is_terse, pieces
 from auditcore.policy.wording import cue, pattern
 
 NOT_OURS = pattern(
     r"""{unpaid}|{forbidden}|\b(?:own|yourself|difference|reduced|cut|capped|personal)\b
-      | \bpaid\ at\b"""
+      | \bpaid\ at\b | \b(?:is|are)\ yours\b | \bout\ of\ your\b"""
 )
-_NOT_PAID = pattern(r"{negation}\ (?:\w+\ ){{0,3}}(?:{paid}|{pay}|{permitted})")
+NOT_PAID = pattern(r"{negation}\ (?:\w+\ ){{0,3}}(?:{paid}|{pay}|{permitted})")
 _KEEP_UNDER = pattern(
     r"{granting}|\b(?:keep|kept|stays?|remains?|aim|must|should|shall|needs?\ to|ha(?:s|ve)\ to)\b"
 )
@@ -24,12 +25,13 @@ _GRANTED = pattern(r"{granting}|{paid}|\b(?:fine|ok|okay)\b")
 _IS = pattern(r"\b(?:is|are|allows?|allowed|has|have)\ $")
 LIMIT_WORD = pattern(r"\b(?:max|limit|cap|allowance|per\ diem|budget|stipend)")
 _LIMITS_ABOVE = pattern(r"{ceiling}|{granting}|{over}")
-# A fee that is charged, and what an insurer pays.
+# A fee that is charged, what an insurer pays, and how much to lay out oneself.
 _FEE_OR_COVER = pattern(
     r"""\b(?:incurs?|attracts?|carr(?:y|ies)|charges?|is)\ an?\ \S+\ (?:\w+\ )?(?:fee|surcharge|penalty)\b
-      | \binsurance\ (?:policy\ )?(?:covers|has|pays|provides)\b""",
-    clues="fee|surcharge|penalty|insurance",
+      | \binsurance\ (?:policy\ )?(?:covers|has|pays|provides)\b | \d.*\bpersonal\ card""",
+    clues="fee|surcharge|penalty|insurance|personal card",
 )
+_ASKS_LIMIT = pattern(r"{limit_word}|\bhow\ much\ (?:can|may)\b")
 _PRICE = pattern(r"(?:\b(?:around|about|costs?|runs?|approx\.?|(?<!have\ )got|\w+ed|\w+\ \w+\ charges)\ |~)¤")
 _TAKING_GIFTS = pattern(r"\b(?:accept|receiv)\w*\ (?:\w+\ ){{0,2}}gifts?\b", clues="gift")
 _ODD_CENTS = re.compile(r"[.,](?!00|50|25|75)\d\d$")
@@ -39,7 +41,9 @@ def is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
     text, bound = piece.text, piece.bound
     is_limit = LIMIT_WORD.search(f"{text} {statement.lead}")
     label = statement.lead if statement.frames and statement.frames[0].kind in ("label", "column") else ""
-    if cue("no_cap").search(f"{label} {text}") or (piece.amount.upper or piece.amount.value) < 1:
+    ahead = statement.text[: piece.amount.start]
+    opening = ahead.partition("(")[0] if ahead.count("(") > ahead.count(")") else ""
+    if cue("no_cap").search(f"{label} {opening} {text}") or (piece.amount.upper or piece.amount.value) < 1:
         return False
     if any(_heads_other_sums(frame) for frame in statement.frames):
         return False
@@ -54,7 +58,7 @@ def is_cap(piece: Piece, statement: Statement, *, follows_cap: bool) -> bool:
     if bound == "under":
         is_waiver = cue("receipt").search(text) or _NO_NEED.search(piece.after)
         is_kept = _KEEP_UNDER.search(_AS_NOUN.sub("", piece.before)) or _GRANTED.search(piece.after)
-        return (is_terse(text) or bool(is_kept)) and not is_waiver
+        return (is_terse(text) or bool(is_kept) or _is_daily_rate(piece, statement)) and not is_waiver
     if bound == "at most":
         return bool(
             piece.amount.currency or is_limit or naming.mentions(text) or is_terse(text) or units.period(text)
@@ -85,7 +89,7 @@ def _refuses_excess(piece: Piece, statement: Statement) -> bool:
     """A "not" after the amount must be about paying it."""
     is_denied = cue("negation").search(f"{statement.lead} {piece.before}")
     return bool(
-        is_denied or NOT_OURS.search(f"{statement.lead} {piece.text}") or _NOT_PAID.search(piece.after)
+        is_denied or NOT_OURS.search(f"{statement.lead} {piece.text}") or NOT_PAID.search(piece.after)
     )
 
 
@@ -115,10 +119,24 @@ def _is_allowance(piece: Piece, statement: Statement) -> bool:
         return bool(piece.amount.currency or is_counted or is_named)
     if cue("negation").search(piece.before):
         return False
+    asked = [frame.text for frame in statement.frames[:1] if frame.kind == "question"]
+    if piece.amount.currency and any(map(_ASKS_LIMIT.search, asked)):
+        return True  # "Is there a limit on dinner?" "Yes, 80 with the tip."
     # "…160 a night. In Paris it is 240."
     is_again = caps.SAME_AGAIN.search(piece.before) and any(
         figures(said).amounts for said in statement.earlier[:1]
     )
     near = f"{piece.before} {' '.join(piece.after.split()[:_NEAR])}"
     is_granted = cue("granting").search(near) or is_again or (is_counted and _IS.search(piece.before))
-    return bool(is_granted and (piece.amount.currency or is_counted))
+    return bool(is_granted and (piece.amount.currency or is_counted)) or _is_daily_rate(piece, statement)
+
+
+def _is_daily_rate(piece: Piece, statement: Statement) -> bool:
+    """A policy has little other reason to give a sum a night for hotels, or a day or a head for meals."""
+    subjects = known_subjects(piece) or naming.context_subjects(statement.frames[:1])
+    per = units.period(piece.text)
+    if not subjects or not piece.amount.currency or cue("guessing").search(statement.text):
+        return False
+    if naming.is_kind_of(subjects[0], "hotel"):
+        return per == "night"
+    return naming.is_kind_of(subjects[0], "meal") and (per == "day" or units.per_person(piece.text))

@@ -41,6 +41,7 @@ _PHRASE_END = pattern(
 )
 _WITH_COMPANY = pattern(r"(?:(?:{with_company}|(?<=s\ )to)\ (?:an?\ |the\ |your\ )?|\(|[,–—-]\ )(?P<who>\w+)")
 _NOUN_BEFORE = pattern(r"\b(?:an?|my)\ (?:\w+-\w+\ |\w+al\ )?$")  # "a fine" is no adjective
+_NO_TOPIC_AFTER = re.compile(r"(?i)\b(?:non[- ]|(?:must|shall|should|to|please|always) )$")
 _AMBIGUOUS = frozenset(listed("ambiguous"))
 _NEVER = frozenset(listed("never_topics"))
 _NO_SINGULAR = frozenset(listed("no_singular"))
@@ -84,11 +85,9 @@ def mentions(text: str) -> tuple[Mention, ...]:
         alone = (
             len(tokens) <= 2 or cue("limit_word").match(text, end + 1) or text[end : end + 1] in ("/", ",")
         )
-        is_noun = alone or _NOUN_BEFORE.search(text, max(0, start - 20), start)
-        if text[max(start - 4, 0) : start].lower() in (
-            "non-",
-            "non ",
-        ):  # "non-alcoholic drinks"
+        follows_verb = text.endswith((" is ", " are "), 0, start)  # "anything up to 20 is fine, and"
+        is_noun = not follows_verb and (alone or _NOUN_BEFORE.search(text, max(0, start - 20), start))
+        if _NO_TOPIC_AFTER.search(text, max(0, start - 8), start) and _is_no_topic(text, start, end):
             continue
         if name in _NEVER or (name in _AMBIGUOUS and text[start:end].lower() == name and not is_noun):
             continue
@@ -101,6 +100,11 @@ def mentions(text: str) -> tuple[Mention, ...]:
                 mention = mention._replace(name=f"{before.name} {mention.name}", start=before.start)
         found.append(mention)
     return tuple(found)
+
+
+def _is_no_topic(text: str, start: int, end: int) -> bool:
+    """ "Non-alcoholic drinks" name no alcohol, and "must supply a receipt" no supplies."""
+    return text[:start].lower().endswith(("non-", "non ")) or text[start:end].lower() in ("supply", "present")
 
 
 def _blanked(found: re.Match[str]) -> str:

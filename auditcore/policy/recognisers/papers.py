@@ -2,20 +2,25 @@
 
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.recognisers import naming, units
-from auditcore.policy.recognisers.limits import LIMIT_WORD, NOT_OURS
+from auditcore.policy.recognisers.limits import LIMIT_WORD, NOT_OURS, NOT_PAID
 from auditcore.policy.recognisers.pieces import Piece, is_terse
 from auditcore.policy.recognisers.thresholds import Paper, is_threshold
 from auditcore.policy.wording import cue, pattern
 
 _PAPERS: tuple[Paper, ...] = ("receipt", "approval")
-_WAIVED = pattern(r"{negation}(?!\ (?:to\ )?{over})|\b(?:without|optional|waived?|exempt|skip|unnecessary)\b")
+_WAIVED = pattern(
+    r"{negation}(?!\ (?:to\ )?{over})|\b(?:without|optional|waived?|exempt|skip\w*|omitted|unnecessary)\b"
+)
 # Leans on the words before it: "under 25 you do not need one".
-_NEEDS_ONE = pattern(r"\b(?:need|require)s?\ (?:one|it|them)\b|\b(?:required|needed|mandatory|optional)\W*$")
+_NEEDS_ONE = pattern(
+    r"\b(?:need|require|insist\ on|want)s?\ (?:one|it|them)\b|\b(?:omitted|skipped)\b"
+    r"|\b(?:required|needed|mandatory|optional)\W*$"
+)
 _NO_RECEIPT_NEEDED = pattern(
     r"""\b(?:no|without(?:\ an?)?)\ (?:\w+\ )?{receipt}
-        | {receipt}\ (?:\w+\ ){{0,3}}(?:not|optional|waived|unnecessary)
+        | {receipt}\ (?:\w+\ ){{0,3}}(?:not|optional|waived|unnecessary|skipped|omitted)
       | \b(?:not|no)\ (?:need|require|have\ to|bother|worry|ask)\w*\ (?:\w+\ ){{0,4}}{receipt}
-      | \bexempt\ from | \bskip\ the"""
+      | \bneed\ not\ (?:\w+\ ){{1,4}}{receipt} | \bexempt\ from | \bskip\ the"""
 )
 _NO_APPROVAL_NEEDED = pattern(
     r"¤\ (?:\w+\ )?(?:not\ (?:need|require)|(?:need|require)s?\ no)\ (?:\w+\ )?{approval}"
@@ -65,8 +70,11 @@ def _from_above(
     )
     if _CUT_DOWN.search(piece.after) and not cue("demand").search(piece.text) and "without" not in piece.text:
         return ()  # "dinner receipts over 75 are reduced"
+    # "We do not pay over 200 a night without approval" pays the first 200.
+    is_unpaid = NOT_PAID.search(piece.text) or cue("unpaid").search(piece.text)
+    pays_up_to = is_cap or (units.period(piece.after) in ("night", "day") and is_unpaid)
     if named:
-        return () if named == ("approval",) and is_cap else named
+        return () if named == ("approval",) and pays_up_to else named
     is_refused = cue("negation").search(piece.text) or NOT_OURS.search(piece.text)
     if is_refused and not _NEEDS_ONE.search(piece.text):
         return ()

@@ -4,14 +4,19 @@ import re
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from auditcore.money import ZERO
 from auditcore.policy.quantities import Amount, figures
+from auditcore.policy.recognisers.naming import mentions
 from auditcore.policy.wording import cue, pattern
 
 Bound = Literal["over", "at least", "under", "at most", "none"]
 
 _GAP = r"""(?:\ (?:a|an|the|total|sum|amount|value|cost|maximum|limit|cap|threshold|of|about
         |approximately)\b)*\ ?$"""
-_OVER = pattern(r"(?:(?!(?<=[\ds]\ and\ )above){over}|>){gap}", gap=_GAP)  # not "grade 4 and above"
+# Not the "above" of "grade 4 and above".
+_OVER = pattern(
+    r"(?:(?!(?<=[\ds]\ and\ )above){over}|>|(?:amount|total|cost|bill|it|that)\ tops){gap}", gap=_GAP
+)
 _AT_LEAST = pattern(r"(?:{at_least}|>=|=>|≥){gap}", gap=_GAP)
 _UNDER = pattern(r"(?:{under}|<){gap}", gap=_GAP)
 _AT_MOST = pattern(
@@ -22,11 +27,17 @@ _OR_LESS = pattern(r"\ (?:per\ \w+\ )?{or_less}")
 # "not exceed", "no more than", "may not cost more than"
 _DENIED = pattern(
     r"""{negation}(?:\ (?:to|be|ever|go|cost|spend|normally|usually|total|come\ to|add\ up|amount|claim
-        |for|run|rise|event|case|may|can|one))*\ $"""
+        |for|run|rise|event|case|may|can|one|going|climb|stretch))*\ $"""
+)
+# Whatever the verb: "must not surpass", "is not to top".
+_NOT_PAST = pattern(
+    r"\b(?:(?:must|shall|should|may|does)\ (?:not|never)|cannot|not\ to|not(?=\ \w+ing))\ "
+    r"(?!{pay}|be\b|inclu)[a-z]+\ (?:of\ )?$",
+    clues="not |never ",
 )
 # Where one piece ends and the next begins, best first.
 _CUTS = (
-    pattern(r";|\ \|"),
+    pattern(r";|\ \||\ (?=(?:rather\ than|instead\ of|up\ from|down\ from)\ $)"),
     pattern(r",\ (?=(?:and|or|nor|but|rising|increasing|with|while|except|plus|of\ which)\b)|\ but\ "),
     pattern(r"\((?![^()]*\))"),
     pattern(r",(?![^()]*\))(?!\ (?:incl|excl|per\b))"),
@@ -41,6 +52,9 @@ _CLOSES_THEN_OPENS = re.compile(r"[^()]*\)(?=,? (?:and |or )?[^(),]*\([^()]*$)")
 _NAME_THEN_AMOUNT = re.compile(r"(?: per \w+| ?/\w+)? ?(?=[^\W\d]+:? $)")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _LONGEST_TERSE = 9  # words
+
+
+NO_AMOUNT = Amount(ZERO, None, 0, 0, "")
 
 
 class Piece(NamedTuple):
@@ -65,7 +79,7 @@ class Piece(NamedTuple):
             return "at most" if _DENIED.search(self.before[: over.start()]) else "over"
         if _UNDER.search(self.before):
             return "under"
-        return "at most" if cue("ceiling").search(self.text) else "none"
+        return "at most" if cue("ceiling").search(self.text) or _NOT_PAST.search(self.before) else "none"
 
 
 def is_terse(text: str) -> bool:
@@ -87,6 +101,8 @@ def _cut(between: str) -> int:
     if closing := _CLOSES_THEN_OPENS.match(between):
         return closing.end()
     found = [[joint.start() for joint in cut.finditer(between)] for cut in _CUTS]
+    if found[1] and mentions(between[found[1][-1] :]):
+        return found[1][-1]  # "…, and take a cab home, limit 65"
     # "…in Paris, Rome and Oslo and 100 elsewhere": a joint straight before the amount is the one.
     for joints in found:
         if joints and _OPENS_WITH_AMOUNT.fullmatch(between, joints[-1]):

@@ -6,7 +6,7 @@ from decimal import Decimal
 from auditcore.model.rules import Rule
 from auditcore.policy.layout.statements import Statement, normal
 from auditcore.policy.quantities import figures
-from auditcore.policy.recognisers import circumstances, naming
+from auditcore.policy.recognisers import circumstances, naming, units
 from auditcore.policy.recognisers.documents import IMPERATIVE, MUST_SHOW, WAIVED
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading, Understood
 from auditcore.policy.recognisers.scope import earlier_subjects, scope_of
@@ -28,10 +28,11 @@ _UNPAID_WITHOUT = pattern(
 )
 # Every waiver and every such refusal has one of these; looking first spares compiling their patterns.
 _NEGATIVE = pattern(
-    r"\bno|never|\bun|without|lack|missing|only|optional|waived|exempt|excluded|production|presentation|submission"
+    r"\bno|never|\bun|without|lack|missing|only|optional|waived|exempt|excluded|production|presentation"
+    r"|submission"
 )
 _SMALLER = pattern(r"\b(?:small\w*|below|under|less|lower)\b")
-_NO_NEED = pattern(r"\b(?:not|no)\ (?:need|require)|\bnone\b")
+_NO_NEED = pattern(r"\b(?:not|no)\ (?:need|require)(?!\ to\ (?!{supplying}\ (?:one|them|it|any)))|\bnone\b")
 # "Receipts must be legible" asks for no receipt.
 _ABOUT_THE_PAPER = pattern(
     r"""{receipt}\ (?:must|should|shall|may|can|ha(?:s|ve)\ to)\ (?:be\ )?
@@ -80,6 +81,7 @@ _PREAMBLE = pattern(
          | (?:please\ )?(?:remember|do\ not\ forget|be\ sure|make\ sure)\ to
          | (?:complete|fill\ (?:in|out))\ [\w\ ]{{1,30}}\ and)\ """
 )
+_THE_REST = pattern(r"\b(?:all|any)\ (?:other|larger)\b|thing\ else\b")
 _ALLOWANCES = ("per diem", "mileage")
 _OPENS_LIST = pattern(r"\bfor(?:\ the\ following[\w\ ]*)?:$")
 
@@ -153,7 +155,7 @@ def _demand(statement: Statement) -> Iterator[Reading]:
         rule = Rule(
             "receipt", Decimal(0), subject, exempt=scope.exempt, condition=circumstances.all_of(conditions)
         )
-        yield Found(rule, "receipt", "plain" if is_firm else "passing")
+        yield Found(rule, "receipt", "plain" if is_firm and not _THE_REST.search(text) else "passing")
     for subject in scope.exempt:
         yield Found(Rule("no_receipt", subject=subject))
 
@@ -168,6 +170,8 @@ def _waiver(statement: Statement) -> Iterator[Reading]:
     named = [subject for subject in scope.subjects if subject]
     # Beside an allowance, other topics are waived only where they are listed with it.
     subjects = named if set(allowances) <= set(named) else allowances
+    if not subjects and any(map(units.distance_unit, statement.earlier[:1])):
+        subjects = allowances = ["mileage"]  # "40p a mile, and no receipt"
     subjects = subjects or list(earlier_subjects(statement))
     if not subjects or (not allowances and circumstances.conditions_in(text)):
         yield Doubt("it waives receipts in a case that the audit cannot tell")

@@ -10,7 +10,8 @@ from auditcore.subjects.topics import family
 
 _EXEMPT = pattern(
     r"""\b(?:other\ than|except(?:\ for|ing)?|excluding|apart\ from|with\ the\ exception\ of|but\ not
-        |(?<=thing\ )but|save\ for|besides|aside\ from)\ (?P<what>[^;:()]*?)(?=,?\ (?:{verb}|which)|[;:()]|$)
+        |(?<=thing\ )but|(?<=all\ )but|(?<=case\ )bar|save\ for|besides|aside\ from)\ (?P<what>[^;:()]*?)
+        (?=,?\ (?:{verb}|{supplying}|which)|[;:()]|$)
       | [(,]\ ?(?P<it>[\w\ -]{{1,40}})\ (?:excepted|aside|(?:is|are)\ exempt)\b"""
 )
 _FOR = pattern(r"\bfor\ (?=[a-z])")
@@ -23,6 +24,8 @@ _NOT_A_PURCHASE = pattern(
     r"""\b(?:expenses?|travel|accounting|mobile)\ (?:software|app|portal|system|form|agent|desk|office
         |team|policy|end|completion)\b|\b(?:by|via|through|in|using)\ (?:the|our|your)\ [\w\ -]{{0,30}}"""
 )
+# "The travel manager" approves more than travel.
+_SIGNER = pattern(r"\b\w+\ (?:manager|director|coordinator|officer|lead)\b|\b(?:head|director)\ of\ \w+")
 _NO_NAME = pattern(
     r"""{approval}|{receipt}|\bproof\b|{demand}|{supplying}|{grade}|{approver}|\bofficer\b|{currency}
       | \b(?:original|prior|written|must|small\w*|larg\w*|tax|audit|records?)\b""",
@@ -34,6 +37,9 @@ EVERY_CLAIM = pattern(r"{every}\ (?:\w+\ ){{0,2}}(?:expense|claim|reimbursement|
 _AFTER_VERB = pattern(
     r"""(?:to|on|with|by|before|after|if|when|from\ (?:your|the))\b|,\ (?:we|you|{every})
       | requires?\ .*\ for\ (?:\w+\ )?{all_claims}"""
+)
+_ANY_CLAIM = pattern(
+    r"\ball\ of\ (?:it|them|these)\b|^if\ it\ (?:is|costs|will)\b|\ban?\ {all_claims}|^all\ that\b"
 )
 _ANY_TRIP = pattern(r"(?:(?:{every}|an?)\ )?trips?\ ")
 _CLAIMS_FIRST = pattern(r"(?:purchases|expenses|items|orders|costs)\ ")  # the rest only describes them
@@ -62,7 +68,7 @@ def scope_of(text: str, statement: Statement, *, open_ended: bool = True) -> Sco
     if found := _EXEMPT.search(text):
         exempt = tuple(mention.name for mention in naming.mentions(found["what"] or found["it"] or ""))
         text = text.replace(found[0], " ") if exempt else text
-    text = _NOT_A_PURCHASE.sub(" ", text)
+    text = _SIGNER.sub(" ", _NOT_A_PURCHASE.sub(" ", text))
     says_all = naming.means_all_claims(text)
     for group in naming.groups(text, strict=True)[:1]:
         if not (says_all and group[0].topic == "travel" and len(group) == 1):
@@ -73,9 +79,9 @@ def scope_of(text: str, statement: Statement, *, open_ended: bool = True) -> Sco
         return Scope((name,), exempt)
     labels = tuple(frame for frame in statement.frames if frame.kind in ("label", "column"))
     subjects = naming.context_subjects(labels if EVERY_CLAIM.search(text) else statement.frames)
-    if not subjects and not says_all and _POINTS_BACK.search(text):
+    if not subjects and not says_all and _POINTS_BACK.search(text) and not _ANY_CLAIM.search(text):
         subjects = earlier_subjects(statement)
-    if subjects == ("travel",) and not naming.context_subjects(labels):
+    if [naming.topic_of(each) for each in subjects] == ["travel"] and not naming.context_subjects(labels):
         subjects = ()  # a travel policy's chapter on travel
     return Scope(subjects or (None,), exempt, stated=says_all and not subjects)
 

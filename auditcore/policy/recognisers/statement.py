@@ -51,7 +51,12 @@ def recognise(statement: Statement, passage: Passage) -> list[Reading]:
             refusals = [r for r in refusals if isinstance(r, Found) and _is_private(r, readings)]
         is_refused = any(not isinstance(refusal, Doubt) for refusal in refusals)
         readings += refusals if is_refused else list(read_approvals(statement)) or refusals
-    return [*(readings + papers or [_unread(statement, passage)]), *read_provisos(statement)]
+    provisos = [each for each in read_provisos(statement) if not (each.subjects and _refuses(readings))]
+    return [*(readings + papers or [_unread(statement, passage)]), *provisos]
+
+
+def _refuses(readings: list[Reading]) -> bool:
+    return any(isinstance(each, Found) and each.rule.kind == "prohibited" for each in readings)
 
 
 def _is_private(refusal: Found, others: list[Reading]) -> bool:

@@ -16,7 +16,7 @@ _BRACKETED_CASE = pattern(
         |[a-z\ ]+\ \d+\ \w+s)\)"""
 )
 _EXAMPLES = pattern(r",?\ ?(?:{giving_examples}[.,:]*|:|\ [–—-](?=\ ))\ ")
-_SEPARATOR = pattern(r"\ ?[,;]\ ?(?:(?:and|or|nor)\ )?|\ (?:and/or|and|or|nor|&)\ |\ ?/\ ?")
+_SEPARATOR = pattern(r"\ ?[,;]\ ?(?:(?:and|or|nor)\ )?|\ (?:and/or|and|or|nor|&)\ |\ ?[/·•]\ ?")
 # Where the words that narrow a thing begin: "meals | for a spouse".
 _QUALIFIER = pattern(
     r"""\ (?:for|at|in(?![\ -]room)|on|of|to|from|between|during|with|while|when|where|that|which|who|if
@@ -27,12 +27,11 @@ _QUALIFIER = pattern(
 _NARROWS = pattern(
     r"(?:where|when|if|while|(?<=,\ )(?:on|during|at|in|for)\ (?!any|room|example|instance))\b"
 )
+_LOSS_OF = pattern(r"loss\ of\ \w+$")
 _LONGEST_THING = 5  # words
 _LONGEST_PHRASE = 10  # words, with its qualifier
 _MOST_THINGS = 40
-_NOUN_NOT_VERB = pattern(
-    r"\b(?:personal|private|own|for|of|business)\ use\b|\buse\ of\b|\bpay[-\ ](?:per|tv)|\bcover\ charge"
-)
+_NOUN_NOT_VERB = pattern(r"\b(?:personal|private|own|for|of|business)\ use\b|\buse\ of\b|\bcover\ charge")
 _DANGLING = pattern(r",?\ (?:and|or|etc)$")
 _COMPOUND = re.compile(r"(?i)\b\w+(?:-\w+)+|excess \w+ge")  # things whatever their parts: "no-show"
 _NAMED_BY_QUALIFIER = pattern(r"\b(?:ticket|fee|fare)s?$")  # "tickets bought with points"
@@ -135,7 +134,7 @@ def _share_modifiers(phrases: list[str]) -> list[str]:
 def _thing(phrase: str) -> Thing | None:
     phrase = _DANGLING.sub("", naming.strip_leading(phrase).strip(" .:?"))
     known = naming.mentions(phrase)
-    starts = (found.start() for found in _QUALIFIER.finditer(f"{phrase} "))
+    starts = (found.start() for found in _QUALIFIER.finditer(f"{phrase} ") if not _LOSS_OF.match(phrase))
     cut = next((i for i in starts if not any(m.start < i < m.end for m in known)), len(phrase))
     head, qualifier = phrase[:cut].rstrip(","), phrase[cut:].strip()
     core = naming.strip_trailing(head)

@@ -6,13 +6,15 @@ from auditcore.model.rules import Condition, Rule
 from auditcore.policy.layout.statements import Statement
 from auditcore.policy.quantities import figures
 from auditcore.policy.recognisers import circumstances, naming, units
+from auditcore.policy.recognisers.idle_amounts import is_past
 from auditcore.policy.recognisers.readings import Doubt, Found, Reading
 from auditcore.policy.wording import cue, pattern
 
 _RANGE_OPENS = pattern(r"\ ?(?:-|–|to|and)\ ?\d")
 _TIPS_ON = pattern(r"{tip}\ (?:on|for)\ ")
 _FOR_WHAT = pattern(
-    r"""\b(?:for|on|at|in)\ (?!the\ (?:\S+\ )?(?:bill|total|amount|check|subtotal)|top\b|most\b
+    r"""\b(?:for|on|at|in)\ (?!the\ (?:\S+\ )?(?:bill|total|amount|check|subtotal)|{tip}|top\b
+        |(?:the\ very\ |the\ )?most\b
         |you\b|your\ own|total\b)[a-z][^,;()]*"""
 )
 
@@ -25,6 +27,8 @@ def read_tips(statement: Statement) -> Iterator[Reading]:
     if "service charge" in text.lower():  # one that is merely added limits nothing
         is_about_tips = bool(cue("ceiling").search(text) or cue("over").search(text))
     for index, span in enumerate(percents):
+        if is_past(text[: span.start]):
+            continue
         if not is_about_tips or span.value > 100 or cue("tax").search(text[span.end : span.end + 5]):
             yield Doubt("the audit checks no percentage but a tip's")
             continue

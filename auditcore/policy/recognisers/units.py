@@ -8,16 +8,29 @@ from auditcore.policy.wording import pattern
 PERIODS: tuple[Per, ...] = ("claim", "night", "day", "week", "month", "quarter", "year", "trip")
 
 _EACH = r"""(?:\b(?:per|a|an|each|every|any|any\ one|one|in\ 1)[\ -]|/\ ?|\bper\ \w+\ and[ ]
-        |(?:^|(?<=¤))\ (?:for|by)\ (?:the\ )?)
+        |(?:^|(?<=¤))\ (?:for\ |by\ |in\ |to\ |of\ it\ a\ )?(?:the\ )?)
         (?:(?:calendar|fiscal|financial|tax|full|working|business|travel|single|academic|room|person
         |rolling|work|hotel|given|driven|travell?ed)\ )?"""
-_DISTANCE = pattern(r"{each}(?:(?P<mile>miles?|mi)|(?P<km>km|kms|kilomet(?:er|re)s?))\b", each=_EACH)
+_DISTANCE = pattern(
+    r"(?:{each}|\bmultiply\ (?:your\ |the\ )?|^(?:business\ )?(?=\w+s\ ))"
+    r"(?:(?P<mile>miles?|mi)|(?P<km>km|kms|kilomet(?:er|re)s?))\b",
+    each=_EACH,
+)
 _PERIOD = pattern(
     r"""{each}(?:(?P<night>night|nt|overnight)|(?P<day>day|workday|24\ hours?|24-hour\ period)
         |(?P<week>week|wk)
         |(?P<month>month|mo|mth)|(?P<quarter>quarter)|(?P<year>year|yr|annum|12\ months))\b
             (?!\ (?:pass(?:es)?\b|trip))""",
     each=_EACH,
+)
+# "the day's total", "over the course of a year"
+_WHOLE_PERIOD = pattern(
+    r"""(?:\b(?:a|the|one|1)\ (?=\w+'s)|\b(?:in|for|over)\ (?:the\ course\ of\ )?(?:the|1)
+        \ (?:calendar\ |whole\ )?
+        |\((?=\w+\)))
+        (?:(?P<night>night)|(?P<day>day)|(?P<week>week)|(?P<month>month)|(?P<quarter>quarter)|(?P<year>year))
+        \b(?!\ (?:of|before|after|following|in\ which|you|that)\b)""",
+    clues="'s |the |1 |(",
 )
 _ADVERB = pattern(
     r"""\b(?:(?P<night>nightly)|(?P<day>daily|per[\ -]diems?)|(?P<week>weekly)
@@ -44,7 +57,10 @@ _ANOTHER_GRANT = pattern(
 )
 _WHO_GETS = pattern(r"^(?:each|every)\ \w+\ (?={verb})", clues="each |every ")
 _HOURS = pattern(r"\b(?:hours|days)\ (?:in\ )?(?:a|per)\ \w+")  # "working 10 hours a day" counts no money
-_PER_PERSON = pattern(r"(?:\b(?:per|a|each|every)[\ -]|/\ ?){person}(?!\ of\b)|¤\ ?(?:pp\b|p\.p|p/p)")
+_PER_PERSON = pattern(
+    r"(?:\b(?:per|(?<!^)a|each|every|by(?=\ person))[\ -]|/\ ?){person}(?!\ of\b)"
+    r"|\b(?:team|client)\b.*¤\ each\b|¤\ ?(?:pp\b|p\.p|p/p)"
+)
 _PERSON = pattern(r"\bper[\ -](?:person|head|attendee)\b")
 _BEFORE_TAX = pattern(
     r"""{leaving_out}\.?[\ -]?(?:\w+\ (?:and|or|&)\ )?(?:\w+\ )?{tax}|\+\ ?{tax}
@@ -78,8 +94,10 @@ def period(text: str) -> Per | Literal["unchecked"] | None:
             return cast(Per, found.lastgroup)
         if _TRIP.search(part):
             return "trip"
-        if _ONCE.search(part):
+        if (once := _ONCE.search(part)) and not (once[0].strip(" .,") == "each" and _ADVERB.search(before)):
             return "claim"
+    if found := _WHOLE_PERIOD.search(f"{after} {before}"):
+        return cast(Per, found.lastgroup)
     found = _ADVERB.search(after) or next(reversed(list(_ADVERB.finditer(before))), None)
     # "Within that daily figure, dinner…" points back to another cap.
     if not found or found.string[: found.start()].lower().endswith(("that ", "this ")):
