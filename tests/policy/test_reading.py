@@ -152,6 +152,8 @@ def test_rules_are_read(text, expected):
         ("Laptops are paid up to $2,000 every 3 years.", "unchecked"),
         ("Claims sent after 60 days may be rejected.", "unchecked"),
         ("Flights must be in economy.", "unchecked"),
+        ("Whatever else the desk offers, neither is ours.", "unchecked"),
+        ("Listing the participants is obligatory.", "unchecked"),
     ],
 )
 def test_what_states_no_rule_gives_none(text, status):

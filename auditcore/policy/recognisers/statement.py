@@ -79,7 +79,8 @@ def _unread(statement: Statement, passage: Passage) -> Doubt | Understood:
         return Understood(enforced=False)
     above = statement.lead
     is_private_thing = any(is_private(mention.topic) for mention in naming.mentions(text))
-    if is_private_thing or cue("binding").search(text) or cue("demand").search(above):
+    is_binding = any(cue(name).search(text) for name in ("binding", "approval", "disowning"))
+    if is_private_thing or is_binding or cue("demand").search(above):
         return Doubt("the audit has no check for it")
     return Understood(enforced=False)
 
