@@ -8,7 +8,7 @@ from auditcore.receipts.page import Page, find_words, word_set
 _REACH = 600  # characters above and below a date in which its label may stand
 _LONGEST_BOOKING = 365  # days between paying and travelling
 _OTHER, _JOURNEY, _PERIOD, _BARE, _CLOCKED, _END, _DATED, _PURCHASE = -3, -2, -1, 0, 1, 2, 3, 5
-_PAID = frozenset({"paid", "charged", "purchased"})
+_PAID = frozenset({"paid", "charged", "purchase", "purchased"})
 _PART_PAID = frozenset({"deposit", "advance", "folio"})
 _KINDS = ("purchase", "issue", "journey", "start", "end", "other")
 _CELL = re.compile(r"[^ |]+(?: [^ |]+)*")
@@ -49,7 +49,8 @@ def purchase_date(page: Page, found: list[DateInText], day_first: bool) -> DateI
     if is_booked:
         first = min(near, key=lambda pair: pair[0])
         return first[1] if first[0] < day else chosen
-    return chosen
+    # A card is often charged in the night after the day in the heading.
+    return near[0][1] if (day - near[0][0]).days == 1 and page.line_at(near[0][1].start) <= 3 else chosen
 
 
 def prepayment_date(
@@ -75,7 +76,7 @@ def _rank(page: Page, found: DateInText, words: list[str]) -> int:
     if before[-1:] in ("-", "/") or "a" <= before[-1:] <= "z":  # part of a longer code
         return _JOURNEY + is_clocked + 2 * _says(words, "issue")
     if _says(words, "purchase"):
-        return _PURCHASE
+        return _PURCHASE + (not _says(words, "order"))
     if _says(words, "issue") and not _says(words, "start"):
         return _DATED + is_clocked
     return _DATED if not after.strip() and _PLACE.fullmatch(_WEEKDAY.sub("", before)) else int(is_clocked)

@@ -42,7 +42,7 @@ _PER_MEASURE = re.compile(
 )
 _CLAUSE_END = re.compile(r"[,;+=|()]|\. |  | - |\b(?=(?:and|plus|incl|including|with)\b)|$")
 _COLUMN_GAP = re.compile(" {2,}")
-_THOUSANDS = re.compile(r"(?<![0-9.,:/%-])[0-9]{1,3}(?: [0-9]{3})? $")
+_THOUSANDS = re.compile(r"(?<![0-9.,:/%])(?<!\S-)[0-9]{1,3}(?: [0-9]{3})? $")
 
 
 def read_entries(page: Page) -> list[Entry]:
@@ -115,6 +115,7 @@ def _read_neighbours(text: str, entry: Entry, before: str) -> None:
     after = text[entry.end : entry.end + 40].partition("\n")[0]
     if before[-2:-1].isdigit():
         _join_thousands(text, entry, before)
+        before = text[entry.start : entry.figure_start]
     close = before[-16:]
     if entry.currency == "JPY" and after.strip() in ("-", "也") and entry.label.tags <= {"amount"}:
         entry.role, entry.label = "total", Label("total", PLAIN)  # the dash keeps digits from being added
@@ -154,7 +155,7 @@ def _join_thousands(text: str, entry: Entry, before: str) -> None:
 def _take_label_from_after(entry: Entry, after: str) -> None:
     """Prose may put the label last: "$5 tip", "48.50 in total"."""
     words = re.split(r" (?:on|at) ", _CLAUSE_END.split(after.lstrip(), maxsplit=1)[0])[0]
-    label = read_label(words)
+    label = read_label("paid" if words.startswith(("paid to ", "sent to ")) else words)
     if label.names or "included" in label.tags or re.search(r"[0-9]", words):
         return
     is_unnamed = entry.label.names == 0 and "fare" not in entry.label.tags

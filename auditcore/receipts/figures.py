@@ -30,9 +30,9 @@ _WITH_CENTS = re.compile(
 _ANY_NUMBER = re.compile(
     rf"[0-9]{_FIRST}{_DIGITS}(?:[.,][0-9][0-9]?|(?:\.[ ]|[ ]\.[ ]?)[0-9][0-9](?=\n|\Z))?{_LAST}", re.VERBOSE
 )
-_SYMBOL_AND_NO_CENTS = re.compile(
-    r"[$€£¥₹](?<![0-9].)(?<![0-9] .) ?[0-9][0-9,]{0,12}+(?!\.[0-9][0-9])(?<!,..)"
-)
+_NO_CENTS = r"(?<![0-9].)(?<![0-9] .) ?[0-9][0-9,]{0,12}+(?!\.[0-9][0-9])(?<!,..)"
+_SYMBOL_AND_NO_CENTS = re.compile(f"[$€£¥₹]{_NO_CENTS}")
+_DOLLAR_AND_NO_CENTS = re.compile(rf"\${_NO_CENTS}")  # one character is found faster than any of five
 # A bare number is money only where its clause ends, or goes on to say how it was paid.
 _ENDS_CLAUSE = re.compile(
     r" *(?:$|\.(?!\w)|[,;)|(}\"']|[/:]-|- |kr\b)|  "
@@ -64,7 +64,8 @@ def with_cents(page: Page) -> Iterable[re.Match[str]]:
 
 
 def shows_whole_amounts(page: Page) -> bool:
-    return _SYMBOL_AND_NO_CENTS.search(page.text) is not None
+    pattern = _DOLLAR_AND_NO_CENTS if page.text.isascii() else _SYMBOL_AND_NO_CENTS
+    return pattern.search(page.text) is not None
 
 
 def with_or_without_cents(page: Page) -> Iterator[re.Match[str]]:
@@ -136,6 +137,8 @@ def _is_money(before: str, figure: str, after: str, others_have_cents: bool) -> 
         return True  # the result of a sum
     if len(figure) == 2 and _BROKEN_PRICE.search(before):
         return False
+    if len(figure) == 4 and before.rstrip().endswith(("***", "•")) and figure.isdigit():
+        return False  # the end of a card's number
     if _PRICE_FOLLOWS.match(after):
         return False  # a room or a reference, in a column before the price
     if not _ENDS_CLAUSE.match(after) or len(figure) > 9 or _LEADS_TO_ID.search(before):

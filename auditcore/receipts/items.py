@@ -21,7 +21,8 @@ from auditcore.receipts.sums import plain_sum
 _ROOM_TAX = re.compile(rf"\b{any_of('stay', 'room_tax')}\b")
 _OTHER_TAX = re.compile(r"\b(?:food|beverage|restaurant|parking|f&b|liquor|minibar|bar)\b")
 _LEADING_DATE = re.compile(
-    rf"^[0-9]{{1,4}}(?:[-/][0-9]{{1,2}}|[-/.](?:[0-9]{{1,2}}|(?i:{MONTH}))[-/.][0-9]{{2,4}}) +"
+    r"^[0-9]{1,4}(?:[-/][0-9]{1,2}|[-/.][0-9]{1,2}[-/.][0-9]{2,4}"
+    rf"|-?(?i:{MONTH})(?:-?[0-9]{{2,4}})?) +"
 )
 _LEADING_LINK = re.compile(
     r"(?i)^(?:(?:each|and|plus|with|incl\.?|includes|including|included|of which|a)\W+)+"
@@ -61,7 +62,7 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
         if entry.role == "tax" and not is_folio:
             continue
         name = _name(page, entry) or _name_nearby(lines, entry.line, priced)
-        if kinds and kinds.get(entry.end):
+        if kinds and kinds.get(entry.end) and not re.search("[0-9]", kinds[entry.end]):
             name += f" ({kinds[entry.end]})"
         amount = entry.amount if are_extended else _extended(page, entry)
         kind = _kind(entry, fold(name)) if is_folio else "item"
@@ -75,7 +76,8 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
 
 def _within_total(items: list[PricedLine], entries: list[Entry]) -> list[PricedLine]:
     """Square the items with the total: it may hold their tax already, or far more than is itemised."""
-    total = max((entry for entry in entries if entry.role == "total"), key=lambda e: e.amount, default=None)
+    totals = [entry for entry in entries if entry.role == "total"]
+    total = max(totals, key=lambda entry: (entry.amount, entry.label.strength), default=None)
     if not total or total.label.strength < FAIR or not any(item.amount > 0 for item in items):
         return items
     untaxed = [item for item in items if item.kind != "room tax"]

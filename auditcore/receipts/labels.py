@@ -36,6 +36,7 @@ _GARBLED_TOTAL = re.compile(r"t o t a l|t0tal|tota[01]\b")
 MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
 # The day on which a folio posts a line is no part of its label.
 _POSTED = re.compile(rf"^(?:{MONTH}\.? ?[0-9]{{1,2}}|[0-9]{{1,2}}[ -]?{MONTH})\b(?=.*[a-z])")
+_OTHER_SCRIPT = re.compile("[^\0-\u02ff€₹]")
 _WITH_DIGIT = re.compile(r"\b[a-z]+[0-9][a-z]*\b")
 _MASKED_CARD = re.compile(r"[*x•]{4}[ -]?[0-9]{4}\b")
 _BREAKS = frozenset({",", ";", "|", ".", " - "})
@@ -57,7 +58,7 @@ _ALSO_WORDS = frozenset({"pen", "try", "mad", "cop", "ron", "rub", "php"})  # IS
 @lru_cache(maxsize=8192)
 def read_label(text: str) -> Label:
     """Classify folded text. Figures and punctuation in it do not count."""
-    if not text.isascii():
+    if not text.isascii() and _OTHER_SCRIPT.search(text):
         latin = _read_words(scripts.latin_part(text))
         if latin.role != "item" and not latin.names and "(" not in text:
             return latin  # the rest says the same in another script
@@ -178,7 +179,7 @@ def _role(ordered: list[str]) -> tuple[Role, int]:
         return "total", FAIR
     if role := _adjustment(ordered, tags, names) or _payment(tags, names):
         return role, 0
-    if "balance" in tags and names <= 1:
+    if "balance" in tags and (names <= 1 or (last == "balance" and "paid" in tags)):
         return "balance", 0
     if "total" in tags:
         if tags & {"items", "roughly"} or (names and last == _NAME):

@@ -16,18 +16,15 @@ _COMPACT = re.compile(
 _ANY_DAY = re.compile(r"[0-9][0-9o]?[-/. ,年]")
 _MISREAD = re.compile(r"\b[0-9oli]{1,4}([-/.])(?:[0-9oli]{1,2}|[a-z0]{3})\1[0-9oli]{2,4}\b")
 _LETTERS_AS_DIGITS = str.maketrans("oli", "011")
-# Each with the spelling that `find_dates` knows.
-_RESPELLED = tuple(
-    (re.compile(pattern), spelling)
-    for pattern, spelling in (
-        (rf"\b({MONTH})([-/])([0-9]{{1,2}})\2([0-9]{{2}})\b", r"\3 \1 \4"),
-        (rf"\b({MONTH}) ([0-9]{{1,2}}),? ([0-9]{{2}})(?= +[0-9]{{1,2}}:|\n)", r"\2 \1 \3"),
-        (rf"\b({MONTH}) {{1,2}}([0-9]{{1,2}}) [0-9:]{{5,8}} (?:[a-z]{{2,4}} )?(20[0-9]{{2}})\b", r"\2 \1 \3"),
-        (r"\b([0-9]{1,2}) ?[-/.] ?([0-9]{1,2}) ?[-/. ] ?(20[0-9]{2})\b", r"\1/\2/\3"),
-        (r"(?:^|(?<=\n)|(?<=[a-z:] ))([0-9]{2}) ([0-9]{2}) (20[0-9]{2})(?![ -]?[0-9]{3})", r"\1/\2/\3"),
-        (r"\b(?:date|datum|fecha|data):? +([0-9]{2}) ([0-9]{2}) ([0-9]{2})\b", r"\1/\2/\3"),
-        (r"\b([0-9]{1,2}) thang ([0-9]{1,2}),? (?:nam )?([0-9]{4})", r"\3-\2-\1"),
-    )
+# Each with the spelling that `find_dates` knows. They are compiled on first use.
+_RESPELLED = (
+    (rf"\b({MONTH})([-/])([0-9]{{1,2}})\2([0-9]{{2}})\b", r"\3 \1 \4"),
+    (rf"\b({MONTH}) ([0-9]{{1,2}}),? ([0-9]{{2}})(?= +[0-9]{{1,2}}:|\n)", r"\2 \1 \3"),
+    (rf"\b({MONTH}) {{1,2}}([0-9]{{1,2}}) [0-9:]{{5,8}} (?:[a-z]{{2,4}} )?(20[0-9]{{2}})\b", r"\2 \1 \3"),
+    (r"\b([0-9]{1,2}) ?[-/.] ?([0-9]{1,2}) ?[-/. ] ?(20[0-9]{2})\b", r"\1/\2/\3"),
+    (r"(?:^|(?<=\n)|(?<=[a-z:] ))([0-9]{2}) ([0-9]{2}) (20[0-9]{2})(?![ -]?[0-9]{3})", r"\1/\2/\3"),
+    (r"\b(?:date|datum|fecha|data):? +([0-9]{2}) ([0-9]{2}) ([0-9]{2})\b", r"\1/\2/\3"),
+    (r"\b([0-9]{1,2}) thang ([0-9]{1,2}),? (?:nam )?([0-9]{4})", r"\3-\2-\1"),
 )
 _ERA = re.compile(
     r"(令和|民國|民国|\br|\b) ?([0-9]{1,3}) ?[年./] ?([0-9]{1,2}) ?[月./] ?([0-9]{1,2})(?![0-9])"
@@ -44,7 +41,7 @@ def odd_dates(page: Page) -> list[DateInText]:
     if len(_ANY_DAY.findall(text, 0, 2000)) < 2 and text.isascii():  # most notes hold only their amount
         return []
     for pattern, spelling in _RESPELLED:
-        if (match := pattern.search(text)) and (found := _respelled(match, match.expand(spelling))):
+        if (match := re.search(pattern, text)) and (found := _respelled(match, match.expand(spelling))):
             return found
     if match := _MISREAD.search(text):
         first, middle, last = match[0].split(match[1])

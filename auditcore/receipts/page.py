@@ -62,7 +62,12 @@ class Page:
         self.words = set(self.text.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split())
 
     def is_about_lodging(self) -> bool:
-        if not self.words.isdisjoint(word_set("stay", "lodging")) or {"check", "in", "out"} <= self.words:
+        words = self.words
+        if not words.isdisjoint(word_set("stay", "lodging")):
+            return True
+        if ("out" in words and "check" in words and "in" in words) or (
+            "arrival" in words and "guest" in words
+        ):
             return True
         return not self.text.isascii() and any(word in self.text for word in _lodging_in_other_scripts())
 

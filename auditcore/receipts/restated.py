@@ -22,6 +22,9 @@ def without_restated(
     charges = [entry for entry in entries if entry.role != "item" and entry.end < total.end]
     if bridges(whole, charges, total.amount):
         return listed, []
+    deposits = [item for item in items if "deposit" in item.label.tags]  # unsigned in a column of credits
+    if deposits and bridges(whole - plain_sum(deposits), charges, total.amount):
+        return [entry for entry in listed if entry not in deposits], []
     for count in range(1, min(len(items), _MOST_KINDS)):
         kinds = items[-count:]
         if plain_sum(kinds) * 2 == whole and bridges(whole / 2, charges, total.amount):

@@ -3,10 +3,11 @@
 import re
 from decimal import Decimal
 
-from auditcore.money import CENT, ZERO
+from auditcore.money import CENT
 from auditcore.receipts.entry import Entry
-from auditcore.receipts.labels import FAIR, FINAL, Label
+from auditcore.receipts.labels import FAIR, FINAL, WEAK, Label
 from auditcore.receipts.page import Page
+from auditcore.receipts.sums import bridges, plain_sum
 
 _NEIGHBOURS = 12  # entries above one that are weighed with it
 _UNSIGNED = frozenset({"cash", "card", "change", "deposit"})
@@ -29,6 +30,11 @@ def settle_roles(page: Page, entries: list[Entry]) -> None:
         elif "tip" in entry.label.tags and index and entries[index - 1].role in ("subtotal", "total"):
             entry.role = "tip"  # below the items, "tip for Ann" is no longer something bought
         if entry.role == "total":
+            if (
+                not seen_total and index and entries[index - 1].line == entry.line
+            ):  # "18%: tip 9.00, total 59.00"
+                tip = entries[index - 1]
+                percentages += [tip] if tip.role == "tip" and "%" in page.text[tip.start : tip.end] else []
             seen_total = True
         elif seen_total and entry.role in ("tip", "item") and "%" in page.text[entry.start : entry.end + 8]:
             percentages.append(entry)
@@ -49,25 +55,50 @@ def quantity(page: Page, entry: Entry) -> int | None:
 
 def settle_doubtful_roles(page: Page, entries: list[Entry]) -> None:
     """Further corrections, which a receipt that ends in its only total does not need."""
-    total, prepaid, off = None, ZERO, ZERO
-    for entry in entries:
-        if entry.role == "total" and total and prepaid and entry.amount == total.amount - prepaid:
+    _set_aside_restated_tax(entries)
+    total, since = None, list[Entry]()
+    for index, entry in enumerate(entries):
+        if entry.role == "total" and entry.label.names and _is_among_items(entries, index):
+            entry.role = "item"  # "cobertura total" is an insurance
+        elif entry.role == "balance" and since and since[-1].role == "cash" and not total:
+            entry.role = "change"
+        elif total and entry.role in ("total", "subtotal", "tax"):
+            _settle_below_total(page, entry, total, since[-_NEIGHBOURS:])
+        if entry.role == "total":
+            total, since = entry, []
+        else:
+            since.append(entry)
+
+
+def _set_aside_restated_tax(entries: list[Entry]) -> None:
+    """Below its payment, a folio may give the sum of the taxes that it has posted."""
+    payment = next((entry for entry in reversed(entries) if entry.role in ("card", "cash")), None)
+    taxes = [entry for entry in entries if entry.role == "tax"]
+    if payment and len(taxes) > 2 and taxes[-2].end < payment.end < taxes[-1].end:
+        taxes[-1].role = "aside" if plain_sum(taxes[:-1]) == taxes[-1].amount else "tax"
+
+
+def _is_among_items(entries: list[Entry], index: int) -> bool:
+    near = entries[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS]
+    subtotal = next((e for e in near if e.role == "subtotal" and e.end > entries[index].end), None)
+    items = [e for e in near if subtotal and e.role == "item" and not e.is_rate and e.end < subtotal.end]
+    return bool(subtotal and items and plain_sum([*items, entries[index]]) == subtotal.amount)
+
+
+def _settle_below_total(page: Page, entry: Entry, total: Entry, between: list[Entry]) -> None:
+    if entry.role == "total":
+        prepaid = plain_sum([each for each in between if each.role == "deposit"])
+        if prepaid and entry.amount == total.amount - prepaid:
             entry.role = "card" if "paid" in entry.label.tags else "balance"
-        elif entry.role == "total":
-            total, prepaid, off = entry, ZERO, ZERO
-        elif entry.role == "discount":
-            off += entry.amount
-        elif "net" in entry.label.tags and total and off and entry.amount == total.amount + off:
-            if entry.role == "subtotal" and not any(
-                e.role == "tax" and e.end > entry.end for e in entries[-9:]
-            ):
-                entry.role, entry.label = "total", entry.label._replace(strength=FAIR)
-        elif entry.role == "deposit":
-            prepaid += entry.amount
-        elif entry.role == "tax" and total and (rate := _RATE.search(page.text, entry.start, entry.end)):
-            percent = Decimal(rate[1].replace(",", "."))
-            if percent and abs(total.amount * percent / (100 + percent) - entry.amount) <= CENT:
-                entry.label = entry.label._replace(tags=entry.label.tags | {"included"})
+    elif entry.role == "subtotal":
+        # Some tills go from a gross value, by way of discounts and tax, to a net one.
+        is_net = "net" in entry.label.tags and total.label.strength == WEAK and entry.amount != total.amount
+        if is_net and bridges(total.amount, between, entry.amount):
+            entry.role, entry.label = "total", entry.label._replace(strength=FAIR)
+    elif rate := _RATE.search(page.text, entry.start, entry.end):
+        percent = Decimal(rate[1].replace(",", "."))
+        if percent and abs(total.amount * percent / (100 + percent) - entry.amount) <= CENT:
+            entry.label = entry.label._replace(tags=entry.label.tags | {"included"})
 
 
 def _settle(entry: Entry, above: list[Entry]) -> None:

@@ -4,18 +4,20 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+# Compiled on first use: such wide classes would slow every start.
 _UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"  # Thai, kana, Han, Hangul
-_LETTER_SPACING = re.compile(rf"(?<={_UNSPACED}) +(?={_UNSPACED})")  # "合 計"
-_NOT_LATIN = re.compile("[\u0370-\ud7a3]+")
+_LETTER_SPACING = rf"(?<={_UNSPACED}) +(?={_UNSPACED})"  # "合 計"
+_NOT_LATIN = "[^\0-\u036f]+"
 
 
 def joined(text: str) -> str:
     """Without the marks and gaps that would cut a word in pieces."""
-    return _LETTER_SPACING.sub("", "".join(c for c in text if unicodedata.category(c)[0] != "M"))
+    text = "".join(c for c in text if unicodedata.category(c)[0] != "M")
+    return re.sub(_LETTER_SPACING, "", text) if " " in text and max(text) >= "\u0e00" else text
 
 
 def latin_part(text: str) -> str:
-    return _NOT_LATIN.sub(" ", text)
+    return re.sub(_NOT_LATIN, " ", text)
 
 
 def word_finder(words: Iterable[str]) -> re.Pattern[str]:

@@ -22,6 +22,10 @@ _DAYS_OF_MONTH = re.compile(
     r"\b(?:([a-z]{3,9})\.? )?([0-9]{1,2}) ?(?:-|to) ?(?:\1\.? )?([0-9]{1,2})"
     r"(?![0-9:/-]|\.[0-9])(?: ([a-z]{3,9}))?"
 )
+_DAYS_IN_FIGURES = re.compile(
+    r"(?<![0-9/])([0-9]{1,2})/([0-9]{1,2}) ?(?:-|to|al|au|a) ?([0-9]{1,2})/([0-9]{1,2})(?![0-9/])"
+)
+_ASIAN_NIGHTS = re.compile(r"(?<![0-9])([1-9][0-9]?) ?[泊晚박](?![\w])")
 _COUNT_AFTER_LABEL = re.compile(rf"(?: of| size| count)?[ .:#=]{{0,12}}{_COUNT}{_ENDS}")
 _COUNT_BEFORE_LABEL = re.compile(rf"{_STARTS}{_COUNT} ?$")
 _OPENING_COUNT = re.compile(rf"(?:^ *|[,;(] ?|  |\b(?:for|of|with|x|stay|hotel) ){_COUNT} $")
@@ -34,7 +38,8 @@ _MEAL_FOR = re.compile(rf"\b(?:{'|'.join(sorted(_MEALS))}) for {_COUNT}{_ENDS}(?
 def read_nights(page: Page, bill: Bill, stay: Stay | None) -> tuple[int | None, tuple[int, ...]]:
     """The nights and the lines that show them: a stated count, else the dates, else the room charges."""
     if not stay and page.words.isdisjoint(word_set("stay", "lodging")):
-        return None, ()
+        match = None if page.text.isascii() else _ASIAN_NIGHTS.search(page.text)
+        return (int(match[1]), (page.line_at(match.start()),)) if match else (None, ())
     counts = _stated_nights(page)
     if counts and (len(counts) == 1 or not stay):
         priced = {
@@ -107,6 +112,10 @@ def _days_of_one_month(page: Page) -> tuple[int | None, tuple[int, ...]]:
         nights = int(match[3]) - int(match[2])
         if 0 < nights < 31 and (month_number(match[1] or "") or month_number(match[4] or "")):
             return nights, (page.line_at(match.start()),)
+    for match in _DAYS_IN_FIGURES.finditer(page.text):
+        steps = int(match[3]) - int(match[1]), int(match[4]) - int(match[2])
+        if min(steps) == 0 and 0 < max(steps) < 31:  # the month is the figure that stays the same
+            return max(steps), (page.line_at(match.start()),)
     return None, ()
 
 

@@ -17,6 +17,7 @@ _MOST_CANDIDATES = 40
 _TERSE_ENTRIES = 5
 _CLOSING = frozenset({"total", "cash", "card", "deposit"})
 SURE_LEAD = 2  # points by which the best total must beat the next
+_LARGEST_DOUBLING_TIP = 10  # above this, a tip as large as the bill is more likely a misplaced figure
 _LARGEST_UNLISTED_TIP = Decimal("1.25")
 
 
@@ -32,6 +33,12 @@ def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
     stated = [entry for entry in entries if entry.role == "total" and entry.amount]
     if not any(entry.label.strength >= FAIR for entry in stated):
         stated = [entry for entry in entries if entry.role in ("total", "balance") and entry.amount]
+        # A balance with a name is an account's, unless the charges lead to it.
+        stated = [
+            e
+            for e in stated[: _MOST_TOTALS + 1]
+            if e.role == "total" or not e.label.names or itemised(entries, e)
+        ]
     foreign += [entry.figure() for entry in stated if "roughly" in entry.label.tags]
     stated = [entry for entry in stated if "roughly" not in entry.label.tags]
     if not stated:  # "net amount" is the total where nothing else is, and the lines above lead to it
@@ -44,13 +51,20 @@ def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
     if not stated or misread or (best and best.label.strength <= WEAK):
         best = _confirmed_by_arithmetic(entries, best) or best
     if not best and not stated:
-        best = _only_figure(entries) or _settled_subtotal(entries)
-    if not best or (best.role == "total" and best.label.strength <= WEAK and not support(entries, best)):
+        best = _only_figure(entries) or _billed_first(entries) or _settled_subtotal(entries)
+    if not best or (best.role in ("total", "balance") and _is_weak(best) and not support(entries, best)):
         sure, likely = witnessed(entries)
-        if sure and all(entry.label.strength < PLAIN or entry.amount == sure.amount for entry in stated):
+        if sure and all(
+            entry.label.strength < PLAIN or entry.columns or entry.amount == sure.amount for entry in stated
+        ):
             best = sure
         elif not best:
             others += [entry.figure() for entry in likely]
+        elif (
+            any(entry.end > best.end and entry.amount > best.amount for entry in likely[:1])
+            and not best.columns
+        ):
+            others, best = [best.figure(), *others, likely[0].figure()], None
         elif "refund" in best.label.tags and any(
             e.role == "item" and e.amount > best.amount > 0 for e in entries
         ):
@@ -58,11 +72,23 @@ def choose_total(entries: list[Entry], *, misread: bool) -> Choice:
     if not best:
         return Choice(others=_distinct(others + _guesses(entries) + foreign))
     total = _with_later_tip(entries, best)
+    if total.amount >= 2 * best.amount > 0 and best.amount > _LARGEST_DOUBLING_TIP:
+        return Choice(
+            others=_distinct([best.figure(), total._replace(amount=total.amount - best.amount), total])
+        )
+    if later := _grown_total(entries, best):
+        if any(payment.amount == later.amount and payment.columns for payment in paid(entries)):
+            return Choice(later, later.figure())
+        return Choice(others=_distinct([total, later.figure(), *others, *foreign]))
     if more := _charges_below(entries, best):
         candidates = [total, total._replace(amount=total.amount + more), *others, *foreign]
         return Choice(others=_distinct(candidates))
     others += _other_payable(entries, best, total.amount) + foreign
     return Choice(best, total, _distinct([o for o in others if o.amount != total.amount or o.currency]))
+
+
+def _is_weak(total: Entry) -> bool:
+    return total.label.strength <= WEAK or bool(total.columns)  # a table of taxes has its total too
 
 
 def plain_total(entries: list[Entry]) -> Entry | None:
@@ -73,7 +99,7 @@ def plain_total(entries: list[Entry]) -> Entry | None:
     total, last = ending[0], entries[-1]
     if len(ending) == 2 and last.role == "card" and total is entries[-2]:
         return total if last.amount == total.amount else None
-    return total if total is last else None
+    return total if total is last and not total.columns else None
 
 
 def _ends_bill(entries: list[Entry], entry: Entry) -> bool:
@@ -188,8 +214,9 @@ def _confirmed_by_arithmetic(entries: list[Entry], labelled: Entry | None) -> En
     largest = max(unlabelled, key=lambda entry: entry.amount, default=None)
     if not largest or entries.index(largest) < 2 or not itemised(entries, largest):
         return None
-    # With figures below it, it may as well be the cash handed over.
-    return None if any(e.role == "item" and e.end > largest.end for e in entries) else largest
+    # With figures below it, it may as well be a subtotal or the cash handed over.
+    below = [entry for entry in entries if entry.end > largest.end and "included" not in entry.label.tags]
+    return None if any(e.role in ("item", "subtotal", "service") for e in below) else largest
 
 
 def _only_figure(entries: list[Entry]) -> Entry | None:
@@ -203,6 +230,13 @@ def _only_figure(entries: list[Entry]) -> Entry | None:
     if len(sums) != 1 or sums[0].role not in ("item", "cash", "card", "service"):
         return None
     return None if "tendered" in sums[0].label.tags else sums[0]
+
+
+def _billed_first(entries: list[Entry]) -> Entry | None:
+    """A message that opens with what a card was billed may go on to advertise other prices."""
+    if not entries or entries[0].role != "card" or "paid" not in entries[0].label.tags:
+        return None
+    return entries[0] if entries[0].amount and all(entry.role == "item" for entry in entries[1:]) else None
 
 
 def _settled_subtotal(entries: list[Entry]) -> Entry | None:
@@ -229,6 +263,17 @@ def _charges_below(entries: list[Entry], total: Entry) -> Decimal:
     return (
         ZERO if is_loose and len(entries) > _TERSE_ENTRIES and itemised(entries, total) else plain_sum(below)
     )
+
+
+def _grown_total(entries: list[Entry], total: Entry) -> Entry | None:
+    """A total plus the tax below it, under a label that is not known: the first may be only a subtotal."""
+    below = [entry for entry in entries if entry.end > total.end][:_TERSE_ENTRIES]
+    for count, entry in enumerate(below):
+        if entry.role == "item" and count and entry.amount > total.amount + CASH_ROUNDING:
+            return entry if bridges(total.amount, below[:count], entry.amount) else None
+        if entry.role not in ("tax", "service", "rounding", "discount") or "included" in entry.label.tags:
+            break
+    return None
 
 
 def _with_later_tip(entries: list[Entry], total: Entry) -> Figure:

@@ -93,13 +93,11 @@ def _stay(page: Page, found: list[DateInText], orders: tuple[bool, ...]) -> Stay
     """Arrival and departure. Of two ways to read them, the shorter stay is the true one."""
     if not page.is_about_lodging():
         return None
-    arrival = next((each for each in found if _ARRIVAL.search(page.before(each.start)[-40:])), None)
-    departure = next((each for each in found if _DEPARTURE.search(page.before(each.start)[-40:])), None)
+    arrival, departure = _ends_of_stay([(page.before(each.start)[-40:], each) for each in found])
     for below in (False, True):
         if not (arrival and departure):
             labels = [(label_apart(page, each, below=below), each) for each in found[:_HEADING_DATES]]
-            arrival = next((each for label, each in labels if _ARRIVAL.search(label)), None)
-            departure = next((each for label, each in labels if _DEPARTURE.search(label)), None)
+            arrival, departure = _ends_of_stay(labels)
     if not (arrival and departure):
         pairs = pairwise(found)
         ranges = ((a, b) for a, b in pairs if _RANGE.fullmatch(page.text, a.end, b.start))
@@ -116,6 +114,20 @@ def _stay(page: Page, found: list[DateInText], orders: tuple[bool, ...]) -> Stay
         for order in orders
     ]
     return min((s for s in stays if 0 < s.nights <= LONGEST_STAY), key=lambda s: s.nights, default=None)
+
+
+def _ends_of_stay(labelled: list[tuple[str, DateInText]]) -> tuple[DateInText | None, DateInText | None]:
+    arrival = departure = None
+    for label, date in labelled:
+        arrives, departs = _names_end_of_stay(label)
+        arrival = arrival or (date if arrives else None)
+        departure = departure or (date if departs else None)
+    return arrival, departure
+
+
+@lru_cache(maxsize=1024)
+def _names_end_of_stay(label: str) -> tuple[bool, bool]:
+    return bool(_ARRIVAL.search(label)), bool(_DEPARTURE.search(label))
 
 
 def _time(page: Page, date_start: int) -> datetime.time | None:

@@ -26,6 +26,22 @@ def witnessed(entries: list[Entry]) -> tuple[Entry | None, list[Entry]]:
     return both[0] if both else None, sums[-1:] + paid[-1:]
 
 
+def settled_sum(entries: list[Entry]) -> Entry | None:
+    """The last figure that those right above add up to and that is then paid, whatever the labels say."""
+    figures = [entry for entry in entries if entry.amount and not entry.is_rate]
+    for index in reversed(range(max(2, len(figures) - _LAST_FIGURES), len(figures) - 1)):
+        amount = figures[index].amount
+        above = [entry.amount for entry in reversed(figures[max(0, index - _MOST_PARTS) : index])]
+        sums = list(accumulate(above))[1:]
+        # Discounts and rounding are often printed without their sign.
+        if amount <= 0 or amount == above[0] or not {amount, amount + 2 * above[0]} & set(sums):
+            continue
+        below = [abs(entry.amount) for entry in figures[index + 1 : index + 3]]
+        if below[0] == amount or (len(below) == 2 and below[0] % 1 == 0 and below[0] - below[1] == amount):
+            return figures[index]
+    return None
+
+
 def _is_sum(above: list[Entry], entry: Entry) -> bool:
     amounts = [other.amount for other in reversed(above)]
     if len(set(amounts)) < 2 or amounts[0] == entry.amount:

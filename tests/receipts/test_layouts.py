@@ -71,6 +71,17 @@ RUNNING = (
         ("Room  100.00|ภาษี VAT  7.00|ยอดที่ต้องจ่าย Grand Total  107.00", "107.00", 3),
         ("Tổng cộng:  90,000đ|Tiền khách đưa:  100,000đ", "90000.00", 1),
         ("ÖSSZESEN:  4 200 Ft|EURÓBAN:  10,50 EUR", "4200.00", 1),
+        ("Total  20.00|GST  1.20|QZ  21.20|Cash  50.00|Change  28.80", "21.20", 3),
+        ("Bun  2.20|Roll  3.30|QZ  5.50|QY  10.00|QW  4.50|10%  5.00  0.50|Total  5.00  0.50", "5.50", 3),
+        ("Soup  30.00|Total  30.00|Tip|Total with tip|Visa|5.00|35.00|35.00", "35.00", 7),
+        ("TOTAL 12€50", "12.50", 1),
+        ("Total|EUR|48,50|Cash|EUR|50,00", "48.50", 3),
+        ("Room  200.00|Tax  20.00|Advance deposit  -100.00|Balance due  120.00", "220.00", 4),
+        ("Gross value  20.00|GST  1.18|R.off  0.02|Net value  21.20", "21.20", 4),
+        ("Coche  50,00|Cobertura total  30,00|Subtotal  80,00|IVA  16,80|Total del mes  96,80", "96.80", 5),
+        ("Total|€12.30|Subtotal|VAT|Total|€10.00|€2.30|€12.30", "12.30", 2),
+        ("Ksh900.00 paid to Wren Cabs. New wallet balance is Ksh4,100.00.", "900.00", 1),
+        ("Your card has been billed $6.00.|Go monthly for $39.00.", "6.00", 1),
         ("المجموع  ٤٥٫٥٠", "45.50", 1),
     ],
 )
@@ -90,12 +101,24 @@ def test_a_table_of_taxes_does_not_replace_the_total():
 
 @pytest.mark.parametrize(
     ("text", "candidate"),
-    [("Total|Bags|16.20|3.00", "16.20"), ("Bun  2.20|Roll  3.10|QZ  5.30|QW  0.70", "5.30")],
+    [
+        ("Total  20.00|GST  1.20|QZ  21.20", "21.20"),
+        ("Total  11.00|Tip  60.00", "71.00"),
+        ("Total|Bags|16.20|3.00", "16.20"),
+        ("Bun  2.20|Roll  3.10|QZ  5.30|QW  0.70", "5.30"),
+    ],
 )
 def test_what_arithmetic_does_not_confirm_is_only_a_candidate(text, candidate):
     receipt = read(text)
     assert receipt.total is None and receipt.problem.kind == "unread"
     assert candidate in {str(figure.amount) for figure in receipt.other_totals}
+
+
+@pytest.mark.parametrize(
+    "text", ["Total 12 50", "Tea  2.50|Total S.50", "Prepay  50.00|Fuel  42.00|Refund  8.00"]
+)
+def test_a_part_is_not_taken_for_the_total(text):
+    assert read(text).total is None
 
 
 def test_feet_are_not_forints():
@@ -110,6 +133,15 @@ def test_feet_are_not_forints():
         ("Ngày 9 tháng 2 năm 2026", "2026-02-09"),
         ("令和8年2月9日", "2026-02-09"),
         ("19/02/2569", "2026-02-19"),
+        ("Feb-09-26", "2026-02-09"),
+        ("Mon Feb  9 12:30:01 2026", "2026-02-09"),
+        ("O9-0CT-2O26", "2026-10-09"),
+        ("9 ก.พ. 2569", "2026-02-09"),
+        ("26/02/09|Tea  ¥300", "2026-02-09"),
+        ("Order date   Invoice date|16.02.2026   19.02.2026", "2026-02-19"),
+        ("Fecha 19/02/2026|Facture antes del 28/02/2026", "2026-02-19"),
+        ("19/02/2026 12:58|Permit date issued: 14/03/2022", "2026-02-19"),
+        ("Wren Rides  15 June 2026|Thanks|Visa|16/06/2026 03:12", "2026-06-15"),
         ("9 февраля 2026", "2026-02-09"),
         ("Flight 12  Tue, Mar 10, 2026|Date of purchase: Mon, Feb 09, 2026", "2026-02-09"),
         ("Event: June 3, 2026 at 9:00 AM|Order #1188 - February 9, 2026", "2026-02-09"),
@@ -132,6 +164,35 @@ def test_the_parts_of_a_folio_count_once():
     receipt = read(RUNNING)
     assert (receipt.nights, str(receipt.tax.amount)) == (1, "9.00")
     assert lines(RUNNING) == [("Room", "90.00"), ("Room tax", "9.00")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2 May  Deposit moved in  40.00|2 May  Room  90.00|3 May  Visa  50.00|Total  90.00  90.00",
+        "Hotell|Losji  1 090,00|Eurocard  -1 090,00|Totalt  1 090,00",
+    ],
+)
+def test_a_payment_is_no_priced_line(text):
+    assert len(lines(text)) == 1
+
+
+def test_tax_that_is_summed_up_below_the_payment_counts_once():
+    text = "Room  50.00|GST  5.00|" * 2 + "Visa  110.00|GST  10.00|Total with GST  110.00|Balance  0.00"
+    assert str(read(text).tax.amount) == "10.00"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Guest Ann|Arrival 14/02/2026|Departure 16/02/2026",
+        "Albergo|Pernottamento 04/06 - 06/06",
+        "酒店|入住：2026-04-16  离店：2026-04-18",
+        "ご宿泊 (2泊)",
+    ],
+)
+def test_nights(text):
+    assert read(text + "|Total  180.00").nights == 2
 
 
 def test_items_in_a_block_get_their_names():
