@@ -146,9 +146,9 @@ class _Sorter:
         if "id" in specific or described > 2:
             return False
         first = worded[0]
-        if specific:  # "Signed:", and a date
-            return first.endswith(":")
         is_alone = len(worded) == 1 and not self.amount[row] and len(self.grid.columns) > 3
+        if specific:  # "Signed:" and a date, or the day of printing below the total
+            return first.endswith(":") or (is_alone and specific == {"date"} and self.last_total >= 0)
         return is_alone or bool(_FORM_LABEL.match(first)) or first[0] in "#*" or mentions(first, "footer")
 
     def _is_header(self, row: int, cells: list[str]) -> bool:

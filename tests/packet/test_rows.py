@@ -184,3 +184,10 @@ def test_too_many_bytes_or_columns_are_refused(load, monkeypatch):
     monkeypatch.setattr(limits, "MOST_BYTES", 10)
     with pytest.raises(InputError, match="limit of 1 GB"):
         load(HEADER + TWO)
+
+
+def test_the_day_of_printing_below_the_total_is_no_claim(load):
+    rows = (
+        'Date,Employee,Vendor,Amount\n2026-03-02,Ada,Pier,10.50\nTOTAL,,,10.50\n"Run on March 20, 2026",,,\n'
+    )
+    assert len(load(rows).claims) == 1
