@@ -16,7 +16,7 @@ from auditcore.packet.date_columns import read_dates
 from auditcore.packet.files import Matches
 from auditcore.packet.grid import Grid, Receipts, find_header, make_grid
 from auditcore.packet.limits import PROGRESS_EVERY
-from auditcore.packet.roles import HELPS, Roles, assign_roles, settle_statement
+from auditcore.packet.roles import HELPS, Roles, assign_roles, find_id_by_files, settle_statement
 from auditcore.packet.rows import read_rows
 from auditcore.packet.skipping import skip_other_rows, skip_repayments
 
@@ -37,7 +37,7 @@ class Sheet:
         return details.texts(self.grid, self.roles, "id")
 
 
-def read_sheet(file: str, data: bytes, reading: Reading, progress: Progress) -> Sheet:
+def read_sheet(file: str, data: bytes, reading: Reading, files: Iterable[str], progress: Progress) -> Sheet:
     rows = read_rows(file, data, progress)
     if not rows.cells:
         raise InputError(
@@ -46,6 +46,7 @@ def read_sheet(file: str, data: bytes, reading: Reading, progress: Progress) -> 
     grid = make_grid(file, rows, find_header(rows, list(reading.columns.values())), progress)
     del rows
     roles = assign_roles(grid, reading.columns)
+    find_id_by_files(grid, roles, reading.columns, files)
     skip_other_rows(grid, roles)
     credits, charges_are_negative = find_credits(grid, roles)
     skip_repayments(grid, roles, credits)

@@ -58,7 +58,7 @@ def _read(
         attachments.finish()
         return [attachments[files[0]].receipt if files else None for files in matches.files]
 
-    sheet = read_sheet(f"in/{name}", content(name), reading, progress)
+    sheet = read_sheet(f"in/{name}", content(name), reading, folder.files, progress)
     matches = match_files(sheet.grid, folder, sheet.roles.get("attachment"), sheet.own_ids())
     wanted = {each: folder.files[each] for each in matches.to_read}
     attachments = Attachments(wanted, ocr=ocr, ahead=ahead, progress=progress)

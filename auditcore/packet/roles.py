@@ -3,7 +3,8 @@
 Besides the roles of a claim there are helping ones, such as "first_name", "credit" and "approver".
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import PurePosixPath
 
 from auditcore import vocabulary
 from auditcore.errors import ColumnQuestion, InputError
@@ -40,6 +41,7 @@ _MAY_NUMBER_CLAIMS = {
     "document",
     "detail",
     "claimed",
+    "submitted",
 }
 # Each with the meanings that such a column's name may have all the same.
 _STRANGERS: dict[str, tuple[Callable[[Cells], bool], set[str]]] = {
@@ -65,6 +67,25 @@ def assign_roles(grid: Grid, choices: Mapping[str, str]) -> Roles:
     elif "account" in roles and "category" not in closed and _names_ledger_accounts(roles["account"]):
         roles["category"] = roles["account"]
     return roles
+
+
+def find_id_by_files(grid: Grid, roles: Roles, choices: Mapping[str, str], files: Iterable[str]) -> None:
+    """Whatever its name, a column of codes that the attachments are named after numbers the claims."""
+    if {"id", "attachment"} & {*roles, *map(str.lower, choices)}:
+        return
+    stems = {PurePosixPath(name).stem.casefold() for name in files}
+    for column in grid.columns:
+        is_free = column not in roles.values() or column is roles.get("trip")
+        if (
+            is_free
+            and values.are_codes(column)
+            and values.share(column, lambda c: c.casefold() in stems) >= 0.5
+        ):
+            if column is roles.get("trip") and "trip" not in choices:
+                del roles["trip"]
+            roles["id"] = column
+            grid.note(column, "the attachments are named after it")
+            return
 
 
 def settle_statement(roles: Roles, choices: Mapping[str, str]) -> None:

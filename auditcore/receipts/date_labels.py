@@ -8,7 +8,7 @@ from auditcore.receipts.page import Page, find_words, word_set
 _REACH = 600  # characters above and below a date in which its label may stand
 _LONGEST_BOOKING = 365  # days between paying and travelling
 _OTHER, _JOURNEY, _PERIOD, _BARE, _CLOCKED, _END, _DATED, _PURCHASE = -3, -2, -1, 0, 1, 2, 3, 5
-_PAID = frozenset({"paid", "charged", "purchase", "purchased"})
+_PAID = frozenset({"paid", "charged", "payment", "purchase", "purchased"})
 _PART_PAID = frozenset({"deposit", "advance", "folio"})
 _KINDS = ("purchase", "issue", "journey", "start", "end", "other")
 _CELL = re.compile(r"[^ |]+(?: [^ |]+)*")

@@ -37,6 +37,7 @@ MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|u
 # The day on which a folio posts a line is no part of its label.
 _POSTED = re.compile(rf"^(?:{MONTH}\.? ?[0-9]{{1,2}}|[0-9]{{1,2}}[ -]?{MONTH})\b(?=.*[a-z])")
 _OTHER_SCRIPT = re.compile("[^\0-\u02ff€₹]")
+_DOLLAR_PREFIX = re.compile(r"\b[a-z]{2}\$")  # the "us" of "us$" names nothing bought
 _WITH_DIGIT = re.compile(r"\b[a-z]+[0-9][a-z]*\b")
 _MASKED_CARD = re.compile(r"[*x•]{4}[ -]?[0-9]{4}\b")
 _BREAKS = frozenset({",", ";", "|", ".", " - "})
@@ -67,6 +68,8 @@ def read_label(text: str) -> Label:
 
 
 def _read_words(text: str) -> Label:
+    if "$" in text:
+        text = _DOLLAR_PREFIX.sub("$", text)
     words = _WITH_DIGIT.sub(_respelled, _GARBLED_TOTAL.sub("total", _POSTED.sub("", text)))
     label = _classify(tuple(_TOKEN.findall(words)))
     if label.role == "item" and label.names <= 1 and _MASKED_CARD.search(text):

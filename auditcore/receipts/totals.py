@@ -210,6 +210,8 @@ def _confirmed_by_arithmetic(entries: list[Entry], labelled: Entry | None) -> En
             return payment
     if labelled:
         return None
+    if _closes_sums(entries):
+        return entries[-1]
     unlabelled = [entry for entry in entries if entry.role == "item" and not entry.label.names]
     largest = max(unlabelled, key=lambda entry: entry.amount, default=None)
     if not largest or entries.index(largest) < 2 or not itemised(entries, largest):
@@ -217,6 +219,13 @@ def _confirmed_by_arithmetic(entries: list[Entry], labelled: Entry | None) -> En
     # With figures below it, it may as well be a subtotal or the cash handed over.
     below = [entry for entry in entries if entry.end > largest.end and "included" not in entry.label.tags]
     return None if any(e.role in ("item", "subtotal", "service") for e in below) else largest
+
+
+def _closes_sums(entries: list[Entry]) -> bool:
+    """The last figure follows the tax and is the sum of all above it: "please remit", "trip cost"."""
+    if len(entries) < 3 or entries[-1].role != "item" or entries[-2].role != "tax":
+        return False
+    return entries[-1].amount > entries[-2].amount > 0 and itemised(entries, entries[-1])
 
 
 def _only_figure(entries: list[Entry]) -> Entry | None:

@@ -28,6 +28,8 @@ def read(tmp_path, header, *cells):
         ("Receipt Ref", ["a1.txt", "a2.txt", "a3.txt", "a4.txt"], "attachment"),
         ("Surveyor", ["Ada Lind", "Ada Lind", "Bo Reyes", "Bo Reyes"], "employee"),
         ("Outlet", ["Pier Hotel", "Pier Hotel", "Nook Cafe", "Nook Cafe"], None),
+        ("Submission", ["EL-1", "EL-2", "EL-3", "EL-4"], "id"),
+        ("Budget Category", ["Airtime", "Supplies", "Airtime", "Fees"], "category"),
         ("Bucket", ["Hotel", "Taxi", "Meals", "Parking"], "category"),
     ],
 )
@@ -41,6 +43,13 @@ def test_the_only_column_of_money_is_the_amount_though_its_name_suggests_a_conve
     packet = load_packet(tmp_path)
     assert str(packet.claims[0].amount) == "10.50"
     assert '"Billed" was taken for it' in packet.warnings[0]
+
+
+def test_the_column_that_the_files_are_named_after_is_the_id(load):
+    rows = "Trip Leg,Project,Net to Reimburse\nA1,P1,48.50\nA2,P2,48.50\n"
+    packet = load(rows, ["receipt_texts/a1.txt", "receipt_texts/A2.txt"])
+    assert [column.role for column in packet.table.columns] == ["id", None, "amount"]
+    assert [claim.files for claim in packet.claims] == [("receipt_texts/a1.txt",), ("receipt_texts/A2.txt",)]
 
 
 def test_a_line_s_date_comes_before_its_report_s(load):

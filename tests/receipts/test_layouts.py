@@ -82,6 +82,10 @@ RUNNING = (
         ("Total|€12.30|Subtotal|VAT|Total|€10.00|€2.30|€12.30", "12.30", 2),
         ("Ksh900.00 paid to Wren Cabs. New wallet balance is Ksh4,100.00.", "900.00", 1),
         ("Your card has been billed $6.00.|Go monthly for $39.00.", "6.00", 1),
+        ("Price US$20.00|Credit used -US$0.50|Final price US$19.50|You earned US$0.98", "19.50", 3),
+        ("Hire  47.25|Tolls  2.65|Taxes  4.48|Kindly send  54.38", "54.38", 4),
+        ("Cola  35.00|Invoice amount  35.00|Cash  50.00|Change back  15.00", "35.00", 2),
+        ("Diesel|Amount  60.03|Pre-auth 200.00", "60.03", 2),
         ("المجموع  ٤٥٫٥٠", "45.50", 1),
     ],
 )
@@ -153,6 +157,7 @@ def test_feet_are_not_forints():
         ("Hotel|Check In     Check Out|4 Mar 2026   6 Mar 2026", "2026-03-06"),
         ("Hotel|Aankomst|Vertrek|13-05-2026|15-05-2026", "2026-05-15"),
         ("Hotel|Check-in 4 Mar 2026|Check-out 6 Mar 2026|Paid on 9 Feb 2026", "2026-02-09"),
+        ("Hotel|Payment date 9 Feb 2026|Check-in 4 Mar 2026|Check-out 6 Mar 2026", "2026-02-09"),
         ("Hotel|13/05/2026  Room  9.00|14/05/2026  Room  9.00|15/05/2026  Visa  18.00", "2026-05-15"),
     ],
 )

@@ -91,7 +91,8 @@ def subjects_of(
     opened = open_subjects(piece)
     is_labelled = previous or any(frame.kind == "label" for frame in statement.frames)
     # "Parking: long-term lots only, up to 28": what a pause parts from the amount is only a remark.
-    is_remark = _PAUSE.search(piece.before) and opened != open_subjects(piece._replace(before=""))
+    is_remark = bool(_PAUSE.search(piece.before)) and opened != open_subjects(piece._replace(before=""))
+    is_remark |= ", " in piece.after and not open_subjects(piece._replace(after=piece.after.split(", ")[0]))
     if opened and previous and piece.before == "(":
         return previous, Condition(f"for {opened[0]}", "case")  # "cars: 90 (140 for a van)"
     if opened and not (
