@@ -17,6 +17,7 @@ from auditcore.checks.currency import Exchange
 from auditcore.model.claims import Claim, Table
 from auditcore.model.rules import Clause, Policy, Rule
 from auditcore.subjects import Expense, covers, narrower, related, telling_words
+from auditcore.subjects.topics import includes
 from auditcore.text import words
 
 Covering = dict[str, tuple[Rule, ...]]  # by kind
@@ -44,13 +45,15 @@ class Rulebook:
         self.telling = telling_words(
             [*named, *(each for clause in self.unchecked for each in clause.subjects)]
         )
+        self._meal_allowance = _meal_allowance(self.rules)
         self.covering = lru_cache(maxsize=1 << 14)(self._covering)
 
     def _covering(self, expense: Expense) -> Covering:
         """The rules whose subject takes in this expense, whatever their conditions."""
         found = defaultdict(list)
+        allowance = self._meal_allowance if covers("per diem", expense) else ()
         for rule in self.rules:
-            if rule.kind != "prohibited" and _takes_in(rule, expense):
+            if rule.kind != "prohibited" and (_takes_in(rule, expense) or rule in allowance):
                 left_out = any(covers(subject, expense) for subject in rule.exempt)
                 if not left_out:
                     found[rule.kind].append(rule)
@@ -165,6 +168,13 @@ def most_specific(rules: Sequence[Rule]) -> Sequence[Rule]:
 
 def is_narrower(rule: Rule, than: Rule) -> bool:
     return rule.subject is not None and (than.subject is None or narrower(rule.subject, than.subject))
+
+
+def _meal_allowance(rules: Sequence[Rule]) -> tuple[Rule, ...]:
+    """The rules of a "meal per diem", which also hold for a bare "per diem" where there is no other kind."""
+    said = [r for r in rules if r.kind in ("cap", "no_receipt") and "per diem" in words(r.clause)]
+    for_meals = tuple(rule for rule in said if rule.subject and includes(rule.subject, "meal"))
+    return () if any(rule.kind == "cap" and rule not in for_meals for rule in said) else for_meals
 
 
 def _takes_in(rule: Rule, expense: Expense) -> bool:

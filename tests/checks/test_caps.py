@@ -76,6 +76,13 @@ def test_a_nightly_cap_is_measured_on_the_room_and_its_taxes(audit):
     assert outcomes(verdicts) == ["approve 235.00", "reduce 235.00 over_cap"]
 
 
+@pytest.mark.parametrize(("lodging", "expected"), [(False, "59.00"), (True, "74.00")])
+def test_a_meal_per_diem_caps_a_bare_per_diem_unless_there_is_another_kind(audit, lodging, expected):
+    rules = [cap(59, "meal", "day", clause="The meal per diem is $59.")]
+    rules += [cap(150, "lodging", "night", clause="The lodging per diem is $150.")] * lodging
+    assert str(audit([claim("R1", "74.00", category="Per diem")], *rules)[0].allowed) == expected
+
+
 def test_a_hotels_service_charge_counts_towards_the_nightly_cap(audit):
     folio = slip("214.00", "Room charge 180.00", "Service charge 14.00", "Occupancy tax 20.00")
     assert outcomes(audit([claim("R1", "214.00", folio, category="hotel")], HOTEL)) == [
