@@ -32,6 +32,7 @@ from auditcore.money import ZERO
 from auditcore.text import fold, shorten
 
 _STAGE = "Checking claims"
+_RUN = 250  # claims
 _REPORT_EVERY = 1000
 _LAST_STAGES = 10  # times quicker than the first
 _WHATEVER = "*"  # a decision on trial holds for any recommendation
@@ -138,13 +139,11 @@ class Audit:
         for slots in (self.cases, self._signatures, self._assessments):
             slots += [cast(Any, None)] * size
         # Each claim is first taken alone, and in the order of its files, which may still be being read.
-        for done, at in enumerate(sorted(range(size), key=lambda at: claims[at].files)):
-            if not done % _REPORT_EVERY:
-                progress(_STAGE, done, steps)
-            self.cases[at] = case = self._prepare(at)
-            self._signatures[at] = signatures(case)
-            self._families.add(at)
-            self._assessments[at] = assess(case, ALONE, self.book)
+        order = sorted(range(size), key=lambda at: claims[at].files)
+        for done in range(0, size, _RUN):
+            progress(_STAGE, done, steps)
+            self._take_alone(order[done : done + _RUN])
+        del order
         for at in range(-len(self.paid), 0):
             self._families.add(at)
         linked = (at for at in sorted(self._families.linked()) if at >= 0)
@@ -174,6 +173,17 @@ class Audit:
                 self.totals.add(verdict)
                 self.verdicts[at] = verdict
                 self._changed.add(at)
+
+    def _take_alone(self, run: list[int]) -> None:
+        """Step by step over the whole run, which keeps each step in the processor's cache."""
+        for at in run:
+            self.cases[at] = self._prepare(at)
+        for at in run:
+            self._signatures[at] = signatures(self.cases[at])
+        for at in run:
+            self._families.add(at)
+        for at in run:
+            self._assessments[at] = assess(self.cases[at], ALONE, self.book)
 
     def _prepare(self, at: int) -> Case:
         fix = self._corrections.get(at, UNCORRECTED)

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from auditcore.model.receipts import Attachment, Problem, Receipt
@@ -10,17 +11,40 @@ from auditcore.receipts.limits import MOST_BYTES, NoText, over_limit
 
 # Without O_NONBLOCK, opening a named pipe would wait for ever.
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+_OPENED_AHEAD = 1 << 20  # bytes
 
 
 def read_attachment(path: Path | str, name: str, *, ocr: bool = True) -> Attachment:
     """With `ocr=False`, a picture that is not in the cache comes back at once as "pending"."""
+    return _attachment(name, _opened(path), ocr)
+
+
+def read_many(files: Iterable[tuple[str, str]]) -> Iterator[Attachment]:
+    """Names and paths, without OCR. Opening a run of files first is faster: system calls spoil the caches."""
+    opened: list[tuple[str, bytes | Problem]] = []
+    size = 0
+    for name, path in files:
+        opened.append((name, data := _opened(path)))
+        size += len(data) if isinstance(data, bytes) else 0
+        if size > _OPENED_AHEAD:
+            yield from (_attachment(*each, ocr=False) for each in opened)
+            opened, size = [], 0
+    yield from (_attachment(*each, ocr=False) for each in opened)
+
+
+def _opened(path: Path | str) -> bytes | Problem:
     try:
-        data = _content(path)
+        return _content(path)
     except NoText as failure:
-        return _without_text(name, "", failure.problem)
+        return failure.problem
     except (OSError, ValueError) as error:
         cause = (getattr(error, "strerror", None) or str(error)).lower()
-        return _without_text(name, "", Problem("unread", f"the file could not be opened ({cause})"))
+        return Problem("unread", f"the file could not be opened ({cause})")
+
+
+def _attachment(name: str, data: bytes | Problem, ocr: bool) -> Attachment:
+    if isinstance(data, Problem):
+        return _without_text(name, "", data)
     try:
         text, source, receipt = read_bytes(data, name, ocr)
     except Exception as error:  # a library may fail in any way on a strange file; the packet goes on

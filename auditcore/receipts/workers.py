@@ -12,7 +12,7 @@ from itertools import islice
 
 from auditcore.model.receipts import Attachment
 from auditcore.processes import start
-from auditcore.receipts.files import read_attachment
+from auditcore.receipts.files import read_many
 
 _CHUNK = 250  # files
 _PATIENCE = 0.25  # seconds between chances for the caller to cancel
@@ -85,7 +85,7 @@ def serve() -> None:
     gc.disable()  # once a chunk is enough
     with contextlib.suppress(EOFError, BrokenPipeError):
         for chunk in pickle.load(sys.stdin.buffer):
-            attachments = [read_attachment(path, name, ocr=False) for name, path in pickle.loads(chunk)]
+            attachments = list(read_many(pickle.loads(chunk)))
             pickle.dump(pickle.dumps(attachments, pickle.HIGHEST_PROTOCOL), sys.stdout.buffer)
             sys.stdout.buffer.flush()
             del attachments
