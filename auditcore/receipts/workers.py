@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import os
 import pickle
 import queue
 import subprocess
@@ -15,6 +16,7 @@ from auditcore.processes import start
 from auditcore.receipts.files import read_many
 
 _CHUNK = 250  # files
+_NICENESS = 4  # the checking goes first: it cannot be shared out, so what is left of it leaves cores idle
 _PATIENCE = 0.25  # seconds between chances for the caller to cancel
 
 
@@ -81,6 +83,8 @@ def _listen(
 
 def serve() -> None:
     """A worker's whole life. Answers are pickled twice, so that a listener only has to pass on bytes."""
+    with contextlib.suppress(AttributeError, OSError):
+        os.nice(_NICENESS)
     gc.freeze()
     gc.disable()  # once a chunk is enough
     with contextlib.suppress(EOFError, BrokenPipeError):
