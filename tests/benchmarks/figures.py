@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from statistics import median, quantiles
 from typing import NamedTuple
 
@@ -82,10 +82,10 @@ def audit(run) -> Iterator[Figure]:
 
 
 def growth(run) -> Iterator[Figure]:
-    _, large = _audit_and_bare_reading(_packet(run, run.large), run.repeats)
-    processes.bare_reading(_packet(run, run.huge))  # in the system's memory, as the smaller one's files are
-    huge = processes.audit(_packet(run, run.huge))  # once: it runs long enough to even out noise
-    title, baseline = f"`audit`, {run.huge:,} claims", f"{run.large:,} claims"
+    """Both are read from the disk, since the system may not keep a million files in memory."""
+    large = _typical([processes.audit_from_disk(_packet(run, run.large)) for _ in range(run.repeats)])
+    huge = processes.audit_from_disk(_packet(run, run.huge))  # once: it runs long enough to even out noise
+    title, baseline = f"`audit`, {run.huge:,} claims from disk", f"{run.large:,} claims from disk"
     most = round(1.1 * run.huge / run.large, 2)
     yield Figure(f"{title}, time", huge.seconds, baseline, large.seconds, "s", most)
     yield Figure(f"{title}, memory", huge.megabytes, baseline, large.megabytes, "MB", most)
@@ -107,7 +107,6 @@ def _packet(run, claims, shape="ordinary"):
     return kept_packet(run.scratch, claims, shape, run.seed)
 
 
-@cache
 def _audit_and_bare_reading(packet, repeats) -> tuple[Cost, Cost]:
     processes.bare_reading(packet)  # so that both find the files in the system's memory
     bare, full = _in_turns(repeats, partial(processes.bare_reading, packet), partial(processes.audit, packet))

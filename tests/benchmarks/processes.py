@@ -34,6 +34,15 @@ def audit(packet: Path) -> Cost:
         return cost([EXPENSE_REVIEW, "audit", packet], private_folders(home))
 
 
+def audit_from_disk(packet: Path) -> Cost:
+    """With none of its attachments in the system's memory."""
+    os.sync()
+    for path in (packet / "in/receipt_texts").iterdir():
+        with path.open("rb", buffering=0) as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    return audit(packet)
+
+
 def bare_reading(packet: Path) -> Cost:
     """The least that an audit must do: import pandas, read the claims, read every attachment."""
     return cost([sys.executable, "-c", _READ_EVERYTHING, packet])
