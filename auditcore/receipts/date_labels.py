@@ -134,6 +134,6 @@ def _in_block(above: list[str], rest: list[str]) -> str:
         (n for n, line in enumerate(rest) if not _DIGIT.search(line) or _PRICED.match(line)), len(rest)
     )
     labels = above[: len(above) - earlier][-earlier - later :]
-    if len(labels) == earlier + later > 1 and not any(map(_DIGIT.search, labels)):
+    if later and len(labels) == earlier + later > 1 and not any(map(_DIGIT.search, labels)):
         return labels[earlier].strip()
     return "" if earlier or len(above[-1].split()) > 3 else above[-1].strip()

@@ -157,6 +157,7 @@ def test_feet_are_not_forints():
         ("Hotel|Check In     Check Out|4 Mar 2026   6 Mar 2026", "2026-03-06"),
         ("Hotel|Aankomst|Vertrek|13-05-2026|15-05-2026", "2026-05-15"),
         ("Hotel|Check-in 4 Mar 2026|Check-out 6 Mar 2026|Paid on 9 Feb 2026", "2026-02-09"),
+        ("Wren|Store|Till|2026-03-04|12|March 4, 2026 Soup 5.50", "2026-03-04"),
         ("Hotel|Payment date 9 Feb 2026|Check-in 4 Mar 2026|Check-out 6 Mar 2026", "2026-02-09"),
         ("Hotel|13/05/2026  Room  9.00|14/05/2026  Room  9.00|15/05/2026  Visa  18.00", "2026-05-15"),
     ],
