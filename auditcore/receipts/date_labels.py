@@ -3,7 +3,7 @@
 import re
 
 from auditcore.dates import DateInText
-from auditcore.receipts.page import Page, find_words, word_set
+from auditcore.receipts.page import CELL, Page, find_words, word_set
 
 _REACH = 600  # characters above and below a date in which its label may stand
 _LONGEST_BOOKING = 365  # days between paying and travelling
@@ -11,7 +11,6 @@ _OTHER, _JOURNEY, _PERIOD, _BARE, _CLOCKED, _END, _DATED, _PURCHASE = -3, -2, -1
 _PAID = frozenset({"paid", "charged", "payment", "purchase", "purchased"})
 _PART_PAID = frozenset({"deposit", "advance", "folio"})
 _KINDS = ("purchase", "issue", "journey", "start", "end", "other")
-_CELL = re.compile(r"[^ |]+(?: [^ |]+)*")
 _DIGIT = re.compile("[0-9]")
 _PRICED = re.compile(r" *[a-z].* [0-9]+[.,][0-9][0-9]$")
 _CLOCK = re.compile(r"[0-9]:[0-5][0-9](?![0-9])")
@@ -106,8 +105,8 @@ def label_apart(page: Page, found: DateInText, *, below: bool) -> str:
     above = [line for line in page.text[max(0, start - _REACH) : start].split("\n") if line.strip(" -=_|")]
     if below:
         above = page.text[start : start + _REACH].split("\n")[1:2]
-    cells = list(_CELL.finditer(row))
-    if len(cells) == 1 and above and len(_CELL.findall(above[-1])) == 1:
+    cells = list(CELL.finditer(row))
+    if len(cells) == 1 and above and len(CELL.findall(above[-1])) == 1:
         words = above[-1].split()
         is_one_word = " " not in page.text[found.start : found.end]
         if len(words) == len(row.split()) > 1 and is_one_word and not _CLOCK.search(row):
@@ -116,7 +115,7 @@ def label_apart(page: Page, found: DateInText, *, below: bool) -> str:
         return "" if below or find_words(_WEEKDAY.sub("", before)) else _in_block(above, rest)
     if not above or _DIGIT.search(above[-1]):
         return ""
-    headings = list(_CELL.finditer(above[-1]))
+    headings = list(CELL.finditer(above[-1]))
     if len(headings) == len(cells):
         heading = headings[sum(cell.end() <= len(before) for cell in cells)]
     else:

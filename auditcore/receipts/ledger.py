@@ -9,19 +9,18 @@ from auditcore.money import ZERO
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.labels import MONTH, PLAIN, Label
 from auditcore.receipts.page import Page
-from auditcore.receipts.sums import itemised
+from auditcore.receipts.sums import CHARGES, itemised
 
 _POSTED = re.compile(
     rf"[ |]*(?:[0-9]{{1,4}}[-/.][0-9]{{1,2}}(?![0-9]*\n)|[0-9]{{1,2}}[ -]?{MONTH}|{MONTH}\.? ?[0-9])"
 )
 _SUMMARY = re.compile(r"\b(?:summary|recap|zusammenfassung|recapitulatif|resumen|resumo|riepilogo)\b")
 _PAYMENTS = frozenset({"card", "cash", "deposit"})
-_CHARGES = frozenset({"item", "tax", "tip", "service", "discount", "rounding"})
 
 
 def undo_running_balance(entries: list[Entry]) -> None:
     """Where the last column is the balance so far, the line's own amount is in a column before it."""
-    rows = [e for e in entries if len(e.columns) > 1 and (e.role in _CHARGES or _is_payment(e))]
+    rows = [e for e in entries if len(e.columns) > 1 and (e.role in CHARGES or _is_payment(e))]
     steps = [b.columns[-1] - a.columns[-1] for a, b in pairwise(rows)]
     fits = [
         step != 0 and abs(step) in map(abs, b.columns[:-1]) for step, b in zip(steps, rows[1:], strict=True)
@@ -56,7 +55,7 @@ def ledger_total(page: Page, entries: list[Entry]) -> Entry | None:
             settled += abs(row.amount)
             payments.append(row)
         elif (
-            row.role in _CHARGES
+            row.role in CHARGES
             and not row.is_rate
             and not (row.role == "tax" and "included" in row.label.tags)
         ):

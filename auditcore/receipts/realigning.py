@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable
 
 from auditcore.receipts.labels import FAIR, currency_of, read_label
-from auditcore.receipts.page import Page, find_words
+from auditcore.receipts.page import CELL, Page, find_words
 
 _LONGEST_LINE = 120
 _MOST_TABLES = 20
@@ -20,7 +20,6 @@ _MONEY = (
 )
 _LAST_FIGURE = re.compile(rf"(?:^|(?<=[ :]))(?:{_MONEY}|^free|^included|^gratis) *$")
 _ANY_FIGURE = re.compile(r"[0-9][.,][0-9][0-9](?![0-9]|\.[0-9]| ?%)")
-_CELL = re.compile(r"[^ |]+(?: [^ |]+)*")
 _NUMERIC_CELL = re.compile(rf"(?:{_UNIT} ?)?-?[0-9][0-9.,']*(?: ?(?:%|[€£]))?")
 _OPEN_HEADING = frozenset({"total", "amount", "net", "final"})
 
@@ -103,11 +102,11 @@ def _is_figures(row: str) -> bool:
 def _under_headings(heading: str, row: str) -> list[str]:
     if not _ANY_FIGURE.search(row) or any(len(word) > 3 for word in find_words(row)):
         return []
-    for headings in (_CELL.findall(heading), _split_headings(heading)):
+    for headings in (CELL.findall(heading), _split_headings(heading)):
         labels = [read_label(each) for each in headings]
         if len(labels) < 2 or not any(each.role == "total" and each.strength >= FAIR for each in labels):
             continue
-        for cells in (_CELL.findall(row), _NUMERIC_CELL.findall(row)):
+        for cells in (CELL.findall(row), _NUMERIC_CELL.findall(row)):
             if len(cells) == len(headings):
                 pairs = zip(headings, cells, strict=True)
                 return [f"{h}  {c}" for h, c in pairs if _ANY_FIGURE.search(c) and not _is_rate(h)]

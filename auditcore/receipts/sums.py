@@ -7,7 +7,7 @@ from auditcore.money import CENT, ZERO
 from auditcore.receipts.entry import Entry
 
 CASH_ROUNDING = Decimal("0.05")
-_PARTS = frozenset({"item", "tax", "tip", "service", "discount", "rounding"})
+CHARGES = frozenset({"item", "tax", "tip", "service", "discount", "rounding"})
 
 
 def plain_sum(entries: list[Entry]) -> Decimal:
@@ -21,7 +21,7 @@ def bridges(start: Decimal, between: list[Entry], end: Decimal, tolerance: Decim
     """
     kinds: dict[str, list[Decimal]] = {}
     for entry in between:
-        if entry.role in _PARTS and entry.amount and not entry.is_rate:
+        if entry.role in CHARGES and entry.amount and not entry.is_rate:
             kinds.setdefault(entry.role, []).append(entry.amount)
     reachable = {start}
     for role, amounts in kinds.items():

@@ -79,9 +79,8 @@ def _added_up(parts: Iterable[Payment]) -> list[Payment]:
     for (_, address), own in _by_payee(parts, lambda part: (part.employee, part.email)).items():
         splits = defaultdict(list)
         for part in own:
-            splits[*(fold(name) or name for name in (part.cost_centre, part.account)), part.currency].append(
-                part
-            )
+            cost_centre, account = (fold(name) or name for name in (part.cost_centre, part.account))
+            splits[cost_centre, account, part.currency].append(part)
         sums += [
             split[0]._replace(
                 employee=own[0].employee,
