@@ -82,13 +82,14 @@ def audit(run) -> Iterator[Figure]:
 
 
 def growth(run) -> Iterator[Figure]:
-    """Both are read from the disk, since the system may not keep a million files in memory."""
-    large = _typical([processes.audit_from_disk(_packet(run, run.large)) for _ in range(run.repeats)])
-    huge = processes.audit_from_disk(_packet(run, run.huge))  # once: it runs long enough to even out noise
-    title, baseline = f"`audit`, {run.huge:,} claims from disk", f"{run.large:,} claims from disk"
+    """Both ways, since the system may keep the smaller packet's files in memory and not the larger one's."""
     most = round(1.1 * run.huge / run.large, 2)
-    yield Figure(f"{title}, time", huge.seconds, baseline, large.seconds, "s", most)
-    yield Figure(f"{title}, memory", huge.megabytes, baseline, large.megabytes, "MB", most)
+    for way, measure in (("just read", processes.audit_just_read), ("from disk", processes.audit_from_disk)):
+        large = _typical([measure(_packet(run, run.large)) for _ in range(run.repeats)])
+        huge = measure(_packet(run, run.huge))  # once: it runs long enough to even out noise
+        title, baseline = f"`audit`, {run.huge:,} claims {way}", f"{run.large:,} claims {way}"
+        yield Figure(f"{title}, time", huge.seconds, baseline, large.seconds, "s", most)
+        yield Figure(f"{title}, memory", huge.megabytes, baseline, large.megabytes, "MB", most)
 
 
 def crowds(run) -> Iterator[Figure]:

@@ -34,6 +34,12 @@ def audit(packet: Path) -> Cost:
         return cost([EXPENSE_REVIEW, "audit", packet], private_folders(home))
 
 
+def audit_just_read(packet: Path) -> Cost:
+    """With as many of its attachments in memory as the system keeps."""
+    bare_reading(packet)
+    return audit(packet)
+
+
 def audit_from_disk(packet: Path) -> Cost:
     """With none of its attachments in the system's memory."""
     os.sync()
