@@ -10,13 +10,20 @@ from auditcore.errors import InputError, Refused, ReviewError, WriteError
 
 if TYPE_CHECKING:
     from auditcore.api import Review
-    from auditcore.model.verdicts import Finding, Totals, Verdict
+    from auditcore.model.findings import Finding
+    from auditcore.model.verdicts import Totals, Verdict
 
 __all__ = ["Finding", "InputError", "Refused", "Review", "ReviewError", "Totals", "Verdict", "WriteError"]
+_HOMES = {
+    "Review": "api",
+    "Finding": "model.findings",
+    "Totals": "model.verdicts",
+    "Verdict": "model.verdicts",
+}
 
 
 def __getattr__(name: str) -> object:
     # On first use, so that the screen paints, and a worker process starts, without the whole library.
     if name not in __all__:
         raise AttributeError(f"module 'auditcore' has no attribute {name!r}")
-    return getattr(import_module("auditcore.api" if name == "Review" else "auditcore.model.verdicts"), name)
+    return getattr(import_module(f"auditcore.{_HOMES[name]}"), name)

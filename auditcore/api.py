@@ -9,9 +9,10 @@ from typing import Self
 
 from auditcore.errors import Refused
 from auditcore.export import export
-from auditcore.model.claims import Reading
+from auditcore.model.claims import InputChoices
+from auditcore.model.findings import Action
 from auditcore.model.rules import Clause
-from auditcore.model.verdicts import Action, Totals, Verdict
+from auditcore.model.verdicts import Totals, Verdict
 from auditcore.review import closing, deciding
 from auditcore.review.session import Options, Session
 from auditcore.review.warnings import warnings
@@ -38,7 +39,7 @@ class Review:
         rules: StrPath | None = None,
         history: StrPath | None = None,
     ) -> None:
-        reading = Reading(dict(columns or {}), employee, day_first, decimal_mark)
+        reading = InputChoices(dict(columns or {}), employee, day_first, decimal_mark)
         options = Options(
             reviewer, reading, Path(rules) if rules else None, Path(history) if history else None
         )

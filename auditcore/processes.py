@@ -15,7 +15,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from auditcore.decoding import decode
+from auditcore.text.decoding import decode
 
 if TYPE_CHECKING:
     from auditcore.model.rules import Policy

@@ -48,7 +48,7 @@ def test_a_wrong_call_is_refused(tmp_path, position, action, amount):
     [
         ("import auditcore; auditcore.Review('.').export()", ["textual", "rich", "click", "tui"]),
         ("from tui.cli import cli; cli(['audit'], standalone_mode=False)", ["textual"]),
-        ("import tui.cli, tui.app", ["pandas", "auditcore.checks", "auditcore.policy"]),
+        ("import tui.cli, tui.app", ["pandas", "auditcore.rules", "auditcore.policy"]),
     ],
 )
 def test_nothing_is_imported_before_it_is_needed(tmp_path, code, absent):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditcore.dates import date_order, find_dates, read_date
+from auditcore.text.dates import date_order, find_dates, read_date
 
 DAYS = st.dates(date(1971, 1, 1), date(2068, 12, 31))
 

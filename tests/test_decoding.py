@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditcore.decoding import decode
+from auditcore.text.decoding import decode
 
 TEXT = "Name;Amount\nZoë Müller;12,50 €\n"
 

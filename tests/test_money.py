@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditcore.money import cents, decimal_mark_of, plain, read_amount, read_currency
+from auditcore.text.money import cents, decimal_mark_of, plain, read_amount, read_currency
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,8 @@ _SESSION = (
     click.option("--employee", metavar="NAME", help="Whose claims these are, where no column says."),
     click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 03/04/2026."),
     click.option("--decimal", type=click.Choice(["point", "comma"]), help="The amounts' decimal mark."),
+    click.option("--encoding", metavar="NAME", help="The code page of the text files, such as cp1250."),
+    click.option("--policy", type=PATH, metavar="FILE", help="The policy, where in/ has none or several."),
     rules,
     history,
 )
@@ -72,12 +74,15 @@ def columns(pairs: tuple[str, ...]) -> dict[str, str]:
 
 
 def options(given: dict[str, Any], watch: bool = False) -> Options:
-    from auditcore.model.claims import Reading
+    from auditcore.model.claims import InputChoices
     from auditcore.review.session import Options
 
     day_first = None if given["dates"] is None else given["dates"] == "day-first"
     mark = {"point": ".", "comma": ","}.get(given["decimal"])
-    reading = Reading(columns(given["column"]), given["employee"], day_first, mark)
+    policy = str(given["policy"]) if given["policy"] else None
+    reading = InputChoices(
+        columns(given["column"]), given["employee"], day_first, mark, given["encoding"], policy
+    )
     return Options(
         given["reviewer"], reading, given["rules"], given["history"], workers=min(cores(), 8), watch=watch
     )

@@ -4,17 +4,17 @@ import contextlib
 from collections.abc import Collection
 from pathlib import Path
 
+from auditcore.audit.audit import Audit
 from auditcore.errors import Refused
-from auditcore.evaluation.audit import Audit
 from auditcore.export import notices
 from auditcore.export.missing_docs import missing_docs_md
 from auditcore.export.tables import audit_csv, decision_log_csv, payments_csv
 from auditcore.export.workbook import review_xlsx
 from auditcore.files import write_together
-from auditcore.money import plain
 from auditcore.review.closing import must_be_decided
 from auditcore.review.session import Session
 from auditcore.review.warnings import changed_since_closing
+from auditcore.text.money import plain
 
 AUDIT_FILE, MISSING_DOCS_FILE = "reimbursement_audit.csv", "missing_docs.md"
 EXTRAS = {

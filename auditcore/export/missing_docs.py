@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from auditcore.checks.attachments import LACKING
-from auditcore.evaluation.audit import Audit
+from auditcore.audit.audit import Audit
 from auditcore.export.wording import currency_of, money
-from auditcore.model.verdicts import Finding, Verdict
-from auditcore.money import plain
+from auditcore.model.findings import Finding
+from auditcore.model.verdicts import Verdict
+from auditcore.rules.attachments import LACKING
 from auditcore.text import count, one_line
+from auditcore.text.money import plain
 
 # An underscore inside a word is no markup, and ids are full of them.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")

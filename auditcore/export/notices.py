@@ -7,12 +7,13 @@ from collections.abc import Collection, Iterator
 from email.message import EmailMessage
 from pathlib import Path
 
-from auditcore.evaluation.audit import Audit
+from auditcore.audit.audit import Audit
 from auditcore.export import wording
-from auditcore.model.verdicts import Finding, Verdict, digest
-from auditcore.money import ZERO
+from auditcore.model.findings import Finding
+from auditcore.model.verdicts import Verdict, digest
 from auditcore.review.payments import claims_by_payee
 from auditcore.text import fold, one_line
+from auditcore.text.money import ZERO
 
 # The only text of the packet that reaches a header; "=?" would let an encoded word in.
 _ADDRESS = re.compile(r"[A-Za-z0-9_%+'-]+(?:\.[A-Za-z0-9_%+'-]+)*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+")

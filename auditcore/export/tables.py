@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from auditcore.evaluation.audit import Audit
+from auditcore.audit.audit import Audit
 from auditcore.export import wording
-from auditcore.money import plain
 from auditcore.review.log import Step
 from auditcore.review.payments import paid_closing, payments
 from auditcore.text import one_line
+from auditcore.text.money import plain
 
 AUDIT_HEADER = (
     "receipt_id",

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from auditcore.model.rules import Clause, Rule
 from auditcore.model.verdicts import Verdict
-from auditcore.money import named_currency, plain
+from auditcore.text.money import named_currency, plain
 
 UNCONFIRMED = "(not yet confirmed)"
 _SHORT_CLAUSE = 5  # words

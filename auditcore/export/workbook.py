@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
+from auditcore.audit.audit import Audit
 from auditcore.errors import Refused
-from auditcore.evaluation.audit import Audit
 from auditcore.export import wording
 from auditcore.review.state import State
 from auditcore.review.summary import GROUPINGS, summarise

@@ -1,12 +1,10 @@
-"""A claim, and the packet that holds it."""
+"""A claim, and the table that it was read from."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
-
-from auditcore.model.receipts import Attachment
 
 ROLES = (
     "id", "employee", "date", "submitted", "category", "merchant", "description", "notes", "amount",
@@ -50,16 +48,23 @@ class Claim(NamedTuple):
     account: str = ""
     email: str = ""
     others: tuple[str, ...] = ()  # the cells under Table.other_headers
+    file: str = ""  # its table's path below in/, and its sheet, where the packet has several
+    employee_id: str = ""  # from a column, else from the staff list, like the next two
+    grade: str = ""
+    manager: str = ""
 
 
 @dataclass(frozen=True)
-class Reading:
-    """The user's choices on how to read the claims file, from flags or from the screen."""
+class InputChoices:
+    """The user's choices on how to read the packet, from flags or from the screen."""
 
     columns: Mapping[str, str] = field(default_factory=dict)  # role -> header; "" for no column
     employee: str | None = None
     day_first: bool | None = None
     decimal_mark: str | None = None
+    encoding: str | None = None
+    policy: str | None = None  # the policy's file, where the reviewer names it
+    files: Mapping[str, str] = field(default_factory=dict)  # path below in/ -> what to take it for
 
 
 class Column(NamedTuple):
@@ -90,13 +95,3 @@ class Rate(NamedTuple):
     rate: Decimal  # home currency per unit
     date: datetime.date | None
     line: int
-
-
-@dataclass(frozen=True)
-class Packet:
-    claims: Sequence[Claim]
-    table: Table
-    attachments: Mapping[str, Attachment]  # by path below in/, unused files included
-    rates: tuple[Rate, ...] = ()
-    warnings: tuple[str, ...] = ()
-    hashes: Mapping[str, str] = field(default_factory=dict)  # path below in/ -> SHA-256

@@ -1,5 +1,6 @@
 """A policy as its clauses, and the rules read from them."""
 
+import datetime
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
@@ -16,6 +17,13 @@ Kind = Literal[
     "claim_field",  # the claim must state `field`: purpose or attendees
     "receipt_field",  # the receipt must show `field`: merchant, date, total or items
     "refused_document",  # `field` is a Document that does not count as a receipt
+    "travel_day",  # a per diem's first and last day are paid at `value` percent
+    "provided_meal",  # a provided `subject` takes `value` off a per diem; `field` may be "percent"
+    "meal_on_per_diem",  # a meal is not reimbursable on a day that has a per diem
+    "uplift",  # the caps on `subject` are `value` percent higher under `condition`
+    "mileage_deduction",  # `value` miles or km (`per`) come off each claim's distance
+    "rate_elsewhere",  # a cap or mileage rate (`field`) whose figure the policy does not give
+    "travel_class",  # `subject` (flight, rail) in no class above `field`: economy, premium, business
 ]
 Per = Literal["claim", "night", "day", "week", "month", "quarter", "year", "trip", "mile", "km"]
 Status = Literal["enforced", "unchecked", "informational"]
@@ -53,6 +61,8 @@ class Rule:
     clause: str = ""  # Clause.text, quoted in findings
     correction: str | None = None  # names the reviewer's correction that made or changed this rule
     working_days: bool = False  # a deadline that counts Monday to Friday only
+    start: datetime.date | None = None  # it binds the claims of these dates, both included
+    end: datetime.date | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,9 @@ class Clause:
     context: str = ""  # its headings and lead-in
     subjects: tuple[str, ...] = ()  # what it speaks of, to show it beside such claims
     why_unchecked: str = ""
+    unsure: tuple[Rule, ...] = ()  # proposed, and enforced only once the reviewer confirms them
+    derivation: tuple[str, ...] = ()  # why it was read so, a sentence a step
+    may_lift: bool = False  # unchecked, and it may allow more than a rule on its `subjects` does
 
 
 @dataclass(frozen=True)
@@ -79,6 +92,10 @@ class Policy:
     @property
     def rules(self) -> tuple[Rule, ...]:
         return tuple(rule for clause in self.clauses for rule in clause.rules)
+
+    @property
+    def unsure(self) -> tuple[Rule, ...]:
+        return tuple(rule for clause in self.clauses for rule in clause.unsure)
 
     @property
     def unchecked(self) -> tuple[Clause, ...]:

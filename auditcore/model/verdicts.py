@@ -1,48 +1,15 @@
 """What the audit says of a claim, and what the reviewer makes of it."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from auditcore.model.claims import Claim
+from auditcore.model.findings import Action, Finding
 from auditcore.model.receipts import Attachment
-from auditcore.model.rules import Rule
-from auditcore.money import ZERO
-
-Action = Literal["approve", "reduce", "hold", "reject"]
-
-
-class Mark(NamedTuple):
-    """A receipt line that a finding rests on."""
-
-    file: str
-    line: int
-
-
-class Finding(NamedTuple):
-    """A finding or a hint, with its evidence. A hint's `effect` and `limit` apply only once it is raised."""
-
-    code: str
-    message: str
-    effect: Action = "hold"
-    limit: Decimal | None = None  # the most that is payable after it
-    rule: Rule | None = None
-    marks: tuple[Mark, ...] = ()
-    arithmetic: str = ""
-    supply: str = ""  # what clears a hold
-    other: int | None = None  # the claim to compare with: its position, or a negative one in the history
-
-    @property
-    def policy_line(self) -> int | None:
-        return (self.rule.line or None) if self.rule else None
-
-    @property
-    def issue(self) -> str:
-        """The message, naming the correction to the policy's reading that caused it."""
-        return (
-            f"{self.message} [{self.rule.correction}]" if self.rule and self.rule.correction else self.message
-        )
+from auditcore.text.money import ZERO
 
 
 @dataclass(frozen=True)
@@ -58,6 +25,10 @@ class Corrections:
     separate: bool = False  # not a duplicate
     stands: int = 0  # among duplicates, the one chosen last stands
     raised: tuple[str, ...] = ()  # the codes of hints turned into findings
+    cleared: tuple[str, ...] = ()  # the codes of findings that the reviewer set aside
+    approved_by: str = ""  # an approval that the reviewer records
+    declared_lost: bool = False  # a signed declaration is accepted in place of the receipt
+    answers: Mapping[str, str] = field(default_factory=dict)  # to the doubts about this claim, by key
 
 
 UNCORRECTED = Corrections()

@@ -6,10 +6,10 @@ from itertools import groupby
 from operator import itemgetter
 
 from auditcore.errors import ColumnQuestion, InputError
-from auditcore.money import ZERO, read_amount, read_currency
 from auditcore.packet import values
 from auditcore.packet.grid import Cells, Grid
 from auditcore.packet.words import is_one_of, mentions, quoted, says_nothing, words_of
+from auditcore.text.money import ZERO, read_amount, read_currency
 
 _ROWS_COMPARED = 2_000
 _MAY_BE_THE_AMOUNT = {"compound", "converted", "original", "local", "posted"}  # "Billed"

@@ -5,13 +5,13 @@ from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
 
-from auditcore.money import DOLLARS, ZERO, read_amount, read_currency
 from auditcore.packet.details import texts
 from auditcore.packet.grid import Cells, Grid, Receipts
 from auditcore.packet.number_columns import Amount, read_numbers
 from auditcore.packet.roles import Roles
 from auditcore.packet.titles import currency_in_titles
 from auditcore.packet.words import is_one_of, mentions, quoted, says_nothing
+from auditcore.text.money import DOLLARS, ZERO, read_amount, read_currency
 
 # Symbols that several currencies share, by the code that they are read as.
 _SHARED_SYMBOLS = {

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice, repeat
 
-from auditcore.dates import date_order
 from auditcore.errors import InputError
 from auditcore.model import Progress
-from auditcore.model.claims import Claim, Column, Reading, Table
+from auditcore.model.claims import Claim, Column, InputChoices, Table
 from auditcore.packet import details
 from auditcore.packet.amounts import Money, find_credits, read_money
 from auditcore.packet.date_columns import read_dates
@@ -19,6 +18,7 @@ from auditcore.packet.limits import PROGRESS_EVERY
 from auditcore.packet.roles import HELPS, Roles, assign_roles, find_id_by_files, settle_statement
 from auditcore.packet.rows import read_rows
 from auditcore.packet.skipping import skip_other_rows, skip_repayments
+from auditcore.text.dates import date_order
 
 _STAGE = "Preparing claims"
 _TEXT_ROLES = ("merchant", "description", "notes", "city", "trip", "cost_centre", "account", "email")
@@ -37,7 +37,9 @@ class Sheet:
         return details.texts(self.grid, self.roles, "id")
 
 
-def read_sheet(file: str, data: bytes, reading: Reading, files: Iterable[str], progress: Progress) -> Sheet:
+def read_sheet(
+    file: str, data: bytes, reading: InputChoices, files: Iterable[str], progress: Progress
+) -> Sheet:
     rows = read_rows(file, data, progress)
     if not rows.cells:
         raise InputError(
@@ -65,7 +67,7 @@ def read_sheet(file: str, data: bytes, reading: Reading, files: Iterable[str], p
 
 
 def read_claims(
-    sheet: Sheet, reading: Reading, matches: Matches, receipts: Receipts, progress: Progress
+    sheet: Sheet, reading: InputChoices, matches: Matches, receipts: Receipts, progress: Progress
 ) -> tuple[list[Claim], Table]:
     grid, roles, size = sheet.grid, sheet.roles, len(sheet.grid.lines)
     money = read_money(grid, roles, reading.decimal_mark, receipts, sheet.charges_are_negative)
@@ -114,7 +116,7 @@ def read_claims(
 
 
 def _dates(
-    sheet: Sheet, reading: Reading, money: Money, receipts: Receipts
+    sheet: Sheet, reading: InputChoices, money: Money, receipts: Receipts
 ) -> dict[str, list[datetime.date | None]]:
     """The date and the submitted date, where the file has them."""
     grid, dates = sheet.grid, {}

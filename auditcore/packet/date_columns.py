@@ -3,10 +3,10 @@
 import datetime
 from collections import Counter
 
-from auditcore.dates import Order, date_order, read_date
 from auditcore.packet import values
 from auditcore.packet.grid import Cells, Grid, Receipts
 from auditcore.packet.words import quoted, says_nothing
+from auditcore.text.dates import Order, date_order, read_date
 
 _ORDER_NAMES = {True: "day first", False: "month first"}
 _OVERRIDE = "Use --dates day-first or --dates month-first"

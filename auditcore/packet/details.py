@@ -4,14 +4,14 @@ import re
 from bisect import bisect
 from decimal import Decimal
 
-from auditcore.model.claims import Reading
-from auditcore.money import read_amount
+from auditcore.model.claims import InputChoices
 from auditcore.packet.grid import Cells, Grid
 from auditcore.packet.number_columns import read_numbers
 from auditcore.packet.roles import Roles
 from auditcore.packet.skipping import HEADING
 from auditcore.packet.titles import employee_in
 from auditcore.packet.words import is_one_of, is_yes, mentions, quoted, says_nothing, words_of
+from auditcore.text.money import read_amount
 
 _COUNT = re.compile(
     r"[+']?(\d{1,4})(?:[.,]0*)?(?:\s*[^\W\d_]+\.?)?(?:\s*[(:].*)?", re.DOTALL
@@ -28,7 +28,7 @@ def texts(grid: Grid, roles: Roles, role: str) -> list[str]:
     return roles[role].texts() if role in roles else [""] * len(grid.lines)
 
 
-def employees(grid: Grid, roles: Roles, reading: Reading) -> list[str]:
+def employees(grid: Grid, roles: Roles, reading: InputChoices) -> list[str]:
     if "first_name" in roles:
         halves = list(zip(roles["first_name"].texts(), roles["last_name"].texts(), strict=True))
         joined = {pair: " ".join(pair).strip() for pair in set(halves)}

@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from auditcore import vocabulary
-from auditcore.dates import date_order
-from auditcore.money import currency_code, read_amount
 from auditcore.packet.words import words_of
+from auditcore.text.dates import date_order
+from auditcore.text.money import currency_code, read_amount
 
 GOOD_ENOUGH = 3  # the least score at which a column takes a role
 LIKE_A_HEADER, CLEARLY_A_HEADER = 2, 4  # on the scale of `header_strength`

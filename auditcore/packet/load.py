@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from auditcore.model import Progress, no_progress
-from auditcore.model.claims import Packet, Rate, Reading
+from auditcore.model.claims import InputChoices, Rate
+from auditcore.model.packet import Packet
 from auditcore.model.receipts import Receipt
 from auditcore.packet.claims import read_claims, read_sheet
 from auditcore.packet.files import is_attachment, match_files
@@ -15,11 +16,15 @@ from auditcore.packet.rates import read_rates
 from auditcore.packet.workspace import ATTACHMENTS, RATES_FILE, Folder, claims_file, list_folder
 from auditcore.receipts.batch import Attachments, Chunks, reading_ahead
 
-_NO_CHOICES = Reading()
+_NO_CHOICES = InputChoices()
 
 
 def load_packet(
-    workspace: Path, reading: Reading = _NO_CHOICES, *, ocr: bool = True, progress: Progress = no_progress
+    workspace: Path,
+    reading: InputChoices = _NO_CHOICES,
+    *,
+    ocr: bool = True,
+    progress: Progress = no_progress,
 ) -> Packet:
     """Everything under in/ but the policy. Unusable input raises `InputError` or `ColumnQuestion`."""
     with loading_packet(workspace, reading, ocr=ocr, workers=1, progress=progress) as packet:
@@ -28,7 +33,7 @@ def load_packet(
 
 @contextmanager
 def loading_packet(
-    workspace: Path, reading: Reading, *, ocr: bool, workers: int, progress: Progress
+    workspace: Path, reading: InputChoices, *, ocr: bool, workers: int, progress: Progress
 ) -> Iterator[Packet]:
     """As `load_packet`, but `workers` may still be reading attachments until the block ends."""
     with _collector_paused():
@@ -45,7 +50,7 @@ def loading_packet(
 
 
 def _read(
-    folder: Folder, name: str, reading: Reading, ocr: bool, ahead: Chunks, progress: Progress
+    folder: Folder, name: str, reading: InputChoices, ocr: bool, ahead: Chunks, progress: Progress
 ) -> tuple[Packet, Attachments]:
     hashes: dict[str, str] = {}
 

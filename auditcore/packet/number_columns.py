@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
-from auditcore.money import decimal_mark_of, read_amount
 from auditcore.packet.grid import Cells, Grid, Receipts
 from auditcore.packet.words import quoted
+from auditcore.text.money import decimal_mark_of, read_amount
 
 Amount = tuple[Decimal, str | None]
 

@@ -5,11 +5,9 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
-from auditcore.dates import date_order
 from auditcore.errors import InputError
 from auditcore.model import no_progress
 from auditcore.model.claims import Rate
-from auditcore.money import read_amount, read_currency
 from auditcore.packet import values
 from auditcore.packet.date_columns import read_dates
 from auditcore.packet.grid import Cells, Grid, make_grid
@@ -18,6 +16,8 @@ from auditcore.packet.limits import HEADER_WITHIN
 from auditcore.packet.number_columns import read_numbers
 from auditcore.packet.rows import read_rows
 from auditcore.packet.words import quoted
+from auditcore.text.dates import date_order
+from auditcore.text.money import read_amount, read_currency
 
 _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE][-+]?0?[0-9]")
 _LAYOUT = "Write one rate a row under the header currency,rate,date, such as EUR,1.08,2026-03-01"

@@ -9,12 +9,12 @@ from pathlib import PurePosixPath
 from auditcore import vocabulary
 from auditcore.errors import ColumnQuestion, InputError
 from auditcore.model.claims import ROLES
-from auditcore.money import read_currency
 from auditcore.packet import values
 from auditcore.packet.amount_roles import assign_money_roles
 from auditcore.packet.grid import Cells, Grid
 from auditcore.packet.headers import GOOD_ENOUGH, RULED_OUT, role_scores
 from auditcore.packet.words import mentions, quoted, words_of
+from auditcore.text.money import read_currency
 
 Roles = dict[str, Cells]
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from auditcore.decoding import decode
 from auditcore.errors import InputError
 from auditcore.model import Progress
 from auditcore.packet import limits
 from auditcore.packet.headers import LIKE_A_HEADER, header_strength
 from auditcore.packet.limits import HEADER_WITHIN, LONGEST_CELL, PROGRESS_EVERY
 from auditcore.packet.workbook import as_texts, claims_sheet
+from auditcore.text.decoding import decode
 
 _SEPARATORS = ",;\t|"
 _START = 200_000  # characters in which the header is looked for

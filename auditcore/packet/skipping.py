@@ -10,12 +10,12 @@ from functools import cache, cached_property, partial
 from itertools import accumulate
 
 from auditcore.errors import InputError
-from auditcore.money import ZERO, currency_code, read_amount
 from auditcore.packet import values
 from auditcore.packet.grid import Cells, Grid
 from auditcore.packet.headers import CLEARLY_A_HEADER, header_strength
 from auditcore.packet.roles import Roles
 from auditcore.packet.words import cells_mentioning, is_one_of, mentions, quoted, word_list, words_of
+from auditcore.text.money import ZERO, currency_code, read_amount
 
 # What says who bought what; a subtotal row has one of them at most.
 _DESCRIPTIVE = ("employee", "first_name", "category", "merchant", "description", "notes")

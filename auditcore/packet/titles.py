@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from auditcore.money import read_currency
 from auditcore.packet.headers import is_figure, role_scores
+from auditcore.text.money import read_currency
 
 _LEAST_NAME_SCORE = 7  # "Name" does, "Project name" does not
 # "Expense report for Dana Okafor", "Expense claim - Dana Okafor"

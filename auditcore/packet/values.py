@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
-from auditcore.dates import date_order
-from auditcore.money import decimal_mark_of, read_amount, read_currency
 from auditcore.packet.grid import Cells
 from auditcore.packet.words import is_one_of, is_yes, mentions, says_nothing, word_list
+from auditcore.text.dates import date_order
+from auditcore.text.money import decimal_mark_of, read_amount, read_currency
 
 _EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s]{3,200}")
 _FIGURES = re.compile(r"[0-9]+")

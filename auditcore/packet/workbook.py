@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from auditcore.errors import InputError
-from auditcore.money import decimal_mark_of
 from auditcore.packet.headers import CLEARLY_A_HEADER, header_strength
 from auditcore.packet.limits import HEADER_WITHIN, MOST_WORKBOOK_CELLS, check_bytes, check_rows
+from auditcore.text.money import decimal_mark_of
 
 # In a sheet's XML: <c r="B7" t="s">, but not the empty <c r="B7"/>.
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^<>/]{0,200}>')

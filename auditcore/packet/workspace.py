@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from auditcore.decoding import decode
 from auditcore.errors import InputError
 from auditcore.model import Progress, no_progress
 from auditcore.packet.limits import PROGRESS_EVERY, check_bytes
+from auditcore.text.decoding import decode
 
 ATTACHMENTS = "receipt_texts"
 CLAIMS_FILES = ("receipts.csv", "receipts.xlsx")

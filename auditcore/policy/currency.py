@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from auditcore import money
 from auditcore.model.rules import Clause
 from auditcore.policy.clauses import LONGEST_PASSAGE
 from auditcore.policy.quantities import CURRENCY, currency_of
 from auditcore.policy.wording import pattern
+from auditcore.text import money
 
 _DECLARED = pattern(
     r"""(?:{declaring_currency}(?:\ [\w-]+){{0,5}}?\ in\ |\bcurrency(?:\ is|:)\ |{limit_word}\ \()

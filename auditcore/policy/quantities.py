@@ -5,8 +5,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from auditcore import money, vocabulary
+from auditcore import vocabulary
 from auditcore.policy.wording import any_of, pattern
+from auditcore.text import money
 
 _WORDS = vocabulary.load("policy")
 NUMBER_WORDS: dict[str, int] = _WORDS["number_words"]

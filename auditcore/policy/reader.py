@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from auditcore.decoding import decode
 from auditcore.errors import InputError
 from auditcore.model.rules import Policy
 from auditcore.policy.clauses import read_drafts
 from auditcore.policy.currency import policy_currency
 from auditcore.policy.reconcile import reconcile
+from auditcore.text.decoding import decode
 
 LARGEST_POLICY = 2 * 1024 * 1024  # bytes
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff")

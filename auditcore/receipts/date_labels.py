@@ -2,8 +2,8 @@
 
 import re
 
-from auditcore.dates import DateInText
 from auditcore.receipts.page import CELL, Page, find_words, word_set
+from auditcore.text.dates import DateInText
 
 _REACH = 600  # characters above and below a date in which its label may stand
 _LONGEST_BOOKING = 365  # days between paying and travelling

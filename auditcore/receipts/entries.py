@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from auditcore import money
 from auditcore.receipts import figures
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.labels import (
@@ -21,6 +20,7 @@ from auditcore.receipts.labels import (
 )
 from auditcore.receipts.page import Page
 from auditcore.receipts.roles import settle_roles
+from auditcore.text import money
 
 _LONGEST_LABEL = 120
 _MOST_COLUMNS = 8

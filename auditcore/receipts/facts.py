@@ -2,7 +2,6 @@
 
 import re
 
-from auditcore import money
 from auditcore.model.receipts import Document, Figure, Problem, Receipt
 from auditcore.receipts.bill import Bill, read_bill
 from auditcore.receipts.condition import read_problem
@@ -15,6 +14,7 @@ from auditcore.receipts.parts import Parts, read_parts
 from auditcore.receipts.stay import read_guests, read_nights
 from auditcore.receipts.totals import Choice
 from auditcore.receipts.when import read_when
+from auditcore.text import money
 
 _EMPTY = Receipt(problem=Problem("invalid", "the file is empty"))
 _NO_AMOUNT = Problem("no amount", "it shows no amount")

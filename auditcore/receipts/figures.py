@@ -6,10 +6,10 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
 
-from auditcore import money
 from auditcore.model.receipts import Figure
 from auditcore.receipts.labels import currency_after, currency_before, read_label
 from auditcore.receipts.page import Page, any_of
+from auditcore.text import money
 
 _MOST_NUMBERS = 10_000
 # The rest of a whole number after its first digit: grouped by thousands, by lakhs, or not at all.

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from auditcore.decoding import decode
 from auditcore.model.receipts import Problem, Receipt, Source
-from auditcore.money import ZERO
 from auditcore.receipts.facts import read_receipt
 from auditcore.receipts.limits import NoText, check_length
+from auditcore.text.decoding import decode
+from auditcore.text.money import ZERO
 
 _PICTURE_MARKS = (b"\xff\xd8\xff", b"\x89PNG", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
 _PICTURES = frozenset({"jpg", "jpeg", "png", "gif", "tif", "tiff", "bmp", "webp"})

@@ -4,9 +4,9 @@ import re
 import sys
 from functools import cache, lru_cache
 
-from auditcore.dates import find_dates
 from auditcore.receipts.labels import currency_of, read_label
 from auditcore.receipts.page import Page, any_of, find_words, fold, word_list, word_set
+from auditcore.text.dates import find_dates
 
 _HEADING_LINES = 6
 _LONGEST_NAME = 80

@@ -5,7 +5,6 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import Literal
 
-from auditcore import money
 from auditcore.model.receipts import PricedLine
 from auditcore.receipts.bill import read_bill
 from auditcore.receipts.entry import Entry
@@ -17,6 +16,7 @@ from auditcore.receipts.page import Page, any_of, find_words, fold
 from auditcore.receipts.restated import items_of_kind, without_restated
 from auditcore.receipts.stay import is_room
 from auditcore.receipts.sums import plain_sum
+from auditcore.text import money
 
 _ROOM_TAX = re.compile(rf"\b{any_of('stay', 'room_tax')}\b")
 _OTHER_TAX = re.compile(r"\b(?:food|beverage|restaurant|parking|f&b|liquor|minibar|bar)\b")

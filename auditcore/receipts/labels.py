@@ -4,9 +4,10 @@ import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from auditcore import money, vocabulary
+from auditcore import vocabulary
 from auditcore.receipts import scripts
 from auditcore.receipts.page import fold
+from auditcore.text import money
 
 Role = Literal[
     "item", "subtotal", "tax", "tip", "service", "discount", "rounding", "total", "balance",

@@ -5,11 +5,11 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
 
-from auditcore.money import ZERO
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.labels import MONTH, PLAIN, Label
 from auditcore.receipts.page import Page
 from auditcore.receipts.sums import CHARGES, itemised
+from auditcore.text.money import ZERO
 
 _POSTED = re.compile(
     rf"[ |]*(?:[0-9]{{1,4}}[-/.][0-9]{{1,2}}(?![0-9]*\n)|[0-9]{{1,2}}[ -]?{MONTH}|{MONTH}\.? ?[0-9])"

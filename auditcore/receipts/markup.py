@@ -5,7 +5,7 @@ import binascii
 import html
 import re
 
-from auditcore.decoding import decode
+from auditcore.text.decoding import decode
 
 # Each alternative ends at the end of the text if it is never closed, so the scan is linear.
 _MARKUP = re.compile(

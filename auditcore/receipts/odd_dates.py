@@ -3,9 +3,9 @@
 import datetime
 import re
 
-from auditcore.dates import DateInText, Readings, find_dates, read_date
 from auditcore.receipts.labels import MONTH
 from auditcore.receipts.page import Page
+from auditcore.text.dates import DateInText, Readings, find_dates, read_date
 
 YEAR_FIRST = frozenset({"JPY", "KRW", "CNY", "TWD", "SEK", "HUF"})
 

@@ -4,9 +4,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from auditcore.model.receipts import Figure
-from auditcore.money import ZERO
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.sums import CASH_ROUNDING, bridges, plain_sum
+from auditcore.text.money import ZERO
 
 
 class Parts(NamedTuple):

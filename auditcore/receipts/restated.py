@@ -1,8 +1,8 @@
 """Priced lines that only repeat others: a sum in the heading, a summary by kind, another currency."""
 
-from auditcore.money import ZERO
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.sums import bridges, plain_sum
+from auditcore.text.money import ZERO
 
 _MOST_IN_HEADING = 3
 _MOST_KINDS = 8

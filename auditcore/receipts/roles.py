@@ -3,11 +3,11 @@
 import re
 from decimal import Decimal
 
-from auditcore.money import CENT
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.labels import FAIR, FINAL, WEAK, Label
 from auditcore.receipts.page import Page
 from auditcore.receipts.sums import bridges, plain_sum
+from auditcore.text.money import CENT
 
 _NEIGHBOURS = 12  # entries above one that are weighed with it
 _UNSIGNED = frozenset({"cash", "card", "change", "deposit"})

@@ -2,12 +2,12 @@
 
 import re
 
-from auditcore.dates import month_number
 from auditcore.receipts.bill import Bill
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.page import Page, any_of, find_words, word_list, word_set
 from auditcore.receipts.roles import quantity
 from auditcore.receipts.when import LONGEST_STAY, Stay
+from auditcore.text.dates import month_number
 
 _NUMERALS = word_list("stay", "numerals")
 _COUNT = rf"([0-9]{{1,3}}|{'|'.join(_NUMERALS)})"

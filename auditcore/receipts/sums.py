@@ -3,8 +3,8 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from auditcore.money import CENT, ZERO
 from auditcore.receipts.entry import Entry
+from auditcore.text.money import CENT, ZERO
 
 CASH_ROUNDING = Decimal("0.05")
 CHARGES = frozenset({"item", "tax", "tip", "service", "discount", "rounding"})

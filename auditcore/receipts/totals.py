@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from auditcore.model.receipts import Figure
-from auditcore.money import DOLLARS, ZERO
 from auditcore.receipts.entry import Entry
 from auditcore.receipts.labels import FAIR, PLAIN, WEAK
 from auditcore.receipts.sums import CASH_ROUNDING, bridges, itemised, paid, plain_sum
 from auditcore.receipts.witnesses import witnessed
+from auditcore.text.money import DOLLARS, ZERO
 
 _MOST_TOTALS = 24  # more than this is a list of purchases, not a receipt
 _MOST_CANDIDATES = 40

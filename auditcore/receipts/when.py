@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from auditcore.dates import DateInText, find_dates
 from auditcore.receipts.date_labels import label_apart, prepayment_date, purchase_date
 from auditcore.receipts.odd_dates import YEAR_FIRST, odd_dates, with_year_first
 from auditcore.receipts.page import Page, any_of, word_set
+from auditcore.text.dates import DateInText, find_dates
 
 LONGEST_STAY = 90  # nights
 _MOST_DATES = 200

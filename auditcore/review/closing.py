@@ -4,10 +4,10 @@ import contextlib
 from pathlib import Path
 
 from auditcore.errors import InputError, Refused
+from auditcore.ledger.history import History
 from auditcore.model.history import Closing
 from auditcore.review import payments
 from auditcore.review.deciding import decide
-from auditcore.review.history import History
 from auditcore.review.log import Log, Step, now
 from auditcore.review.session import Session
 from auditcore.review.state import closing_step

@@ -6,21 +6,21 @@ from dataclasses import asdict, replace
 from decimal import Decimal
 from typing import Literal
 
-from auditcore.checks.currency import same_currency
-from auditcore.checks.merchants import same_shop
 from auditcore.errors import Refused, ReviewError
 from auditcore.files import write_together
 from auditcore.model import Progress, no_progress
-from auditcore.model.claims import Reading
+from auditcore.model.claims import InputChoices
 from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Clause, Rule
-from auditcore.money import plain, read_amount
+from auditcore.packet.exchange import same_currency
+from auditcore.packet.merchants import same_shop
 from auditcore.review import rules_file
 from auditcore.review.log import Step
 from auditcore.review.session import Session, merged
 from auditcore.review.state import saved_reading
 from auditcore.review.warnings import unused_files
 from auditcore.text import fold, one_line, shorten
+from auditcore.text.money import plain, read_amount
 
 Fact = Literal["total", "amount", "nights", "people", "category", "linked", "separate", "stands", "raised"]
 
@@ -115,7 +115,9 @@ def correct_rules(
         raise
 
 
-def choose_reading(session: Session, choice: Reading, summary: str, progress: Progress = no_progress) -> Step:
+def choose_reading(
+    session: Session, choice: InputChoices, summary: str, progress: Progress = no_progress
+) -> Step:
     """Read the claims another way, and remember that only if they can be read so."""
     session.must_be_open()
     options = session.options
@@ -127,7 +129,7 @@ def choose_reading(session: Session, choice: Reading, summary: str, progress: Pr
     return remember_reading(session, choice, summary)
 
 
-def remember_reading(session: Session, choice: Reading, summary: str) -> Step:
+def remember_reading(session: Session, choice: InputChoices, summary: str) -> Step:
     session.must_be_open()
     step = session.write("reading", summary, **asdict(merged(saved_reading(session.log.steps), choice)))
     session.state.push(step)

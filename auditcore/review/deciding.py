@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from auditcore.errors import Refused
 from auditcore.files import write_together
-from auditcore.model.verdicts import Action, Verdict
-from auditcore.money import ZERO, cents, plain
+from auditcore.model.findings import Action
+from auditcore.model.verdicts import Verdict
 from auditcore.review import rules_file
 from auditcore.review.log import Event, Step
 from auditcore.review.session import Session
 from auditcore.review.state import as_decision
 from auditcore.text import count, one_line
+from auditcore.text.money import ZERO, cents, plain
 
 _PAST = {"approve": "Approved", "reduce": "Reduced", "hold": "Held", "reject": "Rejected"}
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from auditcore.checks.duplicates import claim_id
-from auditcore.evaluation import fingerprint
+from auditcore.audit import fingerprint
+from auditcore.audit.duplicates import claim_id
 from auditcore.model.claims import Claim
 from auditcore.model.verdicts import digest
 from auditcore.text import fold

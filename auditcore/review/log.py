@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from auditcore.database import Database, sealed, verified
 from auditcore.errors import InputError, Refused
-from auditcore.review.database import Database, sealed, verified
 from auditcore.review.keys import ClaimKey
 
 Kind = Literal["decision", "note", "correction", "reading", "rules", "undo", "close", "reopen"]

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
-from auditcore.evaluation.audit import Audit
+from auditcore.audit.audit import Audit
 from auditcore.model.verdicts import Verdict
-from auditcore.money import ZERO, plain
 from auditcore.review.log import Step
 from auditcore.text import fold
+from auditcore.text.money import ZERO, plain
 
 Item = TypeVar("Item")
 Payee = tuple[str, str]  # name and e-mail address

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from auditcore.model.receipts import Document
 from auditcore.model.rules import Condition, Kind, Per, Rule
-from auditcore.money import currency_code, read_amount
+from auditcore.text.money import currency_code, read_amount
 
 KINDS: tuple[str, ...] = get_args(Kind)
 NEEDS_VALUE = ("cap", "receipt", "approval", "deadline", "tip", "mileage")

@@ -8,12 +8,12 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from auditcore.decoding import decode
 from auditcore.errors import InputError
 from auditcore.model.rules import Clause, Policy, Rule
-from auditcore.policy.describe import describe
 from auditcore.review.rule_fields import BadField, fields_of, only_known, rule_from
+from auditcore.rules.describe import describe
 from auditcore.text import shorten, words
+from auditcore.text.decoding import decode
 
 VERSION = 1
 _HEADING = f"""\

@@ -9,10 +9,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from auditcore.audit.audit import Audit
 from auditcore.errors import Refused
-from auditcore.evaluation.audit import Audit
+from auditcore.ledger.history import History, closing_among, history_file
 from auditcore.model import Progress, no_progress
-from auditcore.model.claims import Packet, Reading
+from auditcore.model.claims import InputChoices
+from auditcore.model.packet import Packet
 from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Policy
 from auditcore.packet import input_stamp, loading_packet
@@ -20,7 +22,6 @@ from auditcore.policy import load_policy
 from auditcore.processes import PolicyAhead
 from auditcore.receipts import Attachments, read_attachment
 from auditcore.review import rules_file
-from auditcore.review.history import History, closing_among, history_file
 from auditcore.review.lock import Lock
 from auditcore.review.log import Event, Kind, Log, Step, now
 from auditcore.review.state import State, closing_step, saved_reading
@@ -30,7 +31,7 @@ from auditcore.text import one_line
 @dataclass(frozen=True)
 class Options:
     reviewer: str | None = None
-    reading: Reading = field(default_factory=Reading)  # overrides the saved choices, for this run
+    reading: InputChoices = field(default_factory=InputChoices)  # overrides the saved choices, for this run
     rules: Path | None = None  # corrections from another packet, under this one's own
     history: Path | None = None
     ocr: bool = True  # False leaves photos pending, for `read_pending`
@@ -61,7 +62,8 @@ class Session:
             self.workspace, reading, ocr=self.options.ocr, workers=self.options.workers, progress=progress
         )
         with nullcontext(packet) if packet else loading as packet:
-            as_read, policy = self._read_policy()
+            policy_file = packet.policy_file or self.workspace / "in" / "policy.md"
+            as_read, policy = self._read_policy(policy_file)
             state = State(packet, log.steps)
             audit = Audit(
                 packet,
@@ -71,17 +73,17 @@ class Session:
                 self.history.paid_before(log.packet, closings),
                 progress,
             )
-        policy_hash = hashlib.sha256((self.workspace / "in" / "policy.md").read_bytes()).hexdigest()
-        self.hashes = {**packet.hashes, "policy.md": policy_hash}
+        policy_hash = hashlib.sha256(policy_file.read_bytes()).hexdigest()
+        self.hashes = {**packet.hashes, packet.policy_name: policy_hash}
         self.log, self.packet, self.state, self.audit = log, packet, state, audit
         self.policy_as_read, self.policy = as_read, policy
         self.closing = closing_among(closings, log.packet)
         self._stamp, self._other_stamp = stamp, other_stamp
 
-    def _read_policy(self) -> tuple[Policy, Policy]:
+    def _read_policy(self, file: Path) -> tuple[Policy, Policy]:
         """As it was read, and with the reviewer's corrections."""
         ahead = self.options.policy_ahead
-        as_read = (ahead and ahead.policy()) or load_policy(self.workspace / "in" / "policy.md")
+        as_read = (ahead and ahead.policy()) or load_policy(file)
         files = [self.options.rules] if self.options.rules else []
         files += [self.rules_path] if os.path.lexists(self.rules_path) else []
         corrections = [
@@ -177,12 +179,15 @@ def _file_stamp(file: Path | None) -> tuple[int, int] | None:
         return None
 
 
-def merged(saved: Reading, given: Reading) -> Reading:
-    return Reading(
+def merged(saved: InputChoices, given: InputChoices) -> InputChoices:
+    return InputChoices(
         {**saved.columns, **given.columns},
         given.employee or saved.employee,
         saved.day_first if given.day_first is None else given.day_first,
         given.decimal_mark or saved.decimal_mark,
+        given.encoding or saved.encoding,
+        given.policy or saved.policy,
+        {**saved.files, **given.files},
     )
 
 

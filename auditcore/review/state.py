@@ -6,8 +6,9 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from auditcore.evaluation import fingerprint
-from auditcore.model.claims import Packet, Reading
+from auditcore.audit import fingerprint
+from auditcore.model.claims import InputChoices
+from auditcore.model.packet import Packet
 from auditcore.model.verdicts import UNCORRECTED, Corrections, Decision
 from auditcore.review.keys import Keys
 from auditcore.review.log import Event, Step
@@ -23,9 +24,9 @@ def standing_steps(steps: list[Step]) -> list[Step]:
     ]
 
 
-def saved_reading(steps: list[Step]) -> Reading:
+def saved_reading(steps: list[Step]) -> InputChoices:
     choices = [step.data for step in standing_steps(steps) if step.kind == "reading"]
-    return Reading(**choices[-1]) if choices else Reading()
+    return InputChoices(**choices[-1]) if choices else InputChoices()
 
 
 def closing_step(steps: list[Step]) -> Step | None:

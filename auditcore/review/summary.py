@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from auditcore.model.verdicts import Verdict
-from auditcore.money import ZERO
 from auditcore.text import fold
+from auditcore.text.money import ZERO
 
 By = Literal["employee", "category", "finding"]
 GROUPINGS: tuple[By, ...] = ("employee", "category", "finding")

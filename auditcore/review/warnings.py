@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from auditcore.evaluation.audit import Audit
-from auditcore.money import plain
+from auditcore.audit.audit import Audit
 from auditcore.review.payments import paid_closing, payments
 from auditcore.review.session import Session
 from auditcore.review.state import closing_step
 from auditcore.text import count, fold, some
+from auditcore.text.money import plain
 
 NO_RULES = (
     "No rule was read from the policy, so no claim was checked against it: only receipts, amounts and "

@@ -8,9 +8,9 @@ import sqlite3
 import pytest
 
 from auditcore.errors import InputError
+from auditcore.ledger.history import History, history_file
 from auditcore.review.closing import close
 from auditcore.review.deciding import decide
-from auditcore.review.history import History, history_file
 from auditcore.review.log import Log
 from tests.faults.running import assert_explained, decided, reviewer, run
 from tests.packets import claim, five_flagged, session_of, write_packet

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from auditcore.ledger.history import History, history_file
 from auditcore.review.deciding import decide, note
-from auditcore.review.history import History, history_file
 from tests.faults.running import (
     OUTPUTS,
     assert_explained,

@@ -20,8 +20,8 @@ from collections import Counter
 import pytest
 
 from auditcore.export import export
+from auditcore.ledger.history import History
 from auditcore.review.deciding import decide
-from auditcore.review.history import History
 from auditcore.review.log import Log
 from tests.benchmarks.generator import generate
 from tests.faults.running import contents, decided, run

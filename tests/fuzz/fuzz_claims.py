@@ -21,9 +21,9 @@ import xlsxwriter
 
 from auditcore import vocabulary
 from auditcore.errors import InputError
-from auditcore.model.claims import Reading
-from auditcore.money import cents, decimal_mark_of, read_amount
+from auditcore.model.claims import InputChoices
 from auditcore.packet import load_packet
+from auditcore.text.money import cents, decimal_mark_of, read_amount
 
 SLOW_SECONDS = 3  # of processor time, for one case
 HUNG_SECONDS = 120
@@ -129,9 +129,9 @@ def check_table(data, rng, workspace):
     rates = data if rng.random() < 0.1 else mutate(rng, "currency,rate,date\nEUR,1.085,03/04/2026\n").encode()
     (workspace / "in/rates.csv").write_bytes(rates if rng.random() < 0.2 else b"")
     columns = {rng.choice(["amount", "converted", "currency", "employee", "id"]): rng.choice(["", "Amount"])}
-    choices = Reading(columns, "Bo", rng.random() < 0.5, rng.choice(".,"))
+    choices = InputChoices(columns, "Bo", rng.random() < 0.5, rng.choice(".,"))
     try:
-        packet = load_packet(workspace, choices if rng.random() < 0.2 else Reading(), ocr=False)
+        packet = load_packet(workspace, choices if rng.random() < 0.2 else InputChoices(), ocr=False)
     except InputError:
         return
     lines = [row.line for row in (*packet.claims, *packet.table.skipped)]

@@ -12,9 +12,9 @@ import tempfile
 import time
 
 from auditcore import vocabulary
-from auditcore.dates import date_order, find_dates, read_date
 from auditcore.receipts import priced_lines, read_receipt
 from auditcore.receipts.formats import read_bytes
+from auditcore.text.dates import date_order, find_dates, read_date
 from tests.receipts import samples
 
 SLOW = 2.0  # CPU seconds for one input, of at most some 100 kB

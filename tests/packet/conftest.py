@@ -1,6 +1,6 @@
 import pytest
 
-from auditcore.model.claims import Reading
+from auditcore.model.claims import InputChoices
 from auditcore.packet import load_packet
 
 
@@ -15,6 +15,6 @@ def load(tmp_path):
             file = tmp_path / "in" / path
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load_packet(tmp_path, Reading(**choices), ocr=False)
+        return load_packet(tmp_path, InputChoices(**choices), ocr=False)
 
     return load

@@ -2,7 +2,7 @@ import pytest
 
 from auditcore.model.claims import Claim
 from auditcore.policy import read_policy
-from auditcore.policy.conditions import holds
+from auditcore.rules.condition_facts import holds
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from auditcore import Refused, Review
 from auditcore.folders import data_folder
-from auditcore.review.history import History, history_file
+from auditcore.ledger.history import History, history_file
 from auditcore.sample import set_up_demo
 from tests.packets import claim, five_flagged, slip, write_packet
 

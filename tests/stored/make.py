@@ -15,7 +15,7 @@ from decimal import Decimal
 from pathlib import Path
 from unittest.mock import patch
 
-from auditcore.model.claims import Reading
+from auditcore.model.claims import InputChoices
 from auditcore.review.closing import close, reopen
 from auditcore.review.correcting import choose_reading, correct, correct_rules
 from auditcore.review.deciding import decide, note, undo
@@ -63,7 +63,7 @@ def march():
     workspace = write_packet(Path("march"), MARCH, files={"scan.txt": slip("41.00", shop="Shop R12")})
     session = session_of(workspace, history=HISTORY)
     at = {row["id"]: position for position, (row, _) in enumerate(MARCH)}
-    choose_reading(session, Reading({"cost_centre": "ref"}, day_first=True), "Chose to read ref")
+    choose_reading(session, InputChoices({"cost_centre": "ref"}, day_first=True), "Chose to read ref")
     (hotel,) = (clause for clause in session.policy.clauses if "Hotel" in clause.text)
     correct_rules(session, hotel, [replace(hotel.rules[0], value=Decimal(210))], "Raised the hotel cap")
     session.load()

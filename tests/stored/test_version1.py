@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from auditcore.model.claims import Reading
+from auditcore.model.claims import InputChoices
 from auditcore.model.verdicts import Corrections
 from auditcore.review.closing import close, reopen
 from auditcore.review.deciding import undo
@@ -31,7 +31,7 @@ def test_every_step_is_read(session):
     assert (steps[0].reviewer, steps[0].at) == ("kim", "2026-04-01T09:03:00+00:00")
     assert [step.data["reason"] for step in steps if step.kind == "reopen"] == ["The rules changed"]
     assert [event.data["text"] for _, event in session.state.of_kind(5, "note")] == ["Asked for it on Monday"]
-    assert saved_reading(steps) == Reading({"cost_centre": "ref"}, day_first=True)
+    assert saved_reading(steps) == InputChoices({"cost_centre": "ref"}, day_first=True)
     assert session.packet.claims[0].cost_centre == "North"
     assert [rule.value for rule in session.policy.rules if rule.per == "night"] == [210]
     assert session.is_closed and not changed_since_closing(session)

@@ -9,9 +9,9 @@ from auditcore.errors import Refused
 from auditcore.export import outdated_warning
 from auditcore.export.wording import money
 from auditcore.model import Progress
-from auditcore.money import plain
 from auditcore.review import closing
 from auditcore.text import count
+from auditcore.text.money import plain
 from tui.modes.dialogs import Choice, Confirm, Picker, Prompt
 
 if TYPE_CHECKING:

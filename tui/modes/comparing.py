@@ -10,9 +10,10 @@ from rich.text import Text
 
 from auditcore.errors import Refused
 from auditcore.export import wording
-from auditcore.model.verdicts import Mark, Verdict
-from auditcore.money import plain
+from auditcore.model.findings import Mark
+from auditcore.model.verdicts import Verdict
 from auditcore.review.correcting import Fact
+from auditcore.text.money import plain
 from tui import look
 from tui.modes import correcting, deciding
 from tui.modes.mode import Command, Page

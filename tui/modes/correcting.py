@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from auditcore.checks import counts
 from auditcore.errors import Refused
 from auditcore.model.receipts import Attachment
-from auditcore.money import plain
 from auditcore.review.correcting import Fact, correct, likeliest_files
 from auditcore.review.deciding import lacks_amount
+from auditcore.rules import counts
 from auditcore.text import shorten
+from auditcore.text.money import plain
 from tui.modes.deciding import ask_home_amount
 from tui.modes.dialogs import Choice, Picker, Prompt
 

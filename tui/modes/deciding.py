@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 from auditcore.errors import Refused
 from auditcore.export import wording
-from auditcore.model.verdicts import Action, Verdict
-from auditcore.money import ZERO, plain
+from auditcore.model.findings import Action
+from auditcore.model.verdicts import Verdict
 from auditcore.review import deciding
 from auditcore.review.correcting import correct, typed_amount
 from auditcore.review.log import Step
 from auditcore.text import count, some
+from auditcore.text.money import ZERO, plain
 from tui import look
 from tui.modes import listing
 from tui.modes.dialogs import Confirm, Prompt

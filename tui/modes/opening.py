@@ -63,7 +63,7 @@ class Opening(Page):
         return session
 
     def _opened(self, session: Session) -> None:
-        from auditcore.model.claims import Reading
+        from auditcore.model.claims import InputChoices
         from auditcore.review.correcting import remember_reading
         from tui.modes.reviewing import Reviewing
 
@@ -72,7 +72,9 @@ class Opening(Page):
         page.reloaded()
         if self.answers:
             chosen = ", ".join(f"{header} as the {role}" for role, header in self.answers.items())
-            self.app.say(remember_reading(session, Reading(self.answers), f"Chose to read {chosen}").summary)
+            self.app.say(
+                remember_reading(session, InputChoices(self.answers), f"Chose to read {chosen}").summary
+            )
 
     def _failed(self, error: ReviewError) -> None:
         self.problem = str(error)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from auditcore.model.claims import ROLES, Reading
+from auditcore.model.claims import ROLES, InputChoices
 from auditcore.review.correcting import choose_reading
 from auditcore.review.warnings import warnings
 from auditcore.text import shorten
@@ -37,8 +37,11 @@ class PacketPage(ListPage):
 
     def commands(self) -> list[Command]:
         ask = self.app.ask
-        dates = {"Day first": Reading(day_first=True), "Month first": Reading(day_first=False)}
-        marks = {"Point: 1,234.50": Reading(decimal_mark="."), "Comma: 1.234,50": Reading(decimal_mark=",")}
+        dates = {"Day first": InputChoices(day_first=True), "Month first": InputChoices(day_first=False)}
+        marks = {
+            "Point: 1,234.50": InputChoices(decimal_mark="."),
+            "Comma: 1.234,50": InputChoices(decimal_mark=","),
+        }
         return [
             Command(
                 "enter", "change role", "Read this column as something else", partial(ask, self._ask_role)
@@ -99,10 +102,10 @@ class PacketPage(ListPage):
     def _ask_role(self) -> None:
         header, role, _ = self.session.packet.table.columns[self.cursor]
         freed = {role: ""} if role else {}
-        readings = {each.replace("_", " "): Reading({**freed, each: header}) for each in ROLES}
-        self._ask(f"Column {shorten(header)}", {**readings, "shown only": Reading(freed)})
+        readings = {each.replace("_", " "): InputChoices({**freed, each: header}) for each in ROLES}
+        self._ask(f"Column {shorten(header)}", {**readings, "shown only": InputChoices(freed)})
 
-    def _ask(self, title: str, readings: dict[str, Reading]) -> None:
+    def _ask(self, title: str, readings: dict[str, InputChoices]) -> None:
         self.session.must_be_open()
         choices = [
             Choice(label, partial(self._choose, reading, f"{title}: {label.lower()}"))
@@ -118,11 +121,11 @@ class PacketPage(ListPage):
                 self.app,
                 "Employee",
                 lines,
-                lambda name: self._choose(Reading(employee=name), f"Employee: {name}"),
+                lambda name: self._choose(InputChoices(employee=name), f"Employee: {name}"),
             )
         )
 
-    def _choose(self, reading: Reading, summary: str) -> None:
+    def _choose(self, reading: InputChoices, summary: str) -> None:
         self.app.reload(
             "Reading the claims",
             partial(choose_reading, self.session, reading, summary),

@@ -11,9 +11,9 @@ from rich.text import Text
 
 from auditcore.errors import Refused
 from auditcore.model.rules import Clause, Rule
-from auditcore.policy.describe import describe
 from auditcore.review.correcting import correct_rules
 from auditcore.review.rule_reach import claims_touched
+from auditcore.rules.describe import describe
 from auditcore.text import count, shorten
 from tui import look
 from tui.modes import deciding, rule_editing

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from auditcore.errors import Refused
 from auditcore.model.rules import Rule
-from auditcore.policy.describe import describe
 from auditcore.review.correcting import typed_amount
 from auditcore.review.rule_fields import FIELDS, NEEDS_VALUE, PERIODS, BadField, fields_of, rule_from
+from auditcore.rules.describe import describe
 from tui.modes.dialogs import Choice, Picker, Prompt
 
 if TYPE_CHECKING:

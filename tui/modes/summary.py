@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from auditcore.model import Progress
-from auditcore.money import plain
 from auditcore.review.summary import GROUPINGS, By, Row, summarise
+from auditcore.text.money import plain
 from tui import look
 from tui.modes import listing
 from tui.modes.mode import Command, ListPage

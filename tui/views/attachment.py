@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from rich.text import Text
 
+from auditcore.model.findings import Mark
 from auditcore.model.receipts import Attachment
-from auditcore.model.verdicts import Mark, Verdict
+from auditcore.model.verdicts import Verdict
 from tui import look
 from tui.widgets.pane import Content, document
 

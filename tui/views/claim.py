@@ -6,11 +6,12 @@ from rich.text import Text
 
 from auditcore.export import wording
 from auditcore.model.claims import Claim
-from auditcore.model.verdicts import Finding, Verdict
-from auditcore.money import plain
+from auditcore.model.findings import Finding
+from auditcore.model.verdicts import Verdict
 from auditcore.review.deciding import lacks_amount
 from auditcore.review.session import Session
 from auditcore.text import shorten
+from auditcore.text.money import plain
 from tui import look
 from tui.views.queue import SIGNS, finding_names
 from tui.widgets.pane import Content, document

@@ -2,9 +2,9 @@
 
 from rich.text import Text
 
-from auditcore.money import plain
 from auditcore.review.session import Session
 from auditcore.text import count, shorten
+from auditcore.text.money import plain
 from tui import look
 
 

@@ -3,9 +3,9 @@
 from rich.text import Text
 
 from auditcore.export.wording import money
-from auditcore.money import plain
-from auditcore.review.history import History
+from auditcore.ledger.history import History
 from auditcore.text import count
+from auditcore.text.money import plain
 from tui import look
 
 

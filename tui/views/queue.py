@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 from rich.text import Text
 
-from auditcore.model.verdicts import Finding, Verdict
-from auditcore.money import plain
+from auditcore.model.findings import Finding
+from auditcore.model.verdicts import Verdict
+from auditcore.text.money import plain
 from tui import look
 from tui.queue import Queue
 from tui.widgets.pane import Content, document

@@ -4,10 +4,10 @@ import re
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from auditcore.money import ZERO
 from auditcore.policy.quantities import Amount, figures
 from auditcore.policy.recognisers.naming import mentions
 from auditcore.policy.wording import cue, pattern
+from auditcore.text.money import ZERO
 
 Bound = Literal["over", "at least", "under", "at most", "none"]
 

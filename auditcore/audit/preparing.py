@@ -1,0 +1,59 @@
+"""From a claim as it was read to the case that the checks see."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from auditcore.model.claims import Claim
+from auditcore.model.receipts import Attachment, Figure
+from auditcore.model.verdicts import UNCORRECTED, Corrections
+from auditcore.packet.exchange import Exchange
+from auditcore.rules.case import Case
+from auditcore.rules.support import support
+from auditcore.subjects import classify
+
+
+def prepare(
+    claim: Claim,
+    files: Mapping[str, Attachment],
+    exchange: Exchange,
+    fix: Corrections,
+    telling: frozenset[str],
+) -> Case:
+    if fix is not UNCORRECTED:
+        claim = _corrected(claim, fix, exchange)
+    attachments = tuple([files[name] for name in claim.files if name in files])
+    if fix.total is not None and attachments:
+        attachments = _with_total(attachments, fix.total)
+    receipts, total = support(claim, attachments, claim.currency or exchange.home, fix.total is not None)
+    remarks = f"{claim.description}. {claim.notes}" if claim.description and claim.notes else ""
+    expense = classify(
+        claim.category,
+        remarks or claim.description or claim.notes,
+        claim.merchant,
+        receipts[0].text if receipts else "",
+        telling,
+    )
+    foreign = exchange.is_foreign(claim.currency)
+    return Case(claim, exchange.convert(claim), foreign, attachments, receipts, total, expense, fix)
+
+
+def _corrected(claim: Claim, fix: Corrections, exchange: Exchange) -> Claim:
+    if fix.amount is not None and exchange.convert(claim) is None:
+        if claim.amount is None and not exchange.is_foreign(claim.currency):
+            claim = claim._replace(amount=fix.amount)
+        else:
+            claim = claim._replace(converted=fix.amount)
+    return claim._replace(
+        category=claim.category if fix.category is None else fix.category,
+        files=tuple(dict.fromkeys(claim.files + fix.linked)),
+    )
+
+
+def _with_total(attachments: tuple[Attachment, ...], total: Decimal) -> tuple[Attachment, ...]:
+    """The reviewer has read the original, so its total is sure and no longer rests on OCR."""
+    first, *others = sorted(attachments, key=lambda file: file.receipt.total is None)
+    line = first.receipt.total.line if first.receipt.total else 0
+    facts = first.receipt._replace(
+        total=Figure(total, line), other_totals=(), problem=None, currency=None, adds_up=True
+    )
+    return (first._replace(receipt=facts), *others)

@@ -1,0 +1,1 @@
+"""What was paid: runs, drafts, balances and closed packets."""

@@ -1,0 +1,39 @@
+"""Auditing without a screen."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tui import flags
+from tui.commands.running import opened, print_json
+
+if TYPE_CHECKING:
+    pass
+
+
+@click.command()
+@flags.workspace
+@flags.as_json
+@click.option("--also", multiple=True, metavar="NAMES", help="More exports: payments,notices,workbook,log.")
+@flags.accept
+@flags.session
+def audit(
+    workspace: Path, wants_json: bool, also: tuple[str, ...], accept_recommendations: bool, **given: Any
+) -> None:
+    """Audit without a screen, and write the two files."""
+    from auditcore.export import export, outdated_warning
+    from auditcore.review.warnings import warnings
+    from tui.printing import audit as printing
+
+    with opened(workspace, given) as session:
+        extras = {name.strip() for names in also for name in names.split(",") if name.strip()}
+        written = export(session, extras, accept_recommendations)
+        left_over = "" if "payments" in extras else outdated_warning(session)
+        warned = warnings(session) + [left_over] * bool(left_over)
+        if wants_json:
+            print_json(printing.as_json(session, warned))
+        else:
+            printing.report(session, warned, written)

@@ -1,0 +1,34 @@
+"""What is read from attachments."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from auditcore.errors import InputError
+from tui import flags
+from tui.commands.running import print_json
+
+if TYPE_CHECKING:
+    pass
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=flags.PATH)
+@flags.as_json
+@flags.history
+def receipt(files: tuple[Path, ...], wants_json: bool, history: Path | None) -> None:
+    """Show what is read from attachments."""
+    from auditcore.receipts import read_attachments
+    from tui.printing import receipt as printing
+    from tui.printing.console import progress_bar
+
+    for file in files:
+        if not file.is_file():
+            raise InputError(file, "is no file" if file.exists() else "does not exist", "Check the path")
+    with progress_bar() as progress:
+        read = read_attachments({str(file): str(file) for file in files}, progress=progress)
+    found = [read[str(file)] for file in files]
+    print_json([printing.as_json(each) for each in found]) if wants_json else printing.report(found)

@@ -1,0 +1,45 @@
+"""What was read from attachments, as JSON and for people."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from auditcore.model.receipts import Attachment, Figure
+from auditcore.text.money import named_currency, plain
+from tui.printing.console import Json, cell, iso, plain_table, show
+
+
+def as_json(attachment: Attachment) -> Json:
+    facts = attachment.receipt
+    return {
+        "file": attachment.name,
+        "total": _figure(facts.total),
+        "date": iso(facts.date),
+        "merchant": facts.merchant,
+        "currency": named_currency(facts.currency),
+        "problem": facts.problem.reason if facts.problem else None,
+        "tax": _figure(facts.tax),
+        "tip": _figure(facts.tip),
+        "time": facts.time.isoformat() if facts.time else None,
+        "number": facts.number,
+        "nights": facts.nights,
+        "guests": facts.guests,
+    }
+
+
+def _figure(figure: Figure | None) -> str | None:
+    return plain(figure.amount) if figure else None
+
+
+def report(files: Iterable[Attachment]) -> None:
+    table = plain_table("File", "Total", "Currency", "Date", "Merchant", "Problem")
+    for file in files:
+        facts = file.receipt
+        total, problem = facts.total and plain(facts.total.amount), facts.problem and facts.problem.reason
+        table.add_row(
+            *(
+                cell(str(value or ""))
+                for value in (file.name, total, facts.currency, facts.date, facts.merchant, problem)
+            )
+        )
+    show(table)
