@@ -24,6 +24,12 @@ def fold(text: str) -> str:
     return words(text)
 
 
+@lru_cache(maxsize=1 << 16)
+def person_key(name: str) -> str:
+    """The same for "Dana Okafor" and "OKAFOR, Dana"."""
+    return " ".join(sorted(fold(name).split()))
+
+
 def words(text: str) -> str:
     """`fold` for long text, which is not worth caching."""
     if not text.isascii():
