@@ -1,6 +1,11 @@
 """The failures that a user can do something about. Each message names the file and the remedy."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from auditcore.model.packet import FileRole, InventoryLine
 
 
 class ReviewError(Exception):
@@ -25,6 +30,22 @@ class ColumnQuestion(InputError):
         self.role, self.candidates = role, candidates
         names = ", ".join(f'"{name}"' for name in candidates)
         super().__init__(file, problem, f"Choose one of {names} with --column {role}=HEADER", line)
+
+
+class FileQuestion(InputError):
+    """The folder does not settle which file is the policy, or holds the claims; a candidate may be it."""
+
+    def __init__(
+        self,
+        folder: Path,
+        problem: str,
+        remedy: str,
+        role: "FileRole",
+        candidates: Sequence[str],
+        inventory: "Sequence[InventoryLine]",
+    ) -> None:
+        self.role, self.candidates, self.inventory = role, tuple(candidates), inventory
+        super().__init__(folder, problem, remedy)
 
 
 class WriteError(ReviewError):

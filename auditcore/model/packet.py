@@ -75,3 +75,15 @@ class Packet:
     on_card: Mapping[int, CardMatch] = field(default_factory=dict)  # out-of-pocket claims only
     unclaimed_charges: Sequence[Charge] = ()
     approvals: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # loose e-mails that may be its
+    paths: Mapping[str, str] = field(default_factory=dict)  # path below in/ -> the path to open
+
+    def path_of(self, name: str) -> Path:
+        """The real file of a name: in in/ or, out of a zip, in the cache. A page gives its whole file."""
+        return Path(self.paths[whole_file(name, self.paths)])
+
+
+def whole_file(name: str, files: Mapping[str, object]) -> str:
+    """The file that `trip.pdf#page=2` is a part of. A file's own name may hold a # too."""
+    while name not in files and "#" in name:
+        name = name.rpartition("#")[0]
+    return name

@@ -10,6 +10,6 @@ load         runs these steps
 """
 
 from auditcore.packet.load import load_packet, loading_packet
-from auditcore.packet.workspace import input_stamp
+from auditcore.packet.workspace import input_stamp, inputs_folder
 
-__all__ = ["input_stamp", "load_packet", "loading_packet"]
+__all__ = ["input_stamp", "inputs_folder", "load_packet", "loading_packet"]

@@ -76,7 +76,7 @@ def _read(
             f"in/{rates_file}", data, reading.day_first, reading.decimal_mark, sheet.day_first
         )
         warnings += more
-    return Packet(claims, table, attachments, rates, tuple(warnings), hashes), attachments
+    return Packet(claims, table, attachments, rates, tuple(warnings), hashes, paths=folder.files), attachments
 
 
 def _folder_warnings(folder: Folder, claims_name: str) -> list[str]:

@@ -51,6 +51,11 @@ class Folder:
             raise InputError(f"in/{name}", f"the file cannot be read ({error.strerror})", remedy) from error
 
 
+def inputs_folder(workspace: Path) -> Path:
+    """A folder without in/ is itself taken as in/."""
+    return workspace / "in" if os.path.isdir(workspace / "in") else workspace  # noqa: PTH112
+
+
 def list_folder(workspace: Path, progress: Progress = no_progress) -> Folder:
     folder = Folder(workspace / "in")
     if not os.path.isdir(workspace):  # noqa: PTH112 (Path.is_dir raises where permission is missing)
