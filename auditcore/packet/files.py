@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from auditcore.packet import values
-from auditcore.packet.grid import Cells, Grid
-from auditcore.packet.words import mentions, quoted, says_nothing, word_list
+from auditcore.packet.columns import values
+from auditcore.packet.table.grid import Cells, Grid
+from auditcore.packet.table.words import mentions, quoted, says_nothing, word_list
 from auditcore.packet.workspace import ATTACHMENTS, CLAIMS_FILES, POLICY_FILE, RATES_FILE, Folder
 
 Files = tuple[str, ...]

@@ -10,7 +10,7 @@ from auditcore.model import Progress, no_progress
 from auditcore.model.claims import InputChoices, Rate
 from auditcore.model.packet import Packet
 from auditcore.model.receipts import Receipt
-from auditcore.packet.claims import read_claims, read_sheet
+from auditcore.packet.columns.claims import read_claims, read_sheet
 from auditcore.packet.files import is_attachment, match_files
 from auditcore.packet.rates import read_rates
 from auditcore.packet.workspace import ATTACHMENTS, RATES_FILE, Folder, claims_file, list_folder

@@ -8,14 +8,14 @@ from decimal import Decimal
 from auditcore.errors import InputError
 from auditcore.model import no_progress
 from auditcore.model.claims import Rate
-from auditcore.packet import values
-from auditcore.packet.date_columns import read_dates
-from auditcore.packet.grid import Cells, Grid, make_grid
-from auditcore.packet.headers import understand
-from auditcore.packet.limits import HEADER_WITHIN
-from auditcore.packet.number_columns import read_numbers
-from auditcore.packet.rows import read_rows
-from auditcore.packet.words import quoted
+from auditcore.packet.columns import values
+from auditcore.packet.columns.dates import read_dates
+from auditcore.packet.columns.numbers import read_numbers
+from auditcore.packet.table.grid import Cells, Grid, make_grid
+from auditcore.packet.table.headers import understand
+from auditcore.packet.table.limits import HEADER_WITHIN
+from auditcore.packet.table.rows import read_rows
+from auditcore.packet.table.words import quoted
 from auditcore.text.dates import date_order
 from auditcore.text.money import read_amount, read_currency
 

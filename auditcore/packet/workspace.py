@@ -8,7 +8,7 @@ from pathlib import Path
 
 from auditcore.errors import InputError
 from auditcore.model import Progress, no_progress
-from auditcore.packet.limits import PROGRESS_EVERY, check_bytes
+from auditcore.packet.table.limits import PROGRESS_EVERY, check_bytes
 from auditcore.text.decoding import decode
 
 ATTACHMENTS = "receipt_texts"

@@ -7,7 +7,7 @@ import pytest
 
 from auditcore import vocabulary
 from auditcore.errors import ColumnQuestion, InputError
-from auditcore.packet import values
+from auditcore.packet.columns import values
 
 USUAL = {
     "employee": "Ada Voss",

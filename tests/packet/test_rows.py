@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from auditcore.errors import InputError
-from auditcore.packet import limits
+from auditcore.packet.table import limits
 
 HEADER = "Id,Name,Date,Merchant,Amount\n"
 TWO = "A1,Ada,2026-03-14,Elm Inn,10.00\nA2,Bo,2026-03-15,Northline,20.00\n"

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from auditcore import vocabulary
-from auditcore.packet.words import words_of
+from auditcore.packet.table.words import words_of
 from auditcore.text.dates import date_order
 from auditcore.text.money import currency_code, read_amount
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from auditcore.packet.headers import is_figure, role_scores
+from auditcore.packet.table.headers import is_figure, role_scores
 from auditcore.text.money import read_currency
 
 _LEAST_NAME_SCORE = 7  # "Name" does, "Project name" does not

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from auditcore.packet.grid import Cells
-from auditcore.packet.words import is_one_of, is_yes, mentions, says_nothing, word_list
+from auditcore.packet.table.grid import Cells
+from auditcore.packet.table.words import is_one_of, is_yes, mentions, says_nothing, word_list
 from auditcore.text.dates import date_order
 from auditcore.text.money import decimal_mark_of, read_amount, read_currency
 

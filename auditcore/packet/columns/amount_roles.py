@@ -6,9 +6,9 @@ from itertools import groupby
 from operator import itemgetter
 
 from auditcore.errors import ColumnQuestion, InputError
-from auditcore.packet import values
-from auditcore.packet.grid import Cells, Grid
-from auditcore.packet.words import is_one_of, mentions, quoted, says_nothing, words_of
+from auditcore.packet.columns import values
+from auditcore.packet.table.grid import Cells, Grid
+from auditcore.packet.table.words import is_one_of, mentions, quoted, says_nothing, words_of
 from auditcore.text.money import ZERO, read_amount, read_currency
 
 _ROWS_COMPARED = 2_000

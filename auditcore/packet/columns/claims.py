@@ -9,15 +9,15 @@ from itertools import islice, repeat
 from auditcore.errors import InputError
 from auditcore.model import Progress
 from auditcore.model.claims import Claim, Column, InputChoices, Table
-from auditcore.packet import details
-from auditcore.packet.amounts import Money, find_credits, read_money
-from auditcore.packet.date_columns import read_dates
+from auditcore.packet.columns import details
+from auditcore.packet.columns.amounts import Money, find_credits, read_money
+from auditcore.packet.columns.dates import read_dates
+from auditcore.packet.columns.roles import HELPS, Roles, assign_roles, find_id_by_files, settle_statement
+from auditcore.packet.columns.skipping import skip_other_rows, skip_repayments
 from auditcore.packet.files import Matches
-from auditcore.packet.grid import Grid, Receipts, find_header, make_grid
-from auditcore.packet.limits import PROGRESS_EVERY
-from auditcore.packet.roles import HELPS, Roles, assign_roles, find_id_by_files, settle_statement
-from auditcore.packet.rows import read_rows
-from auditcore.packet.skipping import skip_other_rows, skip_repayments
+from auditcore.packet.table.grid import Grid, Receipts, find_header, make_grid
+from auditcore.packet.table.limits import PROGRESS_EVERY
+from auditcore.packet.table.rows import read_rows
 from auditcore.text.dates import date_order
 
 _STAGE = "Preparing claims"

@@ -5,12 +5,12 @@ from bisect import bisect
 from decimal import Decimal
 
 from auditcore.model.claims import InputChoices
-from auditcore.packet.grid import Cells, Grid
-from auditcore.packet.number_columns import read_numbers
-from auditcore.packet.roles import Roles
-from auditcore.packet.skipping import HEADING
-from auditcore.packet.titles import employee_in
-from auditcore.packet.words import is_one_of, is_yes, mentions, quoted, says_nothing, words_of
+from auditcore.packet.columns.numbers import read_numbers
+from auditcore.packet.columns.roles import Roles
+from auditcore.packet.columns.skipping import HEADING
+from auditcore.packet.columns.titles import employee_in
+from auditcore.packet.table.grid import Cells, Grid
+from auditcore.packet.table.words import is_one_of, is_yes, mentions, quoted, says_nothing, words_of
 from auditcore.text.money import read_amount
 
 _COUNT = re.compile(

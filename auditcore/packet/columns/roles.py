@@ -9,11 +9,11 @@ from pathlib import PurePosixPath
 from auditcore import vocabulary
 from auditcore.errors import ColumnQuestion, InputError
 from auditcore.model.claims import ROLES
-from auditcore.packet import values
-from auditcore.packet.amount_roles import assign_money_roles
-from auditcore.packet.grid import Cells, Grid
-from auditcore.packet.headers import GOOD_ENOUGH, RULED_OUT, role_scores
-from auditcore.packet.words import mentions, quoted, words_of
+from auditcore.packet.columns import values
+from auditcore.packet.columns.amount_roles import assign_money_roles
+from auditcore.packet.table.grid import Cells, Grid
+from auditcore.packet.table.headers import GOOD_ENOUGH, RULED_OUT, role_scores
+from auditcore.packet.table.words import mentions, quoted, words_of
 from auditcore.text.money import read_currency
 
 Roles = dict[str, Cells]

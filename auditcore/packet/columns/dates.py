@@ -3,9 +3,9 @@
 import datetime
 from collections import Counter
 
-from auditcore.packet import values
-from auditcore.packet.grid import Cells, Grid, Receipts
-from auditcore.packet.words import quoted, says_nothing
+from auditcore.packet.columns import values
+from auditcore.packet.table.grid import Cells, Grid, Receipts
+from auditcore.packet.table.words import quoted, says_nothing
 from auditcore.text.dates import Order, date_order, read_date
 
 _ORDER_NAMES = {True: "day first", False: "month first"}

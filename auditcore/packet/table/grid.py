@@ -11,10 +11,10 @@ from auditcore.errors import InputError
 from auditcore.model import Progress, no_progress
 from auditcore.model.claims import SkippedRow
 from auditcore.model.receipts import Receipt
-from auditcore.packet.headers import LIKE_A_HEADER, Name, header_strength, is_figure, understand
-from auditcore.packet.limits import HEADER_WITHIN, MOST_COLUMNS, check_rows
-from auditcore.packet.rows import Rows
-from auditcore.packet.words import on_lines
+from auditcore.packet.table.headers import LIKE_A_HEADER, Name, header_strength, is_figure, understand
+from auditcore.packet.table.limits import HEADER_WITHIN, MOST_COLUMNS, check_rows
+from auditcore.packet.table.rows import Rows
+from auditcore.packet.table.words import on_lines
 
 T = TypeVar("T")
 # Gives each row's receipt, or none at all. It waits for them, so it is asked only what a column leaves open.

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from auditcore.errors import InputError
 from auditcore.model import Progress
-from auditcore.packet import limits
-from auditcore.packet.headers import LIKE_A_HEADER, header_strength
-from auditcore.packet.limits import HEADER_WITHIN, LONGEST_CELL, PROGRESS_EVERY
-from auditcore.packet.workbook import as_texts, claims_sheet
+from auditcore.packet.table import limits
+from auditcore.packet.table.headers import LIKE_A_HEADER, header_strength
+from auditcore.packet.table.limits import HEADER_WITHIN, LONGEST_CELL, PROGRESS_EVERY
+from auditcore.packet.table.workbook import as_texts, claims_sheet
 from auditcore.text.decoding import decode
 
 _SEPARATORS = ",;\t|"

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from auditcore.errors import InputError
-from auditcore.packet.headers import CLEARLY_A_HEADER, header_strength
-from auditcore.packet.limits import HEADER_WITHIN, MOST_WORKBOOK_CELLS, check_bytes, check_rows
+from auditcore.packet.table.headers import CLEARLY_A_HEADER, header_strength
+from auditcore.packet.table.limits import HEADER_WITHIN, MOST_WORKBOOK_CELLS, check_bytes, check_rows
 from auditcore.text.money import decimal_mark_of
 
 # In a sheet's XML: <c r="B7" t="s">, but not the empty <c r="B7"/>.

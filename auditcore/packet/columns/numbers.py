@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
-from auditcore.packet.grid import Cells, Grid, Receipts
-from auditcore.packet.words import quoted
+from auditcore.packet.table.grid import Cells, Grid, Receipts
+from auditcore.packet.table.words import quoted
 from auditcore.text.money import decimal_mark_of, read_amount
 
 Amount = tuple[Decimal, str | None]

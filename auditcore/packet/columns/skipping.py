@@ -10,11 +10,11 @@ from functools import cache, cached_property, partial
 from itertools import accumulate
 
 from auditcore.errors import InputError
-from auditcore.packet import values
-from auditcore.packet.grid import Cells, Grid
-from auditcore.packet.headers import CLEARLY_A_HEADER, header_strength
-from auditcore.packet.roles import Roles
-from auditcore.packet.words import cells_mentioning, is_one_of, mentions, quoted, word_list, words_of
+from auditcore.packet.columns import values
+from auditcore.packet.columns.roles import Roles
+from auditcore.packet.table.grid import Cells, Grid
+from auditcore.packet.table.headers import CLEARLY_A_HEADER, header_strength
+from auditcore.packet.table.words import cells_mentioning, is_one_of, mentions, quoted, word_list, words_of
 from auditcore.text.money import ZERO, currency_code, read_amount
 
 # What says who bought what; a subtotal row has one of them at most.

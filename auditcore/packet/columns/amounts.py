@@ -5,12 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
 
-from auditcore.packet.details import texts
-from auditcore.packet.grid import Cells, Grid, Receipts
-from auditcore.packet.number_columns import Amount, read_numbers
-from auditcore.packet.roles import Roles
-from auditcore.packet.titles import currency_in_titles
-from auditcore.packet.words import is_one_of, mentions, quoted, says_nothing
+from auditcore.packet.columns.details import texts
+from auditcore.packet.columns.numbers import Amount, read_numbers
+from auditcore.packet.columns.roles import Roles
+from auditcore.packet.columns.titles import currency_in_titles
+from auditcore.packet.table.grid import Cells, Grid, Receipts
+from auditcore.packet.table.words import is_one_of, mentions, quoted, says_nothing
 from auditcore.text.money import DOLLARS, ZERO, read_amount, read_currency
 
 # Symbols that several currencies share, by the code that they are read as.
