@@ -94,3 +94,18 @@ def test_a_reading_keeps_every_digit_and_can_be_rounded(cell, mark):
             "0"
         )
         assert abs(cents(read[0]) - read[0]) <= Decimal("0.005")
+
+
+@pytest.mark.parametrize(
+    ("currency", "written"),
+    [(None, "1234.57"), ("$", "1234.57"), ("HUF", "1234.57"), ("JPY", "1235"), ("KWD", "1234.568")],
+)
+def test_each_currency_has_its_iso_decimals(currency, written):
+    assert plain(Decimal("1234.5675"), currency) == written
+
+
+def test_three_digits_are_decimals_in_a_currency_that_has_three():
+    assert read_amount("BD 8.250") == (Decimal("8.250"), "BHD")
+    assert read_amount("12,500 TND") == (Decimal("12.500"), "TND")
+    assert read_amount("1,200.500 KWD") == (Decimal("1200.500"), "KWD")
+    assert read_amount("8.250 EUR") == (Decimal(8250), "EUR")

@@ -61,10 +61,10 @@ class Exchange:
     def convert(self, claim: Claim) -> Decimal | None:
         """The claim's amount at home, or None where it has no amount or no rate."""
         if claim.amount is None:
-            return None if claim.converted is None else cents(claim.converted)
+            return None if claim.converted is None else cents(claim.converted, self.home)
         if claim.currency is None or not self.is_foreign(claim.currency):
-            return cents(claim.amount)
+            return cents(claim.amount, self.home)
         if claim.converted:
-            return cents(claim.converted.copy_sign(claim.amount))
+            return cents(claim.converted.copy_sign(claim.amount), self.home)
         rate = claim.rate or self.rate(claim.currency, claim.date)
-        return cents(claim.amount * rate) if rate else None
+        return cents(claim.amount * rate, self.home) if rate else None

@@ -1,49 +1,49 @@
 """Bytes to text, as people's editors and spreadsheets save it."""
 
-import codecs
 import re
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+from auditcore.errors import InputError
+
+WINDOWS_1252 = "cp1252"
+# With every code page allowed, chardet garbles short Windows-1252 files.
+_EXPECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", WINDOWS_1252)
+# A word with a character that is another letter in the Central European or the Turkish code page.
+_DOUBTFUL = "".join(
+    bytes([byte]).decode(WINDOWS_1252, "ignore")
+    for byte in range(128, 256)
+    if len({bytes([byte]).decode(page, "ignore") for page in (WINDOWS_1252, "cp1250", "cp1254")} - {""}) > 1
 )
-_STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", errors="replace") for byte in range(128, 256)}
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_DOUBTFUL_WORD = re.compile(rf"[^\W\d_]{{1,30}}[{_DOUBTFUL}]\w{{0,30}}|[{_DOUBTFUL}][^\W\d_]{{2,30}}")
 
 
-def decode(data: bytes) -> str:
-    """Decode by the byte-order mark, else as UTF-8, else as Windows-1252; every line ends in "\\n".
-
-    Guessing libraries garble short Windows-1252 receipts, so the order is fixed.
-    """
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        encoding = _encoding(data)
-        is_utf8 = encoding.startswith("utf-8")
-        text = _not_quite_utf8(data) if is_utf8 else data.decode(encoding, errors="replace")
+def decode(data: bytes, code_page: str | None = None) -> str:
+    """The text, with every line ending in "\\n". A file that is not Unicode is in `code_page`."""
+    text = data.decode(encoding_of(data, code_page), errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _not_quite_utf8(data: bytes) -> str:
-    """Windows-1252, unless it is mostly UTF-8: a line pasted in from elsewhere must not garble the rest."""
-    data = data.removeprefix(codecs.BOM_UTF8)
-    text = data.decode("utf-8", errors="surrogateescape")
-    if len(data) - len(text) > len(_STRAY_BYTE.findall(text)):
-        return text.translate(_STRAY_BYTES)
-    return data.decode("cp1252", errors="replace")
+def encoding_of(data: bytes, code_page: str | None = None) -> str:
+    """A Unicode encoding, else `code_page`, else Windows-1252."""
+    if code_page:
+        _check(code_page)
+    if data.isascii() and b"\0" not in data:  # nothing to detect, and loading chardet takes 0.2 s
+        return "utf-8"
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_EXPECTED, max_bytes=len(data), compat_names=False)
+    name = found["encoding"] or WINDOWS_1252
+    return code_page or name if name == WINDOWS_1252 else name
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:400]
-    if b"\0" in start:  # UTF-16 without a mark: Latin letters leave every other byte zero
-        even, odd = start[0::2].count(0), start[1::2].count(0)
-        if max(even, odd) > len(start) / 4 and min(even, odd) < len(start) / 20:
-            return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
+def doubtful_word(text: str) -> str | None:
+    """A word of a text taken as Windows-1252 that would be spelt otherwise in a neighbouring code page."""
+    lines = (line for line in text.split("\n") if not line.isascii())
+    return next((found[0] for line in lines if (found := _DOUBTFUL_WORD.search(line))), None)
+
+
+def _check(code_page: str) -> None:
+    try:
+        b"text".decode(code_page, errors="replace")
+    except (LookupError, ValueError):
+        remedy = "Name one such as cp1250 (Central European), cp1251 (Cyrillic) or cp932 (Japanese)"
+        raise InputError("--encoding", f'there is no code page "{code_page}"', remedy) from None

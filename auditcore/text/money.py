@@ -5,42 +5,26 @@ import unicodedata
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 
+from auditcore import vocabulary
+
 ZERO = Decimal("0.00")
 CENT = Decimal("0.01")
 
-# A bare "$" stays "$": only the claims can say whose dollar it is.
-SYMBOLS = {
-    "US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "HK$": "HKD",
-    "S$": "SGD", "R$": "BRL", "MX$": "MXN", "$": "$", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR",
-    "₩": "KRW", "₪": "ILS", "₦": "NGN", "₱": "PHP", "₺": "TRY", "₽": "RUB", "₴": "UAH", "฿": "THB",
-    "₫": "VND", "RS": "INR", "RS.": "INR", "RM": "MYR", "ZŁ": "PLN", "KČ": "CZK",
-}  # fmt: skip
-CODES = frozenset({
-    "AED", "ARS", "AUD", "BDT", "BGN", "BRL", "CAD", "CHF", "CLP", "CNY", "COP", "CZK", "DKK", "EGP", "EUR",
-    "GBP", "GHS", "HKD", "HUF", "IDR", "ILS", "INR", "ISK", "JPY", "KES", "KRW", "LKR", "MAD", "MXN", "MYR",
-    "NGN", "NOK", "NZD", "PEN", "PHP", "PKR", "PLN", "QAR", "RON", "RSD", "RUB", "SAR", "SEK", "SGD", "THB",
-    "TRY", "TWD", "UAH", "USD", "UYU", "VND", "ZAR",
-})  # fmt: skip
-DOLLARS = frozenset({"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "TWD", "ARS", "CLP", "COP", "UYU"})
+_TABLE, _WORDS = vocabulary.load("currencies"), vocabulary.load("currency_words")
+_DECIMALS: dict[str | None, int] = {code: places for code, (places, _) in _TABLE["currencies"].items()}
+_SMALLEST = {code: Decimal(1).scaleb(-places) for code, places in _DECIMALS.items()}
 
-# Codes trusted only in a cell of their own or beside an amount: in prose, ALL, CUP and TOP are words.
-_RARE_CODES = """
-    AFN ALL AMD ANG AOA AWG AZN BAM BBD BHD BIF BMD BND BOB BSD BTN BWP BYN BZD CDF CNH CRC CUP CVE DJF DOP
-    DZD ERN ETB FJD FKP GEL GIP GMD GNF GTQ GYD HNL HRK HTG IQD IRR JMD JOD KGS KHR KMF KWD KYD KZT LAK LBP
-    LRD LSL LYD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MZN NAD NIO NPR OMR PAB PGK PYG RWF SBD SCR SDG SHP
-    SLE SOS SRD SSP SYP SZL TJS TMT TND TOP TTD TZS UGX UZS VES VUV WST XAF XCD XOF XPF YER ZMW ZWG
-"""
-_CURRENCY_NAMES = {code: code for code in _RARE_CODES.split()} | {
-    "EURO": "EUR", "DOLLAR": "$", "USDOLLAR": "USD", "UNITEDSTATESDOLLAR": "USD", "$US": "USD", "U$S": "USD",
-    "CANADIANDOLLAR": "CAD", "CDN$": "CAD", "CAN$": "CAD", "$CA": "CAD", "AUSTRALIANDOLLAR": "AUD",
-    "NEWZEALANDDOLLAR": "NZD", "SINGAPOREDOLLAR": "SGD", "SG$": "SGD", "HONGKONGDOLLAR": "HKD", "NT$": "TWD",
-    "POUND": "GBP", "STERLING": "GBP", "POUNDSTERLING": "GBP", "POUNDSSTERLING": "GBP", "BRITISHPOUND": "GBP",
-    "YEN": "JPY", "JAPANESEYEN": "JPY", "円": "JPY", "JP¥": "JPY", "YUAN": "CNY", "RMB": "CNY", "元": "CNY",
-    "CN¥": "CNY", "RUPEE": "INR", "INDIANRUPEE": "INR", "SWISSFRANC": "CHF", "SFR": "CHF", "FR": "CHF",
-    "MEXICANPESO": "MXN", "REAIS": "BRL", "RAND": "ZAR", "R": "ZAR", "RP": "IDR", "FT": "HUF", "LEI": "RON",
-    "TL": "TRY", "ZL": "PLN", "KSH": "KES", "DHS": "AED", "원": "KRW", "РУБ": "RUB", "DKR": "DKK",
-    "NKR": "NOK", "SKR": "SEK",
-}  # fmt: skip
+ISO_CODES: frozenset[str] = frozenset(_TABLE["currencies"])
+CODES: frozenset[str] = frozenset(_WORDS["common"].split())  # those that are trusted in prose
+DOLLARS: frozenset[str] = frozenset(_WORDS["dollars"].split())
+WRITTEN_WHOLE: frozenset[str] = frozenset(_TABLE["whole"].split())
+SYMBOLS: dict[str, str] = {sign: code for code, signs in _WORDS["symbols"].items() for sign in signs.split()}
+LOCAL_SIGNS: dict[str, str] = {sign: code for code, each in _WORDS["local"].items() for sign in each.split()}
+_CURRENCY_NAMES = LOCAL_SIGNS | {
+    spelling: code
+    for code, (_, name) in _TABLE["currencies"].items()
+    for spelling in (code, name.upper().replace(" ", ""))
+}
 
 _GROUPING = re.compile(r"[\s'’]")
 
@@ -75,13 +59,19 @@ def _figures_pattern(mark: str, grouping: str) -> re.Pattern[str]:
 _FIGURES = {".": _figures_pattern(".", ","), ",": _figures_pattern(",", ".")}
 
 
-def cents(amount: Decimal) -> Decimal:
-    """Round half up to two places; adding zero turns -0.00 into 0.00."""
-    return amount.quantize(CENT, ROUND_HALF_UP) + ZERO
+def decimals(currency: str | None) -> int:
+    """The currency's ISO 4217 number of decimals; two where it is unknown."""
+    return _DECIMALS.get(currency, 2)
 
 
-def plain(amount: Decimal) -> str:
-    return f"{cents(amount):f}"
+def cents(amount: Decimal, currency: str | None = None) -> Decimal:
+    """Round half up to the currency's smallest unit; adding zero turns -0.00 into 0.00."""
+    return amount.quantize(_SMALLEST.get(currency, CENT), ROUND_HALF_UP) + 0
+
+
+def plain(amount: Decimal, currency: str | None = None) -> str:
+    """With the currency's decimals, and no symbol or grouping: 1234.50, 12000, 8.250."""
+    return f"{cents(amount, currency):f}"
 
 
 def named_currency(currency: str | None) -> str | None:
@@ -111,13 +101,14 @@ def read_currency(cell: str) -> str | None:
     beside_symbol = joined.strip("$€£¥₹()")
     beside_name = re.fullmatch(r"([A-Z]{3}) ?[-–(:] ?[A-Z ]{4,40}\)?|[A-Z ]{4,40}\(([A-Z]{3})\)", text)
     code = (beside_name[1] or beside_name[2]) if beside_name else beside_symbol
-    return code if code in CODES else None
+    return code if code in ISO_CODES else None
 
 
 def read_amount(cell: str, decimal_mark: str | None = None) -> tuple[Decimal, str | None] | None:
     """A cell's amount and the currency that it names, or None unless the whole cell is one amount.
 
-    Without a `decimal_mark` the cell decides, and a lone mark before three digits groups thousands.
+    Without a `decimal_mark` the cell decides, and a lone mark before three digits groups thousands,
+    unless the cell names a currency that has three decimals.
     """
     if decimal_mark != "," and (usual := _PLAIN_AMOUNT.fullmatch(cell)):
         return Decimal(usual[2].replace(",", "")), SYMBOLS.get(usual[1])
@@ -128,7 +119,8 @@ def read_amount(cell: str, decimal_mark: str | None = None) -> tuple[Decimal, st
     marks = [mark for mark in _possible_marks(figures) if decimal_mark in (None, mark)]
     if not marks:
         return None
-    amount = read_number(figures, marks[-1] if marks[0] in figures else marks[0])
+    is_other_mark = (marks[0] in figures) != (decimals(currency) == 3)
+    amount = read_number(figures, marks[-1] if is_other_mark else marks[0])
     return (-amount if negative else amount), currency
 
 
