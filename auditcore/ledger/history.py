@@ -2,19 +2,20 @@
 
 import datetime
 import json
+import sqlite3
 from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from auditcore.database import Database, sealed, verified
+from auditcore.database import Database, now, sealed, verified
 from auditcore.folders import data_folder
 from auditcore.model.claims import Claim
 from auditcore.model.history import Closing, PastClaim
+from auditcore.model.questions import Answer
 from auditcore.model.receipts import Attachment, Figure, Problem, Receipt
 from auditcore.model.verdicts import Verdict
-from auditcore.review.log import now
 from auditcore.sample import is_demo
 from auditcore.text import fold
 
@@ -34,6 +35,7 @@ CREATE TABLE claims (
     checksum INTEGER NOT NULL
 );
 """
+_ANSWERS = "CREATE TABLE answers (key TEXT, value TEXT, reviewer TEXT, at TEXT, checksum INTEGER NOT NULL);"
 _TEXTS = (
     "receipt_id",
     "employee",
@@ -62,7 +64,24 @@ def closing_among(closings: list[Closing], packet: str | None) -> Closing | None
 class History:
     def __init__(self, file: Path) -> None:
         self.file = file
-        self._database = Database(file, 0x45584849, 1, _SCHEMA)
+        self._database = Database(file, 0x45584849, 2, _SCHEMA + _ANSWERS, _migrate)
+
+    def remember(self, key: str, value: str | None, reviewer: str) -> None:
+        """Keep an answer for later packets. None withdraws it."""
+        with self._database.writing() as connection:
+            connection.execute(
+                "INSERT INTO answers VALUES (?, ?, ?, ?, ?)", sealed(key, value, reviewer, now())
+            )
+
+    def remembered(self) -> dict[str, Answer]:
+        if not self._database.exists():
+            return {}
+        with self._database.reading() as connection:
+            last = {
+                key: rest
+                for key, *rest in verified(connection.execute("SELECT * FROM answers ORDER BY rowid"))
+            }
+        return {key: Answer(*rest) for key, rest in last.items() if rest[0] is not None}
 
     def closings(self) -> list[Closing]:
         if not self._database.exists():
@@ -130,6 +149,10 @@ class History:
         with self._database.reading() as connection:
             rows = verified(connection.execute("SELECT * FROM claims ORDER BY rowid"))
             return [_past_claim(wanted[number], *row) for number, *row in rows if number in wanted]
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
+    connection.execute(_ANSWERS)
 
 
 def _row(verdict: Verdict) -> tuple[str, ...]:

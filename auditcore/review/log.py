@@ -1,6 +1,5 @@
 """The review as an append-only log in review/review.sqlite3. Everything else is derived from it."""
 
-import datetime
 import json
 import sqlite3
 import uuid
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from auditcore.database import Database, sealed, verified
+from auditcore.database import now as now
 from auditcore.errors import InputError, Refused
 from auditcore.review.keys import ClaimKey
 
@@ -55,13 +55,10 @@ class Step(NamedTuple):
     events: Sequence[Event]
 
 
-def now() -> str:
-    return datetime.datetime.now().astimezone().isoformat(timespec="seconds")
-
-
 class Log:
     def __init__(self, workspace: Path) -> None:
-        self._database = Database(workspace / "review" / "review.sqlite3", 0x45585256, 1, _SCHEMA)
+        # Format 2 has the tables of format 1, and steps and keys that its readers would take wrongly.
+        self._database = Database(workspace / "review" / "review.sqlite3", 0x45585256, 2, _SCHEMA)
         self.packet: str | None = None
         self.steps: list[Step] = []
         if self._database.exists():
@@ -113,6 +110,8 @@ class Log:
 
     def _read(self) -> None:
         with self._database.reading() as connection:
+            if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise sqlite3.DatabaseError("a page is damaged")
             events = defaultdict(list)
             for number, claim_id, fields, receipt_id, employee, data in verified(
                 connection.execute("SELECT * FROM events ORDER BY rowid")
