@@ -1,0 +1,212 @@
+"""Towns, states, countries and regions: where a text says that money was spent, and which lies in which."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from auditcore import vocabulary
+from auditcore.subjects.topics import find_topics
+from auditcore.subjects.words import PhraseBook, words
+from auditcore.text import fold
+
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
+_STATE_AFTER = re.compile(r",? ([A-Z]{2,3})\b(?![a-z'’])")
+_STATE_LINE = re.compile(r"(?:^|[,|·•] )([^\W\d][\w .'’-]{1,30}?),? ([A-Z]{2,3})(?: +([0-9A-Z]\w?\d)|,|$)")
+_ADDRESS_BREAK = re.compile(r"[,|·•]| [-–] | {2,}")
+_POSTCODE = re.compile(r"\b\d{4} ?[A-Z]{2}\b|\S*\d\S*")
+_NO_ADDRESS = re.compile(r"\d[.,]\d\d\b|(?i:\b(?:bill(?:ed)? to|guest|customer|registered|head office)\b)")
+_ADDRESS_LINES = 8
+_WHERE = frozenset(("in", "near", "hotel", "stay", "night", "nights"))
+_JOURNEY = frozenset(("trip", "visit", "travel", "conference", "stay", "office", "departure", "return"))
+_NOT_WHERE = frozenset(("from", "with", "w", "and", "by", "for", "to"))
+
+
+class Place(NamedTuple):
+    name: str  # as it was written
+    town: str = ""
+    area: str = ""  # "GB", or with the state "US-TX"; "" where namesakes leave it open
+    namesakes: tuple[str, ...] = ()  # the areas that have a town of this name, the largest town first
+
+    @property
+    def country(self) -> str:
+        return self.area[:2]
+
+
+class _Gazetteer:
+    def __init__(self) -> None:
+        table = json.loads(files(vocabulary).joinpath("towns.json").read_bytes())
+        names = vocabulary.load("place_names")
+        countries = {code: listed.split(",") for code, listed in table["countries"].items()}
+        self.currency = {code: currency for code, (_, _, currency) in countries.items()}
+        self.towns = {
+            town: areas
+            for size in ("small", "large")
+            for areas, listed in table[size].items()
+            for town in listed.split(",")
+        }
+        self.large = {town for listed in table["large"].values() for town in listed.split(",")}
+        self.areas = {fold(name): {code} for code, name in table["states"].items()}
+        self.areas |= {fold(name): {code} for code, (name, _, _) in countries.items()}
+        for listed, members in names["regions"].items():
+            inside = {code for code, each in countries.items() if {code, f"[{each[1]}]"} & {*members.split()}}
+            self.areas |= dict.fromkeys(_listed(listed), inside)
+        self.states = {code[3:]: code for code in table["states"]}
+        self.states |= {code: at for at, listed in names["provinces"].items() for code in listed.split()}
+        self.usual = {name: name for name in (*self.towns, *self.areas)}
+        self.usual |= {name: usual for usual, each in names["other_names"].items() for name in _listed(each)}
+        self.everyday, self.agents = set(_listed(names["everyday"])), _listed(names["agents"])
+        self.book = PhraseBook({tuple(name.split()): usual for name, usual in self.usual.items()})
+
+    def place(self, written: str, usual: str) -> Place:
+        if areas := tuple(self.towns.get(usual, "").split()) if self.is_town(usual) else ():
+            return Place(written, usual, areas[0] if len({at[:2] for at in areas}) == 1 else "", areas)
+        inside = self.areas.get(usual, ())
+        return Place(written, "", min(inside)) if len(inside) == 1 else Place(written, usual * (not inside))
+
+    def is_town(self, usual: str) -> bool:
+        """Washington is the town, but Mexico and Indiana are not the small towns of those names."""
+        return usual in self.large or (usual in self.towns and usual not in self.areas)
+
+
+_gazetteer = cache(_Gazetteer)
+
+
+def _listed(names: str) -> list[str]:
+    return [fold(name) for name in names.split(",")]
+
+
+def _named(text: str) -> Iterator[tuple[Place, str, list[str], str]]:
+    """Each place that capitalised words name, with its usual name, the words before and the text after."""
+    known, spans = _gazetteer(), list(_WORD.finditer(text))
+    said = [fold(span[0]) for span in spans]
+    for match in known.book.find(said):
+        start, end = spans[match.start].start(), spans[match.end - 1].end()
+        written = text[start:end]
+        if written.islower() or (len(written) < 3 and not written.isupper()):
+            continue
+        place, after = known.place(written, match.meaning), text[end:]
+        if (state := _STATE_AFTER.match(after)) and state[1] in known.states and place.town:
+            place = place._replace(area=known.states[state[1]], namesakes=())
+        elif match.meaning in known.everyday and said[match.start - 1 : match.start] != ["in"]:
+            continue
+        if written != "March" and not (written == "LA" and text[:start].endswith(", ")):
+            yield place, match.meaning, [span[0] for span in spans[: match.start]], after
+
+
+def places_named(text: str) -> tuple[str, ...]:
+    """The large towns, states, countries and regions that a text names, as it writes them, in lower case."""
+    known = _gazetteer()
+    found = (place.name for place, usual, _, _ in _named(text) if usual in known.large or not place.town)
+    return tuple(dict.fromkeys(name.lower() for name in found))
+
+
+def _one_of(places: list[Place]) -> Place | None:
+    """ "Lyon, France" is one place, and "Leeds or York" none."""
+    towns, areas = ([each for each in places if bool(each.town) == is_town] for is_town in (True, False))
+    if len({each.town for each in towns}) > 1 or len({each.country for each in areas}) > 1:
+        return None
+    if towns and areas and areas[0].area:
+        return towns[0]._replace(area=areas[0].area, namesakes=())
+    return next(iter(towns + areas), None)
+
+
+@lru_cache(maxsize=1 << 12)
+def place_in_cell(cell: str) -> Place:
+    """A city column holds a place, also one that the gazetteer lacks."""
+    town = fold(cell.partition(",")[0])
+    if "," not in cell and town in _gazetteer().usual:
+        return _gazetteer().place(cell, _gazetteer().usual[town])
+    found = _one_of([each[0] for each in _named(cell if cell != cell.lower() else cell.title())])
+    if found and (found.town or "," not in cell):
+        return found
+    return Place(cell, town, found.area if found else _gazetteer().states.get(cell[-4:].strip(", "), ""))
+
+
+@lru_cache(maxsize=1 << 14)
+def places_described(text: str) -> tuple[Place | None, Place | None]:
+    """The place that a description states ("2 nights in Leeds"), and one that it names ("Dinner, Leeds")."""
+    stated, named = list[Place](), list[Place]()
+    for place, usual, before, after in _named(text[:400]):
+        last = before[-1].lower() if before else ""
+        is_qualified = bool(place.town and place.area and not place.namesakes)
+        is_destination = last == "to" and not _JOURNEY.isdisjoint(word.lower() for word in before[-2:])
+        if last in _WHERE or is_destination or (stated and not place.town):
+            stated.append(place)
+        elif is_qualified or ((usual in _gazetteer().large or not place.town) and _stands_alone(last, after)):
+            named.append(place)
+    return _one_of(stated), _one_of(named)
+
+
+def _stands_alone(before: str, after: str) -> bool:
+    """Not "from Leeds", "J. Austin" or "Leeds project"."""
+    following = re.match(r" ([^\W\d]+)(\.? ?\d)?", after)
+    if before in _NOT_WHERE or (len(before) == 1 and before.isalpha()):
+        return False
+    if not following or following[2]:
+        return True
+    return following[1].lower() in _JOURNEY or bool(find_topics(words(following[1])))
+
+
+def place_of_address(text: str) -> Place | None:
+    """From the address at the head of a receipt."""
+    known = _gazetteer()
+    lines = [line.strip() for line in text[:1000].split("\n") if line.strip()][:_ADDRESS_LINES]
+    if any(f" {agent} " in f" {fold(' '.join(lines[:2]))} " for agent in known.agents):
+        return None
+    for line in lines:
+        if _NO_ADDRESS.search(line):
+            break
+        if place := _address_line(line):
+            return place
+    return None
+
+
+@lru_cache(maxsize=1 << 14)
+def _address_line(line: str) -> Place | None:
+    known = _gazetteer()
+    for found in _STATE_LINE.finditer(line):
+        town = known.usual.get(fold(found[1]), fold(found[1]))
+        if found[2] in known.states and (town in known.towns or found[3]):
+            return Place(found[1], town, known.states[found[2]])
+    places = []
+    for piece in _ADDRESS_BREAK.split(line):
+        name = _POSTCODE.sub("", piece).strip(" .")
+        usual = known.usual.get(fold(name)) if len(name) > 2 or name == "UK" else None
+        is_plain = usual not in known.everyday and (usual in known.large or usual in known.areas)
+        if usual and (is_plain or name != line):
+            places.append(known.place(name, usual))
+    towns = [each for each in places if each.town]  # a district stands before its town
+    return _one_of(towns[-1:] + [each for each in places if not each.town])
+
+
+def lies_in(place: Place, name: str) -> bool | None:
+    """Whether the place is, or is in, what a policy calls `name`; None where the gazetteer cannot tell."""
+    known = _gazetteer()
+    usual = known.usual.get(fold(name).removeprefix("the "), fold(name))
+    if usual in known.areas and not known.is_town(usual):
+        areas = {place.area} if place.area else set(place.namesakes)
+        inside = {bool(known.areas[usual] & {area, area[:2]}) for area in areas}
+        return inside.pop() if len(inside) == 1 else None
+    countries = {area[:2] for area in known.towns.get(usual, "").split()}
+    if place.country and countries and place.country not in countries:
+        return False  # Paris, Texas
+    if place.town and (usual == place.town or f" {usual} " in f" {fold(place.name)} "):
+        return True
+    return False if place.town and (countries or len(usual.split()) == 1) else None
+
+
+def currency_of(country: str) -> str:
+    return _gazetteer().currency.get(country, "")
+
+
+def home_country(currency: str | None, policy: str) -> str:
+    """The country of that currency which the policy names most; "" where neither of them settles it."""
+    users = [code for code, used in _gazetteer().currency.items() if used == currency]
+    named = Counter(each[0].country for each in _named(policy) if each[0].country in users)
+    if currency and currency[:2] in users:
+        return currency[:2]
+    return named.most_common(1)[0][0] if named else ""
