@@ -11,7 +11,7 @@ import click
 
 from auditcore.errors import ReviewError, WriteError
 from auditcore.text import one_line
-from tui.commands import audit, payments, policy, receipt, screen
+from tui.commands import answer, audit, payments, policy, receipt, screen
 
 if TYPE_CHECKING:
     pass
@@ -54,6 +54,7 @@ for _command in (
     screen.open_screen,
     screen.demo,
     audit.audit,
+    answer.answer,
     policy.policy,
     receipt.receipt,
     payments.close,

@@ -1,36 +1,39 @@
-"""The verdicts on a packet, as a function of its claims, rules, corrections, decisions and history.
+"""The verdicts and questions on a packet, as a function of its rules, answers, decisions and history.
 
-Three stages, each over the smallest set of claims that can affect one another: families of claims that
-may be one purchase, then each claim alone, then chains of claims that share a cap. An update runs the
+Three stages, each over the smallest set of claims that can affect one another: each claim alone, then
+families of claims that may be one purchase, then chains of claims that share a cap. An update runs the
 same stages on the families and chains that it touches.
 """
 
-import datetime
 import itertools
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from typing import Any, cast
 
 from auditcore.audit import fingerprint
-from auditcore.audit.assess import Assessment, Tally, assess
-from auditcore.audit.duplicates import ALONE, Standing, signatures, standings
+from auditcore.audit.assess import Assessment
+from auditcore.audit.checking import Checker
+from auditcore.audit.duplicates import Standing, signatures
 from auditcore.audit.links import Links
-from auditcore.audit.lookalikes import ids_used_twice, lookalikes
 from auditcore.audit.preparing import prepare
+from auditcore.audit.questions import Questions, Supposed, Trial
+from auditcore.audit.relations import UNRELATED, Relation, duplicate, relate
+from auditcore.audit.settling import settle, verdict_of
 from auditcore.model import Progress, no_progress
-from auditcore.model.findings import Action, Finding
+from auditcore.model.findings import Finding
 from auditcore.model.history import PastClaim
 from auditcore.model.packet import Packet
+from auditcore.model.questions import Answer, Doubt, Question
 from auditcore.model.rules import Policy
 from auditcore.model.verdicts import UNCORRECTED, Corrections, Decision, Totals, Verdict
 from auditcore.packet.exchange import Exchange, home_currency
 from auditcore.rules import caps
-from auditcore.rules.attachments import attachment_finding
 from auditcore.rules.case import Case
 from auditcore.rules.rulebook import Rulebook
-from auditcore.text import fold, shorten
+from auditcore.text import shorten
 from auditcore.text.money import ZERO
 
 _STAGE = "Checking claims"
@@ -51,14 +54,19 @@ class Audit:
         decisions: Mapping[int, Decision] | None = None,
         paid: Sequence[PastClaim] = (),
         progress: Progress = no_progress,
+        answers: Mapping[str, Answer] | None = None,
     ) -> None:
+        """`answers` are those about rules and facts; a claim's own are among its corrections."""
         self.packet, self.paid = packet, paid
         self.currency = home_currency(policy.currency, packet.claims, packet.table.converted_currency)
-        self.book = Rulebook(policy, packet.table, Exchange(self.currency, packet.rates))
         self.totals = Totals()
         self._corrections, self._decisions = dict(corrections or {}), dict(decisions or {})
-        self._standings: dict[int, Standing] = {}
-        self._lookalikes: dict[int, tuple[Finding, ...]] = {}
+        self._answers = dict(answers or {})
+        values = {key: answer.value for key, answer in self._answers.items()}
+        self._checker = Checker(packet, policy, Exchange(self.currency, packet.rates), values)
+        self._checker.choose_files(self._corrections)
+        self._questions = Questions(packet.claims)
+        self._relations: dict[int, Relation] = {}
         self._paid_cases = [self._paid_case(past) for past in paid]
         self._paid_shares = self._shares_paid()
         self._signatures: list[list[int]] = []
@@ -71,18 +79,47 @@ class Audit:
         self._changed: set[int] = set()
         self._run(progress)
 
+    @property
+    def book(self) -> Rulebook:
+        """Of the sure and the confirmed rules."""
+        return self._checker.book
+
+    @property
+    def questions(self) -> Sequence[Question]:
+        """The open ones, the most money first."""
+        return self._questions.open(self)
+
+    @property
+    def answered(self) -> Sequence[Question]:
+        """Those whose answer bears on an amount in this packet."""
+        return self._questions.answered(self)
+
+    def questions_on(self, at: int) -> Sequence[Question]:
+        return self._questions.on(self, at)
+
+    def claims_raising(self, question: Question) -> list[int]:
+        """They may be more than those whose amount hangs on it."""
+        return self._questions.raisers(question.id)
+
     def case(self, at: int) -> Case:
         return self.cases[at] if at >= 0 else self._paid_cases[at]
 
-    def name(self, at: int) -> str:
-        receipt_id = shorten(self.case(at).claim.receipt_id)
+    def name(self, at: int, as_filed: bool = False) -> str:
+        """`as_filed` is for the audit file, whose rows have ids even where the claims had none."""
+        claim = self.case(at).claim
+        receipt_id = shorten(claim.receipt_id) if as_filed else claim.name
         if at >= 0:
             return receipt_id
         closing = self.paid[at].closing
         return f"{receipt_id} in {shorten(closing.name)}, closed {closing.closed_at[:10]}"
 
+    def title(self, finding: Finding) -> str:
+        """For the screen and the employee, to whom an id made from a row number means nothing."""
+        is_duplicate = finding.code == "duplicate" and finding.other is not None
+        return f"duplicate of {self.name(finding.other or 0)}" if is_duplicate else finding.title
+
     def standing(self, at: int) -> Standing:
-        return self._standings.get(at, ALONE)
+        return self._relations.get(at, UNRELATED).standing
 
     def counterpart(self, at: int) -> int | None:
         """The claim that this one duplicates or resembles, else one that duplicates it."""
@@ -125,14 +162,41 @@ class Audit:
 
     def correct(self, corrections: Mapping[int, Corrections]) -> None:
         """Set the corrections of claims, or read their attachments anew, and recompute what that affects."""
-        touched = {at for family in self._families.families(corrections) for at in family}
-        for at, fix in corrections.items():
+        self._corrections.update(corrections)
+        claims = corrections.keys() | self._checker.choose_files(self._corrections)
+        touched = {at for family in self._families.families(claims) for at in family}
+        for at in claims:
             self._families.remove(at)
-            self._corrections[at] = fix
             self.cases[at] = self._prepare(at)
             self._signatures[at] = signatures(self.cases[at])
             self._families.add(at)
-        self._update(self._relate(self._families.families(touched)) | corrections.keys(), ())
+        self._update(self._relate(self._families.families(touched)) | claims, ())
+
+    def answer_to(self, doubt: Doubt, at: int) -> Answer | None:
+        value = self._checker.asker.answer(doubt, self.cases[at])
+        if value is None:
+            return None
+        return Answer(value, "", "") if doubt.about == "claim" else self._answers[doubt.key]
+
+    def trial(self, claims: Collection[int], supposed: Supposed) -> Trial:
+        """What these answers would do to these claims and to those that share a cap with them."""
+        checker, asker = self._checker, self._checker.asker
+        own = {doubt.key: value for doubt, value in supposed if doubt.about == "claim"}
+        tried, still_open = {}, list[Doubt]()
+        with checker.supposing({doubt.key: value for doubt, value in supposed if doubt.about != "claim"}):
+            for at in claims:
+                fix = self._corrections.get(at, UNCORRECTED)
+                case = checker.prepare(at, replace(fix, answers={**fix.answers, **own}) if own else fix)
+                tried[at] = case, checker.assess(at, case, self._relations.get(at, UNRELATED))
+                still_open += (doubt for doubt in asker.take() if asker.answer(doubt, case) is None)
+            paid = self._paid_shares if own else self._shares_paid()
+        sharing = self._chains.holders(cap.pot for _, each in tried.values() for cap in each.shared_caps)
+        chain = {at for members in self._chains.families([*claims, *sharing]) for at in members}
+        settled = settle(self._assessed(chain) | tried, paid, self._with_overruling)
+        changed = {
+            at: verdict.allowed for at, verdict in settled if verdict.allowed != self.verdicts[at].allowed
+        }
+        return Trial(changed, still_open)
 
     def _run(self, progress: Progress) -> None:
         claims = self.packet.claims
@@ -155,12 +219,14 @@ class Audit:
             if assessment.shared_caps:
                 self._chains.add(at)
         verdicts: dict[int, Verdict] = {}
-        for chain in self._chains.families(sorted(self._chains.linked())):
-            verdicts.update(self._settle(chain))
+        chains = self._chains.families(sorted(self._chains.linked() | self._decisions.keys()))
+        for chain in chains:
+            verdicts.update(settle(self._assessed(chain), self._paid_shares, self._with_decision))
         for at in range(size):
             if not at % _REPORT_EVERY:
                 progress(_STAGE, size + at // _LAST_STAGES, steps)
-            self.verdicts.append(verdict := verdicts.get(at) or self._verdict(at, {}))
+            verdict = verdicts.get(at) or verdict_of(self.cases[at], self._assessments[at], self._paid_shares)
+            self.verdicts.append(verdict)
             self.totals.add(verdict)
 
     def _update(self, reassess: set[int], resettle: Iterable[int]) -> None:
@@ -170,11 +236,12 @@ class Audit:
             self._assessments[at] = self._assess(at)
             self._chains.add(at)
         for chain in self._chains.families(touched.union(resettle)):
-            for at, verdict in self._settle(chain).items():
+            for at, verdict in settle(self._assessed(chain), self._paid_shares, self._with_decision):
                 self.totals.add(self.verdicts[at], -1)
                 self.totals.add(verdict)
                 self.verdicts[at] = verdict
                 self._changed.add(at)
+                self._questions.note(at, "settled", ())
 
     def _take_alone(self, run: list[int]) -> None:
         """Step by step over the whole run, which keeps each step in the processor's cache."""
@@ -185,19 +252,25 @@ class Audit:
         for at in run:
             self._families.add(at)
         for at in run:
-            self._assessments[at] = assess(self.cases[at], ALONE, self.book)
+            self._assessments[at] = self._assess(at)
 
     def _prepare(self, at: int) -> Case:
-        fix = self._corrections.get(at, UNCORRECTED)
-        return prepare(
-            self.packet.claims[at], self.packet.attachments, self.book.exchange, fix, self.book.telling
-        )
+        case = self._checker.prepare(at, self._corrections.get(at, UNCORRECTED))
+        self._questions.note(at, "prepared", self._checker.asker.take())
+        return case
+
+    def _assess(self, at: int) -> Assessment:
+        assessment = self._checker.assess(at, self.cases[at], self._relations.get(at, UNRELATED))
+        self._questions.note(at, "assessed", self._checker.asker.take())
+        return assessment
+
+    def _assessed(self, claims: Iterable[int]) -> dict[int, tuple[Case, Assessment]]:
+        return {at: (self.cases[at], self._assessments[at]) for at in claims}
 
     def _paid_case(self, past: PastClaim) -> Case:
         files = {file.name: file for file in past.attachments}
-        return prepare(past.claim, files, self.book.exchange, UNCORRECTED, self.book.telling)._replace(
-            amount=past.amount
-        )
+        case = prepare(past.claim, files, self.book.exchange, UNCORRECTED, self.book.telling)
+        return case._replace(amount=past.amount)
 
     def _shares_paid(self) -> dict[Hashable, Decimal]:
         """How much of each shared cap earlier packets used."""
@@ -205,119 +278,71 @@ class Audit:
         for past, case in zip(self.paid, self._paid_cases, strict=True):
             rules = self.book.covering(case.expense)
             if "cap" in rules and not past.closing.reopened and past.closing.currency == self.currency:
-                for pot, cap in {
-                    cap.pot: cap for cap in caps.caps_of(case, rules, self.book) if cap.pot
-                }.items():
+                pots = {cap.pot: cap for cap in caps.caps_of(case, rules, self.book) if cap.pot}
+                for pot, cap in pots.items():
                     shares[pot] += caps.share_of(case, cap, past.allowed)
+        self._checker.asker.take()  # what was paid is not in doubt
         return dict(shares)
 
     def _relate(self, families: Iterable[list[int]]) -> set[int]:
         """Settle who duplicates or resembles whom. Returns the claims for which that changed."""
         changed = set()
         for family in families:
-            found, hints = self._relations(family) if len(family) > 1 else ({}, {})
-            for at in family:
-                now = found.get(at), hints.get(at)
-                if at >= 0 and now != (self._standings.pop(at, None), self._lookalikes.pop(at, None)):
-                    changed.add(at)
-                if at >= 0 and now[0]:
-                    self._standings[at] = now[0]
-                if at >= 0 and now[1]:
-                    self._lookalikes[at] = now[1]
+            found = {}
+            if len(family) > 1:
+                cases = {at: self.case(at) for at in family}
+                giving_way = {at for at in family if self._gives_way(at)}
+                found = relate(cases, self.book, self.name, self._is_usable, giving_way)
+            changed |= {at for at in family if found.get(at) != self._relations.pop(at, None)}
+            self._relations |= found
+        self._checker.asker.take()  # each claim raises its own when it is assessed
         return changed
 
-    def _relations(self, family: list[int]) -> tuple[dict[int, Standing], dict[int, tuple[Finding, ...]]]:
-        everyone = {at: self.case(at) for at in family}
-        purchases = {at: case for at, case in everyone.items() if (case.claim.amount or ZERO) >= 0}
-        cases = {at: case for at, case in purchases.items() if at >= 0 or not self.paid[at].closing.reopened}
-        giving_way = {at for at in cases if self._gives_way(at)}
-        found = standings(cases, self._is_usable, giving_way)
-        originals = {at: case for at, case in cases.items() if found.get(at, ALONE).duplicate_of is None}
-        hints = [
-            *ids_used_twice(everyone),
-            *lookalikes(originals, lambda at: found.get(at, ALONE).shared, self.book, self.name),
-        ]
-        for at, standing in found.items():
-            if standing.gave_way_to is not None:
-                message = f"it stands in place of {self.name(at)}, the same purchase, which was rejected"
-                hints.append(
-                    (standing.gave_way_to, Finding("stands_instead", message, "reduce", ZERO, other=at))
-                )
-        if len(cases) < len(purchases):
-            for at, standing in standings(purchases, self._is_usable, giving_way).items():
-                if (other := standing.duplicate_of) is not None and other not in cases:
-                    message = f"may repeat {self.name(other)}, which was reopened: {standing.why}"
-                    hints.append((at, Finding("near_duplicate", message, "reduce", ZERO, other=other)))
-        by_claim: dict[int, dict[str, Finding]] = defaultdict(dict)
-        for at, hint in hints:
-            if hint.code != "near_duplicate" or not everyone[at].corrections.separate:
-                by_claim[at].setdefault(hint.code, hint)
-        return found, {at: tuple(each.values()) for at, each in by_claim.items()}
-
-    def _attachment_finding(self, at: int) -> Finding | None:
-        case = self.cases[at]
-        return attachment_finding(case, self.book.covering(case.expense), self.book)
-
     def _is_usable(self, at: int) -> bool:
-        return self._attachment_finding(at) is None
+        return self._checker.attachment_finding(self.cases[at]) is None
 
     def _gives_way(self, at: int) -> bool:
         decision = self._decisions.get(at)
-        return decision is not None and decision.gives_way and decision.evidence == self.evidence(at)
+        return decision is not None and decision.gives_way and self._is_on_this_evidence(at, decision)
 
-    def _assess(self, at: int) -> Assessment:
-        standing = self._standings.get(at, ALONE)
-        if standing.duplicate_of is not None:
-            return Assessment(ZERO, self._as_duplicate(at, standing.duplicate_of, standing.why))
-        assessment = assess(self.cases[at], standing, self.book)
-        if at in self._lookalikes:
-            return assessment._replace(hints=assessment.hints + self._lookalikes[at])
-        return assessment
+    def _is_on_this_evidence(self, at: int, decision: Decision) -> bool:
+        return decision.on_same_files or decision.evidence == self.evidence(at)
 
-    def _as_duplicate(self, at: int, original: int, why: str) -> tuple[Finding, ...]:
-        case = self.cases[at]
-        if original >= 0 and fold(self.cases[original].claim.employee) != fold(case.claim.employee):
-            why += ", claimed by another employee"
-        message = f"duplicate of {self.name(original)}: {why}"
-        duplicate = Finding("duplicate", message, "reject", ZERO, marks=case.total_marks, other=original)
-        problem = self._attachment_finding(at)
-        return (duplicate, problem) if problem else (duplicate,)
+    def _with_overruling(self, at: int, verdict: Verdict) -> Verdict:
+        """No answer moves an amount that the reviewer has set against the recommendation."""
+        now = self.verdicts[at]
+        return verdict._replace(decision=now.decision) if now.is_overruled else verdict
 
-    def _settle(self, chain: list[int]) -> dict[int, Verdict]:
-        """Verdicts for claims that share caps, in date order, then file order."""
-        verdicts, used = {}, dict[Hashable, Decimal]()
-        for at in sorted(chain, key=lambda at: self.cases[at].claim.date or datetime.date.max):
-            verdicts[at] = verdict = self._verdict(at, used)
-            for pot, cap in {cap.pot: cap for cap in self._assessments[at].shared_caps}.items():
-                used[pot] = used.get(pot, ZERO) + caps.share_of(self.cases[at], cap, verdict.allowed)
-        return verdicts
-
-    def _verdict(self, at: int, used: Mapping[Hashable, Decimal]) -> Verdict:
-        case = self.cases[at]
-        payable, findings, hints, shared_caps = self._assessments[at]
-        if shared_caps or case.corrections.raised:
-            tally = Tally(payable, findings, hints)
-            for cap in shared_caps if payable > 0 else ():
-                tally.apply_cap(case, cap, used.get(cap.pot, ZERO) + self._paid_shares.get(cap.pot, ZERO))
-            _raise_hints(tally, case.corrections.raised)
-            payable, findings, hints = tally.payable, tally.findings, tally.hints
-        counted = case.amount is not None or case.claim.amount is None
-        amount = (case.claim.amount or ZERO) if case.amount is None else case.amount
-        action = _recommend(findings, payable) if findings else "approve"
-        verdict = Verdict(case.claim, case.attachments, amount, counted, findings, hints, action, payable)
-        return self._with_decision(at, verdict, self._decisions[at]) if at in self._decisions else verdict
-
-    def _with_decision(self, at: int, verdict: Verdict, decision: Decision) -> Verdict:
+    def _with_decision(self, at: int, verdict: Verdict) -> Verdict:
+        decision = self._decisions.get(at)
+        if decision is None:
+            return verdict
         if decision.recommendation == _WHATEVER:
             return verdict._replace(decision=decision)
         successor = self.standing(at).gave_way_to
         if decision.recommendation != verdict.fingerprint and successor is not None:
             # Its rejection returns for review while the other claim stands: never recommend paying both.
-            findings = self._as_duplicate(at, successor, "it stands since this claim was rejected")
+            pair = {at: self.cases[at], successor: self.case(successor)}
+            repeat = duplicate(pair, at, successor, "it stands since this claim was rejected", self.name)
+            findings = tuple(filter(None, (repeat, self._checker.attachment_finding(self.cases[at]))))
             verdict = verdict._replace(findings=findings, hints=(), recommended="reject", payable=ZERO)
-        if decision.recommendation == verdict.fingerprint and decision.evidence == self.evidence(at):
+            self._checker.asker.take()
+        is_current = decision.recommendation == verdict.fingerprint or (
+            decision.outlasts_checks and not self._hangs_on_more(at, verdict)
+        )
+        if is_current and self._is_on_this_evidence(at, decision):
             return verdict._replace(decision=decision)
         return verdict._replace(stale=decision)
+
+    def _hangs_on_more(self, at: int, verdict: Verdict) -> bool:
+        """Whether another claim or a corrected rule, and not the program, may have changed its verdict."""
+        pots = {cap.pot for cap in self._assessments[at].shared_caps}
+        is_cut_for_others = any(each.code == "over_cap" for each in verdict.findings) and (
+            len(self._chains.holders(pots)) > 1 or any(pot in self._paid_shares for pot in pots)
+        )
+        return is_cut_for_others or any(
+            each.code == "duplicate" or (each.rule and each.rule.correction) for each in verdict.findings
+        )
 
 
 def _signatures_of(own: list[list[int]], paid: list[Case], at: int) -> list[int]:
@@ -326,19 +351,3 @@ def _signatures_of(own: list[list[int]], paid: list[Case], at: int) -> list[int]
 
 def _pots_of(assessments: list[Assessment], at: int) -> list[Hashable]:
     return [cap.pot for cap in assessments[at].shared_caps]
-
-
-def _raise_hints(tally: Tally, codes: tuple[str, ...]) -> None:
-    raised = [hint for hint in tally.hints if hint.code in codes]
-    if raised:
-        tally.hints = tuple(hint for hint in tally.hints if hint.code not in codes)
-    for hint in raised:
-        tally.add(hint._replace(title=f"raised by the reviewer: {hint.message}"))
-
-
-def _recommend(findings: tuple[Finding, ...], payable: Decimal) -> Action:
-    """Reject outranks hold, which outranks reduce; a reduction to nothing is a reject."""
-    effects = {finding.effect for finding in findings}
-    if "reject" in effects or ("reduce" in effects and payable == 0):
-        return "reject"
-    return "hold" if "hold" in effects else "reduce" if "reduce" in effects else "approve"

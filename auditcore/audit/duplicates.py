@@ -10,10 +10,11 @@ from decimal import Decimal
 from itertools import compress, product
 from typing import NamedTuple
 
+from auditcore.audit.journeys import differ
 from auditcore.model.receipts import Attachment
 from auditcore.packet.merchants import same_shop
 from auditcore.rules.case import Case
-from auditcore.text import fold, words
+from auditcore.text import fold, person_key, words
 from auditcore.text.money import ZERO
 
 Cases = Mapping[int, Case]  # by position; claims paid earlier have negative ones
@@ -35,6 +36,7 @@ _STAMP = re.compile(
     r"^.{0,30}\b(?:duplicate|copy|reprint(?:ed)?|resubmitted)\b.{0,40}$", re.IGNORECASE | re.MULTILINE
 )
 _SERIAL = re.compile(r"[a-z]{0,4}[-_]?0{0,4}\d{1,3}")  # R002: a row's label, too short for a till's number
+_MOST_JOURNEYS = 20
 _MASKS = tuple(product((False, True), repeat=3))
 
 
@@ -59,7 +61,7 @@ def claim_id(text: str) -> str:
 def signatures(case: Case, own_packet: bool = True) -> list[int]:
     """Hashes that related claims have in common. A chance collision costs time, never a wrong result."""
     claim = case.claim
-    employee, merchant = fold(claim.employee), fold(claim.merchant)
+    employee, merchant = person_key(claim.employee), fold(claim.merchant)
     found = [hash((employee, merchant, _date(case))), hash((employee, merchant, claim.amount, "amount"))]
     if own_packet:  # ids recur between packets and prove nothing
         found += [hash(named) for named, _ in _named_ids(case)]
@@ -68,11 +70,13 @@ def signatures(case: Case, own_packet: bool = True) -> list[int]:
     for file in case.attachments:
         facts = file.receipt
         found.append(hash((file.name,)))
+        if facts.date and facts.date != claim.date:
+            found.append(hash((employee, merchant, facts.date)))
         if facts.total is None:
             if file.is_unread:
                 found.append(hash(file.digest))
         elif facts.number:
-            found.append(hash((facts.number.casefold(), facts.total.amount)))
+            found.append(hash((facts.number.casefold(), facts.date or fold(facts.merchant or ""))))
         elif facts.date:
             found.append(hash((facts.date, facts.total.amount, fold(facts.merchant or ""))))
     return found
@@ -218,8 +222,10 @@ def _by_fields(cases: Cases, purchases: _Groups, receipt_of: Mapping[int, int]) 
         claim = case.claim
         if claim.amount is not None and (date := _date(case)):
             what = fold(claim.merchant or case.purpose or claim.category)
-            alike[fold(claim.employee), date, what, claim.amount, case.foreign and claim.currency].append(at)
-    for members in alike.values():
+            alike[
+                person_key(claim.employee), date, what, claim.amount, case.foreign and claim.currency
+            ].append(at)
+    for members in (each for group in alike.values() for each in _by_journey(cases, group)):
         if len(members) < 2:
             continue
         claim = cases[members[0]].claim
@@ -238,6 +244,17 @@ def _by_fields(cases: Cases, purchases: _Groups, receipt_of: Mapping[int, int]) 
                     originals.setdefault((shown, _only(sale, mask)), at)
             elif at not in receipt_of or receipt_of[at] != receipt_of.get(original):
                 purchases.join(original, at, why)
+
+
+def _by_journey(cases: Cases, members: list[int]) -> list[list[int]]:
+    journeys: list[list[int]] = []
+    for at in members:
+        # Nobody makes more trips at one fare in a day, and the bound keeps a file of such rows linear.
+        same = (each for each in journeys[-_MOST_JOURNEYS:] if not differ(cases[each[0]], cases[at]))
+        if (journey := next(same, None)) is None:
+            journeys.append(journey := [])
+        journey.append(at)
+    return journeys
 
 
 def _only(sale: tuple[object, ...], mask: tuple[bool, ...]) -> tuple[object, ...]:

@@ -28,6 +28,10 @@ class Links:
             if len(members) == 1:
                 del self._several[key]
 
+    def holders(self, keys: Iterable[Hashable]) -> set[int]:
+        held = (key for key in set(keys) if key in self._only)
+        return {at for key in held for at in self._several.get(key, (self._only[key],))}
+
     def linked(self) -> set[int]:
         return set().union(*self._several.values())
 

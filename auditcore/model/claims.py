@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
+from auditcore.text import one_line, shorten
+
 ROLES = (
     "id", "employee", "date", "submitted", "category", "merchant", "description", "notes", "amount",
     "currency", "converted", "rate", "attachment", "approval", "nights", "attendees", "distance", "city",
@@ -52,6 +54,15 @@ class Claim(NamedTuple):
     employee_id: str = ""  # from a column, else from the staff list, like the next two
     grade: str = ""
     manager: str = ""
+
+    @property
+    def name(self) -> str:
+        """As people know it: an id made from a row number would mean nothing to them."""
+        if self.has_own_id:
+            return shorten(one_line(self.receipt_id))
+        what = self.merchant or self.description or self.category or self.amount_cell
+        parts = self.employee, str(self.date or ""), what
+        return "(" + ", ".join(shorten(one_line(part), 30) for part in parts if part) + ")"
 
 
 @dataclass(frozen=True)

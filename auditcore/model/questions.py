@@ -31,6 +31,7 @@ class Doubt(NamedTuple):
     marks: tuple[Mark, ...] = ()
     other: int | None = None  # the claim to compare with
     files: tuple[str, ...] = ()  # attachments to show
+    filed_under: int | None = None  # the first of several claims that raise one doubt about a claim
 
 
 class Effect(NamedTuple):

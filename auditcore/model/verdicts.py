@@ -43,6 +43,10 @@ class Decision(NamedTuple):
     evidence: str  # fingerprints of what the reviewer saw
     recommendation: str
     gives_way: bool = False  # rejected by choice, so that a duplicate of it may stand
+    # Of an earlier release's decision. Where the packet is as it was, a program that reads or checks it
+    # differently is no reason to take the decision back.
+    on_same_files: bool = False
+    outlasts_checks: bool = False
 
 
 class Verdict(NamedTuple):
@@ -92,7 +96,12 @@ class Verdict(NamedTuple):
 
     @property
     def undecided(self) -> bool:
-        return self.decision is None and (bool(self.findings) or self.stale is not None)
+        """A waived receipt is reported, and needs no decision."""
+        return self.decision is None and (self.recommended != "approve" or self.stale is not None)
+
+    @property
+    def is_overruled(self) -> bool:
+        return (self.action, self.allowed) != (self.recommended, self.recommended_allowed)
 
     @property
     def fingerprint(self) -> str:
@@ -110,6 +119,7 @@ class Totals:
     claims: int = 0
     flagged: int = 0
     undecided: int = 0
+    waived: int = 0  # flagged only for a receipt that is not needed, and left so
 
     @property
     def reduced(self) -> Decimal:
@@ -117,7 +127,7 @@ class Totals:
 
     @property
     def decided(self) -> int:
-        return self.flagged - self.undecided
+        return self.flagged - self.undecided - self.waived
 
     def add(self, verdict: Verdict, times: int = 1) -> None:
         """Count a claim in, or with `times` -1 out again."""
@@ -129,6 +139,7 @@ class Totals:
             return
         self.flagged += verdict.flagged * times
         self.undecided += verdict.undecided * times
+        self.waived += (verdict.decision is None and not verdict.undecided) * times
         if verdict.counted:
             self.claimed += verdict.amount * times
             self.allowed += verdict.allowed * times

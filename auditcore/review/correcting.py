@@ -19,10 +19,14 @@ from auditcore.review.log import Step
 from auditcore.review.session import Session, merged
 from auditcore.review.state import saved_reading
 from auditcore.review.warnings import unused_files
-from auditcore.text import fold, one_line, shorten
+from auditcore.rules.case import Case
+from auditcore.text import fold, one_line, person_key, shorten
 from auditcore.text.money import plain, read_amount
 
-Fact = Literal["total", "amount", "nights", "people", "category", "linked", "separate", "stands", "raised"]
+Fact = Literal[
+    "total", "amount", "nights", "people", "category", "linked", "separate", "stands", "raised", "cleared",
+    "approved_by", "declared_lost",
+]  # fmt: skip
 
 _SUMMARIES = {
     "total": "Set the receipt total of {claim} to {value}",
@@ -34,6 +38,9 @@ _SUMMARIES = {
     "separate": "Marked {claim} as no duplicate",
     "stands": "Chose {claim} to stand",
     "raised": "Turned the hint {value} on {claim} into a finding",
+    "cleared": "Cleared the finding {value} on {claim}",
+    "approved_by": "Recorded that {value} approved {claim}",
+    "declared_lost": "Accepted a signed declaration that the receipt of {claim} is lost",
 }
 
 
@@ -50,31 +57,49 @@ def correct(session: Session, at: int, fact: Fact, typed: str = "") -> Step:
     """Set a fact of a claim to what the reviewer typed or picked. Raises Refused."""
     session.must_be_open()
     case = session.audit.cases[at]
-    value: str | int | bool = one_line(typed).strip()
-    if fact in ("total", "amount"):
-        if fact == "total" and not case.attachments:
-            raise Refused("This claim has no attachment whose total could be corrected. Link a file first.")
-        if typed_amount(typed) < 0 <= (case.claim.amount or (0 if fact == "total" else -1)):
-            raise Refused("The amount cannot be below zero.")
-        currency = (fact == "total" and case.claim.currency) or session.audit.currency
-        value = plain(typed_amount(typed, currency))
-    elif fact in ("nights", "people"):
-        if not re.fullmatch(r"[1-9][0-9]{0,3}", typed.strip()):
-            raise Refused(f"Type the {fact} as a whole number from 1 to 9999.")
-        value = int(typed)
-    elif fact in ("separate", "stands"):
-        value = True
-    elif fact == "linked":
-        if typed not in session.packet.attachments:
-            raise Refused(f"{value} is not in the packet.")
-        value = typed
-    elif not value:
-        raise Refused(f"The {fact} is empty.")
+    if fact == "cleared" and typed == "duplicate":
+        fact = "separate"
+    value = _value(session, at, fact, typed)
     summary = _SUMMARIES[fact].format(claim=session.audit.name(at), value=value)
     data = {"fact": fact, "value": value, "basis": session.state.basis(at, fact, case.corrections)}
     step = session.write("correction", summary, [session.event(at, data)])
     session.recompute("correction", session.state.push(step))
     return step
+
+
+def _value(session: Session, at: int, fact: Fact, typed: str) -> str | int | bool:
+    case, text = session.audit.cases[at], one_line(typed).strip()
+    if fact in ("total", "amount"):
+        return _amount(case, fact, typed, session.audit.currency)
+    if fact in ("nights", "people"):
+        if not re.fullmatch(r"[1-9][0-9]{0,3}", text):
+            raise Refused(f"Type the {fact} as a whole number from 1 to 9999.")
+        return int(text)
+    if fact in ("separate", "stands", "declared_lost"):
+        return True
+    if fact == "linked":
+        if typed not in session.packet.attachments:
+            raise Refused(f"{text} is not in the packet.")
+        return typed
+    if not text:
+        raise Refused("Say who approved it." if fact == "approved_by" else f"The {fact} is empty.")
+    if fact == "approved_by" and person_key(text) == person_key(case.claim.employee):
+        raise Refused("Claimants cannot approve their own claims.")
+    if fact == "cleared" and text in ("no_rate", "invalid_claim"):
+        raise Refused("This claim has no amount that could be paid. Give its amount instead.")
+    if fact == "cleared" and all(each.code != text for each in session.audit.verdicts[at].findings):
+        raise Refused("This claim has no such finding.")
+    return text
+
+
+def _amount(case: Case, fact: Fact, typed: str, home: str | None) -> str:
+    if fact == "total" and not case.attachments:
+        raise Refused("This claim has no attachment whose total could be corrected. Link a file first.")
+    currency = (fact == "total" and case.claim.currency) or home
+    amount = typed_amount(typed, currency)
+    if amount < 0 <= (case.claim.amount or (0 if fact == "total" else -1)):
+        raise Refused("The amount cannot be below zero.")
+    return plain(amount, currency)
 
 
 def likeliest_files(session: Session, at: int) -> list[Attachment]:

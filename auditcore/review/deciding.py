@@ -11,7 +11,7 @@ from auditcore.model.verdicts import Verdict
 from auditcore.review import rules_file
 from auditcore.review.log import Event, Step
 from auditcore.review.session import Session
-from auditcore.review.state import as_decision
+from auditcore.review.state import CHECKS, as_decision
 from auditcore.text import count, one_line
 from auditcore.text.money import ZERO, cents, plain
 
@@ -31,7 +31,7 @@ def lacks_amount(verdict: Verdict) -> bool:
 
 def outcome(verdict: Verdict, action: Action | None, amount: Decimal | None = None) -> Outcome:
     """What an action would come to; None confirms the recommendation. Raises Refused."""
-    name = one_line(verdict.claim.receipt_id)
+    name = verdict.claim.name
     if any(file.is_pending for file in verdict.attachments):
         raise Refused(f"The attachment of {name} is still being read. Decide it in a moment.")
     if action is None:
@@ -106,9 +106,15 @@ def undo(session: Session) -> tuple[Step, list[int]]:
             step = step._replace(
                 summary=f"{step.summary} (rules.toml has been edited since, and was left as it is)"
             )
+    is_general = step.kind == "answer" and not step.events
+    now = session.history.remembered().get(step.data["key"]) if is_general else None
+    if now and now.value == step.data["value"]:  # a later packet's answer is not ours to take back
+        session.history.remember(step.data["key"], step.data["before"], session.reviewer)
     session.write("undo", f"Undone: {step.summary}", step=step.number)
     claims = session.state.pop()
     session.recompute(step.kind, claims)
+    if is_general:
+        session.audit_again()
     return step, claims
 
 
@@ -120,6 +126,7 @@ def _event(session: Session, at: int, action: Action | None, amount: Decimal | N
         "action": result.action,
         "allowed": plain(result.allowed),
         "reason": reason,
+        "checks": CHECKS,
         "against": result.against,
         "gives_way": result.action == "reject" and (result.against or already_gave_way),
         "evidence": session.audit.evidence(at),

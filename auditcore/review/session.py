@@ -15,13 +15,14 @@ from auditcore.ledger.history import History, closing_among, history_file
 from auditcore.model import Progress, no_progress
 from auditcore.model.claims import InputChoices
 from auditcore.model.packet import Packet
+from auditcore.model.questions import Answer
 from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Policy
 from auditcore.packet import input_stamp, loading_packet
 from auditcore.policy import load_policy
 from auditcore.processes import PolicyAhead
 from auditcore.receipts import Attachments, read_attachment
-from auditcore.review import rules_file
+from auditcore.review import remembering, rules_file
 from auditcore.review.lock import Lock
 from auditcore.review.log import Event, Kind, Log, Step, now
 from auditcore.review.state import State, closing_step, saved_reading
@@ -63,8 +64,9 @@ class Session:
         )
         with nullcontext(packet) if packet else loading as packet:
             policy_file = packet.policy_file or self.workspace / "in" / "policy.md"
-            as_read, policy = self._read_policy(policy_file)
-            state = State(packet, log.steps)
+            known = remembering.remembered(self.history, log.steps)
+            as_read, policy = self._read_policy(policy_file, known, is_closed=bool(closing_step(log.steps)))
+            state = State(packet, log.steps, hashlib.sha256(policy_file.read_bytes()).hexdigest())
             audit = Audit(
                 packet,
                 policy,
@@ -72,24 +74,30 @@ class Session:
                 {at: decision for at in state.entries if (decision := state.decision(at))},
                 self.history.paid_before(log.packet, closings),
                 progress,
+                remembering.answers(known, log.steps),
             )
-        policy_hash = hashlib.sha256(policy_file.read_bytes()).hexdigest()
-        self.hashes = {**packet.hashes, packet.policy_name: policy_hash}
+        self.hashes, self._remembered = {**packet.hashes, packet.policy_name: state.policy_hash}, known
         self.log, self.packet, self.state, self.audit = log, packet, state, audit
         self.policy_as_read, self.policy = as_read, policy
         self.closing = closing_among(closings, log.packet)
         self._stamp, self._other_stamp = stamp, other_stamp
 
-    def _read_policy(self, file: Path) -> tuple[Policy, Policy]:
-        """As it was read, and with the reviewer's corrections."""
+    def audit_again(self) -> None:
+        """Without reading the packet's files again."""
+        self.load(packet=self.packet)
+
+    def _read_policy(self, file: Path, known: dict[str, Answer], is_closed: bool) -> tuple[Policy, Policy]:
+        """As it was read, and with the corrections of earlier packets, of --rules and of this packet."""
         ahead = self.options.policy_ahead
         as_read = (ahead and ahead.policy()) or load_policy(file)
-        files = [self.options.rules] if self.options.rules else []
-        files += [self.rules_path] if os.path.lexists(self.rules_path) else []
-        corrections = [
-            each for file in files for each in rules_file.read_corrections(rules_file.read_text(file), file)
-        ]
-        return as_read, rules_file.corrected(as_read, corrections)
+        given = _corrections_in(self.options.rules) if self.options.rules else []
+        own = _corrections_in(self.rules_path) if os.path.lexists(self.rules_path) else []
+        if not is_closed:
+            remembering.keep_corrections(self.history, own, as_read, self.rules_path, self.reviewer)
+        earlier = remembering.earlier_corrections(known, as_read, self.rules_path)
+        # A copy of the packet has its added rules twice.
+        earlier = [each for each in earlier if each.clause or all(other.clause for other in given + own)]
+        return as_read, rules_file.corrected(as_read, earlier + given + own)
 
     def refresh(self, progress: Progress = no_progress) -> bool:
         """Reload if anything on disk has changed, and say whether it had."""
@@ -139,6 +147,8 @@ class Session:
         return Event(self.state.keys.of(at), claim.receipt_id, claim.employee, data)
 
     def write(self, kind: Kind, summary: str, events: Sequence[Event] = (), **data: Any) -> Step:
+        if kind == "close":
+            data["remembered"] = self._remembered
         step = Step(len(self.log.steps) + 1, kind, summary, self.reviewer, now(), self.hashes, data, events)
         self.log.append(step)
         return step
@@ -146,7 +156,7 @@ class Session:
     def recompute(self, kind: Kind, claims: Iterable[int]) -> None:
         if kind == "decision":
             self.audit.decide({at: self.state.decision(at) for at in claims})
-        elif kind == "correction":
+        elif kind in ("correction", "answer"):
             self.audit.correct({at: self.state.corrections(at) for at in claims})
 
     def pending(self) -> list[str]:
@@ -170,6 +180,10 @@ class Session:
 
     def _other_stamp_now(self) -> list[tuple[int, int] | None]:
         return [_file_stamp(file) for file in (self.rules_path, self.options.rules, self.history.file)]
+
+
+def _corrections_in(file: Path) -> list[rules_file.Correction]:
+    return rules_file.read_corrections(rules_file.read_text(file), file)
 
 
 def _file_stamp(file: Path | None) -> tuple[int, int] | None:

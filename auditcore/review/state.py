@@ -14,6 +14,8 @@ from auditcore.review.keys import Keys
 from auditcore.review.log import Event, Step
 
 Entry = tuple[Step, Event]
+CHECKS = 2  # raised by a release that reads or checks the same packet differently
+_GENERAL = ("rules", "reading", "answer")
 
 
 def standing_steps(steps: list[Step]) -> list[Step]:
@@ -50,8 +52,8 @@ def as_decision(event: Event, reviewer: str, at: str) -> Decision:
 
 
 class State:
-    def __init__(self, packet: Packet, steps: list[Step]) -> None:
-        self._packet = packet
+    def __init__(self, packet: Packet, steps: list[Step], policy_hash: str = "") -> None:
+        self._packet, self.policy_hash = packet, policy_hash
         self.standing: list[Step] = []
         self.entries: dict[int, list[Entry]] = defaultdict(list)  # by the claim's position
         self.gone: list[Entry] = []  # their claims are no longer in the packet
@@ -96,7 +98,32 @@ class State:
         if not entries:
             return None
         step, event = entries[-1]
-        return as_decision(event, step.reviewer, step.at)
+        decision = as_decision(event, step.reviewer, step.at)
+        if event.data.get("checks") == CHECKS or self._has_changed_since(step, at):
+            return decision
+        return decision._replace(outlasts_checks=True, on_same_files=self._has_same_files(at, step, event))
+
+    def _has_changed_since(self, step: Step, at: int) -> bool:
+        """Whether more than the program has changed what would be recommended."""
+        hashes = {**self._packet.hashes, self._packet.policy_name: self.policy_hash}
+        others = {name for name in step.inputs if name != self._packet.table.file}
+        own = [each for each, _ in self.entries[at] if each.kind in ("correction", "answer")]
+        general = [each for each in self.standing[::-1] if each.kind in _GENERAL and not each.events][:1]
+        return any(hashes.get(name) != step.inputs[name] for name in others) or any(
+            each.number > step.number for each in own + general
+        )
+
+    def _has_same_files(self, at: int, step: Step, event: Event) -> bool:
+        packet = self._packet
+        named = () if at in packet.matched else packet.claims[at].files
+        files = (
+            packet.attachments[name]
+            for name in named + self.corrections(at).linked
+            if name in packet.attachments
+        )
+        return step.inputs.get(packet.table.file) == packet.hashes.get(packet.table.file) and set(
+            event.data["attachments"].values()
+        ) == {file.digest for file in files}
 
     def corrections(self, at: int) -> Corrections:
         fix = UNCORRECTED
@@ -104,7 +131,12 @@ class State:
             fact, value = event.data["fact"], event.data["value"]
             if event.data["basis"] == self.basis(at, fact, fix):
                 fix = replace(fix, **_changes(fact, value, step, fix))
-        return fix
+        given = [event.data for _, event in self.of_kind(at, "answer")]
+        answers = {data["key"]: data["value"] for data in given if data["basis"] == self.basis_of_answer(at)}
+        return replace(fix, answers=answers) if answers else fix
+
+    def basis_of_answer(self, at: int) -> str:
+        return self.basis(at, "answer", UNCORRECTED)
 
     def lapsed(self, at: int) -> list[str]:
         """The facts whose correction no longer holds, since what it corrected has changed."""
@@ -125,6 +157,6 @@ class State:
 def _changes(fact: str, value: Any, step: Step, fix: Corrections) -> dict[str, Any]:
     if fact in ("total", "amount"):
         return {fact: Decimal(value)}
-    if fact in ("linked", "raised"):
+    if fact in ("linked", "raised", "cleared"):
         return {fact: (*getattr(fix, fact), value)}
     return {fact: step.number if fact == "stands" else value}

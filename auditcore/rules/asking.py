@@ -16,6 +16,9 @@ class Asker:
     def ask(self, doubt: Doubt, case: Case) -> str | None:
         """A choice's id or a figure. On None, go on with the reading most generous to the employee."""
         self._raised.append(doubt)
+        return self.answer(doubt, case)
+
+    def answer(self, doubt: Doubt, case: Case) -> str | None:
         answer = (case.corrections.answers if doubt.about == "claim" else self.answers).get(doubt.key)
         # An answer to choices that are no longer offered is none.
         is_offered = any(choice.id == answer for choice in doubt.choices)

@@ -1,7 +1,6 @@
 """A review and a history of schema version 1 open whole. If not, write a migration; do not remake them."""
 
 import shutil
-import typing
 from decimal import Decimal
 from pathlib import Path
 
@@ -11,10 +10,11 @@ from auditcore.model.claims import InputChoices
 from auditcore.model.verdicts import Corrections
 from auditcore.review.closing import close, reopen
 from auditcore.review.deciding import undo
-from auditcore.review.log import Kind
 from auditcore.review.state import saved_reading
 from auditcore.review.warnings import changed_since_closing
 from tests.packets import session_of
+
+KINDS = "decision note correction reading rules undo close reopen"
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def session(tmp_path):
 
 def test_every_step_is_read(session):
     steps = session.log.steps
-    assert len(steps) == 25 and {step.kind for step in steps} == set(typing.get_args(Kind))
+    assert len(steps) == 25 and {step.kind for step in steps} == set(KINDS.split())
     assert (steps[0].reviewer, steps[0].at) == ("kim", "2026-04-01T09:03:00+00:00")
     assert [step.data["reason"] for step in steps if step.kind == "reopen"] == ["The rules changed"]
     assert [event.data["text"] for _, event in session.state.of_kind(5, "note")] == ["Asked for it on Monday"]

@@ -1,0 +1,53 @@
+"""The policy with and without the rules that the reader is not sure of."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from auditcore.audit import doubts
+from auditcore.model.claims import Table
+from auditcore.model.questions import Doubt
+from auditcore.model.rules import Policy, Rule
+from auditcore.packet.exchange import Exchange
+from auditcore.rules.asking import Asker
+from auditcore.rules.rulebook import Rulebook
+from auditcore.subjects import Expense
+
+
+class Rulebooks:
+    """A rulebook for each set of unsure rules that is confirmed or tried, by the keys of their doubts."""
+
+    def __init__(self, policy: Policy, table: Table, exchange: Exchange, asker: Asker) -> None:
+        self._policy, self._table, self._exchange, self._asker = policy, table, exchange, asker
+        self._doubts = {
+            rule: doubts.about_unsure(rule, clause) for clause in policy.clauses for rule in clause.unsure
+        }
+        self._books: dict[frozenset[str], Rulebook] = {}
+        self.unsure = frozenset(doubt.key for doubt in self._doubts.values())
+        self.of_sure, self.of_all = self.adding(()), self.adding(self.unsure)
+
+    def confirmed(self) -> frozenset[str]:
+        return frozenset(key for key in self.unsure if self._asker.answers.get(key) == doubts.YES)
+
+    def adding(self, keys: Collection[str]) -> Rulebook:
+        wanted = frozenset(keys)
+        if wanted not in self._books:
+            self._books[wanted] = Rulebook(self._with(wanted), self._table, self._exchange, self._asker)
+        return self._books[wanted]
+
+    def bearing_on(self, expense: Expense) -> Iterator[Doubt]:
+        """An exclusion may bear on any claim, through a line of its receipt."""
+        covering = {rule for rules in self.of_all.covering(expense).values() for rule in rules}
+        return (
+            doubt for rule, doubt in self._doubts.items() if rule.kind == "prohibited" or rule in covering
+        )
+
+    def _with(self, keys: frozenset[str]) -> Policy:
+        clauses = []
+        for clause in self._policy.clauses:
+            added: tuple[Rule, ...] = tuple(rule for rule in clause.unsure if self._doubts[rule].key in keys)
+            left = tuple(rule for rule in clause.unsure if rule not in added)
+            status = "enforced" if added and not left else clause.status
+            clauses.append(
+                replace(clause, rules=clause.rules + added, unsure=left, status=status) if added else clause
+            )
+        return replace(self._policy, clauses=tuple(clauses))
