@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from auditcore.processes import cores
+from auditcore.cores import cores
 
 if TYPE_CHECKING:
     from auditcore.review.session import Options

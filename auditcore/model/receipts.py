@@ -4,7 +4,7 @@ import datetime
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-Source = Literal["text", "pdf", "mail", "html", "ocr", "scanner"]
+Source = Literal["text", "pdf", "mail", "html", "word", "invoice", "ocr", "scanner"]
 Document = Literal[
     "receipt", "card slip", "bank statement", "card statement", "booking confirmation", "order confirmation",
     "quote", "mileage log",
@@ -71,6 +71,7 @@ class Attachment(NamedTuple):
     source: Source
     digest: str  # of the file's bytes
     receipt: Receipt
+    parts: tuple["Attachment", ...] = ()  # its receipts, where it holds several: "trip.pdf#page=2"
 
     @property
     def is_pending(self) -> bool:

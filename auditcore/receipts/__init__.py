@@ -1,8 +1,18 @@
 """Attachments: a file becomes text, and the text becomes facts, each with its line."""
 
-from auditcore.receipts.batch import Attachments, read_attachments
+from auditcore.receipts.batch import Attachments, Chunks, read_attachments, read_pictures, reading_ahead
 from auditcore.receipts.facts import read_receipt
-from auditcore.receipts.files import read_attachment
+from auditcore.receipts.files import read_attachment, split
 from auditcore.receipts.items import priced_lines
 
-__all__ = ["Attachments", "priced_lines", "read_attachment", "read_attachments", "read_receipt"]
+__all__ = [
+    "Attachments",
+    "Chunks",
+    "priced_lines",
+    "read_attachment",
+    "read_attachments",
+    "read_pictures",
+    "read_receipt",
+    "reading_ahead",
+    "split",
+]

@@ -1,30 +1,79 @@
 """Read a packet's attachments, on several cores where that pays."""
 
+import gc
+import pickle
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from itertools import chain
+from itertools import islice
+from typing import TYPE_CHECKING
 
+from auditcore.cores import cores, in_processes
 from auditcore.model import Progress, no_progress
 from auditcore.model.receipts import Attachment
-from auditcore.receipts.files import read_attachment
+from auditcore.receipts.files import read_attachment, read_many
+
+if TYPE_CHECKING:
+    from collections.abc import Generator
+    from concurrent.futures import Future
 
 Chunks = Iterable[list[Attachment]]
 
 _FEWEST_FOR_WORKERS = 4000  # files; fewer are read before a worker has started
+_CHUNK = 500  # files
+_PATIENCE = 0.25  # seconds between chances for the caller to cancel
 _REPORT_EVERY = 200
 _READING = "Reading attachments"
 
 
 @contextmanager
 def reading_ahead(files: Mapping[str, str], workers: int) -> Iterator[Chunks]:
-    """Start reading on other cores, where that pays, while the caller does something else."""
+    """Start reading in other processes, where that pays, while the caller does something else."""
     if workers < 2 or len(files) < _FEWEST_FOR_WORKERS:
         yield ()
         return
-    from auditcore.receipts.workers import read_in_workers
+    pairs = iter(files.items())
+    chunks = iter(lambda: list(islice(pairs, _CHUNK)), [])
+    with in_processes(_read_chunk, map(pickle.dumps, chunks), workers) as futures:
+        yield _arriving(futures)
 
-    with closing(read_in_workers(files, workers)) as chunks:
-        yield chain([next(chunks, [])], chunks)
+
+def _read_chunk(chunk: bytes) -> bytes:
+    """In a worker. Pickled by hand both ways: what waits takes a quarter of the room as bytes."""
+    gc.disable()  # once a chunk is enough
+    answer = pickle.dumps(list(read_many(pickle.loads(chunk))), pickle.HIGHEST_PROTOCOL)
+    gc.collect(0)
+    return answer
+
+
+def _arriving(futures: list["Future[bytes]"]) -> Iterator[list[Attachment]]:
+    """In order, with empty chunks while it waits. It ends early where a worker has died."""
+    from concurrent.futures import BrokenExecutor
+
+    futures.reverse()
+    while futures:
+        try:
+            chunk = pickle.loads(futures[-1].result(_PATIENCE))
+        except TimeoutError:
+            yield []
+        except BrokenExecutor:
+            return
+        else:
+            futures.pop()
+            yield chunk
+
+
+def read_pictures(files: Mapping[str, str]) -> "Generator[Attachment, None, None]":
+    """Files (name to path) that wait for OCR, one a core at a time. Closing this cancels the rest."""
+    from concurrent.futures import ThreadPoolExecutor, as_completed
+
+    pool = ThreadPoolExecutor(cores())
+    try:
+        for future in as_completed(
+            [pool.submit(read_attachment, path, name) for name, path in files.items()]
+        ):
+            yield future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 class Attachments(Mapping[str, Attachment]):
@@ -66,7 +115,7 @@ class Attachments(Mapping[str, Attachment]):
         self._read[file.name] = file
 
     def finish(self) -> None:
-        """Read all that is left. Pictures come last: they take seconds each, and OCR uses every core."""
+        """Read all that is left. Pictures come last: they take a second each, and use every core."""
         if not self._unread:
             return
         self._report()
@@ -77,9 +126,10 @@ class Attachments(Mapping[str, Attachment]):
             self._take([file := read_attachment(path, name, ocr=False)])
             if len(self._unread) % _REPORT_EVERY == 0 or file.source != "text":
                 self._report()
-        for done, (name, path) in enumerate(self._unread.items()):
-            self._progress("Reading photos and scans", done, len(self._unread))
-            self.renew(read_attachment(path, name))
+        with closing(read_pictures(self._unread)) as pictures:
+            for done in range(len(self._unread)):
+                self._progress("Reading photos and scans", done, len(self._unread))
+                self.renew(next(pictures))
         self._unread = {}
 
     def _take(self, files: list[Attachment]) -> None:

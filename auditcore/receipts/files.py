@@ -1,22 +1,24 @@
 """One file on disk to an attachment. A bad file is a problem on its claim, never an exception."""
 
-import os
-import stat
+import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from auditcore.documents import File, NoText, read_file
 from auditcore.model.receipts import Attachment, Problem, Receipt
-from auditcore.receipts.formats import digest_of, read_bytes
-from auditcore.receipts.limits import MOST_BYTES, NoText, over_limit
+from auditcore.receipts.contents import read_contents
 
-# Without O_NONBLOCK, opening a named pipe would wait for ever.
-_READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 _OPENED_AHEAD = 1 << 20  # bytes
 
 
 def read_attachment(path: Path | str, name: str, *, ocr: bool = True) -> Attachment:
     """With `ocr=False`, a picture that is not in the cache comes back at once as "pending"."""
     return _attachment(name, _opened(path), ocr)
+
+
+def split(attachment: Attachment) -> list[Attachment]:
+    """The receipts in a file that holds several, else the file alone."""
+    return list(attachment.parts) or [attachment]
 
 
 def read_many(files: Iterable[tuple[str, str]]) -> Iterator[Attachment]:
@@ -34,7 +36,7 @@ def read_many(files: Iterable[tuple[str, str]]) -> Iterator[Attachment]:
 
 def _opened(path: Path | str) -> bytes | Problem:
     try:
-        return _content(path)
+        return read_file(path)
     except NoText as failure:
         return failure.problem
     except (OSError, ValueError) as error:
@@ -43,34 +45,21 @@ def _opened(path: Path | str) -> bytes | Problem:
 
 
 def _attachment(name: str, data: bytes | Problem, ocr: bool) -> Attachment:
-    if isinstance(data, Problem):
-        return _without_text(name, "", data)
+    if isinstance(data, Problem):  # its digest is from its name, so that no two such files look like copies
+        return Attachment(name, "", "text", _digest_of_text(f"unread:{name}"), Receipt(problem=data))
+    digest = hashlib.sha256(data).hexdigest()
     try:
-        text, source, receipt = read_bytes(data, name, ocr)
+        text, source, receipt, parts = read_contents(File(name, data), ocr)
     except Exception as error:  # a library may fail in any way on a strange file; the packet goes on
         problem = Problem("unread", f"the file could not be read ({type(error).__name__})")
-        return _without_text(name, digest_of(data), problem)
-    return Attachment(name, text, source, digest_of(data), receipt)
+        return Attachment(name, "", "text", digest, Receipt(problem=problem))
+    if not parts:
+        return Attachment(name, text, source, digest, receipt)
+    own = (
+        Attachment(name + at, p.text, p.source, _digest_of_text(digest + at), p.receipt) for at, p in parts
+    )
+    return Attachment(name, text, source, digest, receipt, tuple(own))
 
 
-def _without_text(name: str, digest: str, problem: Problem) -> Attachment:
-    """A file that was not read gets a digest from its name, so that no two of them look like copies."""
-    digest = digest or digest_of(b"unread:" + name.encode(errors="replace"))
-    return Attachment(name, "", "text", digest, Receipt(problem=problem))
-
-
-def _content(path: Path | str) -> bytes:
-    """By descriptor, which costs half as much as a file object."""
-    descriptor = os.open(path, _READ_ONLY)
-    try:
-        status = os.fstat(descriptor)
-        if not stat.S_ISREG(status.st_mode):
-            raise NoText("unread", "it is not an ordinary file")
-        if status.st_size > MOST_BYTES:
-            raise over_limit("50 MB")
-        data = os.read(descriptor, status.st_size)
-        while len(data) < status.st_size and (more := os.read(descriptor, status.st_size - len(data))):
-            data += more
-        return data
-    finally:
-        os.close(descriptor)
+def _digest_of_text(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

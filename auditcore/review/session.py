@@ -20,7 +20,6 @@ from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Policy
 from auditcore.packet import input_stamp, loading_packet
 from auditcore.policy import load_policy
-from auditcore.processes import PolicyAhead
 from auditcore.receipts import Attachments, read_attachment
 from auditcore.review import remembering, rules_file
 from auditcore.review.lock import Lock
@@ -37,7 +36,6 @@ class Options:
     history: Path | None = None
     ocr: bool = True  # False leaves photos pending, for `read_pending`
     workers: int = 1
-    policy_ahead: PolicyAhead | None = None
     watch: bool = True  # notice changes to in/; a run that exports at once need not pay for that
 
 
@@ -88,8 +86,7 @@ class Session:
 
     def _read_policy(self, file: Path, known: dict[str, Answer], is_closed: bool) -> tuple[Policy, Policy]:
         """As it was read, and with the corrections of earlier packets, of --rules and of this packet."""
-        ahead = self.options.policy_ahead
-        as_read = (ahead and ahead.policy()) or load_policy(file)
+        as_read = load_policy(file)
         given = _corrections_in(self.options.rules) if self.options.rules else []
         own = _corrections_in(self.rules_path) if os.path.lexists(self.rules_path) else []
         if not is_closed:

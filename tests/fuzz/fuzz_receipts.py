@@ -12,8 +12,9 @@ import tempfile
 import time
 
 from auditcore import vocabulary
+from auditcore.documents import File
 from auditcore.receipts import priced_lines, read_receipt
-from auditcore.receipts.formats import read_bytes
+from auditcore.receipts.contents import read_contents
 from auditcore.text.dates import date_order, find_dates, read_date
 from tests.receipts import samples
 
@@ -106,7 +107,7 @@ def check_receipt(case):
     if isinstance(case, str):
         text, receipt = case, read_receipt(case, misread=len(case) % 4 == 0)
     else:  # below `read_attachment`, which would turn a crash into a finding
-        text, _, receipt = read_bytes(*case, ocr=False)
+        text, _, receipt, _ = read_contents(File(case[1], case[0]), ocr=False)
     assert (receipt.total is None) != (receipt.problem is None)
     lines = text.count("\n") + text.count("\r") + 1
     figures = (receipt.total, receipt.tax, receipt.tip, *receipt.other_totals, *priced_lines(text))

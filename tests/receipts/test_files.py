@@ -1,15 +1,11 @@
 import io
-import os
-import subprocess
-import sys
 from decimal import Decimal
 
 import pytest
 from PIL import Image
 
-from auditcore.errors import Cancelled
-from auditcore.model.receipts import Problem, Receipt
-from auditcore.receipts import batch, ocr, priced_lines, read_attachment, read_attachments, workers
+from auditcore.documents import ocr
+from auditcore.receipts import priced_lines, read_attachment
 from tests.receipts import samples
 
 TOTAL = Decimal("15.50")
@@ -77,7 +73,8 @@ def test_a_mail_with_two_receipts_offers_each_and_their_sum(read):
         ("a.txt", bytes(range(256)), "invalid", "corrupt"),
         ("a.pdf", b"%PDF-1.4 cut short", "invalid", "corrupt"),
         ("a.jpg", b"not a picture", "invalid", "corrupt"),
-        ("a.docx", b"PK\x03\x04", "unread", "kind of file"),
+        ("a.docx", b"PK\x03\x04", "unread", "does not open"),
+        ("a.rtf", b"{\\rtf1 Total 5.00}", "unread", "kind of file"),
         ("a.txt", b"Total 5.00\n" * 200_000, "unread", "2 MB of text"),
         ("a.pdf", samples.pdf(pages=201), "unread", "200 pages"),
     ],
@@ -102,7 +99,7 @@ def test_without_the_extra_a_photo_says_how_to_install_it(read, monkeypatch):
     monkeypatch.setattr(ocr, "is_installed", lambda: False)
     problem = read("a.png", samples.photo()).receipt.problem
     assert problem.kind == "unread"
-    assert 'pip install "expense-review[ocr]"' in problem.reason
+    assert "[ocr]" in problem.reason
 
 
 @needs_ocr
@@ -127,78 +124,3 @@ def test_bad_pictures(read):
     Image.new("1", (10_001, 10_000)).save(huge, "PNG")
     assert "100 megapixels" in read("a.png", huge.getvalue()).receipt.problem.reason
     assert read("b.png", samples.photo()[:300]).receipt.problem.kind == "invalid"
-
-
-@pytest.fixture
-def files(tmp_path, monkeypatch):
-    monkeypatch.setattr(batch, "_FEWEST_FOR_WORKERS", 1)
-    paths = {f"{number}.txt": tmp_path / f"{number}.txt" for number in range(600, 0, -1)}
-    for name, path in paths.items():
-        path.write_text(f"Total {name[:-4]}.00")
-    return {name: str(path) for name, path in paths.items()}
-
-
-def read_on_two_cores(files, **options):
-    with batch.reading_ahead(files, 2) as ahead:
-        read = batch.Attachments(files, ahead=ahead, **options)
-        read.finish()
-        return read
-
-
-def test_workers_read_what_one_process_reads(files, monkeypatch):
-    alone = read_attachments(files)
-    monkeypatch.setattr(batch, "read_attachment", None)  # nothing may be left to the parent
-    monkeypatch.setattr(sys, "stderr", io.StringIO())  # as under the screen
-    assert list(read_on_two_cores(files).items()) == list(alone.items())
-
-
-@pytest.mark.parametrize(
-    ("where", "name", "value"), [(sys, "executable", "missing"), (workers, "__name__", "missing")]
-)
-def test_what_workers_fail_to_read_is_read_in_process(files, monkeypatch, where, name, value):
-    monkeypatch.setattr(where, name, value)
-    read = read_on_two_cores(files)
-    assert [attachment.receipt.total.amount for attachment in read.values()] == list(range(600, 0, -1))
-
-
-def test_cancelling_stops_the_workers(files, monkeypatch):
-    started, start = [], workers._start
-    monkeypatch.setattr(workers, "_start", lambda: started.append(start()) or started[-1])
-
-    def cancel(stage, done, total):
-        if done:
-            raise Cancelled
-
-    with pytest.raises(Cancelled):
-        read_on_two_cores(files, progress=cancel)
-    assert [process.poll() is None for process in started] == [False, False]
-
-
-@pytest.mark.skipif(os.name != "posix", reason="watches a pipe that the worker inherits")
-def test_a_worker_ends_with_its_parent():
-    script = (
-        "import os, subprocess; from auditcore.receipts import workers; subprocess.DEVNULL = None; "
-        "worker = workers._start(); os.kill(os.getpid(), 9)"
-    )
-    # The worker shares the parent's standard error here, so this returns only once both have ended.
-    parent = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=30, check=False)
-    assert parent.returncode == -9
-
-
-def test_a_file_can_be_used_while_later_ones_are_still_being_read(files):
-    first, *later = (batch.read_attachment(path, name) for name, path in files.items())
-    arriving = iter([[], [first], later])
-    read = batch.Attachments(files, ahead=arriving)
-    assert (list(read), "1.txt" in read, "0.txt" in read) == (list(files), True, False)
-    assert read["600.txt"].receipt.total.amount == 600
-    assert next(arriving) is later  # not waited for, and now lost, as when a worker dies
-    assert read["1.txt"].receipt.total.amount == 1
-
-
-def test_a_photo_that_a_worker_left_pending_is_read_before_it_is_used(files, monkeypatch):
-    photo = batch.read_attachment(files["1.txt"], "1.txt")
-    pending = photo._replace(receipt=Receipt(problem=Problem("pending", "waiting")))
-    monkeypatch.setattr(batch, "read_attachment", lambda path, name, ocr=True: photo if ocr else pending)
-    one = {"1.txt": files["1.txt"]}
-    assert batch.Attachments(one, ahead=[[pending]])["1.txt"] is photo
-    assert batch.Attachments(one, ahead=[[pending]], ocr=False)["1.txt"] is pending

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from auditcore.errors import InputError, Refused, ReviewError
-from auditcore.processes import PolicyAhead, cores
 from auditcore.text import one_line
 from tui import flags
 from tui.commands.running import has_terminal
@@ -46,10 +44,9 @@ def demo(folder: Path, **given: Any) -> None:
 
 def _run_screen(workspace: Path, given: dict[str, Any]) -> None:
     flags.columns(given["column"])  # a slip in the flag is told before the screen opens
-    ahead = PolicyAhead(workspace / "in" / "policy.md") if cores() > 1 else None
     from tui.app import ReviewApp
 
-    app = ReviewApp(workspace, lambda: replace(flags.options(given, watch=True), policy_ahead=ahead))
+    app = ReviewApp(workspace, lambda: flags.options(given, watch=True))
     problem = app.run()
     if app.crash:
         raise app.crash

@@ -1,75 +1,63 @@
-"""Photos and scans to text, with the optional `ocr` extra. Readings are cached by content."""
+"""Pictures to text, with the optional `ocr` extra. The text is cached by the file's content."""
 
 import contextlib
+import hashlib
 import importlib.util
-import io
 import logging
 import os
 import tempfile
 import threading
-import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from auditcore.cores import cores
+from auditcore.documents.document import NoText, Page
+from auditcore.documents.layout import Box, as_lines
 from auditcore.folders import cache_folder
-from auditcore.receipts.layout import Box, as_lines
-from auditcore.receipts.limits import MOST_PAGES, MOST_PIXELS, NoText, Text, over_limit
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_CACHE = "ocr-1"  # a new name whenever the same picture would be read differently
-_LONGEST_SIDE = 2000  # pixels; the engine works no finer
+Drawing = Callable[[], "Image"]  # makes one page's picture, once a core is free to read it
+
+LONGEST_SIDE = 2000  # pixels; the engine works no finer
+NOT_INSTALLED = "reading a photo or scan needs the OCR extra: install the program again with [ocr]"
+_CACHE = "ocr-2"  # a new name whenever the same picture would be read differently
+_DETECTED_SIDE = 960  # pixels at which lines are found; they are then read at full size
+_LONG_STRIP = 3  # times its width; the lines of such a till roll are too small to find at that size
 _LEGIBLE_CONFIDENCE = 0.5
 _UPRIGHT_CONFIDENCE = 0.85  # below this the page may be upside down
-_ENGINE_LOCK = threading.Lock()
-_NOT_INSTALLED = 'reading a photo or scan needs the OCR extra: pip install "expense-review[ocr]"'
+# The engine releases the interpreter's lock, and one picture a core beats all cores on one picture.
+_FREE_CORES = threading.Semaphore(cores())
+_LOADING = threading.Lock()
 
 
 def is_installed() -> bool:
     return all(importlib.util.find_spec(name) for name in ("rapidocr", "onnxruntime"))
 
 
-def read_pictures(digest: str, pictures: Callable[[], Iterable["Image"]], *, now: bool) -> Text:
-    """The text of a file's pictures. They are opened only if it is not cached and `now` is set."""
-    path = cache_folder() / _CACHE / f"{digest}.txt"
+def read_pages(data: bytes, drawings: Callable[[], Sequence[Drawing]], now: bool) -> list[Page]:
+    """The text of the pictures in a file. They are opened only if it is not cached and `now` is set."""
+    path = cache_folder() / _CACHE / f"{hashlib.sha256(data).hexdigest()}.txt"
     with contextlib.suppress(OSError, UnicodeError):
-        return Text(path.read_text(encoding="utf-8"), "ocr")
+        return [Page(text, "ocr") for text in path.read_text(encoding="utf-8").split("\f")]
     if not is_installed():
-        raise NoText("unread", _NOT_INSTALLED, "ocr")
+        raise NoText("unread", NOT_INSTALLED, "ocr")
     if not now:
         raise NoText("pending", "the picture is waiting to be read", "ocr")
-    text = "".join(_recognise(picture) for picture in pictures())
+    with ThreadPoolExecutor(cores()) as pool:
+        texts = list(pool.map(_read, drawings()))
     with contextlib.suppress(OSError):  # without a cache it is only slower
-        _save(path, text)
-    return Text(text, "ocr")
+        _save(path, "\f".join(texts))
+    return [Page(text, "ocr") for text in texts]
 
 
-def frames(data: bytes) -> Iterator["Image"]:
-    """A photo the right way up, or each page of a TIFF."""
-    from PIL import Image, ImageOps
-
-    try:
-        with warnings.catch_warnings(action="ignore"):  # of large pictures, which have a limit here
-            image = Image.open(io.BytesIO(data))
-        pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-        if pages > MOST_PAGES:
-            raise over_limit("200 pages", "ocr")
-        for page in range(pages):
-            image.seek(page)
-            if image.width * image.height > MOST_PIXELS:
-                raise over_limit("100 megapixels", "ocr")
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
-            upright.thumbnail((2 * _LONGEST_SIDE, 2 * _LONGEST_SIDE))
-            paper = Image.new("RGB", upright.size, "white")  # what is transparent would turn black
-            paper.paste(upright, mask=upright)
-            yield paper
-    except Image.DecompressionBombError:
-        raise over_limit("100 megapixels", "ocr") from None
-    except (OSError, ValueError, SyntaxError, EOFError):
-        raise NoText("invalid", "the picture is corrupt", "ocr") from None
+def _read(draw: Drawing) -> str:
+    with _FREE_CORES:
+        return _recognise(draw())
 
 
 def _recognise(picture: "Image") -> str:
@@ -88,8 +76,10 @@ def _recognise(picture: "Image") -> str:
 
 def _boxes(picture: "Image") -> tuple[list[Box], float]:
     """The pieces of text that are legible, and the engine's mean confidence in all that it found."""
-    with _ENGINE_LOCK:
-        result = _engine()(picture)
+    is_long = max(picture.size) > _LONG_STRIP * min(picture.size)
+    with _LOADING:
+        engine = _engine(LONGEST_SIDE if is_long else _DETECTED_SIDE)
+    result = engine(picture)
     if not getattr(result, "txts", None):
         return [], 0.0
     boxes = []
@@ -103,7 +93,22 @@ def _boxes(picture: "Image") -> tuple[list[Box], float]:
 
 
 @cache
-def _engine() -> Any:
+def _engine(detected_side: int) -> Any:
+    return load_engine({
+        "Global.use_cls": False,
+        "Global.text_score": 0,
+        "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+        "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
+        "Det.limit_type": "max",
+        "Det.limit_side_len": detected_side,
+        # Each line is read alone and at its own width: padding a price to a long line's width is wasted work.
+        "Rec.rec_batch_num": 1,
+        "Rec.rec_img_shape": [3, 48, 48],
+    })  # fmt: skip
+
+
+def load_engine(settings: dict[str, object]) -> Any:
+    """RapidOCR, silent and offline, with `settings` over its defaults."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; otherwise onnxruntime calls out
     logging.getLogger("RapidOCR").disabled = True
     try:
@@ -114,17 +119,13 @@ def _engine() -> Any:
     onnxruntime.set_default_logger_severity(4)
     # Naming each model's file keeps rapidocr from downloading one.
     models = Path(rapidocr.__file__).with_name("models")
-    params: dict[str, object] = {
-        "Global.log_level": "critical",
-        "Global.use_cls": False,
-        "Global.text_score": 0,
-    }
+    settings = {"Global.log_level": "critical", **settings}
     for step in ("Det", "Cls", "Rec"):
         model = max(models.glob(f"*_{step.lower()}*.onnx"), default=None)
         if not model:
-            raise NoText("unread", f"the OCR models are missing; {_NOT_INSTALLED}", "ocr")
-        params[f"{step}.model_path"] = str(model)
-    return rapidocr.RapidOCR(params=params)
+            raise NoText("unread", f"the OCR models are missing; {NOT_INSTALLED}", "ocr")
+        settings[f"{step}.model_path"] = str(model)
+    return rapidocr.RapidOCR(params=settings)
 
 
 def _save(path: Path, text: str) -> None:

@@ -11,10 +11,15 @@ class Box(NamedTuple):
     middle: float  # measured down from the top
     height: float
     slope: float = 0.0
+    bold: int = 0  # how many of its first characters are bold
 
 
 def as_lines(boxes: list[Box]) -> str:
-    """Join the boxes that are level with each other, allowing for the tilt of the page."""
+    return "".join(_joined(row) + "\n" for row in as_rows(boxes))
+
+
+def as_rows(boxes: list[Box]) -> list[list[Box]]:
+    """The boxes that are level with each other, from left to right, allowing for the tilt of the page."""
     slopes = [box.slope for box in boxes if box.right - box.left > 4 * box.height]
     tilt = median(slopes) if slopes else 0.0
     level = [box._replace(middle=box.middle - tilt * (box.left + box.right) / 2) for box in boxes]
@@ -24,7 +29,7 @@ def as_lines(boxes: list[Box]) -> str:
             rows[-1].append(box)
         else:
             rows.append([box])
-    return "".join(_joined(row) + "\n" for row in rows)
+    return [sorted(row, key=lambda box: box.left) for row in rows]
 
 
 def _belongs(box: Box, row: list[Box]) -> bool:
@@ -36,7 +41,6 @@ def _belongs(box: Box, row: list[Box]) -> bool:
 
 
 def _joined(row: list[Box]) -> str:
-    row.sort(key=lambda box: box.left)
     line, right = row[0].text, row[0].right
     for box in row[1:]:
         line += ("  " if box.left - right > box.height else " ") + box.text

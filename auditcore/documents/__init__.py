@@ -1,0 +1,20 @@
+"""A file, known by its content, becomes pages of text; for receipts and policies alike."""
+
+from auditcore.documents.document import Document, File, NoText, Page
+from auditcore.documents.formats import format_of, picture, read_document
+from auditcore.documents.limits import check_archive, check_length, read_file
+from auditcore.documents.policy import policy_text
+
+__all__ = [
+    "Document",
+    "File",
+    "NoText",
+    "Page",
+    "check_archive",
+    "check_length",
+    "format_of",
+    "picture",
+    "policy_text",
+    "read_document",
+    "read_file",
+]

@@ -1,0 +1,51 @@
+"""What goes into a format's reader, and what comes out."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from auditcore.documents.blocks import Block
+from auditcore.model.receipts import Problem, Source
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+
+    @property
+    def suffix(self) -> str:
+        return self.name.rpartition(".")[2].lower()
+
+
+class Page(NamedTuple):
+    text: str  # lines end in "\n"
+    source: Source
+
+
+class Document(NamedTuple):
+    """The slow parts are functions, so that only a caller who needs them pays."""
+
+    pages: list[Page]
+    note: str = ""  # what came with it and is no part of it, such as the note above a forward
+    enclosed: tuple["File | Document", ...] = ()
+    other_form: Callable[[], list[Page]] | None = None  # the same pages, put into text another way
+    by_ocr: Callable[[bool], list[Page]] | None = None  # given False, only what is cached
+    blocks: Callable[[], list[Block]] | None = None  # its headings, lists and tables
+    picture: Callable[[int], "Image"] | None = None  # of a page, from 0
+
+
+class NoText(Exception):
+    """A file cannot be turned into text; it carries the problem to report."""
+
+    def __init__(
+        self, kind: Literal["invalid", "unread", "pending"], reason: str, source: Source = "text"
+    ) -> None:
+        super().__init__(reason)
+        self.problem = Problem(kind, reason)
+        self.source = source
+
+
+def unknown_format() -> NoText:
+    return NoText("unread", "this program does not read this kind of file")
