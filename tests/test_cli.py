@@ -53,6 +53,8 @@ def test_audit_prints_the_contracts_json(run, tmp_path, monkeypatch):
             }
         ],
         "hints": [],
+        "files": ["receipt_texts/R2.txt"],
+        "questions": [],
     }
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from decimal import Decimal
+from pathlib import Path
 from typing import Literal
 
 from auditcore.errors import Refused, ReviewError
@@ -130,7 +131,13 @@ def correct_rules(
     path = session.rules_path
     before = rules_file.read_text(path) if path.exists() else ""
     after = rules_file.with_correction(before, path, session.policy_as_read, clause, rules)
-    if rules_file.read_corrections(after, path) == rules_file.read_corrections(before, path):
+    if clause and rules is None and _is_unchanged(before, after, path):
+        # An earlier packet's correction is withdrawn by correcting the clause back.
+        same = (c for c in session.policy_as_read.clauses if (c.line, c.text) == (clause.line, clause.text))
+        as_read = next(same, None)
+        if as_read and as_read.rules != clause.rules:
+            after = rules_file.with_correction(before, path, session.policy_as_read, clause, as_read.rules)
+    if _is_unchanged(before, after, path):
         raise Refused("That changes nothing in review/rules.toml.")
     write_together({path: after.encode()})
     try:
@@ -138,6 +145,10 @@ def correct_rules(
     except ReviewError:  # a correction that is not in the log could not be undone
         write_together({path: before.encode()})
         raise
+
+
+def _is_unchanged(before: str, after: str, path: Path) -> bool:
+    return rules_file.read_corrections(after, path) == rules_file.read_corrections(before, path)
 
 
 def choose_reading(

@@ -1,14 +1,18 @@
 """What a reviewer should know about the packet as a whole."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from auditcore.audit.audit import Audit
+from auditcore.model.rules import Rule
 from auditcore.review.payments import paid_closing, payments
 from auditcore.review.session import Session
 from auditcore.review.state import closing_step
-from auditcore.text import count, fold, some
+from auditcore.rules.describe import describe
+from auditcore.text import count, fold, shorten, some
 from auditcore.text.money import plain
 
+_FEWEST_FOR_A_PATTERN = 3
 NO_RULES = (
     "No rule was read from the policy, so no claim was checked against it: only receipts, amounts and "
     "duplicates were. Add its rules on the policy screen (p), or in review/rules.toml."
@@ -18,6 +22,64 @@ NO_RULES = (
 def unused_files(audit: Audit) -> list[str]:
     used = {name for case in audit.cases for name in case.claim.files}
     return [name for name in audit.packet.attachments if name not in used]
+
+
+def sweeping_rule(audit: Audit) -> Rule | None:
+    """The rule that stops most of the packet, which is more likely misread than broken so often."""
+    rule, stopped = max(_stopped_by(audit).items(), key=lambda pair: pair[1], default=(None, 0))
+    return rule if stopped >= _FEWEST_FOR_A_PATTERN and 2 * stopped > audit.totals.claims else None
+
+
+def _stopped_by(audit: Audit) -> Counter[Rule]:
+    if 2 * audit.totals.undecided <= audit.totals.claims:
+        return Counter()
+    return Counter(
+        rule
+        for verdict in audit.verdicts
+        if verdict.undecided
+        for rule in {each.rule for each in verdict.findings if each.code != "missing_attachment"}
+        if rule
+    )
+
+
+def _of_sweeping_rule(session: Session) -> Iterator[str]:
+    if rule := sweeping_rule(session.audit):
+        where = f" ({session.packet.policy_name}, line {rule.line})" if rule.line else ""
+        yield (
+            f"One rule stops {_stopped_by(session.audit)[rule]:,} of {session.audit.totals.claims:,} claims: "
+            f'"{shorten(rule.clause, 200)}"{where}. It was read as "{describe(rule)}". If the policy means '
+            "something else, correct the rule on the policy screen (p) or in review/rules.toml."
+        )
+
+
+def _of_decisions(session: Session) -> Iterator[str]:
+    audit, state = session.audit, session.state
+    decided = {at: audit.verdicts[at] for at in sorted(state.entries)}
+    if returned := [audit.name(at) for at, verdict in decided.items() if verdict.stale]:
+        yield (
+            f"{count(len(returned), 'decision')} returned for review, since the claim, its attachment or the "
+            f"recommendation has changed: {some(returned)}."
+        )
+    if outlasting := [
+        audit.name(at)
+        for at, each in decided.items()
+        if each.decision and each.decision.recommendation != each.fingerprint and each.is_overruled
+    ]:
+        yield (
+            f"This version recommends something else for {some(outlasting)} than the one that you decided "
+            "with. Your decisions stand unless you change them."
+        )
+    if lapsed := [f"{audit.name(at)} ({fact})" for at in decided for fact in state.lapsed(at)]:
+        yield f"Corrections no longer apply, since what they corrected has changed: {some(lapsed)}."
+    if gone := {event.key: (step, event) for step, event in state.gone if step.kind == "decision"}:
+        names = [
+            f"{event.receipt_id} ({event.data['action']}, by {step.reviewer})"
+            for step, event in gone.values()
+        ]
+        yield (
+            f"{count(len(gone), 'decided claim is', 'decided claims are')} no longer in the packet: "
+            f"{some(names, 20)}. The decision log keeps every decision."
+        )
 
 
 def changed_since_closing(session: Session) -> bool:
@@ -77,8 +139,8 @@ def _namesakes(audit: Audit) -> list[str]:
 
 
 def warnings(session: Session) -> list[str]:
-    audit, policy, state = session.audit, session.policy, session.state
-    found = [] if policy.rules else [NO_RULES]
+    audit, policy = session.audit, session.policy
+    found = list(_of_sweeping_rule(session)) if policy.rules or policy.unsure else [NO_RULES]
     if changed_since_closing(session):
         found.append(
             "The packet has changed since it was closed, and the history holds what was paid then. "
@@ -93,22 +155,4 @@ def warnings(session: Session) -> list[str]:
     found += [*audit.packet.warnings, *policy.warnings]
     if unused := [name.removeprefix("receipt_texts/") for name in unused_files(audit)]:
         found.append(f"{count(len(unused), 'file belongs', 'files belong')} to no claim: {some(unused)}.")
-    if returned := [audit.name(at) for at in sorted(state.entries) if audit.verdicts[at].stale]:
-        found.append(
-            f"{count(len(returned), 'decision')} returned for review, since the claim, its attachment or the "
-            f"recommendation has changed: {some(returned)}."
-        )
-    lapsed = [f"{audit.name(at)} ({fact})" for at in sorted(state.entries) for fact in state.lapsed(at)]
-    if lapsed:
-        found.append(f"Corrections no longer apply, since what they corrected has changed: {some(lapsed)}.")
-    gone = {event.key: (step, event) for step, event in state.gone if step.kind == "decision"}
-    if gone:
-        names = [
-            f"{event.receipt_id} ({event.data['action']}, by {step.reviewer})"
-            for step, event in gone.values()
-        ]
-        found.append(
-            f"{count(len(gone), 'decided claim is', 'decided claims are')} no longer in the packet: "
-            f"{some(names, 20)}. The decision log keeps every decision."
-        )
-    return found
+    return [*found, *_of_decisions(session)]
