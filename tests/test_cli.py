@@ -1,9 +1,11 @@
 import json
+import os
+import subprocess
 import sys
 
 import pytest
 
-from tests.packets import five_flagged, rows_of, slip
+from tests.packets import claim, five_flagged, rows_of, slip, write_packet
 from tui.cli import main
 
 
@@ -177,3 +179,40 @@ def test_a_plain_export_warns_of_payments_that_it_leaves_out_of_date(run, tmp_pa
     (tmp_path / "in/receipt_texts/R1.txt").write_text(slip("25.00", shop="Shop R1"))
     (warning,) = json.loads(run("audit", tmp_path, "--json")[1])["warnings"]
     assert "since the export of payments.csv." in warning
+
+
+def process(*args, **options):
+    command = [sys.executable, "-c", "from tui.cli import main; main()", *map(str, args)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+
+def test_arguments_are_taken_as_typed(tmp_path):
+    five_flagged(tmp_path / "March 2")
+    write_packet(tmp_path / "March [2]", [claim("R1", "7.00")])
+    out, _ = process("audit", tmp_path / "March [2]", "--json").communicate()
+    assert json.loads(out)["total_claimed"] == "7.00"
+
+
+def test_redirected_text_keeps_its_letters(tmp_path):
+    write_packet(tmp_path, [claim("R1", "7.00", None, employee="Łucja Żak")])
+    out, _ = process("audit", tmp_path, env={**os.environ, "PYTHONIOENCODING": "cp1252"}).communicate()
+    assert "Łucja Żak" in out.decode("utf-8")
+
+
+@pytest.mark.parametrize("flags", [["--json"], []])
+def test_a_closed_pipe_ends_the_command_quietly(tmp_path, flags):
+    with process("audit", five_flagged(tmp_path), *flags) as running:
+        running.stdout.close()
+        assert running.stderr.read() == b""
+    assert running.returncode == 1
+
+
+def test_a_question_is_listed_and_answered(run, tmp_path):
+    write_packet(tmp_path, [claim("R1", "100.00", slip("100.00 EUR", shop="Shop R1"), currency="EUR")])
+    audit = json.loads(run("audit", tmp_path, "--json")[1])
+    (question,) = audit["questions"]
+    assert audit["claims"][0]["questions"] == [question["id"]] and question["about"] == "fact"
+    assert question["id"] in run("audit", tmp_path)[1]
+    assert run("answer", tmp_path, "nothing", "1.2")[0] == 2
+    status, out, _ = run("answer", tmp_path, question["id"], "1.2")
+    assert status == 0 and "was 0.00, and is 120.00. 0 questions are open." in out

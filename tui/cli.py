@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 import traceback
-from typing import TYPE_CHECKING
 
 import click
 
 from auditcore.errors import ReviewError, WriteError
 from auditcore.text import one_line
 from tui.commands import answer, audit, payments, policy, receipt, screen
-
-if TYPE_CHECKING:
-    pass
 
 
 class _Commands(click.Group):
@@ -45,8 +42,8 @@ class _Commands(click.Group):
 def cli() -> None:
     """Review a reimbursement packet against the company's own policy, by keyboard, offline.
 
-    A workspace holds in/receipts.csv, in/policy.md and in/receipt_texts/. With no command, the reviewer's
-    screen opens on WORKSPACE: by default $WORKSPACE, then the current folder.
+    WORKSPACE is a folder with the month's claims, policy and receipts, in it or in its in/ folder. With no
+    command, the reviewer's screen opens on it. The default is $WORKSPACE, then the current folder.
     """
 
 
@@ -66,14 +63,22 @@ for _command in (
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a name that the console cannot show is no reason to fail
-            stream.reconfigure(errors="replace")
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would write a file or a pipe in a code page that lacks most names' letters.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        cli(prog_name="expense-review")
+        try:
+            # Click would expand [2], ~ and %OS% in any argument on Windows.
+            cli(prog_name="expense-review", windows_expand_args=False)
+        finally:
+            sys.stdout.flush()
     except ReviewError as error:
         print(f"Error: {one_line(str(error))}", file=sys.stderr)
         sys.exit(1 if isinstance(error, WriteError) else 2)
     except Exception as error:
+        if isinstance(error, OSError) and _is_output_closed():
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the exit flushes once more
+            sys.exit(1)
         # Where it failed, but neither its message nor any variable: they may hold claims.
         frames = "".join(traceback.format_tb(error.__traceback__))
         print(
@@ -81,3 +86,12 @@ def main() -> None:
             file=sys.stderr,
         )
         sys.exit(70)
+
+
+def _is_output_closed() -> bool:
+    """Tried, since Windows reports a closed pipe as an invalid argument."""
+    try:
+        print(flush=True)
+    except OSError:
+        return True
+    return False

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from tui import flags
 from tui.commands.running import opened, print_json
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command()
