@@ -216,3 +216,9 @@ def test_a_question_is_listed_and_answered(run, tmp_path):
     assert run("answer", tmp_path, "nothing", "1.2")[0] == 2
     status, out, _ = run("answer", tmp_path, question["id"], "1.2")
     assert status == 0 and "was 0.00, and is 120.00. 0 questions are open." in out
+
+
+def test_the_current_folder_is_no_packet_unless_it_is_named(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    status, _, error = run("audit")
+    assert status == 2 and "has no in/ folder" in error and run("history")[0] == 0

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from auditcore.cores import cores
+from auditcore.errors import InputError
 
 if TYPE_CHECKING:
     from auditcore.review.session import Options
@@ -16,7 +18,18 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 
-workspace = click.argument("workspace", type=PATH, envvar="WORKSPACE", default=".")
+
+def _named_or_laid_out(context: click.Context, _: click.Parameter, folder: Path) -> Path:
+    """A bare command in the home folder must not take all of it for a packet."""
+    is_named = context.get_parameter_source("workspace") != click.core.ParameterSource.DEFAULT
+    if not is_named and not any((folder / name).is_dir() for name in ("in", "review")):
+        remedy = 'Name the month\'s folder ("." for this one), or try: expense-review demo'
+        raise InputError(folder, "has no in/ folder", remedy)
+    return folder
+
+
+_workspace = partial(click.argument, "workspace", type=PATH, envvar="WORKSPACE", default=".")
+workspace, any_folder = _workspace(callback=_named_or_laid_out), _workspace()
 as_json = click.option("--json", "wants_json", is_flag=True, help="Print JSON, and nothing else.")
 accept = click.option(
     "--accept-recommendations", is_flag=True, help="Take the recommendation for each undecided claim."

@@ -79,7 +79,7 @@ def _ask_about_reopening(paid: bool | None) -> tuple[str, bool | None]:
 
 
 @click.command("history")
-@flags.workspace
+@flags.any_folder
 @flags.as_json
 @flags.history
 def show_history(workspace: Path, wants_json: bool, history: Path | None) -> None:
