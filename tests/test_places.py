@@ -69,4 +69,4 @@ def test_a_policy_names_places_by_capitalised_words():
     ],
 )
 def test_the_home_country(currency, policy, country):
-    assert home_country(currency, policy) == country
+    assert home_country(currency, policy).country == country

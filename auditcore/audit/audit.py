@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any, cast
 
 from auditcore.audit import fingerprint
-from auditcore.audit.assess import Assessment
+from auditcore.audit.assess import Assessment, shared_caps_of
 from auditcore.audit.checking import Checker
 from auditcore.audit.duplicates import Standing, signatures
 from auditcore.audit.links import Links
@@ -30,9 +30,7 @@ from auditcore.model.questions import Answer, Doubt, Question
 from auditcore.model.rules import Policy
 from auditcore.model.verdicts import UNCORRECTED, Corrections, Decision, Totals, Verdict
 from auditcore.packet.exchange import Exchange, home_currency
-from auditcore.rules import caps
-from auditcore.rules.case import Case
-from auditcore.rules.rulebook import Rulebook
+from auditcore.rules import Case, Rulebook
 from auditcore.text import shorten
 from auditcore.text.money import ZERO
 
@@ -63,7 +61,7 @@ class Audit:
         self._corrections, self._decisions = dict(corrections or {}), dict(decisions or {})
         self._answers = dict(answers or {})
         values = {key: answer.value for key, answer in self._answers.items()}
-        self._checker = Checker(packet, policy, Exchange(self.currency, packet.rates), values)
+        self._checker = Checker(packet, policy, Exchange(self.currency, packet.rates), values, paid)
         self._checker.choose_files(self._corrections)
         self._questions = Questions(packet.claims)
         self._relations: dict[int, Relation] = {}
@@ -276,11 +274,10 @@ class Audit:
         """How much of each shared cap earlier packets used."""
         shares: dict[Hashable, Decimal] = defaultdict(Decimal)
         for past, case in zip(self.paid, self._paid_cases, strict=True):
-            rules = self.book.covering(case.expense)
-            if "cap" in rules and not past.closing.reopened and past.closing.currency == self.currency:
-                pots = {cap.pot: cap for cap in caps.caps_of(case, rules, self.book) if cap.pot}
+            if not past.closing.reopened and past.closing.currency == self.currency:
+                pots = {cap.pot: cap for cap in shared_caps_of(case, self.book)}
                 for pot, cap in pots.items():
-                    shares[pot] += caps.share_of(case, cap, past.allowed)
+                    shares[pot] += cap.share(case, past.allowed)
         self._checker.asker.take()  # what was paid is not in doubt
         return dict(shares)
 

@@ -1,6 +1,6 @@
 """One claim through the checks, in the light of the reviewer's answers and of the claims that resemble it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
@@ -13,14 +13,12 @@ from auditcore.audit.relations import Relation
 from auditcore.audit.settling import allowed_alone
 from auditcore.audit.unsure import Rulebooks
 from auditcore.model.findings import Finding
+from auditcore.model.history import PastClaim
 from auditcore.model.packet import Packet
 from auditcore.model.rules import Policy
 from auditcore.model.verdicts import Corrections
 from auditcore.packet.exchange import Exchange, reference_rate
-from auditcore.rules.asking import Asker
-from auditcore.rules.attachments import attachment_finding
-from auditcore.rules.case import Case
-from auditcore.rules.rulebook import Rulebook
+from auditcore.rules import Asker, Case, Rulebook, attachment_finding
 from auditcore.subjects import related
 from auditcore.text.money import ZERO
 
@@ -32,11 +30,16 @@ class Checker:
     """The doubts that its methods raise are left with `asker`."""
 
     def __init__(
-        self, packet: Packet, policy: Policy, exchange: Exchange, answers: Mapping[str, str]
+        self,
+        packet: Packet,
+        policy: Policy,
+        exchange: Exchange,
+        answers: Mapping[str, str],
+        paid: Sequence[PastClaim],
     ) -> None:
         self._packet, self._exchange = packet, exchange
         self.asker = Asker(answers)
-        self._books = Rulebooks(policy, packet.table, exchange, self.asker)
+        self._books = Rulebooks(policy, packet, exchange, self.asker, [past.claim for past in paid])
         self._may_lift = [clause for clause in policy.clauses if clause.may_lift]
         self._confirmed = self._books.confirmed()
         self.book = self._books.adding(self._confirmed)
@@ -69,14 +72,15 @@ class Checker:
 
     def prepare(self, at: int, fix: Corrections) -> Case:
         claim, files, book = self._packet.claims[at], self._packet.attachments, self._books.of_all
-        case = prepare(claim, files, self._exchange, fix, book.telling)
+        mails = self._packet.approvals.get(at, ())
+        case = prepare(claim, files, self._exchange, fix, book.telling, mails)
         if case.amount is None and (rate := self._missing_rate(case)):
             claim = claim._replace(rate=rate)
         if not case.attachments and at in self._packet.likely and (file := self._likely_file(at, case)):
             claim = claim._replace(files=(file,))
         if claim is self._packet.claims[at]:
             return case
-        return prepare(claim, files, self._exchange, fix, book.telling)
+        return prepare(claim, files, self._exchange, fix, book.telling, mails)
 
     def assess(self, at: int, case: Case, relation: Relation) -> Assessment:
         if (
@@ -95,7 +99,7 @@ class Checker:
         return assessment._replace(hints=assessment.hints + relation.hints) if relation.hints else assessment
 
     def attachment_finding(self, case: Case) -> Finding | None:
-        return attachment_finding(case, self.book.covering(case.expense), self.book)
+        return attachment_finding(case, self.book)
 
     def _missing_rate(self, case: Case) -> Decimal | None:
         claim, home = case.claim, self._exchange.home

@@ -8,8 +8,7 @@ from auditcore.model.packet import CardMatch, FileMatch
 from auditcore.model.questions import Choice, Doubt
 from auditcore.model.rules import Clause, Rule
 from auditcore.model.verdicts import digest
-from auditcore.rules.case import Case
-from auditcore.rules.describe import describe
+from auditcore.rules import Case, describe
 from auditcore.text import shorten, words
 from auditcore.text.money import plain
 

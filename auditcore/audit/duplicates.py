@@ -13,7 +13,7 @@ from typing import NamedTuple
 from auditcore.audit.journeys import differ
 from auditcore.model.receipts import Attachment
 from auditcore.packet.merchants import same_shop
-from auditcore.rules.case import Case
+from auditcore.rules import Case
 from auditcore.text import fold, person_key, words
 from auditcore.text.money import ZERO
 

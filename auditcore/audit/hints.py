@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 
-from auditcore.model.findings import Finding
+from auditcore.model.findings import Finding, Mark
 from auditcore.model.receipts import Attachment
 from auditcore.packet.merchants import is_another_shop
-from auditcore.rules.case import Case, marks_of
-from auditcore.rules.counts import nights
-from auditcore.rules.rulebook import Covering, Rulebook
+from auditcore.rules import Case, Rulebook, marks_of, nights
+from auditcore.subjects import covers
 from auditcore.text import fold, shorten
 from auditcore.text.money import plain
 
 _POSTING_DAYS = 1  # a card posts, and a late meal ends, the day after
-_EXPLANATION = "an explanation from the employee"
 
 
 def receipt_hints(case: Case, shared: bool) -> Iterator[Finding]:
@@ -20,40 +18,49 @@ def receipt_hints(case: Case, shared: bool) -> Iterator[Finding]:
     claim, file = case.claim, case.receipts[0]
     facts = file.receipt
     if case.total is None and facts.total:
-        message = (
-            f"the receipt is in another currency ({facts.currency} {plain(facts.total.amount)}), "
-            "so the amount was not checked"
+        detail = f"it is for {facts.currency} {plain(facts.total.amount, facts.currency)}"
+        yield _hint(
+            "other_currency",
+            "receipt in another currency",
+            detail,
+            case.total_marks,
+            "the card statement's line",
         )
-        yield Finding("other_currency", message, marks=case.total_marks, supply="the card statement's line")
     elif case.total is not None and claim.amount is not None and claim.amount < case.total and not shared:
-        message = f"the claim is below the receipt's total of {case.shown(case.total)}"
-        yield Finding("below_receipt", message, marks=case.total_marks, supply=_EXPLANATION)
+        detail = f"the receipt is for {case.shown(case.total)}"
+        yield _hint("below_receipt", "claim below the receipt", detail, case.total_marks)
     if facts.date != claim.date and _date_differs(case, file):
-        message = f"the receipt is dated {facts.date}, the claim {claim.date}"
-        yield Finding("date_differs", message, marks=marks_of(file, facts.date_line), supply=_EXPLANATION)
+        detail = f"the receipt is dated {facts.date}, the claim {claim.date}"
+        yield _hint("date_differs", "date differs", detail, marks_of(file, facts.date_line))
     if not file.rests_on_ocr and is_another_shop(claim, file):
-        message = f"the receipt names {shorten(facts.merchant or '')}, the claim {shorten(claim.merchant)}"
-        yield Finding(
-            "merchant_differs", message, marks=marks_of(file, facts.merchant_line), supply=_EXPLANATION
-        )
+        detail = f"the receipt names {shorten(facts.merchant or '')}, the claim {shorten(claim.merchant)}"
+        yield _hint("merchant_differs", "merchant differs", detail, marks_of(file, facts.merchant_line))
     if not facts.adds_up:
         marks = marks_of(file, facts.subtotal, facts.tax, facts.tip, facts.total)
-        message = "the receipt's figures do not add up to its total"
-        yield Finding("receipt_arithmetic", message, marks=marks, supply="a corrected receipt")
+        detail = "its figures do not come to its total"
+        yield _hint("receipt_arithmetic", "receipt does not add up", detail, marks, "a corrected receipt")
 
 
-def claim_hints(case: Case, rules: Covering, book: Rulebook) -> Iterator[Finding]:
+def claim_hints(case: Case, book: Rulebook) -> Iterator[Finding]:
     claim = case.claim
     if not case.expense.known and (category := fold(claim.category)):
-        named = any(rule.subject for each in rules.values() for rule in each if rule.kind != "mileage")
-        if not named and f" {category.removesuffix('s')}" not in book.words:
-            message = f'the policy does not know the category "{shorten(claim.category)}"'
-            yield Finding("unknown_category", message, supply="the kind of expense")
-    if case.receipts:
-        return
+        subjects = (rule.subject for rules in book.covering(case.expense).values() for rule in rules)
+        is_named = any(subject and covers(subject, case.expense) for subject in subjects)
+        if not is_named and f" {category.removesuffix('s')}" not in book.words:
+            detail = f'the policy does not speak of "{shorten(claim.category)}"'
+            yield _hint("unknown_category", "unknown category", detail, (), "the kind of expense")
+    if claim.date and claim.submitted and claim.date > claim.submitted:
+        detail = f"the expense is dated {claim.date}, and was submitted on {claim.submitted}"
+        yield _hint("after_submission", "dated after its submission", detail)
     if claim.offered_files and not case.attachments:
-        message = f"{claim.offered_files[0]} is named after this row's number, and may be its receipt"
-        yield Finding("file_offered", message, supply="the receipt")
+        detail = f"{claim.offered_files[0]} is named after this row's number"
+        yield _hint("file_offered", "a file may be its receipt", detail, (), "the receipt")
+
+
+def _hint(
+    code: str, title: str, detail: str, marks: tuple[Mark, ...] = (), supply: str = "an explanation"
+) -> Finding:
+    return Finding(code, title, marks=marks, supply=supply, detail=detail)
 
 
 def _date_differs(case: Case, file: Attachment) -> bool:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from auditcore import vocabulary
-from auditcore.rules.case import Case
+from auditcore.rules import Case
 from auditcore.subjects import covers
 from auditcore.text import words
 

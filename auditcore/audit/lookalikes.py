@@ -11,8 +11,7 @@ from auditcore.audit.duplicates import Cases, claim_id, receipts_differ, stateme
 from auditcore.audit.journeys import differ
 from auditcore.model.findings import Finding
 from auditcore.model.rules import Rule
-from auditcore.rules.case import Case
-from auditcore.rules.rulebook import Rulebook
+from auditcore.rules import Case, Rulebook
 from auditcore.text import count, fold, person_key
 from auditcore.text.money import ZERO, plain
 

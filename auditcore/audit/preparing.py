@@ -7,8 +7,7 @@ from auditcore.model.claims import Claim
 from auditcore.model.receipts import Attachment, Figure
 from auditcore.model.verdicts import UNCORRECTED, Corrections
 from auditcore.packet.exchange import Exchange
-from auditcore.rules.case import Case
-from auditcore.rules.support import support
+from auditcore.rules import Case, approval_in, support
 from auditcore.subjects import classify
 
 
@@ -18,13 +17,21 @@ def prepare(
     exchange: Exchange,
     fix: Corrections,
     telling: frozenset[str],
+    loose_mails: tuple[str, ...] = (),
 ) -> Case:
     if fix is not UNCORRECTED:
         claim = _corrected(claim, fix, exchange)
     attachments = tuple([files[name] for name in claim.files if name in files])
     if fix.total is not None and attachments:
         attachments = _with_total(attachments, fix.total)
-    receipts, total = support(claim, attachments, claim.currency or exchange.home, fix.total is not None)
+    mails = tuple([file for file in attachments if approval_in(file, claim)])
+    bills = (
+        tuple([file for file in attachments if file not in mails])
+        if mails and fix.total is None
+        else attachments
+    )
+    mails += tuple([files[name] for name in loose_mails if name in files])
+    receipts, total = support(claim, bills, claim.currency or exchange.home, fix.total is not None)
     remarks = f"{claim.description}. {claim.notes}" if claim.description and claim.notes else ""
     expense = classify(
         claim.category,
@@ -32,9 +39,11 @@ def prepare(
         claim.merchant,
         receipts[0].text if receipts else "",
         telling,
+        receipts[0].receipt.time if len(receipts) == 1 else None,
     )
     foreign = exchange.is_foreign(claim.currency)
-    return Case(claim, exchange.convert(claim), foreign, attachments, receipts, total, expense, fix)
+    amount = exchange.convert(claim)
+    return Case(claim, amount, foreign, attachments, receipts, total, expense, fix, exchange.home, mails)
 
 
 def _corrected(claim: Claim, fix: Corrections, exchange: Exchange) -> Claim:

@@ -9,8 +9,7 @@ from auditcore.audit.duplicates import ALONE, Cases, Standing, standings
 from auditcore.audit.lookalikes import Likeness, ids_used_twice, likely_repeats, split_purchases
 from auditcore.model.findings import Finding
 from auditcore.model.questions import Doubt
-from auditcore.rules.case import Case
-from auditcore.rules.rulebook import Rulebook
+from auditcore.rules import Case, Rulebook
 from auditcore.text import person_key
 from auditcore.text.money import ZERO
 

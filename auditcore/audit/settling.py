@@ -4,11 +4,10 @@ import datetime
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from decimal import Decimal
 
-from auditcore.audit.assess import Assessment, Tally
+from auditcore.audit.assess import Assessment
 from auditcore.model.findings import Action, Finding
 from auditcore.model.verdicts import Verdict
-from auditcore.rules import caps
-from auditcore.rules.case import Case
+from auditcore.rules import Case, Tally
 from auditcore.text.money import ZERO
 
 Used = Mapping[Hashable, Decimal]  # of each shared cap
@@ -26,16 +25,16 @@ def settle(
             used[pot] = paid.get(pot, ZERO)
         verdict = decided(at, verdict_of(case, assessment, used))
         for pot, cap in pots.items():
-            used[pot] += caps.share_of(case, cap, verdict.allowed)
+            used[pot] += cap.share(case, verdict.allowed)
         yield at, verdict
 
 
 def verdict_of(case: Case, assessment: Assessment, used: Used) -> Verdict:
     payable, findings, hints, shared_caps = assessment
     if shared_caps or case.corrections.raised:
-        tally = Tally(payable, findings, hints)
+        tally = Tally(case, payable, findings, hints)
         for cap in shared_caps if payable > 0 else ():
-            tally.apply_cap(case, cap, used.get(cap.pot, ZERO))
+            cap.apply(tally, used.get(cap.pot, ZERO))
         _raise_hints(tally, case.corrections.raised)
         payable, findings, hints = tally.payable, tally.findings, tally.hints
     counted = case.amount is not None or case.claim.amount is None

@@ -1,23 +1,27 @@
 """The policy with and without the rules that the reader is not sure of."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from auditcore.audit import doubts
-from auditcore.model.claims import Table
+from auditcore.model.claims import Claim
+from auditcore.model.packet import Packet
 from auditcore.model.questions import Doubt
 from auditcore.model.rules import Policy, Rule
 from auditcore.packet.exchange import Exchange
-from auditcore.rules.asking import Asker
-from auditcore.rules.rulebook import Rulebook
+from auditcore.rules import Asker, Rulebook, open_rulebook
 from auditcore.subjects import Expense
 
 
 class Rulebooks:
     """A rulebook for each set of unsure rules that is confirmed or tried, by the keys of their doubts."""
 
-    def __init__(self, policy: Policy, table: Table, exchange: Exchange, asker: Asker) -> None:
-        self._policy, self._table, self._exchange, self._asker = policy, table, exchange, asker
+    def __init__(
+        self, policy: Policy, packet: Packet, exchange: Exchange, asker: Asker, paid: Sequence[Claim]
+    ) -> None:
+        self._policy, self._asker = policy, asker
+        self._open = partial(open_rulebook, packet=packet, exchange=exchange, asker=asker, paid=paid)
         self._doubts = {
             rule: doubts.about_unsure(rule, clause) for clause in policy.clauses for rule in clause.unsure
         }
@@ -31,15 +35,12 @@ class Rulebooks:
     def adding(self, keys: Collection[str]) -> Rulebook:
         wanted = frozenset(keys)
         if wanted not in self._books:
-            self._books[wanted] = Rulebook(self._with(wanted), self._table, self._exchange, self._asker)
+            self._books[wanted] = self._open(self._with(wanted))
         return self._books[wanted]
 
     def bearing_on(self, expense: Expense) -> Iterator[Doubt]:
-        """An exclusion may bear on any claim, through a line of its receipt."""
         covering = {rule for rules in self.of_all.covering(expense).values() for rule in rules}
-        return (
-            doubt for rule, doubt in self._doubts.items() if rule.kind == "prohibited" or rule in covering
-        )
+        return (doubt for rule, doubt in self._doubts.items() if rule in covering)
 
     def _with(self, keys: frozenset[str]) -> Policy:
         clauses = []

@@ -9,7 +9,7 @@ from auditcore.audit.audit import Audit
 from auditcore.export.wording import currency_of, money
 from auditcore.model.findings import Finding
 from auditcore.model.verdicts import Verdict
-from auditcore.rules.attachments import LACKING
+from auditcore.rules import LACKING
 from auditcore.text import count, one_line
 from auditcore.text.money import plain
 

@@ -20,7 +20,7 @@ from auditcore.review.log import Step
 from auditcore.review.session import Session, merged
 from auditcore.review.state import saved_reading
 from auditcore.review.warnings import unused_files
-from auditcore.rules.case import Case
+from auditcore.rules import Case
 from auditcore.text import fold, one_line, person_key, shorten
 from auditcore.text.money import plain, read_amount
 

@@ -1,24 +1,29 @@
 """A rule as the keys and values of rules.toml, and back."""
 
+import datetime
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from decimal import Decimal
 from typing import Any, get_args
 
-from auditcore.model.receipts import Document
-from auditcore.model.rules import Condition, Kind, Per, Rule
+from auditcore.model.rules import Condition, Per, Rule
+from auditcore.rules import KINDS, Field
 from auditcore.text.money import currency_code, read_amount
 
-KINDS: tuple[str, ...] = get_args(Kind)
-NEEDS_VALUE = ("cap", "receipt", "approval", "deadline", "tip", "mileage")
-PERIODS = {"cap": get_args(Per)[:-2], "mileage": ("mile", "km")}
-FIELDS = {
-    "claim_field": ("purpose", "attendees"),
-    "receipt_field": ("merchant", "date", "total", "items"),
-    "refused_document": get_args(Document)[1:],
-}
-SWITCHES = ("per_person", "inclusive", "lifted_by_approval", "before_tax", "before_tip", "working_days")
-_KEYS = ("kind", "value", "subject", "per", "currency", "field", "exempt", "condition", *SWITCHES)
+_SWITCHES = ("per_person", "inclusive", "lifted_by_approval", "before_tax", "before_tip", "working_days")
+_KEYS = (
+    "kind",
+    "value",
+    "subject",
+    "per",
+    "currency",
+    "field",
+    "exempt",
+    "condition",
+    "start",
+    "end",
+    *_SWITCHES,
+)
 _ABOUT = ("place", "grade", "trip", "attendees", "case", "exception")
 
 
@@ -32,6 +37,7 @@ def fields_of(rule: Rule) -> dict[str, Any]:
     fields = {key: value for key, value in asdict(rule).items() if key in _KEYS and value}
     if rule.value is not None:
         fields["value"] = f"{rule.value:f}"
+    fields |= {key: str(fields[key]) for key in ("start", "end") if key in fields}
     if rule.condition:
         fields["condition"] = _condition_fields(rule.condition)
     return {key: fields[key] for key in _KEYS if key in fields}
@@ -45,30 +51,46 @@ def _condition_fields(condition: Condition) -> dict[str, Any]:
 def rule_from(fields: Mapping[str, Any]) -> Rule:
     """Raises BadField, naming the key at fault."""
     only_known(fields, _KEYS)
-    kind = _one_of(fields, "kind", KINDS)
+    kind = _one_of(fields, "kind", tuple(KINDS))
+    own = {field.key: field for field in KINDS[kind].fields}
     subject = _text(fields, "subject").strip().lower() or None
-    if kind in ("prohibited", "no_receipt") and subject is None:
+    if subject is None and "subject" in own and own["subject"].required:
         raise BadField("kind", f'a {kind} rule needs a subject, such as subject = "alcohol"')
     currency = _text(fields, "currency")
     if currency and not currency_code(currency):
         raise BadField("currency", f'"{currency}" is no currency code that is known, such as EUR')
-    for switch in SWITCHES:
+    for switch in _SWITCHES:
         if not isinstance(fields.get(switch, False), bool):
             raise BadField(switch, f"{switch} must be true or false")
-    per = fields.get("per", "claim" if kind == "cap" else None)
+    start, end = _date(fields, "start"), _date(fields, "end")
+    if start and end and end < start:
+        raise BadField("end", "end must not lie before start")
+    any_period = Field("per", "", "option", options=get_args(Per))  # a threshold may be for each night
     return Rule(
         kind=kind,
-        value=_value(fields, kind),
+        value=_value(fields, kind) if "value" in fields or "value" in own else None,
         subject=subject,
-        per=_one_of({"per": per}, "per", PERIODS.get(kind, PERIODS["cap"]))
-        if per or kind in PERIODS
-        else None,
+        per=_option({"per": "claim" if kind == "cap" else None, **fields}, own.get("per", any_period)),
         currency=currency_code(currency),
         condition=_condition(fields.get("condition")),
         exempt=_texts(fields, "exempt"),
-        field=_one_of(fields, "field", FIELDS[kind]) if kind in FIELDS else None,
-        **{switch: fields.get(switch, False) for switch in SWITCHES},
+        field=_option(fields, own["field"]) if "field" in own else None,
+        start=start,
+        end=end,
+        **{switch: fields.get(switch, False) for switch in _SWITCHES},
     )
+
+
+def _option(fields: Mapping[str, Any], field: Field) -> Any:
+    return _one_of(fields, field.key, field.options) if field.required or fields.get(field.key) else None
+
+
+def _date(fields: Mapping[str, Any], key: str) -> datetime.date | None:
+    """TOML's own date, or the same in quotes."""
+    try:
+        return datetime.date.fromisoformat(str(fields[key]).strip()) if fields.get(key) else None
+    except ValueError:
+        raise BadField(key, f'{key} must be a date, such as {key} = "2026-07-01"') from None
 
 
 def only_known(fields: Mapping[str, Any], keys: Collection[str]) -> None:
@@ -77,9 +99,7 @@ def only_known(fields: Mapping[str, Any], keys: Collection[str]) -> None:
             raise BadField(key, f'"{key}" is not one of {", ".join(keys)}')
 
 
-def _value(fields: Mapping[str, Any], kind: str) -> Decimal | None:
-    if "value" not in fields and kind not in NEEDS_VALUE:
-        return None
+def _value(fields: Mapping[str, Any], kind: str) -> Decimal:
     read = read_amount(str(fields.get("value", "")), ".")
     if read is None or read[0] < 0:
         raise BadField("value", f'a {kind} rule needs a value of zero or more, such as value = "75.00"')

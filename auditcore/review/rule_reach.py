@@ -12,7 +12,8 @@ def claims_touched(audit: Audit) -> tuple[Counter[Rule], Counter[Rule]]:
     bearing, flagging = Counter[Rule](), Counter[Rule]()
     for expense, claims in Counter(case.expense for case in audit.cases).items():
         for kind, rules in audit.book.covering(expense).items():
-            if kind != "mileage" or covers("mileage", expense):
+            subject = "mileage" if kind.startswith("mileage") else ""
+            if kind != "prohibited" and (not subject or covers(subject, expense)):
                 bearing.update(dict.fromkeys(rules, claims))
     for verdict in audit.verdicts:
         if verdict.findings:

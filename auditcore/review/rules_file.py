@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from auditcore.errors import InputError
 from auditcore.model.rules import Clause, Policy, Rule
 from auditcore.review.rule_fields import BadField, fields_of, only_known, rule_from
-from auditcore.rules.describe import describe
+from auditcore.rules import describe
 from auditcore.text import shorten, words
 from auditcore.text.decoding import decode
 
@@ -145,7 +145,10 @@ def _entry(policy: Policy, clause: Clause | None, rules: Iterable[Rule]) -> dict
 
 
 def _corrected_clause(clause: Clause, correction: Correction) -> Clause:
-    name = correction.file.name
+    name, clause = (
+        correction.file.name,
+        replace(clause, unsure=(), may_lift=False),
+    )  # the reviewer has read it
     if not correction.rules:
         return replace(clause, status="unchecked", rules=(), why_unchecked=f"switched off in {name}")
     as_read = {repr(fields_of(rule)): rule for rule in clause.rules}

@@ -8,7 +8,7 @@ from auditcore.model.rules import Rule
 from auditcore.review.payments import paid_closing, payments
 from auditcore.review.session import Session
 from auditcore.review.state import closing_step
-from auditcore.rules.describe import describe
+from auditcore.rules import describe
 from auditcore.text import count, fold, shorten, some
 from auditcore.text.money import plain
 

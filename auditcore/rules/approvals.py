@@ -1,21 +1,26 @@
-"""Whether an approval is needed, and whether one is recorded."""
+"""Whether an approval is recorded: in its cell, an e-mail, an attachment or the claim's own words."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, cast
 
 from auditcore import vocabulary
 from auditcore.model.findings import Finding, Mark
+from auditcore.model.questions import About, Doubt
+from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Rule
+from auditcore.rules.asking import yes_or_no
 from auditcore.rules.case import Case, marks_of
-from auditcore.rules.conditions import binds
-from auditcore.rules.rulebook import Covering, Rulebook
-from auditcore.text import fold, shorten
-from auditcore.text.money import plain
+from auditcore.rules.mails import HEDGE, approval_in, is_named, is_sent_by
+from auditcore.rules.tally import Check
+from auditcore.text import fold, person_key, shorten, words
 
 State = Literal["given", "none", "refused"]
 
+APPROVAL = "written approval of this expense"
+_APPROVED = yes_or_no("I have confirmed the approval", "take it as not approved")
+_ACCEPTED = yes_or_no("accept this approval", "take it as not approved")
 _GRANTED = r"(?:pre-?)?(?:approved|authori[sz]ed|signed[ -]off|ok'?d|okayed)"
 _APPROVER = r"(?:manager|mgr|supervisor|director|head|lead|vp|cfo|ceo|coo|cto|finance|hr|budget holder)"
 # Each names who approved, or a reference; a card terminal's bare APPROVED does neither.
@@ -54,72 +59,74 @@ _A_TERMINAL = re.compile(
     re.IGNORECASE,
 )
 _NOT_APPLICABLE = re.compile(r"n(?:/a\b|\.a\.|a?\s[-–(]|a?[,:])", re.IGNORECASE)
+_STOP = re.compile(r"(?<=\w\w)[.!] |[;\n]")
 _REMARK = re.compile(r"[,;(]| [-–] | after ")
 
 
-class Approval(NamedTuple):
-    state: State
-    source: Literal["cell", "notes", "attachment"] = "cell"
+def check_refusal(check: Check) -> None:
+    """A recorded refusal holds a claim, whether or not it needs approval."""
+    if is_refused(check.case):
+        detail = f'the claim is marked "{shorten(check.case.claim.approval)}"'
+        rule = next(iter(check.rules.get("approval", ())), None)
+        check.add(Finding("approval_missing", "approval missing", rule=rule, supply=APPROVAL, detail=detail))
+
+
+def is_refused(case: Case) -> bool:
+    claim = case.claim
+    return _cell_state(claim.approval, claim.employee) == "refused" and not case.corrections.approved_by
+
+
+def is_approved(check: Check, rule: Rule) -> bool:
+    """Whether an approval is recorded. One that is in doubt counts until the reviewer says otherwise."""
+    case, claim = check.case, check.case.claim
+    if case.corrections.approved_by:
+        return True
+    if (state := _cell_state(claim.approval, claim.employee)) != "none":
+        return state == "given"
+    if any(_is_approved_by_mail(check, rule, file) for file in case.mails):
+        return True
     marks: tuple[Mark, ...] = ()
-
-
-def approval_of(case: Case) -> Approval:
-    claim = case.claim
-    state = _cell_state(claim.approval, claim.employee)
-    if state != "none":
-        return Approval(state)
-    remarks = case.remarks
-    if _granted_at(remarks, claim.employee, _RECORDED, _NOTED) is not None:
-        return Approval("given", "notes")
     for file in case.attachments:
-        position = _granted_at(file.text, claim.employee, _RECORDED)
-        if position is not None:
-            return Approval("given", "attachment", marks_of(file, file.text.count("\n", 0, position) + 1))
-    return Approval("none")
+        if file not in case.mails and (at := _granted_at(file.text, claim.employee, _RECORDED)) is not None:
+            if not is_sent_by(file, claim):
+                return True
+            marks = marks_of(file, file.text.count("\n", 0, at) + 1)
+    if not marks and _granted_at(case.remarks, claim.employee, _RECORDED, _NOTED) is None:
+        return False
+    said = "The claimant's e-mail says" if marks else f'The claim says "{shorten(case.remarks, 80)}", but'
+    text = f"{said} {'that it was approved, but ' * bool(marks)}nothing from the approver is in the packet."
+    answer = check.ask(
+        Doubt("approved", "claim", f"{text} Was it approved?", _APPROVED, rule=rule, marks=marks)
+    )
+    if answer is None and all(hint.code != "approval_in_notes" for hint in check.hints):
+        detail, supply = "only the claimant says that it was approved", "the approver's confirmation"
+        check.hint(
+            Finding("approval_in_notes", "approval not confirmed", rule=rule, supply=supply, detail=detail)
+        )
+    return answer != "no"
 
 
-def approval_check(case: Case, rules: Covering, book: Rulebook) -> tuple[Finding | None, Finding | None]:
-    """A finding, or else a hint."""
-    claim = case.claim
-    needing = [
-        rule
-        for rule in rules.get("approval", ())
-        if book.is_above(rule, case) and binds(rule, case) is not False
-    ]
-    sure = [rule for rule in needing if binds(rule, case)]
-    rule = max(sure or needing, key=lambda rule: rule.value or 0) if needing else None
-    if claim.approval and _cell_state(claim.approval, claim.employee) == "refused":
-        message = f'approval missing: the approval cell says "{shorten(claim.approval)}"'
-        return Finding("approval_missing", message, rule=rule, supply="a recorded approval"), None
-    if rule is None or (case.amount is None and rule.value):
-        return None, None
-    approval = approval_of(case)
-    if approval.state == "given":
-        return None, hint_of(approval, rule)
-    said = f' (the approval cell says "{shorten(claim.approval)}")' if claim.approval else ""
-    lack = f"{_scope(rule, case, book)} needs approval, and none is recorded{said}"
-    if not sure and rule.condition:
-        message = f'if "{rule.condition.text}" applies, {lack}'
-        return None, Finding("approval_may_be_needed", message, rule=rule, supply="a recorded approval")
-    return Finding(
-        "approval_missing", f"approval missing: {lack}", rule=rule, supply="a recorded approval"
-    ), None
-
-
-def hint_of(approval: Approval, rule: Rule) -> Finding | None:
-    if approval.source != "notes":
-        return None
-    message = "the approval is recorded only in the claim's own notes"
-    return Finding("approval_in_notes", message, rule=rule, supply="the approver's confirmation")
-
-
-def _scope(rule: Rule, case: Case, book: Rulebook) -> str:
-    threshold = book.figure(rule, case)
-    if not threshold:
-        return rule.subject or "every claim"
-    bound = f"of {plain(threshold)} or more" if rule.inclusive else f"above {plain(threshold)}"
-    each = " per person" * rule.per_person + " per night" * (rule.per == "night")
-    return f"{rule.subject or 'a claim'} {bound}{each}"
+def _is_approved_by_mail(check: Check, rule: Rule, file: Attachment) -> bool:
+    case, claim = check.case, check.case.claim
+    reply = approval_in(file, claim)
+    if reply is None or not reply.is_given:
+        return False
+    sender, key, about = shorten(reply.sender), f"approved:{file.digest}", "claim"
+    amounts = [figure for figure in (claim.amount, case.amount) if figure is not None]
+    is_about_it = set(amounts) & set(reply.amounts) or (
+        claim.merchant and fold(claim.merchant) in words(file.text)
+    )
+    if reply.amounts and amounts and max(reply.amounts) < min(amounts):
+        text = f"{sender} approved {max(reply.amounts)}, less than is claimed. Does that cover it?"
+    elif file not in case.attachments and not is_about_it:
+        text = f"{sender} gives an approval in {file.name.rpartition('/')[2]}. Is it for this claim?"
+    elif claim.manager and not is_named(reply.sender, claim.manager):
+        key, about = f"approver:{person_key(reply.sender)}", "fact"
+        text = f"{sender} approved this, and the claimant's manager is {claim.manager}. May {sender} approve?"
+    else:
+        return True
+    doubt = Doubt(key, cast(About, about), text, _ACCEPTED, None, None, rule, marks_of(file, reply.line))
+    return check.ask(doubt._replace(files=(file.name,))) != "no"
 
 
 @lru_cache(maxsize=1 << 14)
@@ -140,21 +147,9 @@ def _cell_state(cell: str, employee: str) -> State:
         or any(word in known["absent"] for word in said)
         or any(f" {phrase} " in f" {' '.join(said)} " for phrase in known["absent_phrases"])
         or _NOT_APPLICABLE.match(cell)
+        or HEDGE.search(cell)
     )
-    return "none" if absent or _is_claimant(text, employee) else "given"
-
-
-def _is_claimant(name: str, employee: str) -> bool:
-    """The claimant's own name, in any order, and also with an initial for the first name."""
-    own = fold(employee).split()
-    named = [word for word in fold(name).split() if word not in ("approved", "by", "yes")]
-    if not own or not named:
-        return False
-    if set(own) <= set(named[: len(own) + 1]):
-        return True
-    whole = [word for word in named if len(word) > 1]
-    initials = {word[0] for word in own}
-    return bool(whole) and set(whole) <= set(own) and all(word[0] in initials for word in named)
+    return "none" if absent or is_named(text, employee) else "given"
 
 
 def _granted_at(text: str, employee: str, *patterns: re.Pattern[str]) -> int | None:
@@ -167,6 +162,12 @@ def _grants(pattern: re.Pattern[str], text: str, employee: str) -> Iterator[re.M
         named = found.groupdict()
         by, cell = named.get("by") or named.get("giver") or named.get("name"), named.get("cell")
         if _DENIES_BEFORE.search(text[max(0, found.start() - 40) : found.start()]):
+            continue
+        before, after = (
+            _STOP.split(text[max(0, found.start() - 120) : found.start()])[-1],
+            text[found.end() :],
+        )
+        if HEDGE.search(before + found[0] + _STOP.split(after[:60])[0]):
             continue
         if _DENIES_AFTER.match(text, found.start("giver") if named.get("giver") else found.end()):
             continue

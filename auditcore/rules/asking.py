@@ -1,9 +1,31 @@
 """How a check asks instead of guessing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from auditcore.model.questions import Doubt
+from auditcore.model.questions import Choice, Doubt
+from auditcore.model.rules import Rule
+from auditcore.model.verdicts import digest
 from auditcore.rules.case import Case
+from auditcore.text import fold
+
+
+def yes_or_no(yes: str, no: str) -> tuple[Choice, Choice]:
+    return Choice("yes", f"Yes, {yes}"), Choice("no", f"No, {no}")
+
+
+def named(texts: Iterable[str]) -> tuple[Choice, ...]:
+    """Choices whose ids are made of their first words, and of their place where those are alike."""
+    choices: dict[str, str] = {}
+    for text in texts:
+        said = [word for word in fold(text).split() if word not in ("in", "for", "the", "if", "when", "you")]
+        name = "-".join(said[:2]) or "this"
+        choices[f"{name}-{len(choices) + 1}" if name in (*choices, "other") else name] = text
+    return tuple(Choice(*each) for each in choices.items())
+
+
+def key_of(rules: Iterable[Rule]) -> str:
+    """The same for these rules in every policy that has their clauses."""
+    return digest(*sorted(f"{rule.kind} {rule.subject} {rule.value} {fold(rule.clause)}" for rule in rules))
 
 
 class Asker:

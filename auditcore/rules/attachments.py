@@ -9,13 +9,12 @@ from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Rule
 from auditcore.packet.merchants import is_another_shop
 from auditcore.receipts import priced_lines
+from auditcore.rules.alternatives import binds, choose
 from auditcore.rules.case import Case, marks_of
-from auditcore.rules.conditions import binds
 from auditcore.rules.rulebook import Covering, Rulebook, most_specific
 from auditcore.rules.support import is_another_purchase
 from auditcore.subjects import covers
 from auditcore.text import shorten
-from auditcore.text.money import plain
 
 LACKING = ("missing_attachment", "invalid_attachment")
 # Such a slip is evidence against the purchase, so it is held even where no receipt is needed.
@@ -29,35 +28,45 @@ _FIELDS = {
 }
 
 
-def attachment_finding(case: Case, rules: Covering, book: Rulebook) -> Finding | None:
+def attachment_finding(case: Case, book: Rulebook) -> Finding | None:
     """What is wrong with the claim's attachments, or None when one of them serves."""
+    rules = book.rules_for(case)
     if case.receipts:
         finding = _refusal(case, rules, book) or _seems_another_purchase(case)
-        return finding if finding and not _waiver(case, rules, book) else None
-    if any(_is_log(case, file) for file in case.attachments):
+        return _unless_declared(finding, case) if finding and not _waiver(case, rules, book) else None
+    files = [file for file in case.attachments if file not in case.mails]
+    if any(_is_log(case, file) for file in files):
         return None
     waiver = _waiver(case, rules, book)
-    if not case.attachments:
-        return _waived(waiver, case, book) if waiver else _missing(case, rules)
+    if not files:
+        return _waived(waiver, case, book) if waiver else _unless_declared(_missing(case, rules), case)
     # Where a file may be good, the employee is not asked for another.
-    file = min(case.attachments, key=lambda file: not file.is_unread)
+    file = min(files, key=lambda file: not file.is_unread)
     problem = file.receipt.problem
     if problem is None:
-        return _another_purchase(case, file, book)
+        return _unless_declared(_another_purchase(case, file, book), case)
     if file.is_unread:
-        return None if waiver else unread(problem.reason, file, problem.line)
+        return None if waiver else _unless_declared(unread(problem.reason, file, problem.line), case)
     if waiver and not _NO_SALE.search(problem.reason):
         return _waived(waiver, case, book)
-    return _invalid(problem.reason, "a legible receipt for the completed purchase", file, problem.line)
+    supply = "a legible receipt for the completed purchase"
+    return _unless_declared(_invalid(problem.reason, supply, file, problem.line), case)
 
 
 def unread(reason: str, file: Attachment, line: int | None) -> Finding:
-    return Finding(
-        "unread_attachment",
-        f"attachment needs manual check: {reason}",
-        marks=marks_of(file, line),
-        supply="a manual check of the attachment by accounts payable",
-    )
+    supply, title = "a manual check of the attachment by accounts payable", "attachment needs manual check"
+    return Finding("unread_attachment", title, marks=marks_of(file, line), supply=supply, detail=reason)
+
+
+def _unless_declared(finding: Finding, case: Case) -> Finding:
+    if not case.corrections.declared_lost:
+        return finding
+    return _nothing_to_supply("a signed declaration is accepted in place of the receipt", finding.rule)
+
+
+def _nothing_to_supply(reason: str, rule: Rule | None) -> Finding:
+    detail = f"{reason}, so there is nothing to supply"
+    return Finding("missing_attachment", "missing attachment", "approve", rule=rule, detail=detail)
 
 
 def _is_log(case: Case, file: Attachment) -> bool:
@@ -72,15 +81,17 @@ def _is_log(case: Case, file: Attachment) -> bool:
 
 def _waiver(case: Case, rules: Covering, book: Rulebook) -> Rule | None:
     """The rule by which this claim needs no receipt. A policy silent on receipts requires them."""
-    demands = most_specific([rule for rule in rules.get("receipt", ()) if binds(rule, case)])
+    demands = most_specific(rules.get("receipt", ()))
     for rule in rules.get("no_receipt", ()):
-        if binds(rule, case) and (rule.kind == "no_receipt" or _exemption_waives(rule, demands, case)):
+        waives = rule.kind == "no_receipt" or _exemption_waives(rule, demands, case)
+        if waives and binds(rule, case, book) is not False:
             return rule
-    thresholds = [rule for rule in demands if book.figure(rule, case)]
-    if not thresholds or case.amount is None:
+    if case.amount is None or not any(rule.value for rule in demands):
         return None
-    highest = max(thresholds, key=lambda rule: book.figure(rule, case) or 0)
-    return None if book.is_above(highest, case) else highest
+    # "Every claim needs a receipt" is no rival of the threshold that follows it.
+    sure, stricter = choose([rule for rule in demands if rule.value or rule.condition], case, book)
+    highest = sure or stricter
+    return highest if highest and highest.value and not book.is_above(highest, case) else None
 
 
 def _exemption_waives(rule: Rule, demands: Sequence[Rule], case: Case) -> bool:
@@ -93,31 +104,34 @@ def _exemption_waives(rule: Rule, demands: Sequence[Rule], case: Case) -> bool:
 def _waived(rule: Rule, case: Case, book: Rulebook) -> Finding:
     threshold = book.figure(rule, case) if rule.kind == "receipt" else None
     if threshold and not any(covers(subject, case.expense) for subject in rule.exempt):
-        scope = f"{'under' if rule.inclusive else 'up to'} {plain(threshold)}"
+        scope = f"{'under' if rule.inclusive else 'up to'} {case.money(threshold)}"
     else:
         scope = f"for {rule.subject if rule.kind == 'no_receipt' and rule.subject else case.expense.label}"
-    message = f"missing attachment: no receipt is required {scope}, so there is nothing to supply"
-    return Finding("missing_attachment", message, "approve", rule=rule)
+    return _nothing_to_supply(f"no receipt is required {scope}", rule)
 
 
 def _missing(case: Case, rules: Covering) -> Finding:
     named = case.claim.attachment_cell
     if "://" in named:
-        reason = "the claim gives only a link, and no file is in the packet"
+        reason = "the claim gives only a link, and no file came with it"
+    elif case.attachments:
+        reason = "only an e-mail about its approval came with this claim"
     elif re.search(r"\w\.[a-zA-Z]{3,4}$", named):
-        reason = f"{shorten(named)} is not in the packet"
+        reason = f"the claim names {shorten(named)}, but that file did not come with it"
     else:
-        reason = "no file for this claim is in the packet"
+        reason = "no receipt came with this claim"
     rule = next(iter(most_specific(rules.get("receipt", ()))), None)
     supply = "the mileage log" if covers("mileage", case.expense) else "the receipt"
-    return Finding("missing_attachment", f"missing attachment: {reason}", rule=rule, supply=supply)
+    return Finding("missing_attachment", "missing attachment", rule=rule, supply=supply, detail=reason)
 
 
 def _invalid(
     reason: str, supply: str, file: Attachment, *lines: int | None, rule: Rule | None = None
 ) -> Finding:
-    message = f"invalid attachment: {reason}"
-    return Finding("invalid_attachment", message, rule=rule, marks=marks_of(file, *lines), supply=supply)
+    marks = marks_of(file, *lines)
+    return Finding(
+        "invalid_attachment", "invalid attachment", rule=rule, marks=marks, supply=supply, detail=reason
+    )
 
 
 def _seems_another_purchase(case: Case) -> Finding | None:
@@ -127,14 +141,16 @@ def _seems_another_purchase(case: Case) -> Finding | None:
         return None
     if claimed >= case.total or not is_another_shop(case.claim, file):
         return None
-    shown = f"{shorten(file.receipt.merchant or '')}, {plain(case.total)}"
-    return unread(f"as read by OCR, it shows another purchase ({shown})", file, file.receipt.merchant_line)
+    shown = f"{shorten(file.receipt.merchant or '')}, {case.shown(case.total)}"
+    return unread(
+        f"as read from the image, it shows another purchase ({shown})", file, file.receipt.merchant_line
+    )
 
 
 def _another_purchase(case: Case, file: Attachment, book: Rulebook) -> Finding:
     facts = file.receipt
     assert facts.total and is_another_purchase(case.claim, file, case.claim.currency or book.exchange.home)
-    reason = f"it shows another purchase ({shorten(facts.merchant or '')}, {plain(facts.total.amount)})"
+    reason = f"it shows another purchase ({shorten(facts.merchant or '')}, {case.shown(facts.total.amount)})"
     supply = f"the receipt from {shorten(case.claim.merchant)}"
     return _invalid(reason, supply, file, facts.merchant_line, facts.total.line)
 
@@ -143,11 +159,12 @@ def _refusal(case: Case, rules: Covering, book: Rulebook) -> Finding | None:
     """A readable attachment that the policy does not accept. Any one of several may meet its demands."""
     if "refused_document" not in rules and "receipt_field" not in rules:
         return None
-    files = [file for file in case.attachments if file.receipt.problem is None] or list(case.receipts)
+    files = [file for file in case.attachments if not file.receipt.problem and file not in case.mails]
+    files = files or list(case.receipts)
     demands = [
         rule
         for rule in rules.get("refused_document", ()) + rules.get("receipt_field", ())
-        if binds(rule, case) and book.is_above(rule, case)
+        if book.is_above(rule, case) and _is_unmet(rule, files, case) and binds(rule, case, book)
     ]
     refused = {rule.field: rule for rule in demands if rule.kind == "refused_document"}
     accepted = [file for file in files if file.receipt.document not in refused]
@@ -167,6 +184,12 @@ def _refusal(case: Case, rules: Covering, book: Rulebook) -> Finding | None:
         return unread(f"{fields} could not be read from the image", accepted[0], None)
     reason = f"it does not show {fields}, as the policy requires"
     return _invalid(reason, f"a receipt that shows {fields}", accepted[0], rule=next(iter(unmet.values())))
+
+
+def _is_unmet(rule: Rule, files: list[Attachment], case: Case) -> bool:
+    if rule.kind == "refused_document":
+        return any(file.receipt.document == rule.field for file in files)
+    return not all(_shows(file, rule.field, case) for file in files)
 
 
 def _shows(file: Attachment, field: str | None, case: Case) -> bool:

@@ -1,5 +1,6 @@
 """A claim with all that the checks need to know of it, the reviewer's corrections applied."""
 
+import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -20,16 +21,27 @@ class Case(NamedTuple):
     total: Decimal | None  # what they support, in the claim's currency
     expense: Expense
     corrections: Corrections = UNCORRECTED
+    home: str | None = None  # the currency
+    mails: tuple[Attachment, ...] = ()  # that give or refuse an approval: attached, or loose in the packet
 
     def at_home(self, amount: Decimal) -> Decimal:
         """A figure in the claim's currency, converted at the claim's own rate and rounded."""
         if self.foreign and self.amount is not None and self.claim.amount:
-            return cents(amount * self.amount / self.claim.amount)
-        return cents(amount)
+            return cents(amount * self.amount / self.claim.amount, self.home)
+        return cents(amount, self.home)
 
     def shown(self, amount: Decimal) -> str:
         """A figure in the claim's currency, for a message."""
-        return f"{self.claim.currency} {plain(amount)}" if self.foreign else plain(amount)
+        currency = self.claim.currency
+        return f"{currency} {plain(amount, currency)}" if self.foreign else plain(amount, self.home)
+
+    def money(self, amount: Decimal) -> str:
+        """A figure in the home currency, for a message."""
+        return plain(amount, self.home)
+
+    @property
+    def date(self) -> datetime.date | None:
+        return self.claim.date or (self.receipts[0].receipt.date if self.receipts else None)
 
     @property
     def remarks(self) -> str:

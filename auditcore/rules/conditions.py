@@ -1,74 +1,235 @@
-"""Whether a rule's condition holds for a claim, and what is presumed where the claim does not show it."""
+"""Decides a rule's condition from what a claim shows. None is where the packet does not show it."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from auditcore import vocabulary
+from auditcore.model.questions import Choice, Doubt
 from auditcore.model.rules import Condition, Rule
-from auditcore.policy.places import named_in
+from auditcore.rules import counts
+from auditcore.rules.asking import named
 from auditcore.rules.case import Case
-from auditcore.rules.condition_facts import holds
-from auditcore.text import fold
+from auditcore.rules.rulebook import Rulebook
+from auditcore.rules.whereabouts import flag, is_abroad, place_of
+from auditcore.subjects import COMPANY, lies_in, words
+from auditcore.text import fold, person_key
 
 _WORDS = vocabulary.load("checks")["conditions"]
-_ROUTINE = frozenset(word.removesuffix("s") for word in _WORDS["routine"])
-# Where the claimant stayed or ate: "2 nights in Leeds", not "Leeds project" or "flight from Leeds".
-_WHERE = re.compile(r"\b(?:[Ii]n|[Aa]t|[Hh]otel|[Ss]tay|[Nn]ights?)[ ,:–-]{1,3}([A-Z]\w+(?: [A-Z]\w+){0,2})")
+_ROUTINE = frozenset(word for each in _WORDS["routine"] for word in words(each))
+_RANKS = {words(name): rank for rank, names in enumerate(_WORDS["ranks"]) for name in names.split(",")}
+# A class with its code, such as "tier 1", "grade b" or "g2".
+_CODED = re.compile(
+    r"(?:(tier|zone|band|class|category|group|region|grade|level) (?=\w{1,3}$))?([a-z]{0,2}?)(\d*)"
+)
+_DOWNWARDS = re.compile(r"below|under|lower|up to")
 _PERMISSION = re.compile(r"approv|authori[sz]|permission|consent|sign.?off", re.IGNORECASE)
+_LONGEST_CELL = 40  # characters; a longer cell is prose, not a grade or a tier
+_NO_GRADE = "other"
 
 
-def applies(rule: Rule, case: Case) -> bool | None:
-    """Whether the rule's condition holds; None where the packet does not show it."""
-    condition, claim = rule.condition, case.claim
-    if condition is None:
-        return True
-    if not claim.city and condition.about == "place" and (city := described_city(case.remarks)):
-        claim = claim._replace(city=city)
-    shown = holds(condition, claim)
-    if shown is None and condition.about == "case" and not (condition.negated or condition.otherwise):
-        # "When travelling" narrows nothing.
-        return True if not condition.also and not _telling(condition.text, rule.subject) else None
-    return shown
-
-
-def binds(rule: Rule, case: Case) -> bool | None:
-    """`applies` for a rule with no alternative: a claim is the usual case unless it suggests otherwise."""
-    shown = applies(rule, case)
-    if shown is not None or rule.condition is None:
-        return shown
-    conditions = (rule.condition, *rule.condition.also)
-    return all(_is_presumed(condition, rule, case) for condition in conditions) or None
+def parts_of(rule: Rule) -> tuple[Condition, ...]:
+    return (rule.condition, *rule.condition.also) if rule.condition else ()
 
 
 def approval_lifts(rule: Rule) -> bool:
-    condition = rule.condition
-    asks = condition is not None and condition.about == "exception" and _PERMISSION.search(condition.text)
-    return rule.lifted_by_approval or bool(asks)
+    asks = any(part.about == "exception" and _PERMISSION.search(part.text) for part in parts_of(rule))
+    return rule.lifted_by_approval or asks
 
 
-@lru_cache(maxsize=1 << 12)
-def described_city(remarks: str) -> str:
-    """The one known place where the description says that the money was spent."""
-    places = {place for said in _WHERE.findall(remarks) for place in named_in(said)[:1]}
-    return places.pop() if len(places) == 1 else ""
+def holds(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool | None:
+    """ "All other cases" holds, as far as the claim goes: its sibling rules overrule it."""
+    if part.otherwise and not (part.values and part.about == "place"):
+        return True
+    if part.about == "exception":
+        return _has_no_exception(part, rule, case, book)
+    if part.about == "grade":
+        shown = _has_grade(part, case, book)
+    elif part.about == "place":
+        shown = _is_in(part, case, book)
+    elif part.about == "trip" and part.values:
+        abroad = is_abroad(case, book)
+        shown = None if abroad is None else abroad == (part.values[0] == "international")
+    elif part.about == "attendees" and part.values:
+        shown = _is_attended(part.values[0], case, book)
+    else:
+        shown = _is_the_case(part, rule, case, book)
+    return None if shown is None else shown != part.negated
 
 
-def _is_presumed(condition: Condition, rule: Rule, case: Case) -> bool:
-    if condition.negated:
+def is_usual(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool:
+    """Whether a rule with no alternative binds a claim that does not show this part of its condition."""
+    if part.negated:
         return False
-    if condition.about == "trip":
-        return condition.values == (("international",) if case.foreign else ("domestic",))
-    if condition.about not in ("case", "exception"):
+    if rule.kind == "mileage" or rule.subject == "per diem":  # who claims one says that it applies
+        return True
+    if part.about == "place" and not place_of(case, book):
+        return any(lies_in(book.home_country, value) for value in part.values)
+    return part.about == "trip" and part.values == ("domestic",)
+
+
+def is_suggested(part: Condition, rule: Rule, case: Case) -> bool:
+    return not _telling(part.text, rule.subject).isdisjoint(_said(case, rule))
+
+
+def _is_in(part: Condition, case: Case, book: Rulebook) -> bool | None:
+    tiers = [value for value in part.values if _code(value)[0]]
+    if (
+        tiers
+        and (stated := _is_coded(tiers, (case.claim.city, *case.claim.others, *_headed(case, book))))
+        is not None
+    ):
+        return stated
+    place = place_of(case, book)
+    found = {lies_in(place, value) for value in part.values if value not in tiers} if place else set()
+    return True if True in found else None if None in found or not found or part.open_ended else False
+
+
+def _headed(case: Case, book: Rulebook) -> Iterable[str]:
+    """A "2" under "City tier" is "tier 2"."""
+    for header, cell in zip(book.table.other_headers, case.claim.others, strict=False):
+        yield from (f"{word} {cell}" for word in fold(header).split() if 0 < len(cell) < 3)
+
+
+def grade_of(case: Case, book: Rulebook) -> str:
+    """From the staff list or a column, else from the reviewer."""
+    claim, grades = case.claim, book.once(_grades)
+    cells = (cell for cell in claim.others if len(cell) <= _LONGEST_CELL)
+    if grade := claim.grade or next(
+        (
+            cell
+            for cell in cells
+            if words(cell) in book.once(_grade_words) and (_code(cell)[2] == "" or fold(cell) in grades)
+        ),
+        "",
+    ):
+        return grade
+    choices = (
+        *named(grade.upper() if len(grade) < 4 else grade.capitalize() for grade in grades),
+        Choice(_NO_GRADE, "None of these"),
+    )
+    text = f"The policy's limits depend on grade. What is {claim.employee or 'the claimant'}'s?"
+    answer = (
+        book.ask(Doubt(f"grade:{person_key(claim.employee)}", "fact", text, choices), case)
+        if grades
+        else None
+    )
+    return (
+        next((choice.text for choice in choices if choice.id == answer), "")
+        if answer != _NO_GRADE
+        else answer
+    )
+
+
+def _grades(book: Rulebook) -> tuple[str, ...]:
+    parts = (part for rule in book.rules for part in parts_of(rule) if part.about == "grade")
+    return tuple(dict.fromkeys(fold(value) for part in parts for value in part.values))
+
+
+def _grade_words(book: Rulebook) -> set[tuple[str, ...]]:
+    return {words(grade) for grade in book.once(_grades)}
+
+
+def _has_grade(part: Condition, case: Case, book: Rulebook) -> bool | None:
+    grade = grade_of(case, book) if part.values else ""
+    if grade in ("", _NO_GRADE):
+        return False if grade else None
+    if (coded := _is_coded(part.values, [grade])) is not None:
+        return coded or (_lies_between(part, _code(grade)[2]) if part.open_ended else False)
+    if not _code(grade)[2] and any(words(value) == words(grade) for value in part.values):
+        return True
+    own, ranks = _rank(grade), [rank for value in part.values if (rank := _rank(value)) is not None]
+    if own is None or not ranks:
+        return False if fold(grade) in book.once(_grades) and not part.open_ended else None
+    if part.open_ended:
+        return own <= max(ranks) if _DOWNWARDS.search(part.text) else own >= min(ranks)
+    if any(set(words(value)) <= set(words(grade)) for value in part.values):  # "senior analyst"
+        return not any(set(words(grade)) == set(each) for each in book.once(_grade_words))
+    return False if own < min(ranks) or fold(grade) in book.once(_grades) else None
+
+
+def _lies_between(part: Condition, number: str) -> bool | None:
+    """ "Grades 3 to 5" is sure, but "grade 3 and above" may count up or down."""
+    ends = [int(end) for value in part.values if (end := _code(value)[2])]
+    return min(ends) <= int(number) <= max(ends) if number and len(ends) > 1 else None
+
+
+@lru_cache(maxsize=4096)
+def _rank(grade: str) -> int | None:
+    said = words(grade)
+    found = [(len(name), rank) for name, rank in _RANKS.items() if set(name) <= set(said)]
+    return max(found)[1] if found else None
+
+
+@lru_cache(maxsize=4096)
+def _code(text: str) -> tuple[str, str, str]:
+    """Its scheme, letters and number; all empty where it is no code."""
+    found = _CODED.fullmatch(fold(text).removesuffix("s") if " " not in text else fold(text))
+    is_code = found and (found[1] or found[3] or len(found[2]) == 1)
+    return (found[1] or "", found[2], found[3]) if found and is_code else ("", "", "")
+
+
+def _is_coded(values: Iterable[str], cells: Iterable[str]) -> bool | None:
+    """Whether a cell holds one of these codes. Only another code of the same scheme says no."""
+    wanted, shown = ([code for text in texts if any(code := _code(text))] for texts in (values, cells))
+    pairs = [
+        (a, b)
+        for a in wanted
+        for b in shown
+        if a[0] == b[0] or (a[0] not in ("tier", "zone") and "" in (a[0], b[0]))
+    ]
+    return (
+        any(a[1:] == b[1:] or (a[2] and a[2] == b[2] and "" in (a[1], b[1])) for a, b in pairs)
+        if pairs
+        else None
+    )
+
+
+def _is_attended(value: str, case: Case, book: Rulebook) -> bool | None:
+    """`value` is a least head count, or the kind of company kept."""
+    present = counts.people(case)
+    if value.isdigit():
+        is_sure = present.number >= int(value) or not (present.at_least or present is counts.ASSUMED_ONE)
+        return present.number >= int(value) if is_sure else None
+    if (
+        flagged := flag(case, book, {word for word, company in COMPANY.items() if company == value})
+    ) is not None:
+        return flagged
+    if present.number == 1 and present is not counts.ASSUMED_ONE:
         return False
-    telling = _telling(condition.text, rule.subject)
-    said = _telling(f"{case.claim.category} {case.remarks}", rule.subject)
-    if condition.about == "exception":  # for the claimant to invoke; an exclusion's stays open
-        return rule.kind != "prohibited" and (approval_lifts(rule) or telling.isdisjoint(said))
-    return rule.kind == "mileage" or telling <= said
+    kept = {
+        COMPANY.get(word)
+        for word in words(f"{case.claim.category} {case.remarks} {case.claim.attendees_cell}")
+    }
+    if value in kept:  # "dinner after the client visit" may have been eaten alone
+        return None if present is counts.ASSUMED_ONE else True
+    return False if any(kept) or (case.remarks and present is counts.ASSUMED_ONE) else None
+
+
+def _has_no_exception(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool | None:
+    """An exception is for the claimant to invoke, but one to an exclusion stays open: all is at stake."""
+    telling = _telling(part.text, rule.subject)
+    if company := next((COMPANY[word] for word in sorted(telling) if word in COMPANY), None):
+        kept = _is_attended(company, case, book)
+        if kept is not False or not _PERMISSION.search(part.text):
+            return None if kept is None else not kept
+    if approval_lifts(rule):
+        return True
+    return None if rule.kind == "prohibited" or is_suggested(part, rule, case) else True
+
+
+def _is_the_case(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool | None:
+    telling = _telling(part.text, rule.subject)
+    if telling <= _said(case, rule):  # "when travelling" narrows nothing
+        return None if part.negated and not telling else True
+    return flag(case, book, telling)
+
+
+def _said(case: Case, rule: Rule) -> frozenset[str]:
+    return _telling(f"{case.claim.category} {case.remarks}", rule.subject)
 
 
 @lru_cache(maxsize=1 << 12)
 def _telling(text: str, subject: str | None) -> frozenset[str]:
     """The words that tell one claim of this subject from another."""
-    known = {word.removesuffix("s") for word in fold(subject or "").split()}
-    return frozenset(word.removesuffix("s") for word in fold(text).split()) - _ROUTINE - known
+    return frozenset((*words(text), *re.findall(r"\d+", text))) - _ROUTINE - set(words(subject or ""))

@@ -3,11 +3,16 @@
 import datetime
 import re
 from decimal import Decimal
+from math import ceil
 from typing import NamedTuple
 
 from auditcore import vocabulary
+from auditcore.model.claims import Claim
 from auditcore.model.findings import Mark
+from auditcore.model.questions import Choice, Doubt
+from auditcore.rules.asking import Asker
 from auditcore.rules.case import Case, marks_of
+from auditcore.rules.guests import named_guests
 from auditcore.subjects import covers
 from auditcore.text.dates import month_number
 from auditcore.text.money import read_amount
@@ -41,6 +46,12 @@ _SPANS = {
     )
     for unit in ("day", "week", "month")
 }
+_DAYS_LONG = _pattern(rf"{_NUMBER}[ -]day\b")
+_MEALS = _pattern(rf"{_NUMBER} ?(?:x )?(?:breakfasts|lunches|dinners|(?:evening )?meals)\b")
+_ONE_MEAL = _pattern(r"\b(?:breakfast|lunch|dinner|supper|evening meal)\b")
+_SOME_MEALS = _pattern(r"\b(?:meals|breakfasts|lunches|dinners|food|subsistence|groceries)\b")
+_WHOLE_TRIP = _pattern(r"\b(?:(?<!\d )days|week(?:end)?|multi.?day|all|whole|entire|(?:for|during) (?:the )?trip)\b")
+_SOME_NIGHTS = _pattern(r"\b(?:nights|days|week(?:end|s)?|multi.?(?:day|night)|(?:extended|long) stay)\b")
 _DAYS_BILLED = _pattern(rf"{_NUMBER} days? ?(?:[@x×]|at\b)|\bdays ?: ?(\d{{1,3}})\b(?![.,]\d)")
 # "2-4 March", "28 Feb to 2 Mar", "March 2nd - 4th"
 _DAY, _UNTIL = r"(\d{1,2})(?:st|nd|rd|th)?", r" ?(?:[-–]|to|until|through) ?"
@@ -57,6 +68,12 @@ _COMPANIONS = _pattern(
     rf"(?:\bwith|\bplus|\band|[+&]) ?(?:{_NUMBER}|\ban?) (?:\w+ )?(?:{_COMPANY})\b"
     rf"|\b(?:me|myself|self) ?(?:\+|plus|and) ?{_NUMBER}\b"
 )
+_ALONE = _pattern(r"\b(?:alone|solo|by myself|on my own|just me|(?:my)?self only|for one\b(?! \w))")
+_IN_COMPANY = _pattern(
+    r"\b(?:team|group|crew|department|clients|customers|colleagues|guests|entertain\w+|hosted|hosting)\b"
+    r"|\b(?:client|customer|business) (?:meal|breakfast|lunch|dinner|event)|\b(?:with|w/) ?(?:the |our |a )?"
+    rf"(?:{_COMPANY}|(?-i:[A-Z]))"
+)
 _GUESTS = _pattern(rf"{_NUMBER} (?:guests|team members)\b|\bfor (?!single\b){_NUMBER}\b{_ANOTHER_UNIT}")
 
 _LENGTH = r"(?<![\w.,])(\d[\d.,]{0,8}) ?(mi|miles?|kms?|kilomet(?:er|re)s?)\b"
@@ -70,6 +87,7 @@ class Count(NamedTuple):
     number: int
     source: str  # for the message: "from the description"
     marks: tuple[Mark, ...] = ()
+    at_least: bool = False  # the claim suggests several, and not how many
 
 
 class Distance(NamedTuple):
@@ -79,64 +97,106 @@ class Distance(NamedTuple):
 
 
 ASSUMED_ONE = Count(1, "assumed")
-_CORRECTED = "set by the reviewer"
-_DESCRIBED = "from the description"
+SEVERAL = Count(2, "the fewest that the claim suggests", at_least=True)
+CORRECTED = "set by the reviewer"
+DESCRIBED = "from the description"
+DATED = "from the dates in the description"
 
 
 def nights(case: Case) -> Count:
     if case.corrections.nights:
-        return Count(case.corrections.nights, _CORRECTED)
+        return Count(case.corrections.nights, CORRECTED)
     if case.claim.nights:
         return Count(case.claim.nights, "from the nights column")
     if number := _said(_NIGHTS, case.remarks):
-        return Count(number, _DESCRIBED)
+        return Count(number, DESCRIBED)
     shown = [file for file in case.receipts if file.receipt.nights]
     if shown:
         marks = tuple(mark for file in shown for mark in marks_of(file, *file.receipt.nights_lines))
         return Count(sum(file.receipt.nights or 0 for file in shown), "from the attachment", marks)
     # Last, because they may be the dates of the conference and not of the stay.
-    if number := _days_between(case):
-        return Count(number, "from the dates in the description")
-    return ASSUMED_ONE
+    if dates := dates_described(case.claim):
+        return Count((dates[1] - dates[0]).days, DATED)
+    if (days := days_described(case.remarks) or 0) > 1:
+        return Count(days - 1, DESCRIBED, at_least=True)
+    return SEVERAL if _SOME_NIGHTS.search(case.remarks) else ASSUMED_ONE
 
 
 def people(case: Case) -> Count:
     if case.corrections.people:
-        return Count(case.corrections.people, _CORRECTED)
+        return Count(case.corrections.people, CORRECTED)
     if case.claim.attendees:
         return Count(case.claim.attendees, "from the attendees column")
     remarks = case.remarks
-    number = _said(_HEADS, remarks)
+    number = _said(_HEADS, remarks) or (1 if _ALONE.search(remarks) else None)
     if not number and (companions := [_number(found) for found in _COMPANIONS.finditer(remarks)]):
         number = sum(companions) + 1
     if number := number or _said(_GUESTS, remarks):
-        return Count(number, _DESCRIBED)
+        return Count(number, DESCRIBED)
+    listed, is_whole = named_guests(remarks, case.claim.employee)
+    if listed and is_whole:
+        return Count(listed, "named in the description")
     for file in case.receipts:
         if file.receipt.guests:
             return Count(file.receipt.guests, "from the attachment", marks_of(file, file.receipt.guests_line))
+    if listed or _IN_COMPANY.search(f"{case.claim.category} {remarks} {case.claim.attendees_cell}"):
+        return SEVERAL._replace(number=max(listed, 2))
     return ASSUMED_ONE
 
 
 def periods(case: Case, unit: str) -> Count:
-    """How many days, weeks or months one claim says that it covers."""
+    """How many days, weeks or months one claim says that it covers; for "claim", how many meals."""
+    remarks, is_meal = case.remarks, covers("meal", case.expense)
+    if unit == "claim":
+        return Count(number, DESCRIBED) if is_meal and (number := _said(_MEALS, remarks)) else ASSUMED_ONE
     if unit not in _SPANS:
         return ASSUMED_ONE
-    if unit in case.remarks.lower() and (number := _said(_SPANS[unit], case.remarks)):
-        return Count(number, _DESCRIBED)
-    if unit != "day":
-        return ASSUMED_ONE
-    if covers("per diem", case.expense):
-        if stayed := case.corrections.nights or case.claim.nights:
-            return Count(stayed, _CORRECTED if case.corrections.nights else "from the nights column")
-    elif covers("meal", case.expense):  # one bill is one day's, however long the trip
-        return ASSUMED_ONE
+    if is_meal and not _SOME_MEALS.search(remarks) and _ONE_MEAL.search(f"{case.claim.category} {remarks}"):
+        return ASSUMED_ONE  # one bill is one day's, however long the trip
+    if unit in remarks.lower() and (number := _said(_SPANS[unit], remarks)):
+        return Count(number, DESCRIBED)
+    return (
+        _days_of_meals(case) if is_meal and unit == "day" else _days(case) if unit == "day" else ASSUMED_ONE
+    )
+
+
+def _days_of_meals(case: Case) -> Count:
+    days = days_described(case.remarks)
+    if not _SOME_MEALS.search(case.remarks):
+        return Count(1, "assumed", at_least=True) if days else ASSUMED_ONE
+    if days:
+        return Count(days, DESCRIBED)
+    if dates := dates_described(case.claim):
+        return Count((dates[1] - dates[0]).days + 1, DATED)
+    return Count(1, "assumed", at_least=True) if _WHOLE_TRIP.search(case.remarks) else ASSUMED_ONE
+
+
+def _days(case: Case) -> Count:
     for file in case.receipts:
         if (found := _DAYS_BILLED.search(file.text)) and (number := _number(found)):
             line = file.text.count("\n", 0, found.start()) + 1
             return Count(number, "from the attachment", marks_of(file, line))
-    if between := _days_between(case):
-        return Count(between + 1, "from the dates in the description")
-    return ASSUMED_ONE
+    if days := days_described(case.remarks):
+        return Count(days, DESCRIBED)
+    if dates := dates_described(case.claim):
+        return Count((dates[1] - dates[0]).days + 1, DATED)
+    return Count(1, "assumed", at_least=True) if _WHOLE_TRIP.search(case.remarks) else ASSUMED_ONE
+
+
+def days_described(remarks: str) -> int | None:
+    """ "3 days", or "a 4-day trip"."""
+    return _said(_SPANS["day"], remarks) or _said(_DAYS_LONG, remarks) if "day" in remarks.lower() else None
+
+
+def settled(counted: Count, noun: str, needed: Decimal, case: Case, asker: Asker) -> Count:
+    """A count that is only a least one is asked for, where it would take `needed` to cover the claim."""
+    if not counted.at_least or needed <= counted.number:
+        return counted
+    numbers = range(counted.number, min(ceil(needed), counted.number + 4) + 1)
+    text = f"How many {noun} does this claim cover{', the claimant included' * (noun == 'people')}?"
+    choices = tuple(Choice(str(number), str(number)) for number in numbers)
+    answer = asker.ask(Doubt(noun, "claim", text, choices, "count", str(counted.number)), case)
+    return Count(max(int(Decimal(answer)), 1), CORRECTED) if answer else Count(ceil(needed), "not known")
 
 
 def distance(case: Case) -> Distance | None:
@@ -144,7 +204,7 @@ def distance(case: Case) -> Distance | None:
     if claim.distance:
         return Distance(claim.distance, claim.distance_unit, "from the distance column")
     if _DISTANCE.search(case.remarks):
-        return _distance_in(case.remarks, _DESCRIBED)
+        return _distance_in(case.remarks, DESCRIBED)
     return _distance_in("\n".join(file.text for file in case.attachments), "from the attachment")
 
 
@@ -160,9 +220,14 @@ def _distance_in(text: str, source: str) -> Distance | None:
     return Distance(read[0] * ways, "km" if unit[0] in "kK" else "mile", source) if read else None
 
 
-def _days_between(case: Case) -> int | None:
-    """From the first to the last day of a range of dates in the description."""
-    remarks = case.remarks
+def has_legs(case: Case) -> bool:
+    """Whether it speaks of distances at all, where `distance` found no whole one."""
+    return any(_DISTANCE.search(text) for text in (case.remarks, *(file.text for file in case.attachments)))
+
+
+def dates_described(claim: Claim) -> tuple[datetime.date, datetime.date] | None:
+    """The first and the last day of a range of dates in the description."""
+    remarks = f"{claim.description}. {claim.notes}"
     if found := _ISO_RANGE.search(remarks):
         month, day, last_month, last_day = found.groups()
     elif found := _DAY_FIRST.search(remarks):
@@ -175,13 +240,14 @@ def _days_between(case: Case) -> int | None:
         int(name) if name.isdecimal() else month_number(name.casefold()) or 0
         for name in (month or last_month, last_month or month)
     )
-    year = case.claim.date.year if case.claim.date else 2000  # without one, a year with a 29 February
+    near = claim.date or datetime.date(2000, 6, 1)  # without one, a year with a 29 February
+    year = near.year + round((near.month - first) / 12)
     try:
+        start = datetime.date(year, first, int(day))
         end = datetime.date(year + (last < first), last, int(last_day))
-        days = (end - datetime.date(year, first, int(day))).days
     except ValueError:
         return None
-    return days if 0 < days <= _LONGEST_STAY else None
+    return (start, end) if 0 < (end - start).days <= _LONGEST_STAY else None
 
 
 def _said(pattern: re.Pattern[str], text: str) -> int | None:
@@ -193,3 +259,13 @@ def _number(found: re.Match[str]) -> int:
     """A match without a figure is "a client"."""
     number = next((group for group in found.groups() if group), "1").casefold()
     return int(number) if number.isdecimal() else _WORDS.get(number, 1)
+
+
+def number_before(noun: str, text: str) -> int | None:
+    """The 2 of "2 conference lunches". `noun` is a pattern."""
+    return _said(_pattern(rf"(?<!day ){_NUMBER} ?(?:x )?(?!days?\b)(?:[a-z]+ )?(?:{noun})"), text)
+
+
+def number_after(words: str, text: str) -> int | None:
+    """The 2 of "lunch on 2 days". `words` is a pattern."""
+    return _said(_pattern(rf"(?:{words}) ?{_NUMBER}(?: days\b|\b(?! ?{_MONTH}| \w))"), text)

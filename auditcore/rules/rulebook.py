@@ -1,74 +1,85 @@
-"""Which of a policy's rules apply to a claim, and which the packet cannot show."""
+"""A policy's rules as they meet one packet: which of them bear on a claim, and what they come to."""
 
 import datetime
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache
-from operator import attrgetter
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar, cast
 
-from auditcore import vocabulary
-from auditcore.model.claims import Claim, Table
+from auditcore.model.claims import Claim
+from auditcore.model.packet import Packet
 from auditcore.model.rules import Clause, Policy, Rule
 from auditcore.packet.exchange import Exchange
 from auditcore.rules import counts
 from auditcore.rules.asking import Asker
 from auditcore.rules.case import Case
-from auditcore.rules.conditions import applies, binds
-from auditcore.subjects import Expense, covers, narrower, related, telling_words
-from auditcore.subjects.topics import includes
+from auditcore.subjects import (
+    Expense,
+    Place,
+    covers,
+    home_country,
+    includes,
+    narrower,
+    related,
+    telling_words,
+)
 from auditcore.text import words
 
 Covering = dict[str, tuple[Rule, ...]]  # by kind
-
-
-class Choice(NamedTuple):
-    """Among rules that are alternatives: the one that gives a finding, and a stricter one that may apply."""
-
-    sure: Rule | None
-    stricter: Rule | None = None
+Fact = TypeVar("Fact")
 
 
 class Rulebook:
-    def __init__(self, policy: Policy, table: Table, exchange: Exchange, asker: Asker | None = None) -> None:
-        self.exchange = exchange
-        self.asker = asker or Asker()
-        self.ask = self.asker.ask
-        self.purpose_of = _purpose_cell(table)
-        self.roles = {column.role for column in table.columns} | ({"purpose"} if self.purpose_of else set())
+    """Made by `open_rulebook`. It keeps no answer, since the audit tries each choice on the same book."""
+
+    def __init__(
+        self,
+        policy: Policy,
+        rules: tuple[Rule, ...],
+        bears_on: Mapping[str, Callable[[Rule, Expense], bool]],
+        packet: Packet,
+        paid: Sequence[Claim],
+        exchange: Exchange,
+        asker: Asker,
+    ) -> None:
+        self.rules, self.exchange, self.asker, self.ask = rules, exchange, asker, asker.ask
+        self.table, self.clauses, self.unchecked = packet.table, policy.clauses, policy.unchecked
+        self.roles = {column.role for column in packet.table.columns}
         self.words = f" {words(policy.text)} "
-        self.clauses = tuple(self._as_checkable(clause) for clause in policy.clauses)
-        self.unchecked = [clause for clause in self.clauses if clause.status == "unchecked"]
-        self.rules = tuple(rule for rule in policy.rules if not self._why_unchecked(rule))
-        self.exclusions = tuple(rule for rule in self.rules if rule.kind == "prohibited" and rule.subject)
-        self.excluded_subjects = tuple(dict.fromkeys(rule.subject or "" for rule in self.exclusions))
-        named = [subject for rule in self.rules for subject in (rule.subject or "", *rule.exempt)]
-        self.telling = telling_words(
-            [*named, *(each for clause in self.unchecked for each in clause.subjects)]
-        )
-        self._meal_allowance = _meal_allowance(self.rules)
+        named = [subject for rule in rules for subject in (rule.subject or "", *rule.exempt)]
+        self.telling = telling_words([*named, *(each for one in policy.unchecked for each in one.subjects)])
+        self._text, self._bears_on, self._claims, self._paid = policy.text, bears_on, packet.claims, paid
+        self._has_dates = any(rule.start or rule.end for rule in rules)
+        self._meal_allowance = _meal_allowance(rules)
+        self._known: dict[Any, Any] = {}
         self.covering = lru_cache(maxsize=1 << 14)(self._covering)
+        self._on_day = lru_cache(maxsize=1 << 14)(self._in_force)
+
+    def rules_for(self, case: Case) -> Covering:
+        """The rules of the claim's subject and date, whatever their conditions."""
+        if self._has_dates and (date := case.date):
+            return self._on_day(case.expense, date)
+        return self.covering(case.expense)
 
     def _covering(self, expense: Expense) -> Covering:
-        """The rules whose subject takes in this expense, whatever their conditions."""
         found = defaultdict(list)
         allowance = self._meal_allowance if covers("per diem", expense) else ()
         for rule in self.rules:
-            if rule.kind != "prohibited" and (_takes_in(rule, expense) or rule in allowance):
-                left_out = any(covers(subject, expense) for subject in rule.exempt)
-                if not left_out:
+            if self._bears_on[rule.kind](rule, expense) or rule in allowance:
+                if not any(covers(subject, expense) for subject in rule.exempt):
                     found[rule.kind].append(rule)
                 elif rule.kind == "receipt":
                     found["no_receipt"].append(rule)
         return {kind: tuple(rules) for kind, rules in found.items()}
 
+    def _in_force(self, expense: Expense, date: datetime.date) -> Covering:
+        found = {kind: _of_date(rules, date) for kind, rules in self.covering(expense).items()}
+        return {kind: rules for kind, rules in found.items() if rules}
+
     def unchecked_for(self, expense: Expense) -> list[Clause]:
         """The unchecked clauses that speak of this kind of expense."""
-        return [
-            clause for clause in self.unchecked if any(related(each, expense) for each in clause.subjects)
-        ]
+        return [one for one in self.unchecked if any(related(each, expense) for each in one.subjects)]
 
     def figure(self, rule: Rule, case: Case) -> Decimal | None:
         """The rule's value, in the home currency where it is money; None where it has no rate."""
@@ -86,87 +97,49 @@ class Rulebook:
         if not threshold or case.amount is None:
             return not rule.value or case.amount is None
         if rule.per == "night" or (rule.per == "day" and covers("hotel", case.expense)):
-            threshold *= counts.nights(case).number
+            threshold *= counts.settled(
+                counts.nights(case), "nights", case.amount / threshold, case, self.asker
+            ).number
         if rule.per_person:
-            threshold *= counts.people(case).number
+            threshold *= counts.settled(
+                counts.people(case), "people", case.amount / threshold, case, self.asker
+            ).number
         return case.amount >= threshold if rule.inclusive else case.amount > threshold
 
-    def choose(self, rules: Sequence[Rule], case: Case) -> Choice:
-        """Settle alternatives by what the claim shows; what it does not show goes the claimant's way."""
-        if len(rules) == 1 and rules[0].condition is None and not self._is_foreign(rules[0]):
-            return Choice(rules[0])
-        rules = [rule for rule in rules if self.figure(rule, case) is not None]
-        own = [rule for rule in rules if rule.currency and rule.currency == case.claim.currency]
-        rules = own if case.foreign and own else [r for r in rules if not self._is_foreign(r)] or rules
-        if len(rules) == 1 and not (rules[0].condition and rules[0].condition.otherwise):
-            bound = binds(rules[0], case)  # where its condition fails, there is no limit at all
-            return Choice(rules[0] if bound else None, rules[0] if bound is None else None)
-        met, general, unknown = list[Rule](), list[Rule](), list[Rule]()
-        for rule in rules:
-            if rule.condition is None or rule.condition.otherwise:
-                general.append(rule)
-            elif (shown := applies(rule, case)) is not False:
-                (met if shown else unknown).append(rule)
-        options = sorted((met or general) + unknown, key=lambda rule: self.figure(rule, case) or 0)
-        if not options:
-            return Choice(None)
-        return Choice(options[-1], options[0] if options[0].value != options[-1].value else None)
+    def claims(self) -> Iterator[tuple[int, Claim]]:
+        """Those paid earlier, at their negative positions, and the packet's own."""
+        yield from enumerate(self._paid, -len(self._paid))
+        yield from enumerate(self._claims)
 
-    def _is_foreign(self, rule: Rule) -> bool:
-        return self.exchange.is_foreign(rule.currency)
+    def once(self, work_out: Callable[..., Fact], *given: Any) -> Fact:
+        """`work_out(book, *given)`, for what a check needs to know of the whole packet or policy."""
+        if (key := (work_out, *given)) not in self._known:
+            self._known[key] = work_out(self, *given)
+        return cast(Fact, self._known[key])
 
-    def _as_checkable(self, clause: Clause) -> Clause:
-        reasons = [reason for rule in clause.rules if (reason := self._why_unchecked(rule))]
-        if not reasons and clause.rules and all(self._has_no_rate(rule) for rule in clause.rules):
-            reasons = [f"it is checked only for claims in {clause.rules[0].currency}, for want of a rate"]
-        if not reasons or clause.status == "unchecked":
-            return clause
-        return replace(clause, status="unchecked", why_unchecked=reasons[0])
-
-    def _has_no_rate(self, rule: Rule) -> bool:
-        return self._is_foreign(rule) and not self.exchange.rate(rule.currency or "", datetime.date.max)
-
-    def _why_unchecked(self, rule: Rule) -> str:
-        """The column that the rule needs and the claims file lacks."""
-        needs: tuple[str, ...] = ()
-        if rule.kind == "deadline":
-            needs = ("submitted",) if "date" in self.roles else ("date",)
-        elif rule.kind == "approval" and not rule.value and rule.subject is None:
-            needs = ("approval",)
-        elif rule.kind == "cap" and rule.per == "trip":
-            needs = ("trip",)
-        elif rule.kind == "claim_field":
-            needs = ("attendees",) if rule.field == "attendees" else ("purpose",)
-        if not needs or not self.roles.isdisjoint(needs):
-            return ""
-        return f"the claims file has no {needs[0].replace('submitted', 'submitted date')} column"
+    @cached_property
+    def home_country(self) -> Place:
+        return home_country(self.exchange.home, self._text)
 
 
-def _purpose_cell(table: Table) -> Callable[[Claim], str] | None:
-    """The column headed as the purpose, else the description. Notes are optional by nature."""
-    headers = set(vocabulary.load("checks")["purpose"]["headers"])
-    for column in table.columns:
-        if headers.isdisjoint(words(column.header).split()):
-            continue
-        if column.role in ("description", "notes"):
-            return attrgetter(column.role)
-        if column.header in table.other_headers and "purpose" in words(column.header):
-            position = table.other_headers.index(column.header)
-            return lambda claim: claim.others[position]
-    if any(column.role == "description" for column in table.columns):
-        return lambda claim: claim.description or claim.notes
-    return None
+def _of_date(rules: tuple[Rule, ...], date: datetime.date) -> tuple[Rule, ...]:
+    """Of the figures for one rule that are in force, the one that began last or ends first."""
+
+    def closeness(rule: Rule) -> tuple[datetime.date, datetime.timedelta]:
+        return rule.start or datetime.date.min, date - (rule.end or datetime.date.max)
+
+    def what(rule: Rule) -> object:
+        return rule.subject, rule.per, rule.per_person, rule.field, rule.condition
+
+    live = [rule for rule in rules if (rule.start or date) <= date <= (rule.end or date)]
+    return tuple(r for r in live if all(closeness(o) <= closeness(r) for o in live if what(o) == what(r)))
 
 
 def most_specific(rules: Sequence[Rule]) -> Sequence[Rule]:
     """A rule for this kind of expense replaces one for all claims, or for a wider kind."""
     if len(rules) < 2:
         return rules
-    return [
-        rule
-        for rule in rules
-        if not any(other.condition is None and is_narrower(other, rule) for other in rules)
-    ]
+    return [r for r in rules if not any(other.condition is None and is_narrower(other, r) for other in rules)]
 
 
 def is_narrower(rule: Rule, than: Rule) -> bool:
@@ -174,13 +147,15 @@ def is_narrower(rule: Rule, than: Rule) -> bool:
 
 
 def _meal_allowance(rules: Sequence[Rule]) -> tuple[Rule, ...]:
-    """The rules of a "meal per diem", which also hold for a bare "per diem" where there is no other kind."""
-    said = [r for r in rules if r.kind in ("cap", "no_receipt") and "per diem" in words(r.clause)]
+    """The rules on a day's meals, which also hold for a bare "per diem" where there is no other kind."""
+    said = [
+        r for r in rules if r.kind in ("cap", "no_receipt") and "per diem" in words(f"{r.subject} {r.clause}")
+    ]
+    if all(rule.kind != "cap" for rule in said):
+        said += [
+            rule
+            for rule in rules
+            if rule.kind == "cap" and rule.per == "day" and includes(rule.subject or "", "meal")
+        ]
     for_meals = tuple(rule for rule in said if rule.subject and includes(rule.subject, "meal"))
     return () if any(rule.kind == "cap" and rule not in for_meals for rule in said) else for_meals
-
-
-def _takes_in(rule: Rule, expense: Expense) -> bool:
-    if rule.kind in ("mileage", "tip"):  # their subject names the rule itself as often as an expense
-        return True
-    return rule.subject is None or covers(rule.subject, expense)

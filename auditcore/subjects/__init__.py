@@ -4,9 +4,26 @@ The words are in vocabulary/subjects.toml and subjects_lines.toml. A subject tha
 by its own words.
 """
 
-from auditcore.subjects.exclusions import excludes_claim, excludes_line, mentions
-from auditcore.subjects.expenses import Expense, classify, covers, related, telling_words
-from auditcore.subjects.places import places_named
+from auditcore.subjects.exclusions import (
+    excludes_claim,
+    excludes_line,
+    is_found_in,
+    is_headed_as,
+    may_exclude_line,
+    mentions,
+)
+from auditcore.subjects.expenses import Expense, classify, covers, may_be, related, telling_words
+from auditcore.subjects.places import (
+    Place,
+    currency_of,
+    home_country,
+    is_area,
+    lies_in,
+    place_in_cell,
+    place_of_address,
+    places_described,
+    places_named,
+)
 from auditcore.subjects.topics import (
     COMPANY,
     FILLER,
@@ -20,7 +37,9 @@ from auditcore.subjects.topics import (
 from auditcore.subjects.words import PhraseBook, singular, words
 
 __all__ = [
-    "COMPANY", "FILLER", "Expense", "PhraseBook", "classify", "covers", "excludes_claim", "excludes_line",
-    "find_topics", "includes", "is_private", "lineage", "mentions", "narrower", "parts", "places_named",
-    "related", "singular", "telling_words", "words",
+    "COMPANY", "FILLER", "Expense", "PhraseBook", "Place", "classify", "covers", "currency_of",
+    "excludes_claim", "excludes_line", "find_topics", "home_country", "includes", "is_area", "is_found_in",
+    "is_headed_as", "is_private", "lies_in", "lineage", "may_be", "may_exclude_line", "mentions",
+    "narrower", "parts", "place_in_cell", "place_of_address", "places_described", "places_named", "related",
+    "singular", "telling_words", "words",
 ]  # fmt: skip

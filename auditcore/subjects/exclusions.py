@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Literal
 
 from auditcore import vocabulary
-from auditcore.subjects.expenses import Category, heads, read_category
+from auditcore.subjects.expenses import Category, Expense, heads, read_category
 from auditcore.subjects.topics import (
     DENIALS,
     DENIALS_AFTER,
@@ -27,6 +27,7 @@ Answer = Literal["yes", "maybe", "no"]
 _LINES = vocabulary.load("subjects_lines")
 _ZERO_PERCENT = re.compile(r"(?<![\d.,])0(?:[.,][05])? ?% ?(?:abv|alc|vol)|(?<![\d.,])0[.,]0(?![\d.,])", re.I)
 _JOINED = re.compile(r"[&+/]|\b(?:and|with|plus|incl|including)\b", re.IGNORECASE)
+_TITLE_LINES = 6
 _PERSONAL = frozenset({"personal", "private"})
 # May follow the thing without changing what it is: "gym membership renewal".
 _TRAILING = FILLER | {"membership", "subscription", "renewal", "only", "bottle", "pass", "notice", "x"}
@@ -151,6 +152,39 @@ def excludes_line(subject: str, line: str) -> bool:
     return False
 
 
+@lru_cache(maxsize=1 << 16)
+def may_exclude_line(subject: str, line: str) -> bool:
+    """Whether a line may well be the excluded thing, without saying so: "Lobby bar", "Pint"."""
+    said = words(line)
+    topics = [part.topic for part in parts(subject) if part.topic and not part.extra]
+    return any(
+        any(_suspect_book(topic).find(said)) and not any(_guards(topic).find(said)) for topic in topics
+    )
+
+
+def _suspects(topic: str) -> list[Words]:
+    return phrases(",".join(_LINES.get(narrow, {}).get("maybe", "") for narrow in family(topic)))
+
+
+@cache
+def _suspect_book(topic: str) -> PhraseBook[bool]:
+    return PhraseBook(dict.fromkeys(_suspects(topic), True))
+
+
+def is_headed_as(subject: str, text: str) -> bool:
+    """Whether a document's title shows that all of it is the excluded thing, as a penalty notice does."""
+    titled = [part for part in parts(subject) if part.topic and "fine" in lineage(part.topic)]
+    head = [line for line in text[:600].split("\n") if line.strip()][:_TITLE_LINES] if titled else []
+    spans = (span for line in head if len(line) < 90 for part in titled for span in _spans(part, words(line)))
+    return any(end - start > 1 for start, end in spans)  # the Fine Foods Co. issues no fines
+
+
+def is_found_in(subject: str, expense: Expense) -> bool:
+    """Whether a claim of this kind can well hold the excluded thing."""
+    kind = read_category(expense.topic or "")
+    return any(_believable(part, kind) for part in parts(subject))
+
+
 @lru_cache(maxsize=1024)
 def _triggers(subjects: tuple[str, ...]) -> tuple[frozenset[bytes], dict[bytes, list[list[set[bytes]]]]]:
     """The longest word of each phrase that could show a subject, and for each, the rest of its phrases."""
@@ -160,6 +194,7 @@ def _triggers(subjects: tuple[str, ...]) -> tuple[frozenset[bytes], dict[bytes, 
         if _is_anything_personal(part):
             shown = [(word,) for word in _PERSONAL]
         elif part.topic:
+            shown += _suspects(part.topic)
             doubtful = (e for e in TOPICS.values() if "may_be" in e and part.topic in lineage(e["may_be"]))
             shown += [phrase for entry in doubtful for phrase in phrases(entry["words"])]
         for phrase in shown:

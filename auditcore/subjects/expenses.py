@@ -1,5 +1,6 @@
 """What a claim is for, and whether a rule's subject applies to it."""
 
+import datetime
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -18,10 +19,11 @@ from auditcore.subjects.topics import (
     find_topics,
     lineage,
     parts,
+    trades,
 )
 from auditcore.subjects.words import Words, phrases, raw_words, spellings, words
 
-Source = Literal["category", "description", "merchant", "attachment"]
+Source = Literal["category", "description", "merchant", "attachment", "reviewer"]
 Telling = frozenset[str] | None  # the words worth keeping; None for all
 
 _NIGHTS = re.compile(r"\b(?:\d{1,2}|one|two|three|four|five|six|seven)[ -]?nights?\b", re.IGNORECASE)
@@ -33,6 +35,9 @@ _MEAL_WORDS = frozenset(
     for phrase in phrases(TOPICS[meal]["words"])
     for form in spellings(phrase[0])
 )
+_SEVERAL_MEALS = re.compile(r"\b(?:meals|days?|week)\b", re.IGNORECASE)
+_MEALTIMES = {"breakfast": range(500, 1030), "lunch": range(1130, 1430), "dinner": range(1730, 2400)}
+_JOURNEYS = ("travel", "transport", "ground transport")
 _LETTERHEAD_LINES = 3
 _LONGEST_TEXT = 2000  # characters; what a claim is for is said early
 
@@ -47,6 +52,7 @@ class Expense(NamedTuple):
     category: Words = ()
     naming: frozenset[str] = frozenset()  # the words that say what was bought
     shown: frozenset[str] = frozenset()  # all its words, which may qualify that
+    is_open: bool = False  # its category is general, and nothing else says what was bought
 
 
 class Category(NamedTuple):
@@ -114,8 +120,7 @@ def _from_description(description: str, kind: Category) -> str | None:
 
 def _from_name(name: str, open_to: frozenset[str]) -> str | None:
     """A merchant's name ends in its trade: the Taxi Rank Inn is a hotel."""
-    found = [match.meaning for match in find_topics(words(name), shop=True)]
-    sure = [t for t in found if t in open_to and {"travel", "meal"}.intersection(lineage(t))]
+    sure = [topic for topic in trades(words(name)) if topic in open_to]
     return next((topic for topic in sure if topic == "hotel"), sure[-1] if sure else None)
 
 
@@ -136,7 +141,13 @@ def _from_cells(category: str, description: str, telling: Telling) -> tuple[Expe
     shown.update([COMPANY[word] for word in shown if word in COMPANY])
     label = topic or " ".join(category.lower().replace("_", " ").split()) or "expense"
     kept = _kept(naming, telling), _kept(shown, telling)
-    return _shared(Expense(label, source, kind.known, topic, words(category), *kept)), open_to
+    if topic == "meal":
+        is_open = bool(open_to) and not _SEVERAL_MEALS.search(description)
+    elif topic in _JOURNEYS:
+        is_open = all(match.meaning in _JOURNEYS for match in find_topics(heads(description)[0]))
+    else:
+        is_open = topic is None and kind.general and not description
+    return _shared(Expense(label, source, kind.known, topic, words(category), *kept, is_open)), open_to
 
 
 @lru_cache(maxsize=1 << 15)
@@ -174,7 +185,12 @@ def telling_words(subjects: Iterable[str]) -> frozenset[str]:
 
 
 def classify(
-    category: str, description: str, merchant: str, attachment_text: str = "", telling: Telling = None
+    category: str,
+    description: str,
+    merchant: str,
+    attachment_text: str = "",
+    telling: Telling = None,
+    time: datetime.time | None = None,
 ) -> Expense:
     """Read the category; description, merchant and then attachment only refine an empty or general one.
 
@@ -187,13 +203,26 @@ def classify(
     if trade:
         expense, open_to = _refined(expense, trade, "merchant"), _refinements(trade)
     if open_to and attachment_text and (topic := _from_attachment(attachment_text, expense.topic, open_to)):
-        return _refined(expense, topic, "attachment")
+        expense = _refined(expense, topic, "attachment")
+    if time and expense.is_open and expense.topic == "meal":
+        meals = (meal for meal, hours in _MEALTIMES.items() if time.hour * 100 + time.minute in hours)
+        return _refined(expense, meal, "attachment") if (meal := next(meals, None)) else expense
     return expense
 
 
 @lru_cache(maxsize=1 << 14)
 def _refined(expense: Expense, topic: str, source: Source) -> Expense:
-    return expense._replace(label=topic, source=source, topic=topic)
+    return expense._replace(
+        label=topic, source=source, topic=topic, is_open=expense.is_open and topic == "meal"
+    )
+
+
+def may_be(subject: str, expense: Expense) -> bool:
+    """Whether an open expense could turn out to be this subject."""
+    topics = _refinements(expense.topic or "other") - {"per diem", "mileage"}
+    return not covers(subject, expense) and any(
+        part.topic in topics and not part.extra for part in parts(subject)
+    )
 
 
 def _part_covers(part: Part, expense: Expense) -> bool:

@@ -88,13 +88,13 @@ def _named(text: str) -> Iterator[tuple[Place, str, list[str], str]]:
         written = text[start:end]
         if written.islower() or (len(written) < 3 and not written.isupper()):
             continue
-        place, after = known.place(written, match.meaning), text[end:]
+        place, after = known.place(written, match.meaning), text[end : end + 40]
         if (state := _STATE_AFTER.match(after)) and state[1] in known.states and place.town:
             place = place._replace(area=known.states[state[1]], namesakes=())
         elif match.meaning in known.everyday and said[match.start - 1 : match.start] != ["in"]:
             continue
         if written != "March" and not (written == "LA" and text[:start].endswith(", ")):
-            yield place, match.meaning, [span[0] for span in spans[: match.start]], after
+            yield place, match.meaning, said[max(match.start - 2, 0) : match.start], after
 
 
 def places_named(text: str) -> tuple[str, ...]:
@@ -131,9 +131,9 @@ def places_described(text: str) -> tuple[Place | None, Place | None]:
     """The place that a description states ("2 nights in Leeds"), and one that it names ("Dinner, Leeds")."""
     stated, named = list[Place](), list[Place]()
     for place, usual, before, after in _named(text[:400]):
-        last = before[-1].lower() if before else ""
+        last = before[-1] if before else ""
         is_qualified = bool(place.town and place.area and not place.namesakes)
-        is_destination = last == "to" and not _JOURNEY.isdisjoint(word.lower() for word in before[-2:])
+        is_destination = last == "to" and not _JOURNEY.isdisjoint(before)
         if last in _WHERE or is_destination or (stated and not place.town):
             stated.append(place)
         elif is_qualified or ((usual in _gazetteer().large or not place.town) and _stands_alone(last, after)):
@@ -187,7 +187,7 @@ def lies_in(place: Place, name: str) -> bool | None:
     """Whether the place is, or is in, what a policy calls `name`; None where the gazetteer cannot tell."""
     known = _gazetteer()
     usual = known.usual.get(fold(name).removeprefix("the "), fold(name))
-    if usual in known.areas and not known.is_town(usual):
+    if is_area(usual):
         areas = {place.area} if place.area else set(place.namesakes)
         inside = {bool(known.areas[usual] & {area, area[:2]}) for area in areas}
         return inside.pop() if len(inside) == 1 else None
@@ -203,10 +203,15 @@ def currency_of(country: str) -> str:
     return _gazetteer().currency.get(country, "")
 
 
-def home_country(currency: str | None, policy: str) -> str:
-    """The country of that currency which the policy names most; "" where neither of them settles it."""
+def is_area(name: str) -> bool:
+    usual = _gazetteer().usual.get(fold(name), "")
+    return usual in _gazetteer().areas and not _gazetteer().is_town(usual)
+
+
+def home_country(currency: str | None, policy: str) -> Place:
+    """The currency's country, else that of its users which the policy names most; else none."""
     users = [code for code, used in _gazetteer().currency.items() if used == currency]
-    named = Counter(each[0].country for each in _named(policy) if each[0].country in users)
     if currency and currency[:2] in users:
-        return currency[:2]
-    return named.most_common(1)[0][0] if named else ""
+        return Place("", "", currency[:2])
+    named = Counter(each[0].country for each in _named(policy[:50_000]) if each[0].country in users)
+    return Place("", "", named.most_common(1)[0][0] if named else "")

@@ -25,7 +25,12 @@ DENIALS_AFTER = _word_set(_DATA["denials_after"])
 COMPANY = {word: group for group, listed in _DATA["company"].items() for word in _word_set(listed)}
 
 _NAMES = {phrase: topic for topic, entry in TOPICS.items() for phrase in phrases(entry["words"])}
-_SHOPS = {phrase: topic for topic, entry in TOPICS.items() for phrase in phrases(entry.get("shops", ""))}
+_MERCHANTS = vocabulary.load("merchants")
+_SHOPS, _BRANDS = (
+    {phrase: topic for topic, listed in _MERCHANTS[table].items() for phrase in phrases(listed)}
+    for table in ("anywhere", "whole")
+)
+_FIRM = _word_set(_MERCHANTS["firm"])
 _FLYING = frozenset(word for phrase in phrases(TOPICS["airfare"]["words"]) for word in phrase)
 _BY_NAME = PhraseBook(_NAMES)
 _BY_SHOP = PhraseBook(_NAMES | _SHOPS)
@@ -40,10 +45,20 @@ class Part(NamedTuple):
     phrase: Words
 
 
-def find_topics(text: Sequence[str], *, shop: bool = False) -> list[Match[str]]:
+def find_topics(text: Sequence[str]) -> list[Match[str]]:
     """The topics that the words name, apart from the catch-all."""
-    book = _BY_SHOP if shop else _BY_NAME
-    return [match for match in book.find(text) if match.meaning not in ("", "other")]
+    return [match for match in _BY_NAME.find(text) if match.meaning not in ("", "other")]
+
+
+def trades(name: Words) -> list[str]:
+    """What a merchant's name says that it sells. A topic's own word counts only for travel and food."""
+    if brand := _BRANDS.get(tuple(word for word in name if word not in _FIRM)):
+        return [brand]
+    return [
+        topic
+        for topic, start, end in _BY_SHOP.find(name)
+        if name[start:end] in _SHOPS or (topic and {"travel", "meal"}.intersection(lineage(topic)))
+    ]
 
 
 @cache

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from auditcore.errors import Refused
 from auditcore.model.rules import Rule
 from auditcore.review.correcting import typed_amount
-from auditcore.review.rule_fields import FIELDS, NEEDS_VALUE, PERIODS, BadField, fields_of, rule_from
-from auditcore.rules.describe import describe
+from auditcore.review.rule_fields import BadField, fields_of, rule_from
+from auditcore.rules import KINDS, describe
 from tui.modes.dialogs import Choice, Picker, Prompt
 
 if TYPE_CHECKING:
@@ -81,13 +81,7 @@ def create(app: ReviewApp, save: Save) -> None:
 
 
 def _keys(kind: str) -> list[str]:
-    asked = {
-        "subject": kind != "mileage",
-        "value": kind in NEEDS_VALUE,
-        "per": kind in PERIODS,
-        "field": kind in FIELDS,
-    }
-    return [key for key, is_asked in asked.items() if is_asked]
+    return [field.key for field in KINDS[kind].fields if field.required or field.key == "subject"]
 
 
 def _ask(app: ReviewApp, fields: Fields, keys: list[str], save: Save) -> None:
@@ -108,7 +102,7 @@ def _ask(app: ReviewApp, fields: Fields, keys: list[str], save: Save) -> None:
     if key in _QUESTIONS:
         app.modes.append(Prompt(app, _LABELS[key], [_QUESTIONS[key]], answered, fields.get(key, "")))
     else:
-        options = PERIODS[kind] if key == "per" else FIELDS[kind]
+        options = next(field.options for field in KINDS[kind].fields if field.key == key)
         app.modes.append(
             Picker(app, _LABELS[key], [Choice(each, partial(answered, each)) for each in options])
         )

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from auditcore.model.rules import Clause, Policy, Rule
 from auditcore.review.warnings import NO_RULES
-from auditcore.rules.describe import conditions, describe
+from auditcore.rules import conditions, describe
 from auditcore.text import count
 from auditcore.text.money import named_currency, plain
 from tui.look import text

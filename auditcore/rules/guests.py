@@ -1,0 +1,43 @@
+"""Counts the people whom a description names: "Dinner with J. Ruiz, M. Holt + me"."""
+
+import re
+
+from auditcore import vocabulary
+from auditcore.rules.mails import is_named
+from auditcore.text import fold
+
+_OPENING = re.compile(r"\b(?:with|hosted|hosting|attended by|attendees|guests)\b:?|\bw/|[:(]| [-–—] ", re.I)
+_BETWEEN = re.compile(r"[,;&+/]|\b(?:and|plus|with)\b")
+_ASIDE = re.compile(r"\([^()]*\)|\b(?:of|from|at|re|to|about|for|on|in|after)\b[^,;]*?(?=,|;|\band\b|[&+]|$)")
+_TITLE = r"(?:(?:Dr|Mr|Mrs|Ms|Prof)\.? |(?:[^\W\d_a-z]\.? ?){1,2}(?<=[. ]))"
+_WORD = r"[^\W\d_a-z][^\W\d_]+(?:['’-][^\W\d_]+)?"
+_NAME = re.compile(
+    rf"(?P<title>{_TITLE})?{_WORD}(?P<surname>(?: (?:van|von|de|der|den|el|al|da))* {_WORD}){{0,2}}"
+)
+_SELF = ("me", "myself", "i", "self")
+_NO_PERSON = frozenset(vocabulary.load("checks")["caps"]["no_person"])
+
+
+def named_guests(remarks: str, claimant: str) -> tuple[int, bool]:
+    """How many are named, with the claimant, and whether that is all: "with Acme" may be one or many."""
+    readings = [
+        _count(remarks[found.end() : found.end() + 400], claimant)
+        for found in _OPENING.finditer(remarks[:400])
+    ]
+    return max(readings, key=lambda each: (each[1], each[0]), default=(0, False))
+
+
+def _count(listed: str, claimant: str) -> tuple[int, bool]:
+    names, unclear, has_self = [], 0, False
+    sentence = re.split(r"(?<=[a-z]{3})(?<!Prof)\. | [-–—] |: ", listed)[0]
+    for piece in _BETWEEN.split(_ASIDE.sub(" ", sentence)):
+        piece = piece.strip(" ).")
+        if piece.lower() in _SELF or (piece and is_named(piece, claimant)):
+            has_self = True
+        elif (name := _NAME.fullmatch(piece)) and _NO_PERSON.isdisjoint(fold(piece).split()):
+            names.append(name)
+        elif _NO_PERSON.intersection(fold(piece).split()):
+            unclear += 1
+    # One name alone may be a firm's or a town's, unless it has a title or an initial.
+    are_people = has_self or any(name["title"] for name in names) or len(names) > 1
+    return (len(names) + 1, not unclear) if names and are_people else (0, False)

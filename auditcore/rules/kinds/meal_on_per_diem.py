@@ -1,0 +1,60 @@
+"""A meal is not reimbursable on a day for which the employee claims a per diem."""
+
+import datetime
+
+from auditcore.model.findings import Finding
+from auditcore.model.questions import Doubt
+from auditcore.rules import counts, per_diem
+from auditcore.rules.alternatives import binds
+from auditcore.rules.asking import yes_or_no
+from auditcore.rules.kind import DATES, RuleKind, Rules
+from auditcore.rules.rulebook import Rulebook
+from auditcore.rules.tally import Check
+from auditcore.subjects import covers
+from auditcore.text import person_key
+from auditcore.text.money import ZERO
+
+_LONGEST_TRIP = 100  # days
+
+
+def _check(check: Check, rules: Rules) -> None:
+    case, rule = check.case, rules[0]
+    found = check.book.once(_covered_days).get((person_key(case.claim.employee), case.date))
+    # The per diem on that day shows that the trip is of the kind that has one.
+    if found is None or (
+        rule.condition and rule.condition.about == "exception" and not binds(rule, case, check.book)
+    ):
+        return
+    other, is_sure = found
+    text = "" if is_sure else f"A per diem is claimed around {case.date}. Does it cover this meal?"
+    if counts.people(case).number > 1:
+        text = f"This meal was for several people. Does the per diem for {case.date} cover it?"
+    choices = yes_or_no("decline the meal", "pay it as well")
+    if not text or check.ask(Doubt("per diem day", "claim", text, choices, rule=rule, other=other)) == "yes":
+        detail = f"the per diem claimed for {case.date} covers that day's meals"
+        check.add(Finding("prohibited", "not reimbursable", "reduce", ZERO, rule, other=other, detail=detail))
+
+
+def _covered_days(book: Rulebook) -> dict[tuple[str, datetime.date | None], tuple[int, bool]]:
+    """For each person and day, the per diem claim, and whether it is surely for that day."""
+    claims, covered = dict(book.claims()), dict[tuple[str, datetime.date | None], tuple[int, bool]]()
+    for person, dates in book.once(per_diem.claimed_on).items():
+        for date, at in dates.items():
+            counted, first = per_diem.span_of(claims[at], book)
+            days = min(counted.number, _LONGEST_TRIP)
+            for offset in range(0 if first else 1 - days, days):
+                day, is_sure = (first or date) + per_diem.DAY * offset, bool(first) or not offset
+                if is_sure or (person, day) not in covered:
+                    covered[person, day] = at, is_sure
+    return covered
+
+
+KIND = RuleKind(
+    "meal_on_per_diem",
+    "No meal on a per diem day",
+    DATES,
+    lambda rule: "meals: not reimbursable on a day with a per diem",
+    _check,
+    cuts=True,
+    bears_on=lambda rule, expense: covers("meal", expense),
+)

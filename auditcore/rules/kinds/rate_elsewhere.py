@@ -1,0 +1,60 @@
+"""A cap or mileage rate (`field`) whose figure the policy leaves to someone else. The reviewer gives it."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from auditcore.model.questions import Choice, Doubt
+from auditcore.model.rules import Rule
+from auditcore.rules import counts
+from auditcore.rules.asking import key_of
+from auditcore.rules.kind import DATES, SUBJECT, RuleKind, Rules, by_subject, option_field
+from auditcore.rules.kinds.cap import PERIODS
+from auditcore.rules.kinds.mileage import UNIT, is_mileage
+from auditcore.rules.tally import Check
+from auditcore.text import shorten
+
+_UNCHECKED = (Choice("none", "Leave it unchecked"),)
+
+
+def _check(check: Check, rules: Rules) -> None:
+    for rule in rules:
+        kind = "mileage" if rule.field == "mileage" else "cap"
+        stated = check.rules.get(kind, ())
+        is_stated = any(
+            kind == "mileage" or (each.subject, each.condition) == (rule.subject, rule.condition)
+            for each in stated
+        )
+        if is_stated or (kind == "mileage" and not (is_mileage(check.case) and counts.distance(check.case))):
+            continue
+        per = rule.per or ((check.case.claim.distance_unit or "mile") if kind == "mileage" else "claim")
+        year = f" in {check.case.date.year}" if check.case.date else ""  # such rates are set year by year
+        text = (
+            f'The policy says "{shorten(rule.clause, 120)}", and gives no figure. What is it per {per}{year}?'
+        )
+        doubt = Doubt(f"rate:{key_of([rule])}:{per}{year}", "rule", text, _UNCHECKED, rule=rule)
+        answer = check.ask(doubt._replace(figure="rate" if kind == "mileage" else "amount"))
+        if answer and answer != "none":
+            given = replace(rule, kind=kind, value=Decimal(answer), per=per, field=None)  # type: ignore[arg-type]
+            check.rules = check.rules | {kind: (*stated, given)}
+
+
+def _words(rule: Rule) -> str:
+    return (
+        f"{rule.subject or rule.field}: at a rate{f' per {rule.per}' * bool(rule.per)} that is set elsewhere"
+    )
+
+
+KIND = RuleKind(
+    "rate_elsewhere",
+    "A cap or rate whose figure is set elsewhere",
+    (
+        option_field("field", "Which", "cap", "mileage"),
+        SUBJECT,
+        PERIODS._replace(options=PERIODS.options + UNIT.options, required=False),
+        *DATES,
+    ),
+    _words,
+    _check,
+    cuts=True,
+    bears_on=lambda rule, expense: rule.field == "mileage" or by_subject(rule, expense),
+)

@@ -1,0 +1,80 @@
+"""A flight or train (`subject`) is booked in no class above `field`."""
+
+import re
+from decimal import Decimal
+
+from auditcore import vocabulary
+from auditcore.model.findings import Finding, Mark
+from auditcore.model.questions import Choice, Doubt
+from auditcore.model.rules import Rule
+from auditcore.rules.approvals import is_approved
+from auditcore.rules.case import Case
+from auditcore.rules.conditions import approval_lifts, holds, parts_of
+from auditcore.rules.kind import DATES, LIFTED, SUBJECT, RuleKind, Rules, option_field
+from auditcore.rules.tally import Check
+from auditcore.subjects import covers
+from auditcore.text.money import ZERO
+
+_NAMED = vocabulary.load("checks")["travel_classes"]
+_CLASSES = ("economy", *_NAMED)
+_PATTERNS = [re.compile(pattern, re.IGNORECASE) for pattern in _NAMED.values()]
+_OFFER = re.compile(r"(?i)\b(?:upgrade (?:to|now|for)|try|no|not|from only|free|complimentary)\b")
+
+
+def _check(check: Check, rules: Rules) -> None:
+    case, names = check.case, _CLASSES
+    rank, marks = _class_shown(case)
+    if not rank:
+        return
+    shown = {rule: {holds(part, rule, case, check.book) for part in parts_of(rule)} for rule in rules}
+    allowed = {rule: names.index(rule.field or "economy") for rule in rules if False not in shown[rule]}
+    if all(most >= rank for most in allowed.values()) or any(
+        allowed[r] >= rank and None not in shown[r] for r in allowed
+    ):
+        return
+    rule = min(allowed, key=lambda rule: allowed[rule])
+    if approval_lifts(rule) and is_approved(check, rule):
+        return
+    fact = f"the ticket is {names[rank]} class, and the policy pays for {rule.field or 'economy'}"
+    choices = Choice("all", "All of it: this class was allowed"), Choice("none", "Nothing")
+    text = f"{fact.capitalize()}. What is payable? You may give the {rule.field or 'economy'} fare."
+    answer = check.ask(Doubt("travel class", "claim", text, choices, "amount", "0", rule, marks))
+    if answer not in (None, "all"):
+        fare = ZERO if answer == "none" else Decimal(str(answer))
+        detail = fact + f", which would have cost {case.money(fare)}" * bool(fare)
+        check.add(Finding("prohibited", "not reimbursable", "reduce", fare, rule, marks, detail=detail))
+
+
+def _class_shown(case: Case) -> tuple[int, tuple[Mark, ...]]:
+    lines = [(case.remarks, tuple[Mark, ...]())] + [
+        (line, (Mark(file.name, number),))
+        for file in case.receipts
+        for number, line in enumerate(file.text[:10_000].split("\n"), 1)
+    ]
+    found = [
+        (rank, marks)
+        for line, marks in lines
+        for rank, pattern in enumerate(_PATTERNS, 1)
+        if pattern.search(line) and not _OFFER.search(line)
+    ]
+    return max(found, default=(0, ()))
+
+
+def _words(rule: Rule) -> str:
+    return f"{rule.subject or 'flights and trains'}: in no class above {rule.field}"
+
+
+KIND = RuleKind(
+    "travel_class",
+    "Highest class of travel",
+    (
+        SUBJECT._replace(prompt="flight or train; empty for both:"),
+        option_field("field", "Class", "economy", "premium", "business"),
+        LIFTED,
+        *DATES,
+    ),
+    _words,
+    _check,
+    cuts=True,
+    bears_on=lambda rule, expense: covers(rule.subject or "flight or train", expense),
+)

@@ -1,0 +1,47 @@
+"""The caps on `subject`, or all of them, are `value` percent higher under `condition`."""
+
+from dataclasses import replace
+
+from auditcore.model.rules import Rule
+from auditcore.rules.conditions import parts_of
+from auditcore.rules.kind import DATES, SUBJECT, RuleKind, Rules, figure_field, number
+from auditcore.subjects import includes
+from auditcore.text.money import ZERO
+
+
+def _rewrite(uplift: Rule, rules: Rules) -> Rules:
+    """Each cap gets a higher one beside it, or in its place where the uplift always holds."""
+    caps = [
+        rule
+        for rule in rules
+        if rule.kind == "cap"
+        and rule.field != "uplift"
+        and (not uplift.subject or includes(uplift.subject, rule.subject or ""))
+    ]
+    is_always = not (uplift.condition or uplift.start or uplift.end)
+    return (
+        *(rule for rule in rules if not (is_always and rule in caps)),
+        *(_raised(cap, uplift) for cap in caps),
+    )
+
+
+def _raised(cap: Rule, uplift: Rule) -> Rule:
+    parts = [replace(part, also=()) for part in parts_of(uplift) + parts_of(cap)]
+    text = ", ".join(rule.condition.text for rule in (uplift, cap) if rule.condition)
+    return replace(
+        cap,
+        value=(cap.value or ZERO) * (100 + (uplift.value or ZERO)) / 100,
+        condition=replace(parts[0], text=text, also=tuple(parts[1:])) if parts else None,
+        start=max(filter(None, (cap.start, uplift.start)), default=None),
+        end=min(filter(None, (cap.end, uplift.end)), default=None),
+        field="uplift",
+    )
+
+
+KIND = RuleKind(
+    "uplift",
+    "Caps raised by a percentage",
+    (SUBJECT, figure_field("The percentage by which the caps rise:"), *DATES),
+    lambda rule: f"{rule.subject or 'every cap'}: {number(rule.value)}% higher",
+    rewrite=_rewrite,
+)

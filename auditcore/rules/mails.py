@@ -1,0 +1,90 @@
+"""What an e-mail says of an approval, and who says it."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from auditcore import vocabulary
+from auditcore.model.claims import Claim
+from auditcore.model.receipts import Attachment
+from auditcore.text import fold
+from auditcore.text.money import read_amount
+
+_WORDS = vocabulary.load("checks")["mail"]
+HEDGE, _GIVES, _WITHHOLDS, _REFUSES, _PAYMENT = (
+    re.compile(rf"(?<!\w)(?:{'|'.join(_WORDS[name])})(?!\w)", re.IGNORECASE)
+    for name in ("hedges", "gives", "withholds", "refuses", "payment")
+)
+_SENDER = re.compile(r"(?im)^[> *]*(?:from|von): *(.{1,120})$|^[> ]*On .{5,60}[\d,M] (.{2,90}?) wrote:")
+_HEADER = re.compile(r"[> ]*(?:to|cc|bcc|subject|date|sent):", re.IGNORECASE)
+_SENTENCE = re.compile(r"(?:[^.!?]|\.(?=\d))+[.!?]*")
+_AMOUNT = re.compile(r"(?:[$€£₹]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR)) ?(\d[\d.,]*\d)")
+_FIRMS = frozenset(_WORDS["firms"])
+
+
+class Reply(NamedTuple):
+    sender: str
+    is_given: bool
+    line: int
+    amounts: tuple[Decimal, ...]  # that the sender names
+
+
+def approval_in(file: Attachment, claim: Claim) -> Reply | None:
+    """The latest word of someone other than the claimant or the merchant, also in a forwarded thread."""
+    if not _is_mail(file) or file.receipt.subtotal or file.receipt.tax:
+        return None
+    for sender, first, lines in _messages(file.text):
+        if _is_claimants(sender, claim):
+            continue
+        is_firm = _FIRMS & set(fold(sender).split()) or (
+            claim.merchant and fold(claim.merchant) in fold(sender)
+        )
+        for number, line in enumerate(lines, first):
+            for sentence in () if _HEADER.match(line) else _SENTENCE.findall(line):
+                if _PAYMENT.search(sentence) or (is_firm and "request" not in sentence.lower()):
+                    continue
+                gives = _GIVES.search(sentence)
+                is_given = gives and not ("?" in sentence or _WITHHOLDS.search(sentence) or HEDGE.search(sentence))
+                if is_given or _REFUSES.search(sentence):
+                    figures = [read_amount(each) for each in _AMOUNT.findall(" ".join(lines))]
+                    name = sender.partition("<")[0].strip(' "') or sender.strip("<>")
+                    return Reply(name, bool(is_given), number, tuple(each[0] for each in figures if each))
+    return None
+
+
+def is_sent_by(file: Attachment, claim: Claim) -> bool:
+    return _is_mail(file) and all(_is_claimants(sender, claim) for sender, _, _ in _messages(file.text))
+
+
+def is_named(text: str, person: str) -> bool:
+    """The person's name, in any order, and also with an initial for the first name."""
+    own = fold(person).split()
+    named = [word for word in fold(text).split() if word not in ("approved", "by", "yes")]
+    if not own or not named:
+        return False
+    if set(own) <= set(named[: len(own) + 1]):
+        return True
+    whole = [word for word in named if len(word) > 1]
+    initials = {word[0] for word in own}
+    return bool(whole) and set(whole) <= set(own) and all(word[0] in initials for word in named)
+
+
+def _is_mail(file: Attachment) -> bool:
+    """Also one that was printed or pasted. A taxi's "From:" has neither an address nor a subject."""
+    head = file.text[:400]
+    return "From:" in head and ("@" in head or "Subject:" in head)
+
+
+def _is_claimants(sender: str, claim: Claim) -> bool:
+    name, _, address = sender.partition("<")
+    if claim.email and claim.email.lower() in sender.lower():
+        return True
+    return any(is_named(each.partition("@")[0], claim.employee) for each in (name, address))
+
+
+def _messages(text: str) -> Iterator[tuple[str, int, list[str]]]:
+    """Each message of a thread, with its sender and the number of its first line."""
+    starts = list(_SENDER.finditer(text[:20_000]))
+    for found, end in zip(starts, [*(each.start() for each in starts[1:]), 20_000], strict=False):
+        yield found[1] or found[2], text.count("\n", 0, found.end()) + 1, text[found.end() : end].split("\n")

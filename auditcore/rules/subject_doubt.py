@@ -1,0 +1,48 @@
+"""Asks what a claim is for, where its category is general and a cap hangs on the answer."""
+
+from decimal import Decimal
+
+from auditcore.model.questions import Choice, Doubt
+from auditcore.rules import counts
+from auditcore.rules.asking import named
+from auditcore.rules.case import Case
+from auditcore.rules.rulebook import Rulebook
+from auditcore.subjects import Expense, classify, covers, may_be
+from auditcore.text import fold, shorten
+
+
+def with_subject(case: Case, book: Rulebook) -> Case:
+    if not case.expense.is_open or not case.amount:
+        return case
+    subjects, lowest = book.once(_capped, case.expense)
+    if not subjects or case.amount <= lowest:
+        return case
+    claim, choices = case.claim, (*named(map(str.capitalize, subjects)), Choice("other", "Something else"))
+    if covers("meal", case.expense):
+        if counts.periods(case, "day").number > 1:
+            return case
+        doubt = Doubt("subject", "claim", "The policy's limit depends on the meal. Which was this?", choices)
+    elif claim.merchant:
+        text = f"The claim does not say what it is for. What does {shorten(claim.merchant)} sell?"
+        doubt = Doubt(f"merchant:{fold(claim.merchant)}", "fact", text, choices)
+    else:
+        doubt = Doubt("subject", "claim", "The claim does not say what it is for. Which is it?", choices)
+    answer = book.ask(doubt._replace(files=tuple(file.name for file in case.receipts)), case)
+    subject = next(
+        (each for each, choice in zip(subjects, choices, strict=False) if choice.id == answer), None
+    )
+    if subject is None:
+        return case
+    expense = classify(subject, case.remarks, "", telling=book.telling)
+    return case._replace(
+        expense=expense._replace(source="reviewer", shown=expense.shown | case.expense.shown)
+    )
+
+
+def _capped(book: Rulebook, expense: Expense) -> tuple[tuple[str, ...], Decimal]:
+    """The capped subjects that the expense may be, and the lowest of their caps."""
+    caps = [
+        rule for rule in book.rules if rule.kind == "cap" and rule.subject and may_be(rule.subject, expense)
+    ]
+    subjects = tuple(dict.fromkeys(rule.subject or "" for rule in caps))
+    return subjects, min((rule.value or Decimal(0) for rule in caps), default=Decimal(0))

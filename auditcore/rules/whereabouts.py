@@ -1,0 +1,88 @@
+"""Where a claim's money was spent: from its column, the description, or the receipt's address."""
+
+import re
+from collections.abc import Set
+
+from auditcore import vocabulary
+from auditcore.rules.case import Case
+from auditcore.rules.rulebook import Rulebook
+from auditcore.subjects import (
+    Place,
+    covers,
+    currency_of,
+    place_in_cell,
+    place_of_address,
+    places_described,
+    words,
+)
+from auditcore.text import fold
+
+_WORDS = vocabulary.load("checks")["conditions"]
+_FLAGS = dict.fromkeys(_WORDS["yes"], True) | dict.fromkeys(_WORDS["no"], False)
+_ABROAD, _AT_HOME = frozenset(_WORDS["abroad"]), frozenset(_WORDS["at_home"])
+# An "International Airport" says nothing of the trip.
+_KIND_OF_TRIP = re.compile(
+    rf"\b({'|'.join(_ABROAD | _AT_HOME)})\b"
+    r"(?= ?$|[,.)]| [-–(]| (?:trip|travel|flight|airfare|hotel|lodging|meal|stay|per))",
+    re.IGNORECASE,
+)
+
+
+def place_of(case: Case, book: Rulebook) -> Place | None:
+    claim = case.claim
+    stated, named = places_described(case.remarks)
+    place = place_in_cell(claim.city) if claim.city else stated
+    if place is None or not place.area:
+        printed = place_of_address(case.receipts[0].text) if case.receipts else None
+        place = place or printed or named or places_described(claim.trip)[1] or _in_hotel_name(case)
+        if place and printed and not place.area and (printed.area or not printed.town):
+            place = place._replace(area=printed.area)
+    currency = _foreign_currency(case, book)
+    if place is None:
+        is_national = currency and currency not in ("USD", "EUR") and currency_of(currency[:2]) == currency
+        return Place(currency[:2], "", currency[:2]) if currency and is_national else None
+    # Of several namesakes: the one whose money was paid, else the largest if that is at home.
+    meant = [area for area in place.namesakes if currency_of(area[:2]) == currency] or [
+        area for area in place.namesakes[:1] if area[:2] == book.home_country.country
+    ]
+    return place._replace(area=meant[0]) if meant and not place.area else place
+
+
+def _in_hotel_name(case: Case) -> Place | None:
+    """A chain names its hotels after their town, but the Hotel Paris may be anywhere."""
+    name = case.claim.merchant.split()
+    if len(name) < 3 or not covers("hotel", case.expense):
+        return None
+    return places_described(" ".join(name[-2:]))[1]
+
+
+def is_abroad(case: Case, book: Rulebook) -> bool | None:
+    if (flagged := flag(case, book, _ABROAD)) is not None:
+        return flagged
+    if (flagged := flag(case, book, _AT_HOME)) is not None:
+        return not flagged
+    claim = case.claim
+    cells = (claim.trip, claim.category, claim.description, *claim.others)
+    if len(said := {word.lower() in _ABROAD for cell in cells for word in _KIND_OF_TRIP.findall(cell)}) == 1:
+        return said.pop()
+    place, home = place_of(case, book), book.home_country.country
+    countries = (
+        ({place.country} if place.area else {area[:2] for area in place.namesakes}) if place else set()
+    )
+    if home and countries and (countries == {home} or home not in countries):
+        return home not in countries
+    is_elsewhere = bool(countries and case.home) and all(currency_of(each) != case.home for each in countries)
+    return True if is_elsewhere or _foreign_currency(case, book) else None
+
+
+def _foreign_currency(case: Case, book: Rulebook) -> str | None:
+    currencies = (case.claim.currency, *(file.receipt.currency for file in case.receipts))
+    return next((each for each in currencies if each != "$" and book.exchange.is_foreign(each)), None)
+
+
+def flag(case: Case, book: Rulebook, names: Set[str]) -> bool | None:
+    """What a yes/no column says, where its header has one of these words."""
+    for header, cell in zip(book.table.other_headers, case.claim.others, strict=False):
+        if fold(cell) in _FLAGS and not names.isdisjoint(words(re.sub("(?<=[a-z])(?=[A-Z])", " ", header))):
+            return _FLAGS[fold(cell)]
+    return None
