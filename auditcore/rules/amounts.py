@@ -69,7 +69,8 @@ def _check_foreign_total(check: Check) -> None:
         if not (facts.total and currency and case.home):
             return
         rate = Decimal(1) if currency == case.home else check.book.exchange.rate(currency, case.date)
-        if not (rate := rate or (case.date and reference_rate(currency, case.home, case.date))):
+        rate = rate or (reference_rate(currency, case.home, case.date) if case.date else None)
+        if not rate:
             return
         worth += cents(facts.total.amount * rate, case.home)
     if check.payable <= worth * _CARD_SPREAD:

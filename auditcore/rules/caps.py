@@ -42,12 +42,19 @@ class Cap(NamedTuple):
         outside, left_out, marks = self._outside(case, payable)
         if payable - outside <= limit:
             return None
-        detail = self._sums(case, used, limit) + f", plus {case.money(outside)} of {left_out}" * bool(outside)
+        factors = [*(str(each.number) for each in self.counts.values()), case.money(self.each - used)]
+        less = [f" − {case.money(each.days * self.each + each.amount)}" for each in self.deductions]
+        sums = f"{' × '.join(factors)}{''.join(less)} = {case.money(limit)}" if self.counts or less else ""
+        detail = self._words(case, used, limit) + f", plus {case.money(outside)} of {left_out}" * bool(
+            outside
+        )
         sources = [f"{_PLURALS.get(noun, noun + 's')} {each.source}" for noun, each in self.counts.items()]
         if case.expense.source != "category" and self.rule.subject:
             sources.append(f"taken as {case.expense.label} from the {case.expense.source}")
         detail += f" ({', '.join(sources)})" * bool(sources)
-        name = re.sub(r"[^\w -]+", " ", self.rule.subject or "").strip() or _ADJECTIVES.get(self.per, f"{self.per}ly")
+        name = re.sub(r"[^\w -]+", " ", self.rule.subject or "").strip() or _ADJECTIVES.get(
+            self.per, f"{self.per}ly"
+        )
         name = re.sub(
             r"ies$", "y", name
         )  # the contract wants the singular, and "supplies" is read as it stands
@@ -58,7 +65,7 @@ class Cap(NamedTuple):
             else ("stricter_cap", f"a stricter {name} cap may apply")
         )
         rule = self.deductions[0].rule if self.deductions else self.rule
-        return Finding(code, title, "reduce", limit + outside, rule, marks, detail=detail)
+        return Finding(code, title, "reduce", limit + outside, rule, marks, sums, detail=detail)
 
     def apply(self, tally: Tally, used: Decimal = ZERO) -> None:
         (tally.add if self.sure else tally.hint)(self.excess(tally.case, tally.payable, used))
@@ -69,7 +76,7 @@ class Cap(NamedTuple):
             allowed -= self._outside(case, allowed)[0]
         return allowed / self.counts["person"].number if "person" in self.counts else allowed
 
-    def _sums(self, case: Case, used: Decimal, limit: Decimal) -> str:
+    def _words(self, case: Case, used: Decimal, limit: Decimal) -> str:
         """ "the limit in Boston is 325.00 a night, so 975.00 for 3 nights"."""
         rule, condition = self.rule, self.rule.condition
         words = f"the limit is {case.money(self.each)}"

@@ -50,7 +50,9 @@ _DAYS_LONG = _pattern(rf"{_NUMBER}[ -]day\b")
 _MEALS = _pattern(rf"{_NUMBER} ?(?:x )?(?:breakfasts|lunches|dinners|(?:evening )?meals)\b")
 _ONE_MEAL = _pattern(r"\b(?:breakfast|lunch|dinner|supper|evening meal)\b")
 _SOME_MEALS = _pattern(r"\b(?:meals|breakfasts|lunches|dinners|food|subsistence|groceries)\b")
-_WHOLE_TRIP = _pattern(r"\b(?:(?<!\d )days|week(?:end)?|multi.?day|all|whole|entire|(?:for|during) (?:the )?trip)\b")
+_WHOLE_TRIP = _pattern(
+    r"\b(?:(?<!\d )days|week(?:end)?|multi.?day|all|whole|entire|(?:for|during) (?:the )?trip)\b"
+)
 _SOME_NIGHTS = _pattern(r"\b(?:nights|days|week(?:end|s)?|multi.?(?:day|night)|(?:extended|long) stay)\b")
 _DAYS_BILLED = _pattern(rf"{_NUMBER} days? ?(?:[@x×]|at\b)|\bdays ?: ?(\d{{1,3}})\b(?![.,]\d)")
 # "2-4 March", "28 Feb to 2 Mar", "March 2nd - 4th"

@@ -45,7 +45,9 @@ def approval_in(file: Attachment, claim: Claim) -> Reply | None:
                 if _PAYMENT.search(sentence) or (is_firm and "request" not in sentence.lower()):
                     continue
                 gives = _GIVES.search(sentence)
-                is_given = gives and not ("?" in sentence or _WITHHOLDS.search(sentence) or HEDGE.search(sentence))
+                is_given = gives and not (
+                    "?" in sentence or _WITHHOLDS.search(sentence) or HEDGE.search(sentence)
+                )
                 if is_given or _REFUSES.search(sentence):
                     figures = [read_amount(each) for each in _AMOUNT.findall(" ".join(lines))]
                     name = sender.partition("<")[0].strip(' "') or sender.strip("<>")

@@ -44,7 +44,7 @@ class Rulebook:
         asker: Asker,
     ) -> None:
         self.rules, self.exchange, self.asker, self.ask = rules, exchange, asker, asker.ask
-        self.table, self.clauses, self.unchecked = packet.table, policy.clauses, policy.unchecked
+        self.table, self.clauses, self.unchecked = packet.table, policy.clauses, list(policy.unchecked)
         self.roles = {column.role for column in packet.table.columns}
         self.words = f" {words(policy.text)} "
         named = [subject for rule in rules for subject in (rule.subject or "", *rule.exempt)]

@@ -41,7 +41,7 @@ class _Gazetteer:
         table = json.loads(files(vocabulary).joinpath("towns.json").read_bytes())
         names = vocabulary.load("place_names")
         countries = {code: listed.split(",") for code, listed in table["countries"].items()}
-        self.currency = {code: currency for code, (_, _, currency) in countries.items()}
+        self.currency: dict[str, str] = {code: currency for code, (_, _, currency) in countries.items()}
         self.towns = {
             town: areas
             for size in ("small", "large")

@@ -1,5 +1,6 @@
 """One file for each kind of rule, with its fields, plain words and check."""
 
+from auditcore.rules.kind import RuleKind
 from auditcore.rules.kinds import (
     approval,
     cap,
@@ -27,4 +28,4 @@ _MODULES = (
     rate_elsewhere, mileage_deduction, mileage, travel_day, provided_meal, uplift, cap, approval, deadline,
     claim_field,
 )  # fmt: skip
-KINDS = {module.KIND.name: module.KIND for module in _MODULES}
+KINDS: dict[str, RuleKind] = {module.KIND.name: module.KIND for module in _MODULES}

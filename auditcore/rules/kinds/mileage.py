@@ -117,10 +117,13 @@ def _limit(check: Check, rule: Rule, distance: counts.Distance) -> Finding | Non
             length = max(length - _in_unit(less.value or ZERO, less.per, unit), ZERO)
             shown += f" less {number(less.value)} that the policy deducts"
     limit = cents(length * each, case.home)
+    sums = f"{number(round(length, 2))} × {rate(each)} = {case.money(limit)}"
     dates = f" from {rule.start}" if rule.start else f" until {rule.end}" if rule.end else ""
     detail = f"the rate is {rate(each)} a {unit}{dates}, so {case.money(limit)} for {shown}"
     detail += f" (distance {distance.source})"
-    return Finding("mileage_over_rate", "mileage rate exceeded", "reduce", limit, rule, detail=detail)
+    return Finding(
+        "mileage_over_rate", "mileage rate exceeded", "reduce", limit, rule, (), sums, detail=detail
+    )
 
 
 def _in_unit(length: Decimal, given: str | None, wanted: str) -> Decimal:

@@ -110,7 +110,9 @@ def _judge(
     if not force or (named and is_trusted):
         return force, rule
     item = f"{shorten(line.text, 40)} {plain(line.amount, file.receipt.currency)}"
-    text = f'The receipt {"seems to list" if file.rests_on_ocr else "lists"} "{item}". Is that {rule.subject}?'
+    text = (
+        f'The receipt {"seems to list" if file.rests_on_ocr else "lists"} "{item}". Is that {rule.subject}?'
+    )
     choices = yes_or_no("take it off", "pay it")
     answer = check.ask(
         Doubt(f"line:{item}", "claim", text, choices, rule=rule, marks=(Mark(file.name, line.line),))
