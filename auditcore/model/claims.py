@@ -99,10 +99,13 @@ class Table:
     other_headers: tuple[str, ...] = ()
     skipped: tuple[SkippedRow, ...] = ()
     converted_currency: str | None = None  # what Claim.converted is in, where the file shows it
+    # Where there are several sheets: by Claim.file, the roles that its sheet has no column for.
+    absent_roles: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
 
 class Rate(NamedTuple):
     currency: str
-    rate: Decimal  # home currency per unit
+    rate: Decimal  # the price of one unit
     date: datetime.date | None
     line: int
+    base: str | None = None  # the currency of that price; None for the home currency

@@ -43,6 +43,8 @@ class Charge(NamedTuple):
     currency: str | None = None
     file: str = ""
     line: int = 0
+    original: Decimal | None = None  # as it was spent abroad, where the statement shows that too
+    original_currency: str | None = None
 
 
 class FileMatch(NamedTuple):

@@ -10,9 +10,12 @@ from auditcore.model import Progress, no_progress
 from auditcore.model.claims import InputChoices, Rate
 from auditcore.model.packet import Packet
 from auditcore.model.receipts import Receipt
-from auditcore.packet.columns.claims import read_claims, read_sheet
+from auditcore.packet.columns import claim_tables, read_claims
 from auditcore.packet.files import is_attachment, match_files
 from auditcore.packet.rates import read_rates
+from auditcore.packet.sheet_roles import claims_among
+from auditcore.packet.table import read_sheets
+from auditcore.packet.table.grid import Cells
 from auditcore.packet.workspace import ATTACHMENTS, RATES_FILE, Folder, claims_file, list_folder
 from auditcore.receipts.batch import Attachments, Chunks, reading_ahead
 
@@ -61,20 +64,25 @@ def _read(
 
     def receipts() -> list[Receipt | None]:
         attachments.finish()
-        return [attachments[files[0]].receipt if files else None for files in matches.files]
+        return [attachments[each[0]].receipt if each else None for each in files]
 
-    sheet = read_sheet(f"in/{name}", content(name), reading, folder.files, progress)
-    matches = match_files(sheet.grid, folder, sheet.roles.get("attachment"), sheet.own_ids())
-    wanted = {each: folder.files[each] for each in matches.to_read}
+    sheets = claims_among(read_sheets(name, content(name), reading.encoding, progress))
+    tables = claim_tables(sheets, reading, folder.files, progress)
+    del sheets
+    matches = [
+        match_files(each.grid, folder, Cells.of("", each.attachment_cells()), each.own_ids())
+        for each in tables
+    ]
+    files = [files for each in matches for files in each.files]
+    offered = [files for each in matches for files in each.offered]
+    wanted = {name: folder.files[name] for each in matches for name in each.to_read}
     attachments = Attachments(wanted, ocr=ocr, ahead=ahead, progress=progress)
-    claims, table = read_claims(sheet, reading, matches, receipts, progress)
+    claims, table, warnings = read_claims(tables, reading, files, offered, receipts, progress)
     rates: tuple[Rate, ...] = ()
-    warnings = sheet.grid.warnings + _folder_warnings(folder, name)
+    warnings += _folder_warnings(folder, name)
     if rates_file := folder.find(RATES_FILE):
-        data = content(rates_file)
-        rates, more = read_rates(
-            f"in/{rates_file}", data, reading.day_first, reading.decimal_mark, sheet.day_first
-        )
+        sheet = read_sheets(rates_file, content(rates_file), reading.encoding)[0]
+        rates, more = read_rates(sheet, reading, tables[0].day_first)
         warnings += more
     return Packet(claims, table, attachments, rates, tuple(warnings), hashes, paths=folder.files), attachments
 

@@ -1,4 +1,4 @@
-"""in/rates.csv: the home currency per unit of each foreign one."""
+"""A file of exchange rates: one rate a row, or the ECB's, with one day a row and one currency a column."""
 
 import datetime
 import re
@@ -6,56 +6,134 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from auditcore.errors import InputError
-from auditcore.model import no_progress
-from auditcore.model.claims import Rate
+from auditcore.model.claims import InputChoices, Rate
 from auditcore.packet.columns import values
 from auditcore.packet.columns.dates import read_dates
 from auditcore.packet.columns.numbers import read_numbers
+from auditcore.packet.columns.quotes import Quote, quote_in
+from auditcore.packet.exchange import MOST_DAYS_OLD
+from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid, make_grid
-from auditcore.packet.table.headers import understand
+from auditcore.packet.table.headers import role_scores, understand
 from auditcore.packet.table.limits import HEADER_WITHIN
-from auditcore.packet.table.rows import read_rows
-from auditcore.packet.table.words import quoted
+from auditcore.packet.table.words import mentions, quoted, says_nothing
 from auditcore.text.dates import date_order
-from auditcore.text.money import read_amount, read_currency
+from auditcore.text.money import ISO_CODES, read_amount, read_currency
 
 _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE][-+]?0?[0-9]")
 _LAYOUT = "Write one rate a row under the header currency,rate,date, such as EUR,1.08,2026-03-01"
+_OF_SPENDING = {"employee", "merchant", "category", "attachment"}
+
+
+def holds_rates(sheet: Sheet) -> bool:
+    header_at = _find_header(sheet.cells)
+    header = [] if header_at is None else sheet.cells[header_at]
+    if _is_by_day(header):
+        return True
+    names = [understand(cell) for cell in header]
+    is_spending = any(
+        _OF_SPENDING & role_scores(cell).keys() for cell in header if not understand(cell).says("name")
+    )
+    titles = [sheet.file, sheet.name, *header]
+    if is_spending or not any(mentions(title, "rates_title") for title in titles):
+        return False
+    if any(name.says("amount", "total") for name in names) and len(header) > 5:
+        return False
+    rows = sheet.cells[0 if header_at is None else header_at + 1 :]
+    return sum(any(map(read_currency, cells)) for cells in rows) > len(rows) / 2
 
 
 def read_rates(
-    file: str, data: bytes, day_first: bool | None, mark: str | None, usual_day_first: bool
+    sheet: Sheet, choices: InputChoices, usual_day_first: bool = False, since: datetime.date | None = None
 ) -> tuple[tuple[Rate, ...], list[str]]:
-    """The rates, and warnings on how they were read. A wrong rate changes pay, so a bad row is an error."""
-    rows = read_rows(file, data, no_progress)
-    if not rows.cells:
+    """The rates, and warnings on how they were read. A wrong rate changes pay, so a bad row is an error.
+
+    The ECB's file goes back to 1999; its days long before `since` are passed over.
+    """
+    header_at = _find_header(sheet.cells) if sheet.cells else None
+    grid = make_grid(sheet, header_at) if sheet.cells else None
+    if grid is None or not grid.lines:
         return (), []
-    grid = make_grid(file, rows, _find_header(rows.cells))
-    if not grid.lines:
-        return (), []
-    for column in grid.columns:
-        column.replace(column.read(_written_out))
-    currency = _column(grid.columns, ("currency", "start"), _currency)
-    rest = [column for column in grid.columns if column is not currency]
-    date = _column(rest, ("date", "day"), values.is_written_date)
-    rate = _column([column for column in rest if column is not date], ("rate", "exchange"), read_amount)
-    if currency is None or rate is None:
-        raise InputError(file, "there is no currency column or no rate column", _LAYOUT, grid.header_line)
-    _refuse(grid, currency, lambda cell: not _currency(cell), "a currency code")
-    _refuse(grid, rate, lambda cell: not (number := read_amount(cell)) or number[0] <= 0, "a rate above zero")
-    dates: list[datetime.date | None] = [None] * len(grid.lines)
+    by_day = header_at is not None and _is_by_day(sheet.cells[header_at])
+    date = _column(grid.columns, ("date", "day"), values.is_written_date)
+    days: list[datetime.date | None] = [None] * len(grid.lines)
     if date:
         _refuse(grid, date, lambda cell: bool(cell) and date_order(cell) is None, "a date")
-        dates, _ = read_dates(grid, date, day_first, tuple, usual_day_first)
-    rates: dict[tuple[str, datetime.date | None], Rate] = {}
-    numbers = read_numbers(grid, rate, mark, is_rate=True)
-    for code, number, day, line in zip(currency.read(_currency), numbers, dates, grid.lines, strict=True):
-        if code and number:
-            first = rates.setdefault((code, day), Rate(code, number[0], day, line))
-            if first.rate != number[0]:
-                problem = f"line {first.line} gives {code} another rate for the same date"
-                raise InputError(file, problem, "Keep one of them, or give each its own date", line)
+        days, _ = read_dates(grid, date, choices.day_first, tuple, usual_day_first)
+    columns = [column for column in grid.columns if column is not date]
+    if by_day:
+        old = {row for row, day in enumerate(days) if since and day and (since - day).days > MOST_DAYS_OLD}
+        grid.skip(dict.fromkeys(old, "long before the claims"))
+        return _per_euro(
+            grid, columns, [day for row, day in enumerate(days) if row not in old]
+        ), grid.warnings
+    rates: dict[object, Rate] = {}
+    for rate in _listed(grid, columns, days, choices.decimal_mark):
+        first = rates.setdefault((rate.currency, rate.date, rate.base), rate)
+        if first.rate != rate.rate:
+            problem = f"line {first.line} gives {rate.currency} another rate for the same date"
+            raise InputError(grid.file, problem, "Keep one of them, or give each its own date", rate.line)
     return tuple(rates.values()), grid.warnings
+
+
+def _is_by_day(header: list[str]) -> bool:
+    """The ECB's layout, which has no column for the euro itself."""
+    codes = [cell.strip() for cell in header[1:] if cell.strip()]
+    is_codes = all(len(code) == 3 and code.isupper() for code in codes) and "EUR" not in codes
+    return is_codes and bool(ISO_CODES.intersection(codes)) and understand(header[0]).says("date")
+
+
+def _per_euro(grid: Grid, columns: list[Cells], days: list[datetime.date | None]) -> tuple[Rate, ...]:
+    rates = []
+    for column in columns:
+        _refuse(grid, column, lambda cell: not says_nothing(cell) and _is_no_rate(cell), "a rate above zero")
+        # The ECB groups no thousands, so any mark is the decimal one.
+        numbers = column.read(
+            lambda cell: read_amount(cell, "," if "," in cell[-6:] and "." not in cell else ".")
+        )
+        for number, day, line in zip(numbers, days, grid.lines, strict=True):
+            if number:
+                rates.append(
+                    Rate(column.header, Quote("EUR").per_unit(number[0], column.header), day, line, "EUR")
+                )
+    return tuple(rates)
+
+
+def _listed(
+    grid: Grid, columns: list[Cells], days: list[datetime.date | None], mark: str | None
+) -> list[Rate]:
+    for column in columns:
+        column.replace(column.read(_written_out))
+    currency = _column(columns, ("currency", "start"), _currency)
+    rest = [column for column in columns if column is not currency]
+    counts = next(
+        (each for each in rest if each.name.says("count", "part", "amount") and _are_counts(each)), None
+    )
+    rate = _column([column for column in rest if column is not counts], ("rate", "exchange"), read_amount)
+    if currency is None or rate is None:
+        raise InputError(
+            grid.file, "there is no currency column or no rate column", _LAYOUT, grid.header_line
+        )
+    _refuse(grid, currency, lambda cell: not _currency(cell), "a currency code")
+    _refuse(grid, rate, _is_no_rate, "a rate above zero")
+    quote = quote_in(rate.header)
+    rates = []
+    for row, number in enumerate(read_numbers(grid, rate, mark, is_rate=True)):
+        if number and (code := _currency(currency[row])):
+            own = quote._replace(units=int(counts[row])) if counts else quote
+            base = own.base if own.is_inverse(code) else None
+            rates.append(Rate(code, own.per_unit(number[0], code), days[row], grid.lines[row], base))
+    return rates
+
+
+def _are_counts(column: Cells) -> bool:
+    """Central banks quote some currencies by the hundred."""
+    return set(column.values) <= {"1", "10", "100", "1000", "10000"}
+
+
+def _is_no_rate(cell: str) -> bool:
+    number = read_amount(cell)
+    return number is None or number[0] <= 0
 
 
 def _written_out(cell: str) -> str:
@@ -77,6 +155,8 @@ def _find_header(rows: list[list[str]]) -> int | None:
         if any(read_currency(cell) for cell in cells) and any(read_amount(cell) for cell in cells):
             return place - 1 if place else None
         names = [understand(cell) for cell in cells]
+        if _is_by_day(cells):
+            return place
         if len(cells) > 1 and any(name.meanings == {"currency"} for name in names) and ":" not in cells[0]:
             return place
     return 0

@@ -152,7 +152,7 @@ def warnings(session: Session) -> list[str]:
             "payments. Check the path, unless this is the first packet to be closed into it."
         )
     found += [*_paid_already(session), *_repeats_of_reopened(audit), *_namesakes(audit)]
-    found += [*audit.packet.warnings, *policy.warnings]
+    found += [*audit.packet.warnings, *audit.book.exchange.warnings(audit.packet.claims), *policy.warnings]
     if unused := [name.removeprefix("receipt_texts/") for name in unused_files(audit)]:
         found.append(f"{count(len(unused), 'file belongs', 'files belong')} to no claim: {some(unused)}.")
     return [*found, *_of_decisions(session)]

@@ -79,6 +79,13 @@ def named_currency(currency: str | None) -> str | None:
     return "USD" if currency == "$" else currency
 
 
+def same_currency(one: str | None, other: str | None) -> bool:
+    """An unnamed currency is taken for the other one, and "$" for any dollar."""
+    if one is None or other is None or one == other:
+        return True
+    return (one == "$" and other in DOLLARS) or (other == "$" and one in DOLLARS)
+
+
 def currency_code(token: str) -> str | None:
     """The ISO code that a symbol or code stands for, or "$" for a bare dollar sign."""
     token = token.strip().upper()

@@ -183,3 +183,10 @@ def test_rates(load, text):
 def test_a_bad_rate_is_an_error_with_its_line(load, row):
     with pytest.raises(InputError, match=r"in/rates\.csv, line 3"):
         load(table("Amount", "5"), {"rates.csv": f"currency,rate,date\nEUR,1.1,\n{row}\n"})
+
+
+def test_a_currencys_decimals_settle_three_digits_after_a_mark(load):
+    packet = load('Name,Amount,Currency\nAda,8.250,OMR\nAda,"12,500",TND\nAda,12.000,JPY\nAda,7,USD\n')
+    assert [claim.amount for claim in packet.claims] == [Decimal("8.25"), Decimal("12.5"), 12000, 7]
+    assert not packet.warnings
+    assert load("Name,Amount (JOD)\nAda,3.750\n").claims[0].amount == Decimal("3.75")

@@ -324,7 +324,7 @@ def test_each_heading_names_the_employee_below_it(load):
 
 
 def test_the_roles_use_only_meanings_and_tests_that_exist():
-    meanings = {*vocabulary.load("columns"), "money"}
+    meanings = {*vocabulary.load("columns"), "money", "per_currency"}
     rules = vocabulary.load("columns_roles")
     assert set(rules["decisive"]) <= meanings
     for rule in rules["roles"].values():

@@ -154,22 +154,6 @@ def test_a_workbook_is_read_from_the_sheet_with_the_claims(load):
     assert not packet.warnings
 
 
-def test_a_second_sheet_of_claims_is_not_passed_over_in_silence(load):
-    table = [["Name", "Date", "Amount"], ["Ada", "2026-03-04", 5]]
-    (warning,) = load(workbook(March=table, April=table), name="receipts.xlsx").warnings
-    assert '"March" was read, not "April"' in warning
-
-
-def test_a_stray_value_in_the_far_corner_of_a_sheet_is_refused(load):
-    data = io.BytesIO()
-    with xlsxwriter.Workbook(data) as book:
-        sheet = book.add_worksheet()
-        sheet.write_column("A1", ["Amount", 5])
-        sheet.write("XFD20000", "stray")
-    with pytest.raises(InputError, match="limit of 50,000,000 cells"):
-        load(data.getvalue(), name="receipts.xlsx")
-
-
 @pytest.mark.parametrize("extra", [1, 500])
 def test_too_many_rows_are_refused(load, monkeypatch, extra):
     monkeypatch.setattr(limits, "MOST_ROWS", 50)
@@ -191,3 +175,43 @@ def test_the_day_of_printing_below_the_total_is_no_claim(load):
         'Date,Employee,Vendor,Amount\n2026-03-02,Ada,Pier,10.50\nTOTAL,,,10.50\n"Run on March 20, 2026",,,\n'
     )
     assert len(load(rows).claims) == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "states", "kept"),
+    [
+        ("Name,Status", ["Failed", "Settled"], [2]),
+        ("Cardholder,Status", ["Cancelled", "Pending"], [2]),
+        ("Name,Transaction state", ["DECLINED", ""], [2]),
+        ("Name,Status", ["Declined", "Approved"], [1, 2]),
+    ],
+)
+def test_a_card_payment_that_never_went_through_is_no_claim(load, header, states, kept):
+    packet = load(f"{header},Date,Amount\nAda,{states[0]},2026-03-14,1\nAda,{states[1]},2026-03-14,2\n")
+    assert amounts(packet) == kept
+    assert len(packet.table.skipped) == 2 - len(kept)
+
+
+def test_windows_1252_is_named_where_another_code_page_would_differ(load):
+    text = "Name,Amount\nŁucja Kołodziej,5\n"
+    assert "--encoding" in load(text.encode("cp1250")).warnings[0]
+    packet = load(text.encode("cp1250"), encoding="cp1250")
+    assert (packet.claims[0].employee, packet.warnings) == ("Łucja Kołodziej", ())
+    assert not load("Name,Amount\nZoë Müller,£5\n".encode("cp1252")).warnings
+
+
+@pytest.mark.parametrize(
+    "trip", ["Trip start date", "Travel date from", "Date of trip end", "Departure date"]
+)
+def test_the_trips_dates_are_not_the_claims(load, trip):
+    (claim,) = load(f"Name,{trip},Date,Amount\nAda,2026-03-02,2026-03-03,5\n").claims
+    assert claim.date.day == 3
+
+
+@pytest.mark.parametrize(
+    ("header", "cell"),
+    [("Receipt format", "scan"), ("Receipt kind of file", "PDF"), ("Attachment", "image/png")],
+)
+def test_a_files_format_is_not_its_name(load, header, cell):
+    (claim,) = load(f"Id,Name,Amount,{header}\nA1,Ada,5,{cell}\n", ["receipt_texts/A1.txt"]).claims
+    assert claim.files == ("receipt_texts/A1.txt",)

@@ -7,11 +7,12 @@ from decimal import Decimal
 
 from auditcore.packet.columns.details import texts
 from auditcore.packet.columns.numbers import Amount, read_numbers
+from auditcore.packet.columns.quotes import quote_in
 from auditcore.packet.columns.roles import Roles
 from auditcore.packet.columns.titles import currency_in_titles
 from auditcore.packet.table.grid import Cells, Grid, Receipts
 from auditcore.packet.table.words import is_one_of, mentions, quoted, says_nothing
-from auditcore.text.money import DOLLARS, ZERO, read_amount, read_currency
+from auditcore.text.money import DOLLARS, ZERO, decimals, read_amount, read_currency
 
 # Symbols that several currencies share, by the code that they are read as.
 _SHARED_SYMBOLS = {
@@ -36,7 +37,7 @@ class Money:
     converted_currency: str | None = None
 
 
-def find_credits(grid: Grid, roles: Roles) -> tuple[list[int], bool]:
+def find_credits(grid: Grid, roles: Roles, is_statement: bool) -> tuple[list[int], bool]:
     """The rows where money came back, and whether the file writes charges as negatives."""
     if credit := roles.get("credit"):
         return credit.rows_where(_sign), False
@@ -44,31 +45,32 @@ def find_credits(grid: Grid, roles: Roles) -> tuple[list[int], bool]:
         return sign.rows_where(lambda cell: is_one_of(cell, "credit")), False
     column = _fullest(roles)
     negative = column.rows_where(lambda cell: not _SURELY_POSITIVE.fullmatch(cell) and _sign(cell) < 0)
-    if not negative:
-        return [], False
-    positive = column.rows_where(lambda cell: _sign(cell) > 0)
-    if len(negative) >= len(positive) and _charges_are_negative(grid, roles, negative, positive):
-        return positive, True
-    return negative, False
-
-
-def _charges_are_negative(grid: Grid, roles: Roles, negative: list[int], positive: list[int]) -> bool:
-    """Turning refunds into charges would pay them out, so a mere majority of negatives is not enough."""
-
-    def credits_among(rows: list[int]) -> int:
-        sample = [grid.row(row) for row in rows[:_ROWS_READ]]
-        credits = sum(
-            any(mentions(cell, "refund") or mentions(cell, "repayment") for cell in cells) for cells in sample
-        )
-        return credits * len(rows) // len(sample) if sample else 0
-
-    balance = credits_among(positive) - credits_among(negative)
+    positive = column.rows_where(lambda cell: _sign(cell) > 0) if negative else []
+    if not negative or (len(negative) < len(positive) and not is_statement):
+        return negative, False
+    balance = _worded_as_credits(grid, positive) - _worded_as_credits(grid, negative)
     in_favour, against = len(negative) + balance, len(positive) - balance
+    # Turning refunds into claims would pay them out, so there a mere majority of negatives is not enough.
+    if is_statement:
+        is_inverted = in_favour > against
+    elif balance > 0 or not positive or _is_like_a_statement(grid, roles):
+        is_inverted = in_favour > max(against, 1)
+    else:
+        is_inverted = in_favour >= 4 * max(against, 1)
+    return (positive if is_inverted else negative), is_inverted
+
+
+def _worded_as_credits(grid: Grid, rows: list[int]) -> int:
+    sample = [grid.row(row) for row in rows[:_ROWS_READ]]
+    found = sum(
+        any(mentions(each, "refund") or mentions(each, "repayment") for each in row) for row in sample
+    )
+    return found * len(rows) // len(sample) if sample else 0
+
+
+def _is_like_a_statement(grid: Grid, roles: Roles) -> bool:
     names_nobody = "employee" not in roles and "first_name" not in roles
-    has_bank_columns = any(column.name.says("posted", "card", "bank") for column in grid.columns)
-    if balance > 0 or not positive or names_nobody or has_bank_columns:
-        return in_favour > max(against, 1)
-    return in_favour >= 4 * max(against, 1)
+    return names_nobody or any(column.name.says("posted", "card", "bank") for column in grid.columns)
 
 
 def _fullest(roles: Roles) -> Cells:
@@ -83,29 +85,14 @@ def _sign(cell: str) -> int:
 
 
 def read_money(grid: Grid, roles: Roles, mark: str | None, receipts: Receipts, inverted: bool) -> Money:
-    like = [roles[role] for role in ("amount", "credit", "converted", "rate") if role in roles]
-
-    def numbers(role: str) -> list[Amount | None]:
-        column = roles.get(role)
-        if column is None:
-            return [None] * len(grid.lines)
-        shown = receipts if role == "amount" else tuple
-        found = read_numbers(grid, column, mark, like=like, receipts=shown, is_rate=role == "rate")
-        if role in ("converted", "rate"):
-            _warn_of_unreadable(grid, column)
-        if column.name.says("minor"):
-            grid.note(column, "in hundredths")
-            return [(each[0].scaleb(-2), each[1]) if each else None for each in found]
-        return found
-
-    spent, cells = numbers("amount"), roles["amount"].texts()
-    converted, converted_cells = numbers("converted"), texts(grid, roles, "converted")
+    """`inverted` says that the file writes charges as negatives."""
+    spent, cells = _figures(grid, roles, "amount", mark, receipts), roles["amount"].texts()
+    converted, converted_cells = _figures(grid, roles, "converted", mark), texts(grid, roles, "converted")
     if "credit" in roles:
         debits = (converted, converted_cells) if "converted" in roles else (spent, cells)
-        _subtract_credits(grid, roles, *debits, numbers("credit"))
-    rates = [rate[0] if rate and rate[0] > 0 else None for rate in numbers("rate")]
-    amounts = [each[0] if each else None for each in spent]
-    money = Money(amounts, cells, _currencies(grid, roles, spent), [None] * len(cells), rates)
+        _subtract_credits(grid, roles, *debits, _figures(grid, roles, "credit", mark))
+    amounts, currencies = [each[0] if each else None for each in spent], _currencies(grid, roles, spent)
+    money = Money(amounts, cells, currencies, [None] * len(cells), _rates(grid, roles, mark, currencies))
     if "converted" in roles:
         _add_conversions(roles, money, converted, converted_cells)
     if "sign" in roles:
@@ -114,12 +101,51 @@ def read_money(grid: Grid, roles: Roles, mark: str | None, receipts: Receipts, i
     elif inverted:
         _set_signs(money, [amount is not None and amount > 0 for amount in money.amounts])
         grid.note(roles["amount"], "charges are written as negatives")
-        grid.warn(
-            f"most figures under {quoted(_fullest(roles).header)} are negative, as on a bank "
-            "statement, so they were read as charges and the positive ones as refunds. If they are refunds, "
-            "say so in their description."
-        )
     return money
+
+
+def _figures(
+    grid: Grid, roles: Roles, role: str, mark: str | None, receipts: Receipts = tuple
+) -> list[Amount | None]:
+    column = roles.get(role)
+    if column is None:
+        return [None] * len(grid.lines)
+    like = [roles[role] for role in ("amount", "credit", "converted", "rate") if role in roles]
+    stated = roles.get("converted_currency" if role == "converted" else "currency")
+    usual = column.name.currency or currency_in_titles(grid.titles)
+    currencies = (
+        stated.read(lambda cell: read_currency(cell) or usual) if stated else [usual] * len(grid.lines)
+    )
+    found = read_numbers(grid, column, mark, like=like, receipts=receipts, currencies=currencies)
+    if role == "converted":
+        _warn_of_unreadable(grid, column)
+    if column.name.says("minor"):
+        grid.note(column, "in the currency's smallest unit")
+        places = map(decimals, currencies)
+        found = [each and (each[0].scaleb(-n), each[1]) for each, n in zip(found, places, strict=True)]
+    if not grid.marks.currencies:
+        return found
+    shown = [grid.marks.currencies.get((line, column.place)) for line in grid.lines]
+    # A form often has one format all down a column, whatever currency a row or the header names.
+    named = currencies if len(set(shown) - {None}) == 1 else [None] * len(shown)
+    rows = zip(found, shown, named, strict=True)
+    return [each and (each[0], each[1] or (None if said else code)) for each, code, said in rows]
+
+
+def _rates(grid: Grid, roles: Roles, mark: str | None, currencies: list[str | None]) -> list[Decimal | None]:
+    """Home currency per unit, whichever way round the header quotes them."""
+    column = roles.get("rate")
+    if column is None:
+        return [None] * len(currencies)
+    like = [roles[role] for role in ("amount", "credit", "converted") if role in roles]
+    rates = [each[0] if each else ZERO for each in read_numbers(grid, column, mark, like=like, is_rate=True)]
+    _warn_of_unreadable(grid, column)
+    quote = quote_in(column.header)
+    if any(map(quote.is_inverse, set(currencies) - {None})):
+        grid.note(column, "foreign currency per unit of the home currency")
+    return [
+        quote.per_unit(rate, code) if rate > 0 else None for rate, code in zip(rates, currencies, strict=True)
+    ]
 
 
 def _warn_of_unreadable(grid: Grid, column: Cells) -> None:

@@ -1,88 +1,90 @@
-"""From the claims file's bytes to claims, in two steps: their attachments are found in between."""
+"""The claims in the rows of a packet's tables."""
 
 import datetime
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice, repeat
 
-from auditcore.errors import InputError
-from auditcore.model import Progress
-from auditcore.model.claims import Claim, Column, InputChoices, Table
+from auditcore.model import Progress, no_progress
+from auditcore.model.claims import ROLES, Claim, Column, InputChoices, SkippedRow, Table
+from auditcore.model.receipts import Receipt
 from auditcore.packet.columns import details
-from auditcore.packet.columns.amounts import Money, find_credits, read_money
-from auditcore.packet.columns.dates import read_dates
-from auditcore.packet.columns.roles import HELPS, Roles, assign_roles, find_id_by_files, settle_statement
-from auditcore.packet.columns.skipping import skip_other_rows, skip_repayments
-from auditcore.packet.files import Matches
-from auditcore.packet.table.grid import Grid, Receipts, find_header, make_grid
-from auditcore.packet.table.limits import PROGRESS_EVERY
-from auditcore.packet.table.rows import read_rows
-from auditcore.text.dates import date_order
+from auditcore.packet.columns.amounts import Money, read_money
+from auditcore.packet.columns.dates import proved_orders, read_dates
+from auditcore.packet.columns.roles import HELPS, best_named
+from auditcore.packet.columns.tables import ClaimTable
+from auditcore.packet.columns.titles import field_in
+from auditcore.packet.table.grid import Cells, Receipts
+from auditcore.packet.table.limits import PROGRESS_EVERY, check_rows
+from auditcore.text.dates import read_date
 
-_STAGE = "Preparing claims"
+Files = tuple[str, ...]
+Fields = dict[str, Iterable[object]]  # by the name of a claim's field, its value in each row
+
 _TEXT_ROLES = ("merchant", "description", "notes", "city", "trip", "cost_centre", "account", "email")
-
-
-@dataclass
-class Sheet:
-    """The rows that are claims, and the role of each column."""
-
-    grid: Grid
-    roles: Roles
-    charges_are_negative: bool
-    day_first: bool = False  # known once the claims are read
-
-    def own_ids(self) -> list[str]:
-        return details.texts(self.grid, self.roles, "id")
-
-
-def read_sheet(
-    file: str, data: bytes, reading: InputChoices, files: Iterable[str], progress: Progress
-) -> Sheet:
-    rows = read_rows(file, data, progress)
-    if not rows.cells:
-        raise InputError(
-            file, "the file is empty", "Give it a header row with an amount column, then the claims"
-        )
-    grid = make_grid(file, rows, find_header(rows, list(reading.columns.values())), progress)
-    del rows
-    roles = assign_roles(grid, reading.columns)
-    find_id_by_files(grid, roles, reading.columns, files)
-    skip_other_rows(grid, roles)
-    credits, charges_are_negative = find_credits(grid, roles)
-    skip_repayments(grid, roles, credits)
-    if charges_are_negative or "credit" in roles or "sign" in roles:
-        settle_statement(roles, reading.columns)
-    if grid.header_line is None:
-        grid.warn('there is no header row. Name the columns by number, as in --column "merchant=Column 3".')
-    if not grid.lines:
-        grid.warn("there are no claims under the header.")
-    if short := [row for row, line in enumerate(grid.lines) if line in grid.short_lines]:
-        grid.warn(
-            "fewer cells than the header has; the last ones count as empty. Check that none is shifted.",
-            short,
-        )
-    return Sheet(grid, roles, charges_are_negative)
+# Decisions on these are stored with a digest of the submitted date, which there comes from a column alone.
+_PLAIN_FILES = ("receipts.csv", "receipts.xlsx")
 
 
 def read_claims(
-    sheet: Sheet, reading: InputChoices, matches: Matches, receipts: Receipts, progress: Progress
-) -> tuple[list[Claim], Table]:
-    grid, roles, size = sheet.grid, sheet.roles, len(sheet.grid.lines)
-    money = read_money(grid, roles, reading.decimal_mark, receipts, sheet.charges_are_negative)
-    progress(_STAGE, 0, size)
-    others = [column for column in grid.columns if column not in roles.values() and any(column.values)]
-    ids = sheet.own_ids()
-    fields: dict[str, Iterable[object]] = {role: details.texts(grid, roles, role) for role in _TEXT_ROLES}
-    fields |= _dates(sheet, reading, money, receipts)
+    tables: Sequence[ClaimTable],
+    choices: InputChoices,
+    files: Sequence[Files],
+    offered: Sequence[Files],
+    receipts: Receipts,
+    progress: Progress = no_progress,
+) -> tuple[list[Claim], Table, list[str]]:
+    """The claims, how they were read, and warnings. `files`, `offered` and `receipts` span all tables."""
+    check_rows("in/", len(files))
+    others = tuple(dict.fromkeys(column.header for table in tables for column in _other_columns(table)))
+    orders = {
+        order for table in tables if "date" in table.roles for order in proved_orders(table.roles["date"])
+    }
+    claims: list[Claim] = []
+    converted_currencies: list[str | None] = []
+    for table in tables:
+        rows = slice(len(claims), len(claims) + len(table.grid.lines))
+        shown = partial(_receipts_of, receipts, rows)
+        money = read_money(table.grid, table.roles, choices.decimal_mark, shown, table.charges_are_negative)
+        converted_currencies.append(money.converted_currency)
+        fields = _fields(table, choices, money, rows.start) | _others(table, others)
+        fields |= read_date_columns(table, choices, money, shown, orders if len(tables) > 1 else set())
+        fields |= _form_fields(table) | {"files": files[rows], "offered_files": offered[rows]}
+        fields["file"] = repeat(table.key if len(tables) > 1 else "")
+        made = _claims(fields)
+        while batch := list(islice(made, PROGRESS_EVERY)):
+            claims += batch
+            progress("Preparing claims", len(claims), len(files))
+    warnings = [warning for table in tables for warning in table.grid.warnings]
+    return claims, _summary(tables, others, next(filter(None, converted_currencies), None)), warnings
+
+
+def _receipts_of(receipts: Receipts, rows: slice) -> Sequence[Receipt | None]:
+    return receipts()[rows]
+
+
+def _claims(fields: Fields) -> Iterator[Claim]:
+    columns = (
+        fields[name] if name in fields else repeat(Claim._field_defaults[name]) for name in Claim._fields
+    )
+    return map(Claim._make, zip(*columns, strict=False))
+
+
+def _fields(table: ClaimTable, choices: InputChoices, money: Money, claims_before: int) -> Fields:
+    grid, roles, ids = table.grid, table.roles, table.own_ids()
+    fields: Fields = {role: roles[role].texts() for role in _TEXT_ROLES if role in roles}
     fields["paid_by"], fields["company_paid"] = details.payers(grid, roles)
-    fields["distance"], fields["distance_unit"] = details.distances(grid, roles, reading.decimal_mark)
-    fields |= {
+    fields["distance"], fields["distance_unit"] = details.distances(grid, roles, choices.decimal_mark)
+    if "nights" in roles:
+        fields["nights"] = details.nights(grid, roles["nights"])
+    if "attendees" in roles:
+        fields["attendees"] = roles["attendees"].read(details.head_count)
+    return fields | {
         "line": grid.lines,
-        "receipt_id": [id_ or f"row-{number}" for number, id_ in enumerate(ids, 1)],
+        "receipt_id": [id_ or f"row-{number}" for number, id_ in enumerate(ids, claims_before + 1)],
         "has_own_id": map(bool, ids),
-        "employee": details.employees(grid, roles, reading),
+        "employee": table.employees,
         "category": details.categories(grid, roles, money.amounts),
         "amount": money.amounts,
         "amount_cell": money.cells,
@@ -90,60 +92,89 @@ def read_claims(
         "converted": money.converted,
         "rate": money.rates,
         "attachment_cell": details.texts(grid, roles, "attachment"),
-        "files": matches.files,
-        "offered_files": matches.offered,
         "approval": details.approvals(grid, roles),
         "attendees_cell": details.texts(grid, roles, "attendees"),
     }
-    if "nights" in roles:
-        fields["nights"] = details.nights(grid, roles["nights"])
-    if "attendees" in roles:
-        fields["attendees"] = roles["attendees"].read(details.head_count)
-    if others:
-        fields["others"] = zip(*(column.texts() for column in others), strict=True)
-    columns = (
-        fields[name] if name in fields else repeat(Claim._field_defaults[name]) for name in Claim._fields
-    )
-    rows = map(Claim._make, zip(*columns, strict=False))
-    claims: list[Claim] = []
-    while batch := list(islice(rows, PROGRESS_EVERY)):
-        claims += batch
-        progress(_STAGE, len(claims), size)
-    headers = tuple(column.header for column in others)
-    return claims, Table(
-        grid.file, _columns(sheet), headers, tuple(sorted(grid.skipped)), money.converted_currency
-    )
 
 
-def _dates(
-    sheet: Sheet, reading: InputChoices, money: Money, receipts: Receipts
+def _other_columns(table: ClaimTable) -> list[Cells]:
+    return [each for each in table.grid.columns if each not in table.roles.values() and any(each.values)]
+
+
+def _others(table: ClaimTable, headers: tuple[str, ...]) -> Fields:
+    own = {column.header: column.texts() for column in _other_columns(table)}
+    cells = [own.get(header) or repeat("") for header in headers]
+    return {"others": zip(*cells, strict=False)} if headers else {}
+
+
+def _form_fields(table: ClaimTable) -> Fields:
+    """What a form says once above its header, where another table has a column."""
+    fields: Fields = {}
+    for role in ("employee_id", "grade", "manager"):
+        if column := best_named(table.grid, role):
+            fields[role] = column.texts()
+    for role in ("employee_id", "grade", "manager", "email", "cost_centre", "submitted"):
+        if role not in fields and (found := _form_field(table, role)):
+            fields[role] = repeat(read_date(found[1], table.day_first) if role == "submitted" else found[1])
+    return fields
+
+
+def _form_field(table: ClaimTable, role: str) -> tuple[str, str] | None:
+    is_form = role not in table.roles and table.file.lower() not in _PLAIN_FILES
+    found = field_in(table.grid.titles, role) if is_form else None
+    return None if found and role == "submitted" and not read_date(found[1], True) else found
+
+
+def read_date_columns(
+    table: ClaimTable, choices: InputChoices, money: Money, receipts: Receipts, orders_elsewhere: set[bool]
 ) -> dict[str, list[datetime.date | None]]:
-    """The date and the submitted date, where the file has them."""
-    grid, dates = sheet.grid, {}
+    """The date and the submitted date, where the table has them."""
+    grid, dates = table.grid, {}
     currencies = Counter(filter(None, money.currencies)).most_common(1)
     currency = money.converted_currency or (currencies[0][0] if currencies else "$")
-    has_commas = any("decimal comma" in note for note in grid.notes.get(sheet.roles["amount"], ()))
-    sheet.day_first = has_commas or currency not in ("$", "USD")
-    settled = reading.day_first
+    has_commas = any("decimal comma" in note for note in grid.notes.get(table.roles["amount"], ()))
+    table.day_first = has_commas or currency not in ("$", "USD")
+    settled = choices.day_first
+    if settled is None and len(orders_elsewhere) == 1:
+        (settled,) = orders_elsewhere
     for role in ("date", "submitted"):
-        if column := sheet.roles.get(role):
-            # One file has one order, unless a column proves otherwise.
-            is_proved = any(date_order(cell) in ("day", "month") for cell in column.values)
-            order = reading.day_first if is_proved else settled
-            dates[role], settled = read_dates(
-                grid, column, order, receipts if role == "date" else tuple, sheet.day_first
-            )
-            sheet.day_first = sheet.day_first if settled is None else settled
+        if column := table.roles.get(role):
+            # One packet has one order, unless a column proves otherwise.
+            order = choices.day_first if proved_orders(column) else settled
+            shown = receipts if role == "date" else tuple
+            dates[role], settled = read_dates(grid, column, order, shown, table.day_first)
+            table.day_first = table.day_first if settled is None else settled
     return dates
 
 
-def _columns(sheet: Sheet) -> tuple[Column, ...]:
+def _summary(tables: Sequence[ClaimTable], others: tuple[str, ...], converted_currency: str | None) -> Table:
+    columns = {table.key: _columns(table) for table in tables}
+    if len(tables) == 1:
+        grid = tables[0].grid
+        return Table(
+            grid.file, columns[tables[0].key], others, tuple(sorted(grid.skipped)), converted_currency
+        )
+    distinct = {column[:2]: column for each in columns.values() for column in each}
+    skipped = tuple(
+        SkippedRow(line, f"{reason}, in {table.key}", text)
+        for table in tables
+        for line, reason, text in sorted(table.grid.skipped)
+    )
+    absent = {key: frozenset(ROLES) - {column.role for column in each} for key, each in columns.items()}
+    name = f"{len(tables):,} sheets of claims"
+    return Table(name, tuple(distinct.values()), others, skipped, converted_currency, absent)
+
+
+def _columns(table: ClaimTable) -> tuple[Column, ...]:
     columns = []
-    for column in sheet.grid.columns:
-        roles = [role for role, holder in sheet.roles.items() if holder is column]
-        notes = list(sheet.grid.notes.get(column, ()))
+    for column in table.grid.columns:
+        roles = [role for role, holder in table.roles.items() if holder is column]
+        notes = list(table.grid.notes.get(column, ()))
         if not notes and roles and roles[0] in HELPS:
             notes = [roles[0].replace("_", " ")]
-        for role in roles or [""]:
-            columns.append(Column(column.header, HELPS.get(role, role) or None, "; ".join(notes)))
+        columns += [
+            Column(column.header, HELPS.get(role, role) or None, "; ".join(notes)) for role in roles or [""]
+        ]
+    if found := _form_field(table, "submitted"):
+        columns.append(Column(found[0], "submitted", "from above the header"))
     return tuple(columns)

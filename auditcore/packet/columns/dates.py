@@ -44,6 +44,11 @@ def read_dates(
     return dates, day_first
 
 
+def proved_orders(column: Cells) -> set[bool]:
+    """True where a cell can only be day first, False where one can only be month first."""
+    return {order == "day" for order in map(date_order, column.values) if order in ("day", "month")}
+
+
 def _decide_order(
     grid: Grid,
     column: Cells,

@@ -1,14 +1,10 @@
 """The cells of a claim that are neither money, dates nor files."""
 
 import re
-from bisect import bisect
 from decimal import Decimal
 
-from auditcore.model.claims import InputChoices
 from auditcore.packet.columns.numbers import read_numbers
 from auditcore.packet.columns.roles import Roles
-from auditcore.packet.columns.skipping import HEADING
-from auditcore.packet.columns.titles import employee_in
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.words import is_one_of, is_yes, mentions, quoted, says_nothing, words_of
 from auditcore.text.money import read_amount
@@ -26,42 +22,6 @@ _DISTANCE_UNIT = re.compile(r"(?i)(?:(km|kms|kilomet(?:er|re)s?)|mi|miles?)\.?$"
 
 def texts(grid: Grid, roles: Roles, role: str) -> list[str]:
     return roles[role].texts() if role in roles else [""] * len(grid.lines)
-
-
-def employees(grid: Grid, roles: Roles, reading: InputChoices) -> list[str]:
-    if "first_name" in roles:
-        halves = list(zip(roles["first_name"].texts(), roles["last_name"].texts(), strict=True))
-        joined = {pair: " ".join(pair).strip() for pair in set(halves)}
-        names = [joined[pair] for pair in halves]
-    else:
-        names = texts(grid, roles, "employee")
-    if all(names):
-        return names
-    if reading.employee:
-        return [name or reading.employee for name in names]
-    if not any(names):
-        names = _names_from_headings(grid)
-    if not any(names):
-        grid.warn(
-            "no column names the employee, so all claims count as one person's. "
-            "Use --employee NAME or --column employee=HEADER."
-        )
-    elif rows := [row for row, name in enumerate(names) if not name]:
-        grid.warn(
-            "the employee is blank; such claims count as one person's. Fill it in or use --employee NAME.",
-            rows,
-        )
-    return names
-
-
-def _names_from_headings(grid: Grid) -> list[str]:
-    """A name above the header holds until a heading further down gives another."""
-    starts, names = [0], [employee_in(grid.titles) or ""]
-    for skipped in grid.skipped:
-        if skipped.reason == HEADING and (name := employee_in([skipped.text.split(" | ")])):
-            starts.append(skipped.line)
-            names.append(name)
-    return [names[bisect(starts, line) - 1] for line in grid.lines]
 
 
 def approvals(grid: Grid, roles: Roles) -> list[str]:

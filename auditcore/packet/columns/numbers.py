@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from auditcore.packet.table.grid import Cells, Grid, Receipts
 from auditcore.packet.table.words import quoted
-from auditcore.text.money import decimal_mark_of, read_amount
+from auditcore.text.money import decimal_mark_of, decimals, read_amount
 
 Amount = tuple[Decimal, str | None]
 
@@ -22,20 +22,25 @@ def read_numbers(
     like: Sequence[Cells] = (),
     receipts: Receipts = tuple,
     is_rate: bool = False,
+    currencies: Sequence[str | None] = (),
 ) -> list[Amount | None]:
     """Each row's number and currency.
 
     Only cells such as 1,234 depend on the mark. Unless the user gave it, it comes from the column, the
-    columns `like` it, or the rows' receipts. Failing those, 1,234 is a thousand, but a rate is not.
+    rows' `currencies`, the columns `like` it, or the rows' receipts. Failing those, 1,234 is a thousand,
+    but a rate is not.
     """
     marks = {cell: decimal_mark_of(cell) for cell in column.values}
     counts = Counter(marks.values())
+    settled: dict[int, Amount | None] = {}
     if mark is None and (mark := _proved(counts)):
         grid.note(column, _MARK_NAMES[mark])
     elif mark is None and counts["either"]:
-        ambiguous = [cell for cell in marks if marks[cell] == "either"]
-        mark = _mark_from_elsewhere(grid, column, set(ambiguous), like, receipts)
-        mark = mark or _assume(grid, column, ambiguous[0], is_rate)
+        rows = column.rows_where(lambda cell: marks[cell] == "either")
+        settled = _settled_by_currency(column, rows, currencies)
+        if ambiguous := [column[row] for row in rows if row not in settled]:
+            mark = _mark_from_elsewhere(grid, column, set(ambiguous), like, receipts)
+            mark = mark or _assume(grid, column, ambiguous[0], is_rate)
     contrary = "," if mark == "." else "."
     if mark and counts[contrary]:
         rows = column.rows_where(lambda cell: marks[cell] == contrary)
@@ -44,7 +49,22 @@ def read_numbers(
             f"can only have a {_MARK_NAMES[contrary]} and was read so. Check the figures. {_OVERRIDE}.",
             rows,
         )
-    return column.read(lambda cell: read_amount(cell, mark if marks[cell] == "either" else None))
+    numbers = column.read(lambda cell: read_amount(cell, mark if marks[cell] == "either" else None))
+    return [settled.get(row, number) for row, number in enumerate(numbers)] if settled else numbers
+
+
+def _settled_by_currency(
+    column: Cells, rows: list[int], currencies: Sequence[str | None]
+) -> dict[int, Amount | None]:
+    """8.250 dinars are eight and a quarter, and 8.250 yen are thousands, whichever the mark."""
+    settled = {}
+    for row in rows:
+        as_written = read_amount(column[row])
+        places = decimals((as_written and as_written[1]) or (currencies[row] if currencies else None))
+        if places != 2:
+            has_point = "." in column[row].strip(".")
+            settled[row] = read_amount(column[row], "." if has_point == (places == 3) else ",")
+    return settled
 
 
 def _proved(counts: Counter[str | None]) -> str | None:

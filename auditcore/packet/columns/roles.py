@@ -11,8 +11,10 @@ from auditcore.errors import ColumnQuestion, InputError
 from auditcore.model.claims import ROLES
 from auditcore.packet.columns import values
 from auditcore.packet.columns.amount_roles import assign_money_roles
+from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.headers import GOOD_ENOUGH, RULED_OUT, role_scores
+from auditcore.packet.table.limits import HEADER_WITHIN
 from auditcore.packet.table.words import mentions, quoted, words_of
 from auditcore.text.money import read_currency
 
@@ -24,7 +26,9 @@ HELPS = {
     "status": "approval", "approver": "approval", "company_card": "paid_by", "reimbursable": "paid_by",
     "converted_currency": "currency",
 }  # fmt: skip
+_ONLY_SHOWN = ("grade", "manager")  # read as well, but they stay among the other columns
 _EMPTY_COST = 2
+_KNOWN_ONLY_BY_VALUES = ("status", "company_card", "reimbursable", "code")
 _BY_VALUES: dict[str, Callable[[str], object]] = {
     "date": values.is_written_date,
     "attachment": values.is_file_name,
@@ -32,17 +36,8 @@ _BY_VALUES: dict[str, Callable[[str], object]] = {
     "email": values.is_email,
 }
 _MAY_NUMBER_CLAIMS = {
-    "id",
-    "number",
-    "reference",
-    "code",
-    "report",
-    "invoice",
-    "document",
-    "detail",
-    "claimed",
-    "submitted",
-}
+    "id", "number", "reference", "code", "report", "invoice", "document", "detail", "claimed", "submitted",
+}  # fmt: skip
 # Each with the meanings that such a column's name may have all the same.
 _STRANGERS: dict[str, tuple[Callable[[Cells], bool], set[str]]] = {
     "id": (values.are_serials, _MAY_NUMBER_CLAIMS),
@@ -114,6 +109,12 @@ def _chosen(grid: Grid, choices: Mapping[str, str]) -> dict[str, Cells | None]:
     return chosen
 
 
+def has_column(sheet: Sheet, header: str) -> bool:
+    return any(
+        words_of(cell) == words_of(header) for cells in sheet.cells[:HEADER_WITHIN] for cell in cells if cell
+    )
+
+
 def _named(grid: Grid, header: str) -> Cells | None:
     spellings: tuple[Callable[[str], object], ...] = (str.strip, str.casefold, words_of)
     for spelling in spellings:
@@ -125,38 +126,58 @@ def _named(grid: Grid, header: str) -> Cells | None:
 
 def _scores(column: Cells) -> dict[str, float]:
     """How well the column's name fits each role, less what its values take away."""
-    rules = vocabulary.load("columns_roles")["roles"]
-    empty = values.is_empty(column)
-    scores: dict[str, float] = {}
-    for role, score in role_scores(column.header).items():
-        test = rules[role].get("values")
-        if empty:
-            is_vague = role in ("status", "company_card", "reimbursable", "code")  # known only by values
-            score -= RULED_OUT if is_vague else _EMPTY_COST
-        elif test and not values.TESTS[test](column):
-            score -= rules[role].get("doubt", RULED_OUT)
-        elif role == "id" and values.share(column, values.is_file_name) >= 0.5:
-            score -= RULED_OUT
-        elif role in ("description", "notes") and values.are_serials(column):
-            score -= RULED_OUT  # an "Item" column of B1, B2 numbers the claims
-        elif role == "attachment":
-            score += _attachment_bonus(column)
-        elif role == "date" and not column.name.says("date", "day"):
-            is_written = values.share(column, values.is_written_date) >= 0.5  # 46085 may be any number
-            score -= 0 if is_written else RULED_OUT
-        if score >= GOOD_ENOUGH:
-            scores[role] = score
+    named = {role: score for role, score in role_scores(column.header).items() if role not in _ONLY_SHOWN}
+    scores = {role: score - _cost_of_values(column, role) for role, score in named.items()}
     if not column.name.says("id", "number", "code", "reference"):
         scores.pop("employee_id", None)
-    return scores
+    return {role: score for role, score in scores.items() if score >= GOOD_ENOUGH}
 
 
-def _attachment_bonus(column: Cells) -> int:
+def _cost_of_values(column: Cells, role: str) -> float:
+    rule = vocabulary.load("columns_roles")["roles"][role]
+    if values.is_empty(column):
+        return RULED_OUT if role in _KNOWN_ONLY_BY_VALUES else _EMPTY_COST
+    if "values" in rule and not values.TESTS[rule["values"]](column):
+        return float(rule.get("doubt", RULED_OUT))
+    return _FURTHER_COSTS[role](column) if role in _FURTHER_COSTS else 0
+
+
+def _attachment_cost(column: Cells) -> float:
     """File names beat yes/no, which beats links that are never followed."""
     files = values.share(column, values.is_file_name)
     if not files and not column.name.says("attachment", "receipt"):
-        return -RULED_OUT  # "Invoice" or "Document" then holds the merchant's own number
-    return round(6 * files) - round(2 * values.share(column, values.is_link))
+        return RULED_OUT  # "Invoice" or "Document" then holds the merchant's own number
+    if not files and values.share(column, values.is_file_format) >= 0.5:
+        return RULED_OUT
+    return round(2 * values.share(column, values.is_link)) - round(6 * files)
+
+
+def _date_cost(column: Cells) -> float:
+    if not column.name.says("date", "day") and values.share(column, values.is_written_date) < 0.5:
+        return RULED_OUT  # 46085 may be any number
+    is_of_the_trip = column.name.says("trip", "travel") and column.name.says("start", "end")
+    return 4 if is_of_the_trip else 0
+
+
+def _serials_cost(column: Cells) -> float:
+    return RULED_OUT * values.are_serials(column)  # an "Item" column of B1, B2 numbers the claims
+
+
+_FURTHER_COSTS: dict[str, Callable[[Cells], float]] = {
+    "id": lambda column: RULED_OUT * (values.share(column, values.is_file_name) >= 0.5),
+    "description": _serials_cost,
+    "notes": _serials_cost,
+    "attachment": _attachment_cost,
+    "date": _date_cost,
+}
+
+
+def best_named(grid: Grid, role: str) -> Cells | None:
+    """The column whose name fits the role best, whatever other role it has."""
+    fitting = [column for column in grid.columns if role in role_scores(column.header)]
+    if role == "employee_id":
+        fitting = [column for column in fitting if column.name.says("id", "number", "code", "reference")]
+    return max(fitting, key=lambda column: role_scores(column.header)[role], default=None)
 
 
 def _assign_by_name(scores: dict[Cells, dict[str, float]], roles: Roles, closed: set[str]) -> None:
@@ -246,7 +267,7 @@ def _settle_doubles(grid: Grid, roles: Roles, closed: set[str]) -> None:
         if before.name.says("department") and "location" in city.header.casefold():
             del roles["city"]  # the employee's office
     rate = roles.get("rate")
-    if rate and "rate" not in closed and not rate.name.says("exchange", "currency"):
+    if rate and "rate" not in closed and not rate.name.says("exchange", "currency", "per_currency"):
         has_units = "distance" in roles or any(column.name.says("count") for column in grid.columns)
         if has_units or "currency" not in roles or rate.name.meanings != {"rate"} or rate.name.unknown_words:
             del roles["rate"]  # a bare "Rate" is then a price per mile or per item

@@ -30,16 +30,30 @@ def skip_other_rows(grid: Grid, roles: Roles) -> None:
     grid.skip(_Sorter(grid, roles).reasons())
 
 
-def skip_repayments(grid: Grid, roles: Roles, credits: list[int]) -> None:
+def skip_repayments(grid: Grid, roles: Roles, credits: list[int], is_statement: bool) -> None:
     """Skip those of the `credits` that pay off a card; a merchant's refund stays."""
     aside = [roles.get(role) for role in ("id", "date", "amount", "credit", "attachment", "paid_by")]
     columns = [column for column in grid.columns if column not in aside]
     is_rare = len(credits) <= len(grid.lines) / 2  # else "Card payment" may be how the file words a charge
-    kind = cache(partial(_kind_of_credit, trust_transfers=is_rare))
+    kind = cache(partial(_kind_of_credit, trust_transfers=is_rare or is_statement))
     kinds = ({kind(column[row]) for column in columns} - {None} for row in credits)
     grid.skip(
         {row: "a card repayment" for row, found in zip(credits, kinds, strict=True) if found == {"repayment"}}
     )
+
+
+def skip_unfinished(grid: Grid) -> None:
+    """Skip card payments that never went through. Beside "Approved", "Declined" is an approver's word."""
+    is_card = any(mentions(column.header, "statement_header") for column in grid.columns)
+    for column in grid.columns:
+        if not column.name.says("status", "outcome") or column.name.says("approval", "report", "receipt"):
+            continue
+        is_of_payments = column.name.says("transaction", "card", "payment") or any(
+            is_one_of(cell, "completed") for cell in column.values[:200]
+        )
+        if is_of_payments or (is_card and not values.TESTS["approvals"](column)):
+            rows = column.rows_where(lambda cell: is_one_of(cell, "not_completed"))
+            grid.skip({row: f"a card payment marked {quoted(column[row])}" for row in rows})
 
 
 def _kind_of_credit(cell: str, trust_transfers: bool) -> str | None:

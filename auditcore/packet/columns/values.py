@@ -52,8 +52,13 @@ def is_link(cell: str) -> bool:
 
 
 def is_file_name(cell: str) -> bool:
-    _, point, extension = cell.rpartition(".")
-    return bool(point) and extension.lower() in word_list("file_types") and not is_link(cell)
+    stem, _, extension = cell.rpartition(".")
+    return bool(stem) and extension.lower() in word_list("file_types") and not is_link(cell)
+
+
+def is_file_format(cell: str) -> bool:
+    """Such as "PDF", ".jpg" or "image/png"."""
+    return cell.lower().removeprefix(".").rpartition("/")[2] in word_list("file_types")
 
 
 def is_yes_or_no(cell: str) -> bool:

@@ -13,7 +13,7 @@ from auditcore.model.claims import SkippedRow
 from auditcore.model.receipts import Receipt
 from auditcore.packet.table.headers import LIKE_A_HEADER, Name, header_strength, is_figure, understand
 from auditcore.packet.table.limits import HEADER_WITHIN, MOST_COLUMNS, check_rows
-from auditcore.packet.table.rows import Rows
+from auditcore.packet.table.sheet import Marks, Sheet
 from auditcore.packet.table.words import on_lines
 
 T = TypeVar("T")
@@ -30,11 +30,12 @@ class Cells:
     header: str
     values: list[str]
     codes: list[int]  # for each row, its place in `values`
+    place: int = -1  # among the sheet's columns
 
     @classmethod
-    def of(cls, header: str, cells: Sequence[str]) -> "Cells":
+    def of(cls, header: str, cells: Sequence[str], place: int = -1) -> "Cells":
         codes, distinct = _factorize(cells)
-        return cls(header, list(map(_tidy, distinct)), codes)
+        return cls(header, list(map(_tidy, distinct)), codes, place)
 
     @property
     def name(self) -> Name:
@@ -91,6 +92,7 @@ class Grid:
     lines: list[int]
     columns: list[Cells]
     short_lines: set[int]  # rows with fewer cells than the header
+    marks: Marks
     skipped: list[SkippedRow] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     notes: dict[Cells, list[str]] = field(default_factory=dict)
@@ -118,14 +120,14 @@ class Grid:
             column.keep(kept)
 
 
-def make_grid(file: str, rows: Rows, header_at: int | None, progress: Progress = no_progress) -> Grid:
+def make_grid(sheet: Sheet, header_at: int | None, progress: Progress = no_progress) -> Grid:
     """The table under the header, which is row `header_at`; without one, columns are named by number."""
-    start = 0 if header_at is None else header_at + 1
-    lines, body = rows.lines[start:], rows.cells[start:]
+    file, start = sheet.label, 0 if header_at is None else header_at + 1
+    lines, body = sheet.lines[start:], sheet.cells[start:]
     check_rows(file, len(body))
     widths = Counter(map(len, body))
-    header = [""] * widths.most_common(1)[0][0] if header_at is None else rows.cells[header_at]
-    header_line = None if header_at is None else rows.lines[header_at]
+    header = [""] * widths.most_common(1)[0][0] if header_at is None else sheet.cells[header_at]
+    header_line = None if header_at is None else sheet.lines[header_at]
     if len(header) > MOST_COLUMNS:
         problem = f"the table is over the limit of {MOST_COLUMNS:,} columns"
         raise InputError(file, problem, "Remove the columns that are not needed", header_line)
@@ -134,34 +136,34 @@ def make_grid(file: str, rows: Rows, header_at: int | None, progress: Progress =
     named = max((place for place, name in enumerate(header, 1) if name.strip()), default=len(header))
     short = {line for line, cells in zip(lines, body, strict=True) if len(cells) < named}
     columns = _columns(header, body, progress)
-    titles = [[_tidy(cell) for cell in cells] for cells in rows.cells[: header_at or 0]]
-    grid = Grid(file, header_line, titles, lines, columns, short)
+    titles = [[_tidy(cell) for cell in cells] for cells in sheet.cells[: header_at or 0]]
+    grid = Grid(file, header_line, titles, lines, columns, short, sheet.marks)
     grid.skipped += [
         SkippedRow(line, "above the header", _shown(cells))
-        for line, cells in zip(rows.lines, titles, strict=False)
+        for line, cells in zip(sheet.lines, titles, strict=False)
+        if line  # a continued sheet borrows them
     ]
-    if rows.sheet_warning:
-        grid.warn(rows.sheet_warning)
+    for warning in sheet.warnings:
+        grid.warn(warning)
     return grid
 
 
 def _columns(header: list[str], body: list[list[str]], progress: Progress) -> list[Cells]:
     """Every column that has a name or a value. Short rows are filled up."""
-    for cells in body:
-        if len(cells) < len(header):
-            cells += [""] * (len(header) - len(cells))
+    width = len(header)
+    body = [cells if len(cells) >= width else cells + [""] * (width - len(cells)) for cells in body]
     columns = []
     for place, name in enumerate(_distinct_names(header)):
         progress("Reading columns", place, len(header))
-        column = Cells.of(name, [cells[place] for cells in body])
+        column = Cells.of(name, [cells[place] for cells in body], place)
         if header[place].strip() or any(column.values):
             columns.append(column)
     return columns
 
 
-def find_header(rows: Rows, chosen: Sequence[str] = ()) -> int | None:
+def find_header(sheet: Sheet, chosen: Sequence[str] = ()) -> int | None:
     """The place of the header among the rows; `chosen` are names that the user says it has."""
-    top = rows.cells[:HEADER_WITHIN]
+    top = sheet.cells[:HEADER_WITHIN]
     wanted = {name.strip().casefold() for name in chosen if name}
     strengths = [
         header_strength(cells) + 3 * len(wanted.intersection(cell.strip().casefold() for cell in cells))

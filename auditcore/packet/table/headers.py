@@ -22,6 +22,11 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[
 _NUMBER_SIGN = re.compile(r"#(?![a-z])|№|\b[Nn]\.?[°º]")
 _CURRENCY_SIGN = re.compile(r"(?:\b[A-Z]{1,2})?\$|[€£¥₹₩₪₦₱₺₽₴฿₫]")
 
+_PER_CURRENCY = re.compile(
+    r"(?:[A-Z]{3}|(?i:units?))[ _](?i:per|pro|je|par|por)[ _](?:1[ _])?(?:[A-Z]{3}\b|[$€£]|(?i:euro))"
+    r"|1 ?[A-Z]{3} ?="
+)
+
 
 class Name(NamedTuple):
     """A column's name, understood."""
@@ -55,6 +60,8 @@ def understand(header: str) -> Name:
         words = words[length:]
     if currency:
         meanings.add("money")
+        if _PER_CURRENCY.search(header):
+            meanings = (meanings - {"money"}) | {"per_currency"}
     if "tax" in meanings and meanings & {"gross", "net"}:  # "incl. VAT" is no tax column
         meanings.remove("tax")
     if meanings == {"filler"} and header.casefold().startswith("item"):
@@ -131,7 +138,10 @@ def _compound(word: str) -> tuple[str, ...]:
         start, end = _meaning(word[:cut]), _meaning(word[cut:])
         if start and end and "filler" not in start + end and len(word) > 4:
             return start + end
-    for cut in range(3, len(word) - 4):  # the last part of a compound says what it is
+    is_ideographs = word[0] >= "\u3000"  # two of them make a word
+    for cut in (
+        range(1, len(word) - 1) if is_ideographs else range(3, len(word) - 4)
+    ):  # the last part of a compound says what it is
         if end := _meaning(word[cut:]):
             return (*end, "compound")
     return ()

@@ -21,3 +21,9 @@ def check_bytes(file: str, size: int) -> None:
 def check_rows(file: str, rows: int) -> None:
     if rows > MOST_ROWS:
         raise InputError(file, f"the file is over the limit of {MOST_ROWS:,} rows", _SPLIT_IT)
+
+
+def check_cells(file: str, cells: int) -> None:
+    if cells > MOST_WORKBOOK_CELLS:
+        problem = f"a sheet's values spread over more than the limit of {MOST_WORKBOOK_CELLS:,} cells"
+        raise InputError(file, problem, "Delete stray values far from the table, or save it as CSV")

@@ -1,75 +1,40 @@
-"""A CSV file or a workbook as rows of text, each with its line number."""
+"""A CSV file as rows of text, each with its line number."""
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from auditcore.errors import InputError
 from auditcore.model import Progress
 from auditcore.packet.table import limits
 from auditcore.packet.table.headers import LIKE_A_HEADER, header_strength
-from auditcore.packet.table.limits import HEADER_WITHIN, LONGEST_CELL, PROGRESS_EVERY
-from auditcore.packet.table.workbook import as_texts, claims_sheet
-from auditcore.text.decoding import decode
+from auditcore.packet.table.limits import HEADER_WITHIN, LONGEST_CELL
+from auditcore.packet.table.sheet import Sheet
+from auditcore.text.decoding import WINDOWS_1252, decode, doubtful_word, encoding_of
 
 _SEPARATORS = ",;\t|"
 _START = 200_000  # characters in which the header is looked for
-_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-class Rows(NamedTuple):
-    """The rows that are not blank."""
-
-    lines: list[int]
-    cells: list[list[str]]
-    sheet_warning: str | None = None
-
-
-def read_rows(file: str, data: bytes, progress: Progress) -> Rows:
-    """The content decides the format, since people rename files."""
-    if data.startswith(_WORKBOOK_MARKS):
-        return _workbook_rows(file, data, progress)
-    if file.lower().endswith(".xlsx") and data.lstrip()[:1] == b"<":
-        raise InputError(file, "this is a web page, not a workbook", "Open it and save it as .xlsx or CSV")
-    return _text_rows(file, data, progress)
-
-
-def _filled(records: Iterable[tuple[int, list[str]]], line_count: int, progress: Progress) -> Rows:
-    rows = Rows([], [])
-    for count, (line, cells) in enumerate(records, 1):
-        if "".join(cells).strip():
-            rows.lines.append(line)
-            rows.cells.append(cells)
-        if count % PROGRESS_EVERY == 0:
-            progress("Reading claims", line, line_count)
-    return rows
-
-
-def _workbook_rows(file: str, data: bytes, progress: Progress) -> Rows:
-    name, values, others = claims_sheet(file, data)
-    rows = _filled(enumerate(map(as_texts, values), 1), len(values), progress)
-    if not others:
-        return rows
-    names = ", ".join(f'"{other}"' for other in others)
-    return rows._replace(
-        sheet_warning=f'only the sheet "{name}" was read, not {names}. Move any other claims onto it.'
-    )
-
-
-def _text_rows(file: str, data: bytes, progress: Progress) -> Rows:
-    text = decode(data).rstrip("\0\x1a")
+def read_delimited(file: str, data: bytes, encoding: str | None, progress: Progress) -> Sheet:
+    sheet, text = Sheet(file), decode(data, encoding).rstrip("\0\x1a")
     if "\0" in text or text.startswith("%PDF"):
         line = text.count("\n", 0, text.find("\0") + 1) + 1
         problem = "there is binary data here, so the file is damaged or is not a table"
-        raise InputError(file, problem, "Save the table again as CSV (UTF-8) or .xlsx", line)
+        raise InputError(sheet.label, problem, "Save the table again as CSV (UTF-8) or .xlsx", line)
+    if not encoding and encoding_of(data) == WINDOWS_1252 and (word := doubtful_word(text)):
+        sheet.warnings.append(
+            f'the file is not Unicode and was read as Windows-1252, which gives "{word}". If that is '
+            "garbled, name its code page, as in --encoding cp1250, or save it as CSV (UTF-8)."
+        )
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     separator = _separator(text)
     line_count = text.count("\n") + 1
     if line_count > limits.MOST_ROWS:
-        _count_before_reading(file, text, separator)
-    return _filled(_records(file, text.split("\n"), separator), line_count, progress)
+        _count_before_reading(sheet.label, text, separator)
+    sheet.fill(_records(sheet.label, text.split("\n"), separator), line_count, progress)
+    return sheet
 
 
 def _lenient_rows(text: str, separator: str) -> Iterator[list[str]]:

@@ -1,0 +1,147 @@
+"""What a sheet holds, told from its content: claims, a card statement, a staff list, rates, or none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from auditcore.errors import ColumnQuestion, InputError
+from auditcore.model.packet import FileRole
+from auditcore.packet.columns import values
+from auditcore.packet.columns.roles import Roles, assign_roles
+from auditcore.packet.rates import holds_rates
+from auditcore.packet.staff import staff_columns
+from auditcore.packet.table import Sheet
+from auditcore.packet.table.grid import Grid, find_header, make_grid
+from auditcore.packet.table.headers import header_strength, is_figure
+from auditcore.packet.table.limits import HEADER_WITHIN
+from auditcore.packet.table.words import mentions, quoted
+
+_WHAT_FOR = {"category", "merchant", "description", "notes", "attachment", "distance"}
+_ONLY_CLAIMS_HAVE = ("attachment", "approval", "approver", "distance", "submitted", "nights", "attendees")
+
+
+def role_of(sheet: Sheet) -> tuple[FileRole, str]:
+    """What the sheet is taken for, and why. Only its top is looked at."""
+    if not sheet.cells:
+        return "unused", "it is empty"
+    top = replace(sheet, lines=sheet.lines[: 2 * HEADER_WITHIN], cells=sheet.cells[: 2 * HEADER_WITHIN])
+    if holds_rates(top):
+        return "rates", "it gives rates for currencies"
+    header_at = find_header(top)
+    width = len(top.cells[header_at]) if header_at is not None else None
+    top.cells = [cells[:width] for cells in top.cells]  # a row that is too long is its reader's to report
+    try:
+        grid = make_grid(top, header_at)
+    except InputError as error:
+        return "unused", error.problem
+    roles = _roles(grid)
+    if len(staff := staff_columns(grid)) > 1 and not (roles and roles.keys() & {"merchant", "attachment"}):
+        is_spending = "amount" in roles and roles["amount"].name.says("amount", "total", "claimed", "debit")
+        if not is_spending and not ("date" in roles and roles.keys() & _WHAT_FOR and "amount" in roles):
+            return (
+                "staff list",
+                f"it lists people with {quoted(list(staff.values())[1].header)}, and no amounts",
+            )
+    return _kind_of_spending(sheet, grid, roles)
+
+
+def claims_among(sheets: Sequence[Sheet]) -> list[Sheet]:
+    """The sheets of claims in a file that is known to hold claims. Figures on the others are warned of."""
+    roles = {sheet: role_of(sheet)[0] for sheet in sheets} if len(sheets) > 1 else {}
+    found = [sheet for sheet in roles if roles[sheet] == "claims"]
+    found = found or [sheet for sheet in roles if roles[sheet] == "card statement"]
+    found = found or [max(sheets, key=_likeness_to_claims)]
+    unread = [
+        sheet for sheet in roles if sheet not in found and roles[sheet] == "unused" and _has_spending(sheet)
+    ]
+    if not unread:
+        return found
+    names = ", ".join(quoted(sheet.name) for sheet in unread)
+    warning = (
+        f"no claims were read from {names}. If there are any, put them under a header like this sheet's."
+    )
+    return [replace(found[0], warnings=[*found[0].warnings, warning]), *found[1:]]
+
+
+def _roles(grid: Grid) -> Roles:
+    """Those that are plain; which of several columns is the amount can be asked later."""
+    try:
+        return assign_roles(grid, {})
+    except ColumnQuestion as question:
+        columns = [column for column in grid.columns if column.header in question.candidates]
+        money = [column for column in columns if values.TESTS["amount"](column)]
+        return assign_roles(grid, {"amount": money[0].header}) if money else {}
+    except InputError:
+        return {}
+
+
+def _kind_of_spending(sheet: Sheet, grid: Grid, roles: Roles) -> tuple[FileRole, str]:
+    if "amount" not in roles:
+        return "unused", "no column holds amounts"
+    if sheet.has_siblings and mentions(sheet.name, "not_claims_tab"):
+        return "unused", f"its tab is called {quoted(sheet.name)}"
+    is_dated, is_named = "date" in roles, bool(roles.keys() & {"employee", "first_name", "id"})
+    if is_dated + is_named + min(len(roles.keys() & _WHAT_FOR), 2) < 2 or not (is_dated or is_named):
+        return "unused", "its rows do not say who spent what, or when"
+    of_statement, of_claims = _signs_of_statement(sheet, grid, roles), _signs_of_claims(sheet, grid, roles)
+    if is_dated and len(of_statement) > max(len(of_claims), 1):
+        return "card statement", f"it has {' and '.join(of_statement[:2])}"
+    if not any(map(is_figure, roles["amount"].values)) and not sheet.marks.uncalculated:
+        return "unused", "it is a form without any claim"
+    return "claims", f"its rows are expenses, with their amounts under {quoted(roles['amount'].header)}"
+
+
+def _signs_of_statement(sheet: Sheet, grid: Grid, roles: Roles) -> list[str]:
+    signs = [
+        f"the column {quoted(each.header)}"
+        for each in grid.columns
+        if mentions(each.header, "statement_header")
+    ]
+    payee = roles.get("merchant") or roles.get("description")
+    cells = [cell for column in grid.columns for cell in column.sample]
+    tests = {
+        "debits and credits": "credit" in roles or "sign" in roles,
+        "charges written as negatives": values.share(roles["amount"], lambda cell: "-" in cell) > 0.5,
+        "merchants in a bank's capitals": payee is not None and values.share(payee, str.isupper) > 0.6,
+        "a repayment of the card": any(mentions(cell, "repayment") for cell in cells),
+        "a statement's title": any(mentions(cell, "statement_title") for cell in _titles(sheet, grid)),
+        "a statement's name": mentions(_spaced(sheet.file), "statement_title"),
+    }
+    return signs + [sign for sign, holds in tests.items() if holds]
+
+
+def _signs_of_claims(sheet: Sheet, grid: Grid, roles: Roles) -> list[str]:
+    signs = [role for role in _ONLY_CLAIMS_HAVE if role in roles]
+    signs += [role for role in ("paid_by", "company_card", "reimbursable") if role in roles]
+    signs += [column.header for column in grid.columns if mentions(column.header, "claims_title")][:1]
+    return (
+        signs
+        + [text for text in (*_titles(sheet, grid), _spaced(sheet.file)) if mentions(text, "claims_title")][
+            :2
+        ]
+    )
+
+
+def _titles(sheet: Sheet, grid: Grid) -> list[str]:
+    return [sheet.name, *(cell for cells in grid.titles for cell in cells if cell)]
+
+
+def _spaced(file: str) -> str:
+    """The words of "CompanyCard_June.csv"."""
+    stem = PurePosixPath(file).stem
+    return "".join(
+        f" {now}" if now.isupper() and before.islower() else now
+        for before, now in zip(f" {stem}", stem, strict=False)
+    )
+
+
+def _likeness_to_claims(sheet: Sheet) -> tuple[bool, float]:
+    top = sheet.cells[:HEADER_WITHIN]
+    return any(is_figure(cell) for cells in top for cell in cells), max(map(header_strength, top), default=0)
+
+
+def _has_spending(sheet: Sheet) -> bool:
+    """Whether a row has two figures, as a date and an amount are, or a figure among several words."""
+    rows = ([cell for cell in cells if cell] for cells in sheet.cells[:HEADER_WITHIN])
+    is_summary = mentions(sheet.name, "not_claims_tab")
+    return not is_summary and any(len(cells) > 2 and any(map(is_figure, cells)) for cells in rows)

@@ -1,0 +1,80 @@
+"""The staff list: who has which id, address, grade, manager and cost centre."""
+
+from auditcore.errors import InputError
+from auditcore.model.packet import Person
+from auditcore.packet.columns import values
+from auditcore.packet.columns.roles import best_named
+from auditcore.packet.table import Sheet
+from auditcore.packet.table.grid import Cells, Grid, find_header, make_grid
+from auditcore.packet.table.headers import role_scores
+from auditcore.packet.table.words import mentions, says_nothing
+
+_LAYOUT = "Give it a header such as name,id,e-mail,grade,manager,cost centre"
+
+
+def read_staff(sheet: Sheet) -> tuple[list[Person], list[str]]:
+    """The people, and warnings on how they were read."""
+    grid = make_grid(sheet, find_header(sheet)) if sheet.cells else None
+    columns = staff_columns(grid) if grid else {}
+    if grid is None or not columns:
+        raise InputError(sheet.label, "no column of the staff list holds names", _LAYOUT)
+    cells = {
+        field: column.read(lambda cell: "" if _is_blank(cell) else cell) for field, column in columns.items()
+    }
+    if given := best_named(grid, "first_name"):
+        halves = zip(given.texts(), cells["name"], strict=True)
+        cells["name"] = [
+            name if first in name.split() or first == name else f"{first} {name}".strip()
+            for first, name in halves
+        ]
+    people = [Person(**dict(zip(cells, row, strict=True))) for row in zip(*cells.values(), strict=True)]
+    headers = {column.header.casefold() for column in columns.values()}
+    rows = [row for row in range(len(people)) if columns["name"][row].casefold() not in headers]
+    if unnamed := [row for row in rows if not people[row].name and people[row].email]:
+        grid.warn("the row has no name, and was not used.", unnamed)
+    if short := [row for row in rows if grid.lines[row] in grid.short_lines and any(people[row][1:])]:
+        grid.warn("fewer cells than the header has. Check that none is shifted.", short)
+    people = [people[row] for row in rows if people[row].name and not _is_remark(people[row], len(columns))]
+    return _with_managers_named(people), grid.warnings
+
+
+def staff_columns(grid: Grid) -> dict[str, Cells]:
+    """By the field of a `Person`, the name first; none where no column holds names."""
+    names = [column for column in grid.columns if "employee" in role_scores(column.header)]
+    names = [column for column in names if values.TESTS["words"](column) and not values.are_codes(column)]
+    whole = max(names, key=lambda column: role_scores(column.header)["employee"], default=None)
+    name = (best_named(grid, "last_name") if best_named(grid, "first_name") else None) or whole
+    if name is None:
+        return {}
+    by_values = (column for column in grid.columns if values.share(column, values.is_email) >= 0.8)
+    found = {
+        "id": best_named(grid, "employee_id") or best_named(grid, "id"),
+        "email": best_named(grid, "email")
+        or next((each for each in by_values if not each.name.says("manager")), None),
+        "grade": best_named(grid, "grade"),
+        "manager": best_named(grid, "manager") or best_named(grid, "approver"),
+        "cost_centre": best_named(grid, "cost_centre"),
+    }
+    return {"name": name} | {
+        field: column for field, column in found.items() if column and column is not name
+    }
+
+
+def _is_blank(cell: str) -> bool:
+    return says_nothing(cell) and not cell.istitle()  # "Nan" and "Na" are names
+
+
+def _is_remark(person: Person, column_count: int) -> bool:
+    """Such as "Total: 12" or "Exported on 2 March"."""
+    is_alone = column_count > 1 and sum(map(bool, person)) <= 2
+    return is_alone and (
+        mentions(person.name, "total") or mentions(person.name, "footer") or ":" in person.name
+    )
+
+
+def _with_managers_named(people: list[Person]) -> list[Person]:
+    """A manager may be given by id or address."""
+    names = {key.casefold(): person.name for person in people for key in (person.id, person.email) if key}
+    return [
+        person._replace(manager=names.get(person.manager.casefold(), person.manager)) for person in people
+    ]

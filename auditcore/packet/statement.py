@@ -1,0 +1,64 @@
+"""A company-card statement: its charges, and whose card each is on."""
+
+import re
+from dataclasses import replace
+
+from auditcore.model.claims import InputChoices
+from auditcore.model.packet import Charge
+from auditcore.packet.columns import people
+from auditcore.packet.columns.amounts import read_money
+from auditcore.packet.columns.claims import read_date_columns
+from auditcore.packet.columns.details import texts
+from auditcore.packet.columns.tables import ClaimTable, claim_table
+from auditcore.packet.table import Sheet
+from auditcore.packet.table.words import quoted, word_list
+
+_NAME = r"[^\W\d_][^\d,;:/()*|]{1,60}"
+
+
+def read_charges(sheet: Sheet, choices: InputChoices) -> tuple[list[Charge], list[str]]:
+    """The purchases and refunds as they were billed, and warnings. Repayments of the card are left out."""
+    choices = replace(choices, columns={})  # those are the claims' columns
+    table = claim_table(sheet, choices, is_statement=True)
+    grid, roles = table.grid, table.roles
+    money = read_money(grid, roles, choices.decimal_mark, tuple, table.charges_are_negative)
+    dates = read_date_columns(table, choices, money, tuple, set()).get("date") or [None] * len(grid.lines)
+    payee = next((role for role in ("merchant", "description", "notes") if role in roles), "merchant")
+    merchants, holders = texts(grid, roles, payee), _holders(table)
+    charges = []
+    for row, spent in enumerate(money.amounts):
+        if spent:
+            charge = Charge(
+                holders[row],
+                dates[row],
+                merchants[row],
+                spent,
+                money.currencies[row],
+                sheet.file,
+                grid.lines[row],
+            )
+            if (billed := money.converted[row]) and abs(billed) != abs(spent):
+                charge = charge._replace(original=spent, original_currency=charge.currency)
+                charge = charge._replace(amount=billed.copy_sign(spent), currency=money.converted_currency)
+            charges.append(charge)
+    if rows := [row for row, amount in enumerate(money.amounts) if amount is None]:
+        cell = quoted(money.cells[rows[0]])
+        grid.warn(f"the amount {cell} cannot be read, so no claim was compared with this charge.", rows)
+    return charges, grid.warnings
+
+
+def _holders(table: ClaimTable) -> list[str]:
+    """From a column, else from "Cardholder: J SMITH" in the row, else from a line above it."""
+    grid = table.grid
+    names = people.names_in_columns(grid, table.roles)
+    if any(names):
+        return names
+    labels = "|".join(label.replace(" ", ".?") for label in sorted(word_list("holder_label"), reverse=True))
+    holder = re.compile(rf"\b(?:{labels})\b[\s:.-]*({_NAME})", re.IGNORECASE)
+    names = people.names_in_headings(grid)
+    for column in grid.columns:
+        found = column.read(
+            lambda cell: match[1].strip(" -#") if (match := holder.search(cell[:500])) else ""
+        )
+        names = [own or general for own, general in zip(found, names, strict=True)]
+    return names

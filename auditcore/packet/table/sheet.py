@@ -1,0 +1,47 @@
+"""The rows of a CSV file or of a workbook's tab, as text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from auditcore.model import Progress
+from auditcore.packet.table.limits import PROGRESS_EVERY
+
+Place = tuple[int, int]  # a cell's line, and its column counted from 0
+
+
+@dataclass
+class Marks:
+    """What a workbook shows of its cells, besides their text."""
+
+    currencies: dict[Place, str] = field(default_factory=dict)  # from their number formats
+    links: dict[Place, str] = field(default_factory=dict)
+    uncalculated: dict[Place, str] = field(default_factory=dict)  # the formulas, as in "=B2*C2"
+    hidden_lines: set[int] = field(default_factory=set)
+
+
+@dataclass(eq=False)
+class Sheet:
+    file: str  # its path below in/
+    name: str = ""  # of its tab
+    has_siblings: bool = False
+    lines: list[int] = field(default_factory=list)  # of the rows that are not blank
+    cells: list[list[str]] = field(default_factory=list)
+    marks: Marks = field(default_factory=Marks)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        """As messages name it."""
+        return f'in/{self.file}, sheet "{self.name}"' if self.has_siblings else f"in/{self.file}"
+
+    @property
+    def key(self) -> str:
+        return f"{self.file}#{self.name}" if self.has_siblings else self.file
+
+    def fill(self, rows: Iterable[tuple[int, list[str]]], line_count: int, progress: Progress) -> None:
+        for count, (line, cells) in enumerate(rows, 1):
+            if "".join(cells).strip():
+                self.lines.append(line)
+                self.cells.append(cells)
+            if count % PROGRESS_EVERY == 0:
+                progress("Reading claims", line, line_count)
