@@ -11,12 +11,24 @@ from auditcore.errors import InputError, Refused, ReviewError, WriteError
 if TYPE_CHECKING:
     from auditcore.api import Review
     from auditcore.model.findings import Finding
+    from auditcore.model.questions import Question
     from auditcore.model.verdicts import Totals, Verdict
 
-__all__ = ["Finding", "InputError", "Refused", "Review", "ReviewError", "Totals", "Verdict", "WriteError"]
+__all__ = [
+    "Finding",
+    "InputError",
+    "Question",
+    "Refused",
+    "Review",
+    "ReviewError",
+    "Totals",
+    "Verdict",
+    "WriteError",
+]
 _HOMES = {
     "Review": "api",
     "Finding": "model.findings",
+    "Question": "model.questions",
     "Totals": "model.verdicts",
     "Verdict": "model.verdicts",
 }

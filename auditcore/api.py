@@ -1,7 +1,7 @@
 """The public way to review a packet from a program."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
@@ -9,11 +9,14 @@ from typing import Self
 
 from auditcore.errors import Refused
 from auditcore.export import export
+from auditcore.model import Progress
 from auditcore.model.claims import InputChoices
 from auditcore.model.findings import Action
-from auditcore.model.rules import Clause
+from auditcore.model.questions import Question
+from auditcore.model.rules import Clause, Rule
 from auditcore.model.verdicts import Totals, Verdict
-from auditcore.review import closing, deciding
+from auditcore.review import answering, closing, correcting, deciding
+from auditcore.review.log import Step
 from auditcore.review.session import Options, Session
 from auditcore.review.warnings import warnings
 
@@ -36,10 +39,13 @@ class Review:
         employee: str | None = None,
         day_first: bool | None = None,
         decimal_mark: str | None = None,
+        encoding: str | None = None,
+        policy: StrPath | None = None,
         rules: StrPath | None = None,
         history: StrPath | None = None,
     ) -> None:
-        reading = InputChoices(dict(columns or {}), employee, day_first, decimal_mark)
+        policy_name = os.fspath(policy) if policy else None
+        reading = InputChoices(dict(columns or {}), employee, day_first, decimal_mark, encoding, policy_name)
         options = Options(
             reviewer, reading, Path(rules) if rules else None, Path(history) if history else None
         )
@@ -73,6 +79,15 @@ class Review:
         """The policy's clauses that were not enforced on this packet."""
         return self._session.audit.book.unchecked
 
+    @property
+    def questions(self) -> Sequence[Question]:
+        """The open ones, those with most at stake first."""
+        return tuple(self._session.audit.questions)
+
+    def answer(self, question_id: str, choice: str) -> None:
+        """`choice` is the id of one of its choices, or the figure that it asks for. Raises Refused."""
+        answering.answer(self._session, question_id, str(choice))
+
     def decide(
         self, position: int, action: Action | None = None, *, amount: Decimal | None = None, reason: str = ""
     ) -> Verdict:
@@ -92,9 +107,7 @@ class Review:
         return self._session.audit.verdicts[position]
 
     def undo(self) -> None:
-        step, _ = deciding.undo(self._session)
-        if step.kind in ("rules", "reading"):
-            self._session.load()
+        _undo(self._session)
 
     def export(self, also: Collection[str] = (), *, accept_recommendations: bool = False) -> list[Path]:
         """Write the two files, and any of "payments", "notices", "workbook" and "log"; return the paths."""
@@ -110,3 +123,39 @@ class Review:
         """Unlock the review. Unless `paid` is false, later payments are only what changes from here."""
         closing.reopen(self._session, reason, paid)
         self._session.load()
+
+
+class FullReview(Review):
+    """A Review with the further steps that the screen offers. It is not public, and may change."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = self.session = session
+
+    def decide_all(
+        self, positions: Sequence[int], action: Action | None, amount: Decimal | None, reason: str
+    ) -> Step:
+        return deciding.decide(self._session, positions, action, amount, reason)
+
+    def note(self, positions: Sequence[int], text: str) -> Step:
+        return deciding.note(self._session, positions, text)
+
+    def correct(self, position: int, fact: correcting.Fact, typed: str = "") -> Step:
+        return correcting.correct(self._session, position, fact, typed)
+
+    def correct_rules(self, clause: Clause | None, rules: Iterable[Rule] | None, summary: str) -> None:
+        correcting.correct_rules(self._session, clause, rules, summary)
+        self._session.load(packet=self._session.packet)
+
+    def choose_reading(self, choice: InputChoices, summary: str, progress: Progress) -> None:
+        correcting.choose_reading(self._session, choice, summary, progress)
+
+    def take_back(self) -> tuple[Step, list[int]]:
+        """`undo`, which returns the step and the claims that it touched."""
+        return _undo(self._session)
+
+
+def _undo(session: Session) -> tuple[Step, list[int]]:
+    step, positions = deciding.undo(session)
+    if step.kind in ("rules", "reading"):
+        session.load(packet=session.packet if step.kind == "rules" else None)
+    return step, positions

@@ -11,4 +11,5 @@ def private_folders(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("EXPENSE_REVIEW_DATA", str(home / "data"))
     monkeypatch.setenv("EXPENSE_REVIEW_CACHE", str(home / "cache"))
+    monkeypatch.setenv("EXPENSE_REVIEW_CONFIG", str(home / "config"))
     monkeypatch.delenv("WORKSPACE", raising=False)

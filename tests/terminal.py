@@ -1,6 +1,7 @@
 """The real process on a real pty, and what a terminal would show of it."""
 
 import os
+import shutil
 import signal
 import sys
 import time
@@ -9,7 +10,8 @@ from pathlib import Path
 import pexpect
 import pyte
 
-EXPENSE_REVIEW = str(Path(sys.executable).with_name("expense-review"))
+_BESIDE_PYTHON = shutil.which("expense-review", path=Path(sys.executable).parent)
+EXPENSE_REVIEW = _BESIDE_PYTHON or shutil.which("expense-review")
 
 
 class Terminal:

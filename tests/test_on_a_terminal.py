@@ -1,11 +1,11 @@
 """The installed command on a real pty."""
 
+import os
+import signal
 import subprocess
-import sys
-from pathlib import Path
 
 from tests.packets import five_flagged, session_of
-from tests.terminal import Terminal
+from tests.terminal import EXPENSE_REVIEW, Terminal
 
 
 def files_in(folder):
@@ -22,7 +22,7 @@ def test_seven_keys_decide_and_export_what_audit_writes(tmp_path):
         assert terminal.wait() == 0
     from_the_screen = files_in(tmp_path / "out")
     assert b"5 of 5.\n" in from_the_screen["missing_docs.md"]
-    subprocess.run([Path(sys.executable).with_name("expense-review"), "audit", tmp_path], check=True)
+    subprocess.run([EXPENSE_REVIEW, "audit", tmp_path], check=True)
     assert (files_in(tmp_path / "out"), files_in(tmp_path / "in")) == (from_the_screen, inputs)
 
 
@@ -58,3 +58,17 @@ def test_keys_typed_while_the_packet_loads_wait_for_it(tmp_path):
         )  # confirm; reject; move; start a hold, think again; hold with no text yet
         terminal.wait_for("Reason, which the employee will see")
         assert "2 of 5 decided" in terminal.screen
+
+
+def test_the_terminal_is_restored_after_sigterm(tmp_path):
+    with Terminal(str(five_flagged(tmp_path))) as terminal:
+        terminal.wait_for("0 of 5 decided")
+        terminal.send("\rr")
+        terminal.wait_for("Press enter, or type a reason")
+        os.kill(terminal.pid, signal.SIGTERM)
+        assert terminal.wait() == 143
+    for switch in (b"1049", b"1000", b"2004"):  # the second screen, mouse reports, bracketed paste
+        assert (
+            terminal.output.rfind(b"\x1b[?%bl" % switch) > terminal.output.rfind(b"\x1b[?%bh" % switch) >= 0
+        )
+    assert len(session_of(tmp_path).log.steps) == 1

@@ -1,14 +1,16 @@
 """Colours and signs, and the one way in which text reaches the screen."""
 
+from collections.abc import Iterable
+
 from rich.text import Text
 
 from auditcore.text import one_line
+from tui import actions
 
-# All are among the 256 colours, so that a terminal without true colour shows the same.
-INK, QUIET, ACCENT = "#dadada", "#949494", "#87afd7"
-GOOD, WARN, BAD, HOLD = "#87d787", "#ffd787", "#ff8787", "#d7afd7"
-CURSOR, DECIDING_LINE, HINTED_LINE = "on #444444", "bold #ffd787 on #3a3a3a", "on #303030"
-HEADING, KEY = f"bold {INK}", f"bold {ACCENT}"
+# Roles, to which the theme gives colours.
+QUIET, ACCENT, GOOD, WARN, BAD, HOLD = "quiet", "accent", "good", "warn", "bad", "hold"
+CURSOR, DECIDING_LINE, HINTED_LINE = "cursor", "deciding", "hinted"
+HEADING, KEY = "bold", "bold accent"
 
 NARROW = 110  # columns; on fewer, panes are stacked
 ACTION_COLOURS = {"approve": GOOD, "reduce": WARN, "hold": HOLD, "reject": BAD}
@@ -41,8 +43,24 @@ def enter(words: str, colour: str = "") -> Text:
     return text(("Enter → ", KEY), (words, f"bold {colour}"))
 
 
+def key(action_id: str) -> tuple[str, str]:
+    """The key of an action, as a part for `text`."""
+    return actions.key(action_id), KEY
+
+
+def quiet(*parts: str | tuple[str, str]) -> Text:
+    return text(*parts, style=QUIET)
+
+
+def blocks(*paragraphs: Iterable[Text]) -> list[Text]:
+    """With an empty row between those that have any."""
+    return [row for rows in map(list, paragraphs) if rows for row in (*rows, Text())][:-1]
+
+
 def fit(words: str, width: int) -> str:
     """Exactly `width` cells, padded or cut with an ellipsis."""
+    if len(words) <= width and words.isascii() and words.isprintable():
+        return words.ljust(width)
     cut = Text(one_line(words[: 4 * max(width, 0)]))
     cut.truncate(max(width, 0), overflow="ellipsis", pad=True)
     return cut.plain if width > 0 else ""
@@ -55,3 +73,7 @@ def bar(done: int, total: int, width: int) -> Text:
 
 def sentence(words: str) -> str:
     return words[:1].upper() + words[1:]
+
+
+def moment(at: str) -> str:
+    return at[:16].replace("T", " ")

@@ -1,51 +1,33 @@
-"""OCR in the background, one image at a time, while the reviewer works on."""
+"""OCR in the background, one image a core, while the reviewer works on."""
 
-from __future__ import annotations
-
+import asyncio
 from functools import partial
-from typing import TYPE_CHECKING
 
-from auditcore.model.receipts import Attachment
-from tui.jobs import Job
-
-if TYPE_CHECKING:
-    from tui.modes.reviewing import Reviewing
+from auditcore.cores import cores
+from tui.screens.desk_page import DeskPage
 
 
-class Photos:
-    def __init__(self, page: Reviewing) -> None:
-        self._page = page
-        self._waiting: list[str] = []
-        self._is_reading = False
+async def read_photos(page: DeskPage) -> None:
+    desk, session, shell = page.desk, page.session, page.shell
 
-    @property
-    def left(self) -> int:
-        return len(self._waiting)
+    async def read_in_turn(waiting: dict[str, None], packet: object) -> None:
+        while waiting and packet is session.packet:
+            at = desk.queue.claim
+            wanted = [] if at is None else desk.audit.verdicts[at].claim.files  # the open claim's first
+            name = next((each for each in wanted if each in waiting), next(iter(waiting)))
+            del waiting[name]
+            file = await shell.run_worker(partial(session.read_pending, name), thread=True).wait()
+            while shell.steps:  # nothing changes under a dialog, or while another thread has the session
+                await asyncio.sleep(0.1)
+            if packet is session.packet:
+                session.take_reading(file)
+                desk.photos_left -= 1
+                page.draw_front()
 
-    def start(self) -> None:
-        self._waiting = self._page.session.pending()
-        self._read_next()
-
-    def _read_next(self) -> None:
-        if self._is_reading or not self._waiting:
-            return
-        page, at = self._page, self._page.queue.current
-        wanted = [] if at is None else page.session.audit.verdicts[at].claim.files  # the open claim's first
-        name = next((each for each in wanted if each in self._waiting), self._waiting[0])
-        job = Job("", lambda _: page.session.read_pending(name))
-        self._is_reading = True
-        job.start(partial(page.app.call_later, self._take, job, page.session.packet))
-
-    def _take(self, job: Job[Attachment], packet: object) -> None:
-        page = self._page
-        if page.app.job:  # the session belongs to that job's thread for now
-            page.app.set_timer(0.2, partial(self._take, job, packet))
-            return
-        self._is_reading = False
-        file = job.result()
-        if packet is page.session.packet and file.name in self._waiting:
-            self._waiting.remove(file.name)
-            page.session.take_reading(file)
-            page.recomputed()
-            page.app.redraw()
-        self._read_next()
+    packet = None
+    while packet is not session.packet:  # a reload meanwhile has its own to read
+        packet, waiting = session.packet, dict.fromkeys(session.pending())
+        desk.photos_left = len(waiting)
+        await asyncio.gather(*(read_in_turn(waiting, packet) for _ in range(cores())))
+    # The photos may belong to claims that name no file.
+    page.attempt(lambda: page.work("Matching receipts", session.refresh))

@@ -1,21 +1,24 @@
-"""Which claims are listed, in which order, and where the cursor is."""
+"""Which questions and claims are listed, in which order, and where the cursor is."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
 from auditcore.model import Progress, no_progress
+from auditcore.model.questions import Question
 from auditcore.model.verdicts import Verdict
-from auditcore.review.summary import By, group_of, names_of
+from auditcore.review.summary import By, group_of, names_of, spot_check
 from auditcore.text import fold, words
 
 FILTERS: dict[str, Callable[[Verdict], bool]] = {
-    "flagged": lambda verdict: verdict.flagged,
+    "flagged": lambda verdict: verdict.undecided or (verdict.flagged and verdict.decision is not None),
     "undecided": lambda verdict: verdict.undecided,
     "hints": lambda verdict: bool(verdict.hints),
     "all": lambda verdict: True,
+    "questions": lambda verdict: False,
+    "spot check": lambda verdict: True,
 }
 # No order depends on a decision, so deciding never moves a row from under the cursor.
 ORDERS: dict[str, Callable[[Verdict], Any]] = {
@@ -51,76 +54,129 @@ class View:
             return False
         return not self.search or _matches(verdict, self.search.casefold().split())
 
+    def lists(self, question: Question) -> bool:
+        if self.search or self.group:
+            return False
+        return self.filter == "questions" or (self.filter in ("flagged", "undecided") and not question.answer)
+
     @property
     def title(self) -> str:
         parts = [self.filter, self.group[1] if self.group else "", self.search and f'"{self.search}"']
         parts += [f"by {self.order}"] if self.order != "file order" else []
-        return " · ".join(["Receipts", *filter(None, parts)])
+        return " · ".join(["Queue", *filter(None, parts)])
 
 
 class Queue:
-    def __init__(self, verdicts: list[Verdict], view: View, progress: Progress = no_progress) -> None:
+    """The questions come first. A row is known by its question's id, or by its claim's position."""
+
+    def __init__(
+        self,
+        verdicts: Sequence[Verdict],
+        questions: Iterable[Question],
+        view: View,
+        progress: Progress = no_progress,
+    ) -> None:
         self.verdicts, self.view = verdicts, view
         self.cursor = 0
-        self._places: dict[int, tuple[Any, int]] = {}  # each row's sort key, as it was when it was listed
-        for at, verdict in enumerate(verdicts):
+        self.questions = [question for question in questions if view.lists(question)]
+        self._sample = spot_check(verdicts) if view.filter == "spot check" else range(len(verdicts))
+        self._places: dict[int, tuple[Any, int]] = {}  # each claim's sort key, as it was when it was listed
+        for at in range(len(verdicts)):
             if not at % 5000:
                 progress("Searching" if view.search else "Listing", at, len(verdicts))
-            if view.shows(verdict):
-                self._places[at] = ORDERS[view.order](verdict), at
-        self.rows = sorted(self._places, key=self._places.__getitem__)
+            if self._shows(at):
+                self._places[at] = ORDERS[view.order](verdicts[at]), at
+        self.claims = sorted(self._places, key=self._places.__getitem__)
+
+    def __len__(self) -> int:
+        return len(self.questions) + len(self.claims)
+
+    def __getitem__(self, row: int) -> Question | int:
+        return self.questions[row] if row < len(self.questions) else self.claims[row - len(self.questions)]
 
     @property
-    def current(self) -> int | None:
-        return self.rows[self.cursor] if self.rows else None
+    def question(self) -> Question | None:
+        return self.questions[self.cursor] if self.cursor < len(self.questions) else None
+
+    @property
+    def claim(self) -> int | None:
+        return self.claims[self.cursor - len(self.questions)] if self.claims and not self.question else None
+
+    @property
+    def current(self) -> str | int | None:
+        return self.question.id if self.question else self.claim
 
     def go_to_row(self, row: int) -> None:
-        self.cursor = max(min(row, len(self.rows) - 1), 0)
+        self.cursor = max(min(row, len(self) - 1), 0)
 
-    def go_to(self, at: int | None) -> bool:
-        """Put the cursor on a claim, if it is listed."""
-        if at not in self._places:
+    def go_to(self, wanted: str | int | None) -> bool:
+        """Put the cursor on a question or a claim, if it is listed."""
+        ids = [question.id for question in self.questions]
+        if isinstance(wanted, str) and wanted in ids:
+            self.cursor = ids.index(wanted)
+        elif isinstance(wanted, int) and wanted in self._places:
+            self.cursor = len(ids) + self._row_of(self._places[wanted])
+        else:
             return False
-        self.cursor = self._row_of(self._places[at])
         return True
 
-    def go_to_undecided(self, step: int = 1, from_here: bool = False) -> bool:
-        """The next undecided flagged claim, going round the end."""
-        size, start = len(self.rows), self.cursor + step * (not from_here)
+    def go_to_open(self, step: int = 1, from_here: bool = False) -> bool:
+        """The next open question or undecided claim, going round the end."""
+        size, start = len(self), self.cursor + step * (not from_here)
         ahead = chain(range(start, size), range(min(start, size)))
         behind = chain(range(start, -1, -1), range(size - 1, start, -1))
         for row in ahead if step > 0 else behind:
-            if self.verdicts[self.rows[row]].undecided:
+            listed = self[row]
+            if not listed.answer if isinstance(listed, Question) else self.verdicts[listed].undecided:
                 self.cursor = row
                 return True
         return False
 
-    def update(self, changed: Collection[int], keep: int | None = None) -> None:
-        """List the claims that have come to match, and `keep`. Others leave only the undecided filter."""
-        current, places, few = self.current, self._places, len(changed) <= _FEW
-        for at in chain(changed, () if keep is None else (keep,)):
-            shown = at == keep or self.view.shows(self.verdicts[at])
-            if shown and at not in places:
-                places[at] = ORDERS[self.view.order](self.verdicts[at]), at
-                if few:
-                    self.rows.insert(self._row_of(places[at]), at)
-            elif not shown and at in places and self.view.filter == "undecided":
-                if few:
-                    del self.rows[self._row_of(places[at])]
-                del places[at]
-        if not few:
-            self.rows = sorted(places, key=places.__getitem__)
+    def update(
+        self, changed: Collection[int], questions: Iterable[Question], keep: int | None = None
+    ) -> None:
+        """List what has come to match, and `keep`. What is settled leaves only the undecided filter."""
+        current, lingers = self.current, self.view.filter != "undecided"
+        by_id = {question.id: question for question in questions}
+        kept = [by_id.pop(each.id) for each in self.questions if lingers and each.id in by_id]
+        self.questions = kept + [question for question in by_id.values() if self.view.lists(question)]
+        self._update_claims(chain(changed, () if keep is None else (keep,)), keep, len(changed) <= _FEW)
         if not self.go_to(current):
             self.go_to_row(self.cursor)
 
+    def _update_claims(self, changed: Iterable[int], keep: int | None, few: bool) -> None:
+        places = self._places
+        for at in changed:
+            shown = at == keep or self._shows(at)
+            if shown and at not in places:
+                places[at] = ORDERS[self.view.order](self.verdicts[at]), at
+                if few:
+                    self.claims.insert(self._row_of(places[at]), at)
+            elif not shown and at in places and self.view.filter == "undecided":
+                if few:
+                    del self.claims[self._row_of(places[at])]
+                del places[at]
+        if not few:
+            self.claims = sorted(places, key=places.__getitem__)
+
+    def _shows(self, at: int) -> bool:
+        return at in self._sample and self.view.shows(self.verdicts[at])
+
     def _row_of(self, place: tuple[Any, int]) -> int:
-        return bisect_left(self.rows, place, key=self._places.__getitem__)
+        return bisect_left(self.claims, place, key=self._places.__getitem__)
 
 
 def _matches(verdict: Verdict, wanted: list[str]) -> bool:
     claim = verdict.claim
     cells = (
-        *(claim.receipt_id, claim.employee, claim.category, claim.merchant, claim.description, claim.notes),
+        *(
+            claim.receipt_id * claim.has_own_id,
+            claim.employee,
+            claim.category,
+            claim.merchant,
+            claim.description,
+            claim.notes,
+        ),
         *(
             str(claim.date or ""),
             str(verdict.amount),

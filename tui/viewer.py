@@ -13,10 +13,10 @@ _SAFE = frozenset(
 )
 
 
-def open_original(inputs: Path, name: str) -> None:
-    file = (inputs / name).resolve()
-    if file.suffix.lower() not in _SAFE or not file.is_relative_to(inputs.resolve()):
-        raise Refused(f"Only documents and images are opened from here. The file is in/{name}.")
+def open_original(path: Path) -> None:
+    file = path.resolve()
+    if file.suffix.lower() not in _SAFE:
+        raise Refused(f"Only documents and images are opened from here. The file is {path}.")
     try:
         if sys.platform == "win32":
             os.startfile(file)
@@ -25,4 +25,4 @@ def open_original(inputs: Path, name: str) -> None:
             viewer = "open" if sys.platform == "darwin" else "xdg-open"
             subprocess.Popen([viewer, file], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
     except OSError:
-        raise Refused(f"This system has no viewer to open it with. The file is in/{name}.") from None
+        raise Refused(f"This system has no viewer to open it with. The file is {path}.") from None

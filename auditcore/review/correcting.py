@@ -29,6 +29,7 @@ Fact = Literal[
     "approved_by", "declared_lost",
 ]  # fmt: skip
 
+_OPERATOR = re.compile(r"(?<=\d) *([-−+*×]) *(?=[^-−+]*\d)")
 _SUMMARIES = {
     "total": "Set the receipt total of {claim} to {value}",
     "amount": "Set the amount of {claim} to {value}",
@@ -46,12 +47,20 @@ _SUMMARIES = {
 
 
 def typed_amount(text: str, currency: str | None = None) -> Decimal:
-    read = read_amount(text)
-    if read is None:
-        raise Refused(f'"{shorten(text, 20)}" is not an amount. Type one such as 48.50.')
-    if not same_currency(read[1], currency):
-        raise Refused(f"Type the amount in {currency}.")
-    return read[0]
+    """One amount, or a sum of them such as `450-45` or `2*250+30`."""
+    parts = ["+", *_OPERATOR.split(text)]
+    terms: list[Decimal] = []
+    for operator, figure in zip(parts[::2], parts[1::2], strict=True):
+        read = read_amount(figure)
+        if read is None:
+            raise Refused(f'"{shorten(text, 20)}" is not an amount. Type one such as 48.50.')
+        if not same_currency(read[1], currency):
+            raise Refused(f"Type the amount in {currency}.")
+        if operator in "*×":
+            terms[-1] *= read[0]
+        else:
+            terms.append(read[0] if operator == "+" else -read[0])
+    return sum(terms[1:], terms[0])
 
 
 def correct(session: Session, at: int, fact: Fact, typed: str = "") -> Step:

@@ -1,15 +1,18 @@
-"""Claimed, allowed and held, by employee, category or finding."""
+"""Looking over a packet: totals by employee, category or finding, and a sample of the clean claims."""
 
-from collections.abc import Iterable
+import heapq
+import math
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from auditcore.model.verdicts import Verdict
-from auditcore.text import fold
+from auditcore.model.verdicts import Verdict, digest
+from auditcore.text import person_key
 from auditcore.text.money import ZERO
 
 By = Literal["employee", "category", "finding"]
 GROUPINGS: tuple[By, ...] = ("employee", "category", "finding")
+SPOT_CHECK_PERCENT = 5
 
 
 class Row(NamedTuple):
@@ -51,4 +54,17 @@ def summarise(verdicts: Iterable[Verdict], by: By) -> list[Row]:
 
 def group_of(name: str) -> str:
     """The same for every spelling of a name."""
-    return fold(name) or name
+    return person_key(name) or name
+
+
+def spot_check(verdicts: Sequence[Verdict]) -> frozenset[int]:
+    """The positions of a sample of the clean claims, the same for every reviewer and in any row order."""
+
+    def lot(at: int) -> str:
+        claim = verdicts[at].claim
+        return digest(
+            person_key(claim.employee), str(claim.date), claim.merchant, f"{verdicts[at].amount:.2f}"
+        )
+
+    clean = [at for at, verdict in enumerate(verdicts) if verdict.recommended == "approve"]
+    return frozenset(heapq.nsmallest(math.ceil(len(clean) * SPOT_CHECK_PERCENT / 100), clean, key=lot))

@@ -11,11 +11,10 @@ from tests.screen.keyboard import on_screen, reviewing
 async def test_opens_on_the_first_flagged_claim_with_its_evidence(tmp_path, size):
     async with reviewing(five_flagged(tmp_path), size) as kim:
         for shown in ("▸! R2", "0 of 5 decided", "claimed 730.00", "allowed 531.00", "held 64.00"):
-            assert shown in kim.screen
+            await kim.sees(shown)
         for shown in ("Hotel cap exceeded", "2 nights × 200.00 = 400.00", "policy.md:3", "TOTAL 460.00"):
-            assert shown in kim.screen
-        assert "Enter → Reduce to 400.00" in kim.screen
-        assert "x export  ? help" in kim.screen
+            await kim.sees(shown, "Enter → Reduce to 400.00")
+        await kim.sees("x export  ? help")
     assert not (tmp_path / "review").exists()
 
 
@@ -24,7 +23,7 @@ async def test_the_deciding_line_of_a_long_receipt_is_scrolled_into_view(tmp_pat
     notices = [f"Notice {'x' * (number % 5)}" for number in range(300)]
     receipt = slip("50.00", *notices, "House wine 18.00", "Risotto 32.00", *notices, shop="Shop A")
     async with reviewing(write_packet(tmp_path, [claim("A", "50.00", receipt)]), (80, 24)) as kim:
-        assert any("House wine 18.00" in line and "◀" in line for line in kim.screen.split("\n"))
+        assert any("House wine 18.00" in line and "◀" in line for line in (await kim.shown()).split("\n"))
 
 
 @on_screen
@@ -33,15 +32,15 @@ async def test_enter_confirms_and_goes_on_until_all_is_decided(tmp_path):
         await kim.press("enter")
         assert (kim.open_id, kim.verdict("R2").decision.reviewer) == ("R3", "kim")
         await kim.press(*["enter"] * 6)
-        assert "All flagged claims are decided" in kim.screen
-        assert len(kim.app.session.log.steps) == 5
+        await kim.sees("All flagged claims are decided")
+        assert len(kim.session.log.steps) == 5
 
 
 @on_screen
 async def test_going_against_the_recommendation_needs_a_reason(tmp_path):
     async with reviewing(five_flagged(tmp_path)) as kim:
         await kim.press("a", "enter")
-        assert "Type a reason" in kim.screen
+        await kim.sees("Type a reason")
         assert kim.verdict("R2").decision is None
         await kim.type("quad rate [/] agreed")
         assert (kim.verdict("R2").allowed, kim.verdict("R2").decision.reason) == (460, "quad rate [/] agreed")
@@ -56,7 +55,7 @@ async def test_an_edited_amount_lies_between_zero_and_the_claim(tmp_path):
     async with reviewing(five_flagged(tmp_path)) as kim:
         await kim.press("e")
         await kim.type("460.01")
-        assert "between 0.00 and the 460.00" in kim.screen
+        await kim.sees("between 0.00 and the 460.00")
         await kim.press("ctrl+u")
         await kim.type("430,50")
         await kim.type("one night at the fair")
@@ -67,15 +66,15 @@ async def test_an_edited_amount_lies_between_zero_and_the_claim(tmp_path):
 async def test_a_claim_without_a_rate_asks_for_its_home_amount_first(tmp_path):
     claims = [claim("A", "10.00", currency="USD"), claim("B", "850.00", currency="MXN")]
     async with reviewing(write_packet(tmp_path, claims)) as kim:
-        await kim.press("a")
-        assert "Its amount in USD" in kim.screen
+        await kim.press("j", "a")
+        await kim.sees("Its amount in USD")
         await kim.type("47.10 EUR")
-        assert "Type the amount in USD" in kim.screen
+        await kim.sees("Type the amount in USD")
         await kim.press("ctrl+u")
         await kim.type("47.10")
         await kim.press("enter")
         assert (kim.verdict("B").allowed, kim.verdict("B").decision.action) == (Decimal("47.10"), "approve")
-        assert "claimed 57.10" in kim.screen
+        await kim.sees("claimed 57.10")
 
 
 @on_screen
@@ -96,13 +95,13 @@ async def test_undo_works_after_a_restart(tmp_path):
     async with reviewing(five_flagged(tmp_path)) as kim:
         await kim.press("enter", "n")
         await kim.type("ask Bo")
-        assert "✎ ask Bo" in kim.screen
+        await kim.sees("✎ ask Bo")
     async with reviewing(tmp_path) as kim:
         assert kim.open_id == "R3"
         await kim.press("u", "u")
-        assert (kim.open_id, kim.app.session.audit.totals.decided) == ("R2", 0)
+        assert (kim.open_id, kim.session.audit.totals.decided) == ("R2", 0)
         await kim.press("u")
-        assert "nothing to undo" in kim.screen
+        await kim.sees("nothing to undo")
 
 
 @on_screen
@@ -113,8 +112,7 @@ async def test_a_changed_claim_returns_for_review_with_the_earlier_decision(tmp_
     claims = tmp_path / "in/receipts.csv"
     claims.write_text(claims.read_text().replace("2 nights", "1 night"))
     async with reviewing(tmp_path) as kim:
-        assert "Changed since it was decided" in kim.screen
-        assert "Earlier: approve, 460.00 allowed" in kim.screen
+        await kim.sees("Changed since it was decided", "Earlier: approve, 460.00 allowed")
         assert kim.verdict("R2").allowed == 200
 
 
@@ -124,7 +122,7 @@ async def test_a_decision_shows_its_effect_on_other_claims_at_once(tmp_path):
         await kim.press("/")
         await kim.type("shop r1")
         await kim.press("g", "r")
-        assert "Its duplicate R3 will then stand" in kim.screen
+        await kim.sees("Its duplicate R3 will then stand")
         await kim.type("wrong project")
         assert (kim.verdict("R1").allowed, kim.verdict("R3").allowed) == (0, 30)
         assert [hint.code for hint in kim.verdict("R3").hints] == ["stands_instead"]
@@ -135,10 +133,10 @@ async def test_a_reason_is_text_also_where_none_is_needed_or_nothing_may_be_deci
     async with reviewing(five_flagged(tmp_path)) as kim:
         await kim.press("j")
         await kim.type("ralready paid")
-        assert [step.summary for step in kim.app.session.log.steps] == ["Rejected R3"]
+        assert [step.summary for step in kim.session.log.steps] == ["Rejected R3"]
         await kim.press("m", "enter", "enter", "C", "enter")
         await kim.type("rCheck this")
-        assert kim.app.session.is_closed
+        assert kim.session.is_closed
 
 
 @on_screen
@@ -150,7 +148,7 @@ async def test_a_correction_does_not_pass_to_another_claim_with_the_same_id(tmp_
     write_packet(tmp_path, [claim("A", "550.00", category="hotel", employee="Bo Reyes")])
     async with reviewing(tmp_path) as kim:
         assert kim.verdict("A").allowed == 200
-        assert "Corrections no longer apply" in kim.screen
+        await kim.sees("Corrections no longer apply")
 
 
 @on_screen
@@ -159,13 +157,13 @@ async def test_a_bulk_action_asks_once_and_is_one_undo_step(tmp_path):
         await kim.press("m", "enter", "escape", "escape", "r")
         await kim.type("private")
         await kim.press("m", "enter")  # it leaves that decision as it is
-        assert "4 claims: 240.00 USD claimed, 101.00 will be allowed" in kim.screen
+        await kim.sees("4 claims: 240.00 USD claimed, 101.00 will be allowed")
         await kim.press("escape", "u", "enter")
-        assert "5 claims: 700.00 USD claimed, 501.00 will be allowed" in kim.screen
+        await kim.sees("5 claims: 700.00 USD claimed, 501.00 will be allowed")
         await kim.press("enter")
-        assert "5 of 5 decided" in kim.screen
+        await kim.sees("5 of 5 decided")
         await kim.press("u")
-        assert "0 of 5 decided" in kim.screen
+        await kim.sees("0 of 5 decided")
         await kim.press("g", "space", "space", "d")
         await kim.type("sent back")
     held = [each.claim.receipt_id for each in session_of(tmp_path).audit.verdicts if each.decision]
@@ -177,8 +175,7 @@ async def test_a_message_never_hides_what_enter_will_do(tmp_path):
     claims = [claim("FIRST-CLAIM", "9.00", None), claim("B", "64.00", "Receipt lost.")]
     async with reviewing(write_packet(tmp_path, claims), (80, 24)) as kim:
         await kim.press("enter")
-        status, below = kim.screen.split("\n")[-2:]
-        assert (status.split()[:3], below.strip()) == (["Enter", "→", "Hold"], "✓ Held FIRST-CLAIM")
+        await kim.sees("Enter → Hold", "✓ Held FIRST-CLAIM")
 
 
 @pytest.mark.parametrize("key", ["l", "C"])
@@ -186,7 +183,7 @@ async def test_a_message_never_hides_what_enter_will_do(tmp_path):
 async def test_an_enter_meant_for_a_dialog_that_was_refused_decides_nothing(tmp_path, key):
     async with reviewing(five_flagged(tmp_path)) as kim:
         await kim.press(key, "enter")
-        assert kim.app.session.log.steps == []
+        assert kim.session.log.steps == []
 
 
 @on_screen
@@ -195,7 +192,7 @@ async def test_a_bulk_action_names_marked_claims_that_are_out_of_the_list(tmp_pa
         await kim.press("space", "/")
         await kim.type("risotto")
         await kim.press("space", "r")
-        assert "│ R2, R6 " in kim.screen
+        await kim.sees("│ R2, R6 ")
 
 
 @on_screen
@@ -208,12 +205,12 @@ async def test_hints_are_pointed_out_and_enter_walks_through_them(tmp_path):
         assert (kim.verdict("A").decision.action, kim.open_id) == ("approve", "B")
         await kim.press("enter", "f")
         await kim.type("flagged")
-        assert "f shows 2 with hints" in kim.screen
+        await kim.sees("f shows 2 with hints")
 
 
 @on_screen
 async def test_the_footer_of_a_closed_packet_offers_no_decision(tmp_path):
     async with reviewing(five_flagged(tmp_path)) as kim:
         await kim.press("m", "enter", "enter", "C", "enter", "j")
-        footer = kim.screen.split("\n")[-1].strip()
+        footer = (await kim.shown()).split("\n")[-1].strip()
         assert footer == "/ search  f filter  p policy  t summary  H history  x export  ? help"

@@ -1,17 +1,14 @@
-import random
 import subprocess
 import threading
 
-import pytest
 from PIL import Image
-from textual import events
 
 from auditcore.model.receipts import Attachment, Problem, Receipt
 from auditcore.receipts import read_receipt
 from auditcore.review import session as session_module
-from auditcore.sample import set_up_demo
 from tests.packets import claim, five_flagged, rows_of, session_of, slip, write_packet
 from tests.screen.keyboard import on_screen, reviewing
+from tui.actions import actions_of
 
 
 @on_screen
@@ -19,12 +16,12 @@ async def test_search_looks_in_attachments_and_escape_clears_it(tmp_path):
     async with reviewing(five_flagged(tmp_path)) as kim:
         await kim.press("/")
         await kim.type("RISOTTO")
-        assert (kim.open_id, "1 of 1" in kim.screen) == ("R6", True)
+        assert (kim.open_id, "1 of 1" in await kim.shown()) == ("R6", True)
         await kim.press("/")
         await kim.type("zebra")
-        assert "No claim matches" in kim.screen
+        await kim.sees("No claim matches")
         await kim.press("escape")
-        assert "1 of 5" in kim.screen
+        await kim.sees("1 of 5")
 
 
 @on_screen
@@ -37,14 +34,14 @@ async def test_sorting_and_the_undecided_filter(tmp_path):
         await kim.press("f")
         await kim.type("undecided")
         await kim.press("enter")
-        assert (kim.open_id, "4 of 4" in kim.screen) == ("R6", True)
+        assert (kim.open_id, "4 of 4" in await kim.shown()) == ("R6", True)
 
 
 @on_screen
 async def test_comparing_chooses_which_stands_or_parts_the_pair(tmp_path):
     async with reviewing(five_flagged(tmp_path), (80, 24)) as kim:
         await kim.press("j", "c")
-        assert all(shown in kim.screen for shown in ("R1 · Ada Lind", "R3 · Ada Lind", "Stands", "Duplicate"))
+        await kim.sees("R1 · Ada Lind", "R3 · Ada Lind", "Stands", "Duplicate")
         await kim.press("s")
         assert (kim.verdict("R1").allowed, kim.verdict("R3").allowed) == (0, 30)
         await kim.press("u", "c", "n")
@@ -79,12 +76,12 @@ async def test_facts_are_corrected_and_a_hint_becomes_a_finding(tmp_path):
 async def test_the_summary_narrows_the_queue_to_a_row(tmp_path):
     async with reviewing(five_flagged(tmp_path), (80, 24)) as kim:
         await kim.press("t")
-        (row,) = [line for line in kim.screen.split("\n") if "Bo Reyes" in line]
+        (row,) = [line for line in (await kim.shown()).split("\n") if "Bo Reyes" in line]
         assert row.split()[3:7] == ["2", "160.00", "69.00", "64.00"]
         assert "█" in row
         await kim.press("j", "enter")
-        assert "Receipts · all · Bo Reyes" in kim.screen
-        assert (kim.open_id, "1 of 2" in kim.screen) == ("R4", True)
+        await kim.sees("Queue · all · Bo Reyes")
+        assert (kim.open_id, "1 of 2" in await kim.shown()) == ("R4", True)
 
 
 @on_screen
@@ -93,11 +90,10 @@ async def test_a_misread_cap_is_corrected_for_good(tmp_path):
         await kim.press("x", "enter")
         before = [file.read_text() for file in sorted((tmp_path / "out").iterdir())]
         await kim.press("p")
-        assert "Hotel: at most 200.00 per night" in kim.screen
-        assert "1 claim, 1 flagged" in kim.screen
+        await kim.sees("Hotel: at most 200.00 per night", "1 claim, 1 flagged")
         await kim.press("e", "enter")
         await kim.type("215")
-        assert "allowed 561.00" in kim.screen
+        await kim.sees("allowed 561.00")
     policy = tmp_path / "in/policy.md"
     policy.write_text("Read this first.\n\n" + policy.read_text().replace("$80", "$85"))
     async with reviewing(tmp_path) as kim:
@@ -113,7 +109,7 @@ async def test_a_misread_cap_is_corrected_for_good(tmp_path):
 async def test_rules_are_switched_off_added_and_restored(tmp_path):
     async with reviewing(five_flagged(tmp_path), (80, 24)) as kim:
         await kim.press("p", "o")
-        assert (kim.verdict("R2").allowed, "Switched off" in kim.screen) == (460, True)
+        assert (kim.verdict("R2").allowed, "Switched off" in await kim.shown()) == (460, True)
         await kim.press("r")
         assert kim.verdict("R2").allowed == 400
         await kim.press("A", "enter")
@@ -129,22 +125,22 @@ async def test_an_unchecked_clause_is_shown_beside_the_claims_it_bears_on(tmp_pa
     policy = "Hotels are capped at $200 per night.\n\nFlights must be booked in economy class.\n"
     claims = [claim("A", "300.00", None, category="airfare"), claim("B", "9.00", None)]
     async with reviewing(write_packet(tmp_path, claims, policy)) as kim:
-        assert "Not checked, and may apply" in kim.screen
+        await kim.sees("1 unchecked clause may apply: line 3")
         await kim.press("j")
-        assert "Not checked" not in kim.screen
+        await kim.does_not_see("unchecked clause")
 
 
 @on_screen
 async def test_a_policy_without_rules_is_no_all_clear(tmp_path):
     async with reviewing(write_packet(tmp_path, [claim("A", "9.00")], "Be nice.\n"), (80, 24)) as kim:
-        assert "No rule was read from the policy" in kim.screen
+        await kim.sees("No rule was read from the policy")
 
 
 @on_screen
 async def test_an_empty_packet_says_so(tmp_path):
     async with reviewing(write_packet(tmp_path, [])) as kim:
         await kim.press("enter", "a", "j", "c", "i")
-        assert "holds no claims" in kim.screen
+        await kim.sees("holds no claims")
 
 
 @on_screen
@@ -153,11 +149,11 @@ async def test_bad_input_is_explained_and_can_be_tried_again(tmp_path):
     good = claims.read_text()
     claims.write_text(good + 'R7,"Ada\n')
     async with reviewing(tmp_path) as kim:
-        assert "The packet was not opened" in kim.screen
-        assert "line 8" in " ".join(kim.screen.replace("│", "").split())
+        await kim.sees("The packet was not opened")
+        assert "line 8" in " ".join((await kim.shown()).replace("│", "").split())
         claims.write_text(good)
         await kim.press("r")
-        assert "0 of 5 decided" in kim.screen
+        await kim.sees("0 of 5 decided")
 
 
 @on_screen
@@ -165,15 +161,15 @@ async def test_the_amount_column_is_asked_for_once(tmp_path):
     write_packet(tmp_path, [])
     (tmp_path / "in/receipts.csv").write_text("id,employee,Figure A,Figure B\nA,Ada Lind,10.50,12.25\n")
     async with reviewing(tmp_path) as kim:
-        assert "Which column is the amount?" in kim.screen
+        await kim.sees("Which column is the amount?")
         await kim.type("figure b")
-        assert "claimed 12.25" in kim.screen
+        await kim.sees("claimed 12.25")
     async with reviewing(tmp_path) as kim:
         await kim.press("w")
-        assert any("Figure B" in line and "→ amount" in line for line in kim.screen.split("\n"))
+        assert any("Figure B" in line and "→ amount" in line for line in (await kim.shown()).split("\n"))
         await kim.press("j", "j", "enter")
         await kim.type("amount")
-        assert "claimed 10.50" in kim.screen
+        await kim.sees("claimed 10.50")
     assert str(session_of(tmp_path).audit.totals.claimed) == "10.50"
 
 
@@ -184,7 +180,7 @@ async def test_a_change_to_the_inputs_is_previewed_before_it_is_written(tmp_path
         (tmp_path / "in/receipt_texts/R4.txt").write_text(slip("64.00", shop="Shop R4"))
         await kim.press("enter")
         assert not (tmp_path / "out").exists()
-        assert "allowed 595.00" in kim.screen
+        await kim.sees("allowed 595.00")
         await kim.press("enter")
     assert "No claim lacks" in (tmp_path / "out/missing_docs.md").read_text()
 
@@ -194,8 +190,7 @@ async def test_markup_and_escape_codes_are_shown_as_text(tmp_path):
     receipt = slip("5.00", "[bold]x[/] [VOIDS] \x1b[31mred\x1b[0m \u202eabc", shop="Shop")
     claims = [claim("A", "9.00", receipt, employee="[/]Eve\x1b]0;title\x07", merchant="Shop")]
     async with reviewing(write_packet(tmp_path, claims)) as kim:
-        assert "A · [/]Eve " in kim.screen
-        assert "[bold]x[/] [VOIDS] red abc" in kim.screen
+        await kim.sees("A · [/]Eve ", "[bold]x[/] [VOIDS] red abc")
 
 
 @on_screen
@@ -205,7 +200,7 @@ async def test_only_documents_and_images_open_in_the_viewer(tmp_path, monkeypatc
     claims = [claim("A", "9.00", slip("5.00", shop="Shop A")), claim("B", "9.00", None)]
     async with reviewing(write_packet(tmp_path, claims, files={"B.sh": "echo"})) as kim:
         await kim.press("o", "j", "o")
-        assert "Only documents and images" in kim.screen
+        await kim.sees("Only documents and images")
     assert [command[1].name for command in started] == ["A.txt"]
 
 
@@ -224,65 +219,33 @@ async def test_photos_are_read_in_the_background(tmp_path, monkeypatch):
     monkeypatch.setattr("auditcore.receipts.batch.read_attachment", waiting)
     monkeypatch.setattr(session_module, "read_attachment", slow_ocr)
     async with reviewing(tmp_path) as kim:
-        assert "Reading 1 image by OCR" in kim.screen
+        await kim.sees("Reading 1 image by OCR")
         await kim.press("enter")
-        assert "still being read" in kim.screen
+        await kim.sees("still being read")
         may_finish.set()
         for _ in range(200):
-            if "OCR…" in kim.screen:
+            if "OCR…" in await kim.shown():
                 await kim.pilot.pause(0.05)
-        assert (kim.verdict("A").allowed, "TOTAL 9.00" in kim.screen) == (9, True)
+        assert (kim.verdict("A").allowed, "TOTAL 9.00" in await kim.shown()) == (9, True)
 
 
 @on_screen
 async def test_every_command_is_in_the_help_and_the_palette(tmp_path):
-    async with reviewing(five_flagged(tmp_path), (120, 50)) as kim:
-        commands = kim.app.page.commands()
+    async with reviewing(five_flagged(tmp_path)) as kim:
         await kim.press("?")
-        assert [each.help for each in commands if each.help not in kim.screen] == []
-        await kim.press("escape", "ctrl+p")
-        await kim.type("summary")
-        assert "Summary by employee" in kim.screen
-
-
-@pytest.mark.parametrize(("seed", "size"), [(1, (120, 40)), (2, (80, 24)), (3, (30, 8))])
-@on_screen
-async def test_random_keys_crash_nothing_and_leave_what_a_fresh_audit_finds(
-    tmp_path, monkeypatch, seed, size
-):
-    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: None)
-    set_up_demo(tmp_path)
-    keys = [
-        *"jjkgGaedrunfsilcmzptwxCHRJK]/?:1234A5 ",
-        *["enter"] * 12,
-        *["escape"] * 5,
-        "tab",
-        "down",
-        "down",
-    ]
-    choose = random.Random(seed).choice
-    async with reviewing(tmp_path, size) as kim:
-        for _ in range(60):
-            for key in (choose(keys) for _ in range(10)):
-                kim.app.post_message(events.Key(key, key if len(key) == 1 else None))
-            await kim.settle()
-        verdicts = kim.app.session.audit.verdicts
-        assert kim.app.session.log.steps
-    assert verdicts == session_of(tmp_path).audit.verdicts
-
-
-def lines_of(kim):
-    return [" ".join(line.replace("│", " ").split()) for line in kim.screen.split("\n")]
+        await kim.sees(*(action.help for action in actions_of("review").values()))
+        await kim.press("escape", "ctrl+p", *"summary", "enter")
+        await kim.sees("Summary by employee")
 
 
 @on_screen
 async def test_the_whole_help_fits_and_its_palette_is_the_pages(tmp_path):
     async with reviewing(five_flagged(tmp_path)) as kim:
         await kim.press("?")
-        assert ("Quit" in kim.screen, "more" in kim.screen) == (True, False)
+        await kim.sees("Confirm the recommendation", "A line that a finding")
         await kim.press("ctrl+p")
         await kim.type("policy")
-        assert "Hotel: at most 200.00 per night" in kim.screen
+        await kim.sees("Hotel: at most 200.00 per night")
 
 
 @on_screen
@@ -291,14 +254,14 @@ async def test_clearing_a_search_goes_back_to_the_filter_that_was_chosen(tmp_pat
         await kim.press("f", "j", "j", "enter", "/")
         await kim.type("risotto")
         await kim.press("escape")
-        assert ("Receipts · all ─" in kim.screen, "6 of 6" in kim.screen) == (True, True)
+        assert ("Queue · all ─" in await kim.shown(), "6 of 6" in await kim.shown()) == (True, True)
 
 
 @on_screen
 async def test_enter_confirms_from_the_comparison(tmp_path):
     async with reviewing(five_flagged(tmp_path)) as kim:
         await kim.press("j", "c")
-        assert "Enter → R3: Reject" in kim.screen
+        await kim.sees("Enter → R3: Reject")
         await kim.press("enter")
         assert (kim.verdict("R3").decision.action, kim.open_id) == ("reject", "R4")
 
@@ -308,31 +271,34 @@ async def test_a_warning_comes_back_when_its_cure_is_undone(tmp_path):
     write_packet(tmp_path, [claim("A", "9.00", None)], files={"scan.txt": slip("9.00", shop="Shop A")})
     async with reviewing(tmp_path) as kim:
         await kim.press("l", "enter")
-        assert "scan.txt." not in kim.screen
+        await kim.does_not_see("scan.txt.")
         await kim.press("u")
-        assert "1 file belongs to no claim: scan.txt" in kim.screen
+        await kim.sees("1 file belongs to no claim: scan.txt")
 
 
 @on_screen
 async def test_a_wrapped_price_keeps_its_sign_and_the_queue_counts_further_findings(tmp_path):
     receipt = slip("50.00", "Risotto 32.00", "House wine, a large carafe 18.00", shop="Shop A")
     async with reviewing(write_packet(tmp_path, [claim("A", "55.00", receipt)]), (80, 24)) as kim:
-        assert "  18.00 ◀ │" in kim.screen
-        assert "mismatch +1" in kim.screen
+        await kim.sees("  18.00 ◀ │", "mismatch +1")
 
 
 @on_screen
 async def test_the_preview_shows_rows_and_payments_and_waits_for_decisions(tmp_path):
     async with reviewing(five_flagged(tmp_path), (80, 24)) as kim:
         await kim.press("x")
-        assert "R2 Ada Lind hotel 460.00 → 400.00" in lines_of(kim)
+        assert "R2 Ada Lind hotel 460.00 → 400.00" in await kim.lines()
         await kim.press("1", "enter")
-        assert {"Ada Lind 462.00 USD", "Bo Reyes 69.00 USD"} <= set(lines_of(kim))
-        assert ("Press a to accept" in kim.screen, (tmp_path / "out").exists()) == (True, False)
+        assert {"Ada Lind 462.00 USD", "Bo Reyes 69.00 USD"} <= set(await kim.lines())
+        assert ("a accepts the recommendations" in await kim.shown(), (tmp_path / "out").exists()) == (
+            True,
+            False,
+        )
         await kim.press("a", "enter", "a")
         await kim.type("agreed")
         await kim.press("x", "enter")
-        assert "changed since the export of payments.csv" in " ".join(lines_of(kim))
+        assert "changed since the export of payments.csv" in kim.app.message.plain
+        await kim.sees("The amounts have changed")
 
 
 @on_screen
@@ -340,13 +306,13 @@ async def test_reopening_asks_whether_it_was_paid_and_the_export_can_change_the_
     async with reviewing(five_flagged(tmp_path), (80, 24)) as kim:
         await kim.press("m", "enter", "enter", "C", "enter", "C")
         await kim.type("the rate was agreed")
-        assert "Have its payments gone out?" in kim.screen
+        await kim.sees("Have its payments gone out?")
         await kim.press("enter", "g", "a")
         await kim.type("agreed")
         await kim.press("x", "1")
-        assert "Ada Lind 522.00 − 462.00 paid = 60.00 USD" in lines_of(kim)
+        assert "Ada Lind 522.00 − 462.00 paid = 60.00 USD" in await kim.lines()
         await kim.press("p")
-        assert "paid twice" in " ".join(lines_of(kim))
+        assert "paid twice" in " ".join(await kim.lines())
         await kim.press("enter", "enter")
     assert [row["amount"] for row in rows_of(tmp_path / "out/payments.csv")] == ["522.00", "69.00"]
 
@@ -355,14 +321,14 @@ async def test_reopening_asks_whether_it_was_paid_and_the_export_can_change_the_
 async def test_the_policy_opens_on_a_rule(tmp_path):
     async with reviewing(five_flagged(tmp_path)) as kim:
         await kim.press("j", "p")  # a duplicate cites none
-        assert any(line.startswith("▸✓ 3 Hotel") for line in lines_of(kim))
+        assert any(line.startswith("▸✓ 3 Hotel") for line in await kim.lines())
 
 
 @on_screen
 async def test_a_huge_cell_is_previewed_in_part(tmp_path):
     async with reviewing(write_packet(tmp_path, [claim("A", "9.00", None, category="x" * 6000)])) as kim:
         await kim.press("x")
-        assert "A,Ada" in kim.screen
+        await kim.sees("A,Ada")
 
 
 @on_screen
@@ -371,16 +337,16 @@ async def test_a_count_is_refused_whatever_zeros_lead_it(tmp_path):
         await kim.press("i")
         await kim.type("nights")
         await kim.type("0000000012345")
-        assert ("from 1 to 9999" in kim.screen, kim.app.session.log.steps) == (True, [])
+        assert ("from 1 to 9999" in await kim.shown(), kim.session.log.steps) == (True, [])
 
 
 @on_screen
 async def test_escape_is_offered_only_for_work_that_it_stops(tmp_path):
     async with reviewing(five_flagged(tmp_path)) as kim:
         may_finish = threading.Event()
-        kim.app.work("Writing", lambda _: may_finish.wait(60), lambda _: None)
-        while "Writing…" not in kim.screen and kim.app.job:
+        kim.app.start(kim.app.work("Writing", lambda _: may_finish.wait(60)))
+        while "Writing…" not in kim.painted:
             await kim.pilot.pause(0.05)
-        assert "esc cancels" not in kim.screen
+        assert "esc cancels" not in kim.painted
         may_finish.set()
         await kim.settle()

@@ -24,13 +24,13 @@ async def test_two_months_by_keyboard(tmp_path):
         await kim.type("2")
         await kim.press("j", "l", "enter")  # the likeliest file is the first
         await kim.press("C")
-        assert "2 flagged claims are undecided" in kim.screen
+        await kim.sees("2 flagged claims are undecided")
         await kim.press("escape", "j", "space", "space", "d")
         await kim.type("please send the originals")
         await kim.press("x", "1", "2", "3", "4", "enter")
-        assert "Wrote 6 files" in kim.screen
+        await kim.sees("Wrote 6 files")
         await kim.press("C", "enter", "r")
-        assert "This packet is closed" in kim.screen
+        await kim.sees("This packet is closed")
     assert [(row["employee"], row["amount"]) for row in rows_of(march / "out/payments.csv")] == [
         ("Ada Lind", "422.00")
     ]
@@ -46,11 +46,11 @@ async def test_two_months_by_keyboard(tmp_path):
         assert (kim.verdict("R1").findings, kim.verdict("R1").allowed) == ((), Decimal("64.00"))
         assert kim.verdict("R2").findings[0].message.startswith("duplicate of R1 in march")
         await kim.press("c")
-        assert "Paid 380.00 in march" in kim.screen
+        await kim.sees("Paid 380.00 as R1 in march")
         await kim.press("escape", "enter", "C", "enter", "H")
-        assert "R4  Bo Reyes  69.00 USD held since today, in march" in kim.screen
-        assert "R3  Bo Reyes" not in kim.screen
+        await kim.sees("R4  Bo Reyes  69.00 USD held since today, in march")
+        await kim.does_not_see("R3  Bo Reyes")
         await kim.press("escape", "C")
         await kim.type("one more claim")
         await kim.press("enter")
-        assert not kim.app.session.is_closed
+        assert not kim.session.is_closed

@@ -1,9 +1,9 @@
 """The commands that open the reviewer's screen."""
 
-from __future__ import annotations
-
+import signal
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,18 +12,15 @@ from auditcore.text import one_line
 from tui import flags
 from tui.commands.running import has_terminal
 
-if TYPE_CHECKING:
-    pass
-
 
 @click.command("open")
 @flags.workspace
 @flags.session
 def open_screen(workspace: Path, **given: Any) -> None:
     """Open the reviewer's screen; the default command."""
-    if not (workspace / "in").is_dir():
-        remedy = "Name a folder that holds in/receipts.csv and in/policy.md, or try: expense-review demo"
-        raise InputError(workspace, "has no in/ folder" if workspace.exists() else "does not exist", remedy)
+    if not workspace.is_dir():
+        remedy = "Name the folder that holds the month's files, or try: expense-review demo"
+        raise InputError(workspace, "is no folder" if workspace.exists() else "does not exist", remedy)
     if not has_terminal():
         raise Refused("The reviewer's screen needs a terminal. Without one, run: expense-review audit")
     _run_screen(workspace, given)
@@ -47,8 +44,11 @@ def _run_screen(workspace: Path, given: dict[str, Any]) -> None:
     from tui.app import ReviewApp
 
     app = ReviewApp(workspace, lambda: flags.options(given, watch=True))
+    signal.signal(signal.SIGTERM, lambda *_: app.end_from_signal())
     problem = app.run()
     if app.crash:
         raise app.crash
     if problem:
         raise ReviewError(problem)
+    if app.return_code:
+        sys.exit(app.return_code)

@@ -19,22 +19,18 @@ _SOURCES = {"ocr": "read by OCR", "scanner": "a scanner's text", "pdf": "PDF tex
 
 def attachment_pane(verdict: Verdict, at: int, search: str = "") -> Content:
     if not verdict.attachments:
-        rows = [
-            look.text("No file for this claim is in the packet.", style=look.QUIET),
-            Text(),
-            look.text(
-                "If it came under another name, press ", ("l", look.KEY), " to link it.", style=look.QUIET
-            ),
-        ]
+        rows = look.blocks(
+            [look.quiet("No file for this claim is in the packet.")],
+            [look.quiet(look.key("review.link"), "  links one that came under another name")],
+            [look.quiet(look.key("review.lost"), "  accepts a signed declaration that it was lost")],
+        )
         return document("No attachment", rows)
     strong = {mark for finding in verdict.findings for mark in finding.marks}
     weak = {mark for hint in verdict.hints for mark in hint.marks}
-    names = ", ".join(file.name.rpartition("/")[2] for file in verdict.attachments)
-    return files_pane(names, verdict.attachments, ("files", at, search), strong, weak, search=search)
+    return files_pane(verdict.attachments, ("files", at, search), strong, weak, search=search)
 
 
 def files_pane(
-    title: str,
     files: Sequence[Attachment],
     subject: Hashable,
     strong: set[Mark],
@@ -70,13 +66,16 @@ def files_pane(
     found = [nth for nth, entry in lines if wanted and wanted[0] in entry[2].casefold()][:1]
     marked = found or [nth for nth, entry in lines if entry[:2] in focus]
     reveal = (marked[0], marked[-1]) if marked and not above else (0, 0)
+    title = ", ".join(file.name.rpartition("/")[2] for file in files)
     return Content(title, len(rows), row, subject, reveal=reveal)
 
 
 def _heading(file: Attachment, named: bool) -> list[Text]:
     rows = [look.text(f"── {file.name.rpartition('/')[2]} ──", style=look.ACCENT)] if named else []
     if file.source in _SOURCES and file.text:
-        rows.append(look.text(f"({_SOURCES[file.source]}; o opens the original)", style=look.QUIET))
+        rows.append(
+            look.quiet(f"({_SOURCES[file.source]}; ", look.key("review.picture"), " shows the original)")
+        )
     if not file.text.strip() and (problem := file.receipt.problem):
         rows.append(look.text(f"{look.sentence(problem.reason)}.", style=look.QUIET))
     return rows

@@ -2,50 +2,62 @@
 
 from rich.text import Text
 
-from auditcore.review.session import Session
 from auditcore.text import count, shorten
-from auditcore.text.money import plain
+from auditcore.text.money import ZERO
 from tui import look
+from tui.actions import key
+from tui.desk import Desk
 
 
-def heading(session: Session, name: str, width: int) -> Text:
-    totals, roomy = session.audit.totals, width >= 100
-    gap = "   " if roomy else "  "
+def heading(desk: Desk, width: int) -> Text:
+    audit, totals, flagged = desk.audit, desk.audit.totals, desk.flagged
+    gap = "   " if width >= 100 else "  "
     money = look.text(
         ("claimed ", look.QUIET),
-        plain(totals.claimed),
+        desk.figure(totals.claimed),
         (f"{gap}allowed ", look.QUIET),
-        (plain(totals.allowed), f"bold {look.GOOD}"),
+        (desk.figure(totals.allowed), f"bold {look.GOOD}"),
         (f"{gap}held ", look.QUIET),
-        (plain(totals.held), look.HOLD),
-        (f" {session.audit.currency}" if session.audit.currency else "", look.QUIET),
+        (desk.figure(totals.held), look.HOLD),
+        (f" {audit.currency}" if audit.currency else "", look.QUIET),
     )
     progress = look.text(
-        f"{totals.decided:,} of {totals.flagged:,} decided " if totals.flagged else "nothing flagged "
+        (f"{count(len(audit.questions), 'question')}{gap}" if audit.questions else "", look.KEY),
+        f"{totals.decided:,} of {flagged:,} decided " if flagged else "nothing flagged ",
     )
     spare = width - money.cell_len - progress.cell_len - 1
-    title = look.text((shorten(name, min(spare // 2, 32)), look.HEADING), gap) if spare >= 24 else Text()
+    title = look.text((shorten(desk.name, min(spare // 2, 32)), look.HEADING), gap) if spare >= 16 else Text()
     spare -= title.cell_len
-    meter = look.bar(totals.decided, totals.flagged, max(min(spare - 1, 20), 0) if totals.flagged else 0)
+    meter = look.bar(totals.decided, flagged, max(min(spare - 1, 20), 0) if flagged else 0)
     return Text.assemble(title, progress, meter, " " * max(spare - meter.cell_len + 1, 1), money)
 
 
-def banner(session: Session, holder: str | None, warnings: list[str], photos: int) -> Text:
-    parts = []
-    if not session.policy.rules:
-        parts.append("No rule was read from the policy: nothing was checked against it (p)")
-    if session.is_closed:
-        parts.append("Closed: you can look and export; C reopens it")
-    elif holder:
-        parts.append(f"Look only: {holder} has this packet open")
-    if photos:
-        parts.append(f"Reading {count(photos, 'image')} by OCR…")
-    if others := warnings[not session.policy.rules :]:
-        parts.append(f"{count(len(others), 'warning')} (w): {shorten(others[0], 200)}")
-    return (
-        look.text(
-            f"! {'  ·  '.join(parts)}", style=f"bold {look.WARN}" if not session.policy.rules else look.WARN
+def banner(desk: Desk) -> Text:
+    parts, has_no_rules = [], not desk.session.policy.rules
+    if has_no_rules:
+        parts.append(
+            f"No rule was read from the policy: nothing was checked against it ({key('review.policy')})"
         )
-        if parts
-        else Text()
-    )
+    if desk.session.is_closed:
+        parts.append(f"Closed: you can look and export; {key('review.close')} reopens it")
+    elif desk.holder:
+        parts.append(f"Look only: {desk.holder} has this packet open")
+    if desk.photos_left:
+        parts.append(f"Reading {count(desk.photos_left, 'image')} by OCR…")
+    if unread := [each for each in desk.warnings[has_no_rules:] if each not in desk.read_warnings]:
+        parts.append(f"{count(len(unread), 'warning')} ({key('review.warnings')}): {shorten(unread[0], 200)}")
+    style = f"bold {look.WARN}" if has_no_rules else look.WARN
+    return look.text(f"! {'  ·  '.join(parts)}", style=style) if parts else Text()
+
+
+def still_open(desk: Desk) -> list[str]:
+    """What a reviewer should know before anything goes out."""
+    audit, found = desk.audit, []
+    if audit.questions:
+        at_stake = desk.figure(sum((each.at_stake for each in audit.questions), ZERO))
+        found.append(f"{count(len(audit.questions), 'question is', 'questions are')} open, about {at_stake}.")
+    if desk.hinted:
+        found.append(f"{count(desk.hinted, 'claim has', 'claims have')} a hint, which changes no amount.")
+    if unread := [each for each in desk.warnings if each not in desk.read_warnings]:
+        found.append(f"{count(len(unread), 'warning has', 'warnings have')} not been read.")
+    return found

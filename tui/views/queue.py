@@ -1,21 +1,25 @@
-"""The queue's rows."""
+"""The queue's rows: two lines each in a narrow pane, one in a wide one."""
 
-from collections.abc import Collection
+from typing import NamedTuple
 
 from rich.text import Text
 
 from auditcore.model.findings import Finding
+from auditcore.model.questions import Question
 from auditcore.model.verdicts import Verdict
+from auditcore.text import count
 from auditcore.text.money import plain
 from tui import look
+from tui.actions import key
+from tui.desk import Desk
 from tui.queue import Queue
 from tui.widgets.pane import Content, document
 
 SIGNS = {"approve": "✓", "reduce": "↓", "hold": "‖", "reject": "✗"}
 _LABELS = {
-    "missing_attachment": "no file",
-    "invalid_attachment": "bad file",
-    "unread_attachment": "check file",
+    "missing_attachment": "no receipt",
+    "invalid_attachment": "bad receipt",
+    "unread_attachment": "check receipt",
     "amount_mismatch": "mismatch",
     "prohibited": "excluded",
     "tip_over_limit": "tip",
@@ -24,45 +28,82 @@ _LABELS = {
     "missing_information": "no details",
     "invalid_claim": "no amount",
     "near_duplicate": "lookalike",
+    "paid_by_company": "on the card",
 }
+_WHO, _LABEL = 22, 16  # cells, in a row of one line
 
 
-def queue_pane(queue: Queue, marked: Collection[int]) -> Content:
-    if not queue.rows:
-        return document(queue.view.title, [look.text(_why_empty(queue), style=look.QUIET)])
-    # From a sample, so that the columns stay put and cost nothing.
-    sample = queue.verdicts[:100] + queue.verdicts[-100:]
-    id_width = min(max(len(verdict.claim.receipt_id) for verdict in sample), 10)
-    amount_width = max(len(plain(verdict.amount)) for verdict in sample)
+class _Row(NamedTuple):
+    sign: tuple[str, str]
+    who: str
+    amount: str
+    about: str
+    label: tuple[str, str]
+    is_settled: bool
+
+
+def queue_pane(desk: Desk, one_line: bool) -> Content:
+    queue, marked = desk.queue, desk.marked
+    if not len(queue):
+        return document(queue.view.title, [look.quiet(_why_empty(queue))])
 
     def row(nth: int, width: int) -> Text:
-        at = queue.rows[nth]
-        verdict, amount = queue.verdicts[at], plain(queue.verdicts[at].amount).rjust(amount_width)
-        sign, colour = _sign(verdict)
-        box = "● " if at in marked else "  " if marked else ""
-        room = width - len(box) - id_width - len(amount) - 7
-        label_width = min(max(room // 2, 11), room - 4, 24)
-        claim, receipt_id = verdict.claim, verdict.claim.receipt_id
-        return look.text(
-            ("▸" if nth == queue.cursor else " ", look.KEY),
-            (box, look.KEY),
-            (f"{sign} ", f"bold {colour}"),
-            look.fit(
-                receipt_id if len(receipt_id) <= id_width else "…" + receipt_id[1 - id_width :], id_width
-            ),
-            " ",
-            look.fit(
-                _short_name(claim.employee, room - label_width + 1) or claim.merchant, room - label_width + 1
-            ),
-            f" {amount} ",
-            (_label(verdict, label_width), colour if verdict.undecided else look.QUIET),
-            style=look.QUIET if verdict.decision and nth != queue.cursor else "",
-        )
+        listed = queue[nth]
+        if isinstance(listed, Question):
+            return _laid_out(_question(desk, listed), "  " * bool(marked), width, one_line)
+        box = "● " if listed in marked else "  " * bool(marked)
+        return _laid_out(_claim(desk, queue.verdicts[listed]), box, width, one_line)
 
-    position = f"{queue.cursor + 1:,} of {len(queue.rows):,}" + (
-        f" · {len(marked):,} marked" if marked else ""
+    position = f"{queue.cursor + 1:,} of {len(queue):,}" + f" · {len(marked):,} marked" * bool(marked)
+    version = queue, desk.changes, len(marked), one_line
+    height = 1 if one_line else 2
+    return Content(
+        queue.view.title, len(queue), row, "queue", height, queue.cursor, subtitle=position, version=version
     )
-    return Content(queue.view.title, len(queue.rows), row, "queue", False, queue.cursor, subtitle=position)
+
+
+def finding_names(verdict: Verdict) -> list[str]:
+    return [_name(each) for each in sorted(verdict.findings, key=lambda each: each.effect == "approve")]
+
+
+def _claim(desk: Desk, verdict: Verdict) -> _Row:
+    claim, (sign, colour) = verdict.claim, _sign(verdict)
+    first, *others = finding_names(verdict) or [*map(_name, verdict.hints)] or [claim.category[:_LABEL]]
+    day = f"{claim.date.day} {claim.date:%b}".rjust(6) + " " if claim.date else ""
+    return _Row(
+        (sign, f"bold {colour}"),
+        f"{claim.receipt_id[-10:] * claim.has_own_id} {claim.employee}".strip(),
+        plain(verdict.amount, desk.audit.currency if verdict.counted else claim.currency),
+        day + (claim.merchant or claim.description),
+        (first + f" +{len(others)}" * bool(others), colour if verdict.undecided else look.QUIET),
+        verdict.decision is not None,
+    )
+
+
+def _question(desk: Desk, question: Question) -> _Row:
+    first, claims = (
+        desk.audit.verdicts[question.claims[0]].claim if question.claims else None,
+        question.claims,
+    )
+    about = first.employee if first and len(claims) == 1 else count(len(claims), "claim")
+    sign = ("✓", f"bold {look.GOOD}") if question.answer else ("?", look.KEY)
+    label = ("answered", look.QUIET) if question.answer else ("question", look.ACCENT)
+    return _Row(sign, about, desk.figure(question.at_stake), question.text, label, bool(question.answer))
+
+
+def _laid_out(row: _Row, box: str, width: int, one_line: bool) -> Text:
+    """The label is never cut: the merchant is."""
+    start, style = (" ", (box, look.KEY), row.sign, " "), look.QUIET * row.is_settled
+    room, label = width - len(box) - 3, row.label[0]
+    if one_line:
+        amount = row.amount.rjust(9)
+        about = look.fit(row.about, room - _WHO - len(amount) - max(len(label), _LABEL) - 4)
+        return look.text(*start, look.fit(row.who, _WHO), f" {about} {amount}  ", row.label, style=style)
+    above = look.text(*start, look.fit(row.who, room - len(row.amount) - 1), f" {row.amount}")
+    about = look.fit(row.about, room - len(label) - 1)
+    both = look.lines(above, look.text(" " * (width - room), (f"{about} ", look.QUIET), row.label))
+    both.style = style
+    return both
 
 
 def _why_empty(queue: Queue) -> str:
@@ -70,7 +111,7 @@ def _why_empty(queue: Queue) -> str:
         return "The claims file holds no claims."
     if queue.view.search or queue.view.group:
         return "No claim matches. Escape clears the search."
-    return "No claim is listed under this filter. Press f to change it."
+    return f"Nothing is listed under this filter. Press {key('review.filter')} to change it."
 
 
 def _sign(verdict: Verdict) -> tuple[str, str]:
@@ -78,29 +119,11 @@ def _sign(verdict: Verdict) -> tuple[str, str]:
         return SIGNS[verdict.action], look.ACTION_COLOURS[verdict.action]
     if verdict.undecided:
         return "↻" if verdict.stale else "!", look.ACTION_COLOURS[verdict.recommended]
-    return ("?", look.ACCENT) if verdict.hints else ("·", look.QUIET)
-
-
-def finding_names(verdict: Verdict) -> list[str]:
-    return [_name(each) for each in sorted(verdict.findings, key=lambda each: each.effect == "approve")]
-
-
-def _label(verdict: Verdict, width: int) -> str:
-    names = finding_names(verdict) or [*map(_name, verdict.hints)] or [verdict.claim.category]
-    whole, more = ", ".join(names), f"+{len(names) - 1}"
-    if len(names) > 1 and len(whole) > width:
-        whole = look.fit(names[0], min(len(names[0]) + 1, width - len(more))) + more
-    return look.fit(whole, width)
+    return ("~", look.ACCENT) if verdict.hints else ("·", look.QUIET)
 
 
 def _name(finding: Finding) -> str:
     if finding.code == "over_cap":
-        return finding.message.partition(" exceeded")[0]
+        name = finding.title.removesuffix(" exceeded")
+        return name if len(name) <= _LABEL else "over a cap"
     return _LABELS.get(finding.code, finding.code.replace("_", " "))
-
-
-def _short_name(name: str, width: int) -> str:
-    """The family name, where the whole does not fit."""
-    if len(name) <= width or not name.split():
-        return name
-    return name.partition(",")[0] if "," in name else name.split()[-1]

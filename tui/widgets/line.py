@@ -1,4 +1,4 @@
-"""One line of text: the heading, the status, the keys."""
+"""One line of text: the heading, the banner, the status."""
 
 from rich.text import Text
 from textual.strip import Strip
@@ -7,20 +7,22 @@ from textual.widget import Widget
 
 class Line(Widget):
     ALLOW_SELECT = False
-    content = Text()
+    line = Text()
 
-    def show(self, content: Text) -> None:
-        if content != self.content:
-            self.content = content
+    def show(self, line: Text) -> None:
+        if (line, line.style) != (self.line, self.line.style):
+            self.line = line
             self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        line = self.content.copy()
-        line.truncate(self.size.width, overflow="ellipsis", pad=True)
-        return as_strip(line, self)
+        return as_strip(self.line, self, self.size.width)
 
 
-def as_strip(line: Text, widget: Widget) -> Strip:
+def as_strip(line: Text, widget: Widget, width: int, band: str = "") -> Strip:
+    """`band` is a style for the whole width, such as the cursor's."""
     console = widget.app.console
-    style = widget.rich_style + console.get_style(line.style)
-    return Strip(line.render(console)).apply_style(style)
+    style = widget.rich_style + console.get_style(line.style or "none") + console.get_style(band or "none")
+    if line.cell_len > width:
+        line = line.copy()
+        line.truncate(width, overflow="ellipsis")
+    return Strip(line.render(console)).adjust_cell_length(width).apply_style(style)

@@ -1,20 +1,25 @@
-"""A bordered pane that draws only the rows in view, so its cost does not grow with the packet."""
+"""A bordered pane that draws only the lines in view, so its cost does not grow with the packet."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from rich.text import Text
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.selection import Selection
 from textual.strip import Strip
-from textual.widget import Widget
 
 from tui import look
 from tui.widgets.line import as_strip
 
-_HANGING = re.compile(r" *(?:[^\w\s\"'(] +)?")  # a row's indent and sign, under which it wraps
+_HANGING = re.compile(
+    r" *(?:[^\w\s\"'(“] +|\w  )?"
+)  # a row's indent and its sign or key, under which it wraps
+_WRAPPED = 1000  # rows on either side of those to reveal; further ones are cut at the edge
 
 
 @dataclass
@@ -23,137 +28,162 @@ class Content:
     size: int
     row: Callable[[int, int], Text]  # by position and width
     subject: Hashable = None  # while this stays the same, so does the scroll position
-    wrap: bool = True
+    row_height: int | None = None  # lines; None wraps each row to as many as it needs
     cursor: int | None = None
     reveal: tuple[int, int] = (0, 0)  # first and last row to bring into view for a new subject
     subtitle: str = ""
     indent: int | None = None  # of wrapped lines; by default, under the row's first word
+    lit: range = range(0)  # rows to highlight
+    version: Hashable = None  # while this stays the same and is not None, so do the rows
 
 
 def document(title: str, rows: Sequence[Text], subject: Hashable = None) -> Content:
     return Content(title, len(rows), lambda at, _: rows[at], subject or title)
 
 
-class Pane(Widget):
-    ALLOW_SELECT = False
+class Pane(ScrollView, can_focus=True, inherit_bindings=False):
+    ALLOW_SELECT = True
 
     @dataclass
     class Clicked(Message):
         pane: "Pane"
-        row: int | None
+        row: int
 
-    def __init__(self, id: str, resized: Callable[[], object], is_current: Callable[[], bool]) -> None:
-        """`is_current` tells whether the rows behind the content last shown can still be asked for."""
+    def __init__(self, id: str) -> None:
         super().__init__(id=id)
-        self._resized, self._is_current = resized, is_current
-        self._laid_out_for = Size()
-        self._content = document("", [])
-        self._top = (0, 0)  # a row, and a line within it
+        self.shown = document("", [])
+        self._width = 0
         self._is_new = False
-        self._to_scroll = 0  # kept until the pane has a size
-        self._wrapped: dict[int, list[Text]] = {}
-        self._visible: list[tuple[int, Text]] = []
+        self._first = 0  # the first wrapped row
+        self._starts = [0]  # where each wrapped row begins among `_wrapped`, and where the last ends
+        self._wrapped: list[Text] = []
+        self._unwrapped: dict[int, list[Text]] = {}
+        self._painted: list[object] = []
         self._titles = ("", "")
 
     def show(self, content: Content) -> None:
-        self._is_new |= content.subject != self._content.subject
-        self._content = content
-        self._wrapped.clear()
-        self._lay_out()
+        has_new_rows = content.version is None or content.version != self.shown.version
+        self._is_new |= content.subject != self.shown.subject
+        self.shown = content
+        self._lay_out(has_new_rows)
+        if (content.title, content.subtitle) != self._titles:
+            self._titles = content.title, content.subtitle
+            self.border_title, self.border_subtitle = look.text(content.title), look.text(content.subtitle)
 
     def scroll_lines(self, lines: int) -> None:
-        self._to_scroll += lines
-        self._lay_out()
+        self.scroll_to(y=self.scroll_offset.y + lines, animate=False, force=True)
+
+    def plain(self) -> str:
+        rows = range(min(self.shown.size, 2 * _WRAPPED))
+        return "\n".join(self.shown.row(at, 100).plain.rstrip() for at in rows)
+
+    def get_selection(self, selection: Selection) -> tuple[str, str]:
+        last = selection.end.y + 1 if selection.end else 2 * _WRAPPED
+        lines = (self._line(y)[0].plain for y in range(min(last, self.virtual_size.height)))
+        return selection.extract("\n".join(lines)), "\n"
 
     def on_resize(self) -> None:
-        self._resized()
+        self._is_new = True
+        self._lay_out(False)
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        row = self._visible[offset.y][0] if offset and offset.y < len(self._visible) else None
-        self.post_message(self.Clicked(self, row))
+        if offset and (row := self._row_at(offset.y + self.scroll_offset.y)[0]) < self.shown.size:
+            self.post_message(self.Clicked(self, row))
+
+    def on_enter(self) -> None:
+        self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        if self._laid_out_for != self.size and self._is_current():  # a new size is painted before it is told
-            self._lay_out(titles=False)
-        line = self._visible[y][1].copy() if y < len(self._visible) else Text()
-        line.truncate(self.size.width, overflow="ellipsis", pad=True)
-        return as_strip(line, self)
+        y += self.scroll_offset.y
+        line, band = self._line(y)
+        if self.text_selection and (span := self.text_selection.get_span(y)):
+            line = line.copy()
+            line.stylize("reverse", span[0], None if span[1] < 0 else span[1])
+        strip = as_strip(line, self, self._width or self.size.width, band)
+        # Offsets let the mouse select text, and double the cost of a line.
+        return strip.apply_offsets(0, y) if self.mouse_hover else strip
 
-    def _lay_out(self, titles: bool = True) -> None:
-        content, height = self._content, self.size.height
-        if height < 1 or self.size.width < 4:
+    def _lay_out(self, has_new_rows: bool) -> None:
+        content, (width, height) = self.shown, self.scrollable_content_region.size
+        if height < 1 or width < 4:
+            self._width = 0
             return
-        if self._laid_out_for != self.size:
-            self._laid_out_for, self._is_new = self.size, True
-            self._wrapped.clear()
-        if self._is_new or self._top[0] >= content.size:
-            self._top, self._is_new = (0, 0), False
-            if content.size and content.reveal != (0, 0):
-                self._bring_into_view(*content.reveal)
-        self._top, self._to_scroll = self._moved(self._top, self._to_scroll), 0
-        if content.cursor is not None and content.size:
-            self._bring_into_view(content.cursor, content.cursor)
-        if content.size:
-            self._top = min(self._top, self._moved(self._end_of(content.size - 1), 1 - height))
-        visible: list[tuple[int, Text]] = []
-        at, skip = self._top
-        while at < content.size and len(visible) <= height:
-            visible += [(at, line) for line in self._lines(at)[skip : skip + height + 1]]
-            at, skip = at + 1, 0
-        more = "↑" * (self._top > (0, 0)) + "↓" * (len(visible) > height)
-        if titles:  # a border changed in the middle of a paint is not painted again
-            self._set_titles(content.title, content.subtitle or (more and f"{more} more"))
-        looks = [(line.plain, line.style, line.spans) for _, line in visible]
-        if looks != [(line.plain, line.style, line.spans) for _, line in self._visible]:
-            self.refresh()
-        self._visible = visible
+        is_wrapped = self._first <= content.reveal[0] < self._first + len(self._starts)
+        if has_new_rows or width != self._width or not is_wrapped:
+            self._width = width
+            self._wrap_rows()
+        # Only where it scrolls, since a new size has the whole screen laid out again.
+        lines = self._start_of(content.size)
+        self.virtual_size = Size(width, lines if lines > height else 0)
+        top = 0 if self._is_new else self.scroll_offset.y
+        if content.cursor is not None:
+            top = self._top_to_show(content.cursor, content.cursor, self.scroll_offset.y, height)
+        elif self._is_new and content.size:
+            top = self._top_to_show(*content.reveal, top, height)
+        self._is_new = False
+        self.scroll_lines(top - self.scroll_offset.y)
+        self._repaint(height)
 
-    def _set_titles(self, title: str, subtitle: str) -> None:
-        if (title, subtitle) != self._titles:
-            self._titles = title, subtitle
-            self.border_title, self.border_subtitle = look.text(title), look.text(subtitle)
+    def _repaint(self, height: int) -> None:
+        lines = (self._line(self.scroll_offset.y + y) for y in range(height))
+        now: list[object] = [(line.plain, line.style, line.spans, band) for line, band in lines]
+        changed = [y for y, line in enumerate(now) if [line] != self._painted[y : y + 1]]
+        self._painted = now
+        if changed:
+            self.refresh(*(Region(0, y, self._width, 1) for y in changed))
 
-    def _bring_into_view(self, first: int, last: int) -> None:
-        """With a line of context around them; where they do not all fit, the first wins."""
-        margin = min(1, self.size.height // 4)
-        lowest = self._moved(self._end_of(min(last, self._content.size - 1)), 1 + margin - self.size.height)
-        self._top = min(max(self._top, lowest), self._moved((min(first, self._content.size - 1), 0), -margin))
+    def _top_to_show(self, first: int, last: int, top: int, height: int) -> int:
+        """With a line of context around those rows; where they do not all fit, the first wins."""
+        margin = min(self.shown.row_height or 1, height // 4)
+        lowest = self._start_of(min(last + 1, self.shown.size)) + margin - height
+        return max(min(max(top, lowest), self._start_of(first) - margin), 0)
 
-    def _end_of(self, at: int) -> tuple[int, int]:
-        return at, len(self._lines(at)) - 1
+    def _wrap_rows(self) -> None:
+        content = self.shown
+        self._first, self._starts, self._wrapped, self._unwrapped = 0, [0], [], {}
+        if content.row_height is None:
+            self._first = max(content.reveal[0] - _WRAPPED, 0)
+            for at in range(self._first, min(content.reveal[0] + _WRAPPED, content.size)):
+                self._wrapped += self._wrap(content.row(at, self._width))
+                self._starts.append(len(self._wrapped))
 
-    def _moved(self, place: tuple[int, int], lines: int) -> tuple[int, int]:
-        at, line = place[0], place[1] + lines
-        last = max(self._content.size - 1, 0)
-        if not self._content.wrap or abs(lines) > 1000 or not self._content.size:
-            return min(max(at + line, 0), last), 0
-        while line < 0 < at:
-            at -= 1
-            line += len(self._lines(at))
-        while at < last and line >= len(self._lines(at)):
-            line -= len(self._lines(at))
-            at += 1
-        return at, min(max(line, 0), len(self._lines(at)) - 1)
-
-    def _lines(self, at: int) -> list[Text]:
-        if at not in self._wrapped:
-            width = self.size.width
-            row = self._content.row(at, width)
-            wraps = self._content.wrap and (row.cell_len > width or "\n" in row.plain)
-            lines = self._wrap(row, width) if wraps else [row]
-            if at == self._content.cursor:
-                lines = [line.copy() for line in lines]
-                for line in lines:
-                    line.style = f"{line.style} {look.CURSOR}"
-            self._wrapped[at] = lines
-        return self._wrapped[at]
-
-    def _wrap(self, row: Text, width: int) -> list[Text]:
+    def _wrap(self, row: Text) -> list[Text]:
+        if row.cell_len <= self._width and "\n" not in row.plain:
+            return [row]
         hanging = _HANGING.match(row.plain)
-        indent = min(self._content.indent or (hanging.end() if hanging else 0), width // 2)
-        lines = row[indent:].wrap(self.app.console, width - indent, no_wrap=False, overflow="fold")
+        indent = min(self.shown.indent or (hanging.end() if hanging else 0), self._width // 2)
+        lines = row[indent:].wrap(self.app.console, self._width - indent, no_wrap=False, overflow="fold")
         return [
             Text.assemble(" " * indent if nth else row[:indent], line, style=row.style)
             for nth, line in enumerate(lines)
         ]
+
+    def _start_of(self, row: int) -> int:
+        """The line on which a row begins."""
+        wrapped = min(max(row - self._first, 0), len(self._starts) - 1)
+        return self._starts[wrapped] + (row - wrapped) * (self.shown.row_height or 1)
+
+    def _row_at(self, y: int) -> tuple[int, int]:
+        """The row of a line, and which of that row's lines it is."""
+        if 0 <= y - self._first < len(self._wrapped):
+            nth = bisect_right(self._starts, y - self._first) - 1
+            return self._first + nth, y - self._first - self._starts[nth]
+        extra = len(self._wrapped) - (len(self._starts) - 1) if y >= self._first else 0
+        return divmod(y - extra, self.shown.row_height or 1)
+
+    def _line(self, y: int) -> tuple[Text, str]:
+        """With the style of its whole width."""
+        content, (row, nth) = self.shown, self._row_at(y)
+        if row >= content.size or not self._width:
+            return Text(), ""
+        band = look.CURSOR if row == content.cursor else look.DECIDING_LINE if row in content.lit else ""
+        if 0 <= y - self._first < len(self._wrapped):
+            line = self._wrapped[y - self._first]
+        else:
+            if row not in self._unwrapped:
+                self._unwrapped[row] = list(content.row(row, self._width).split(allow_blank=True))
+            line = self._unwrapped[row][nth]
+        if row == content.cursor and not nth and line.plain[:1] == " ":
+            line = Text.assemble(("▸", look.KEY), line[1:], style=line.style)
+        return line, band

@@ -1,0 +1,232 @@
+"""The main page: the queue, the open question or claim, and its evidence."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+
+from rich.text import Text
+
+from auditcore.errors import Refused
+from auditcore.export import wording
+from auditcore.model.questions import Question
+from auditcore.model.receipts import Attachment
+from auditcore.text import count
+from tui import look
+from tui.actions import key
+from tui.photos import read_photos
+from tui.screens.comparing import Comparing
+from tui.screens.desk_page import DeskPage
+from tui.screens.dialogs import Option, Picker
+from tui.screens.exporting import Exporting
+from tui.screens.history import HistoryPage
+from tui.screens.inventory import Charges, Inventory
+from tui.screens.page import Handlers
+from tui.screens.policy import PolicyPage
+from tui.screens.summary import Summary
+from tui.screens.warnings import Warnings
+from tui.steps import answering, closing, correcting, deciding, listing
+from tui.viewer import open_original
+from tui.views.attachment import attachment_pane
+from tui.views.claim import claim_pane
+from tui.views.question import (
+    FIGURES,
+    FIRST_CHOICE,
+    MOST_CHOICES,
+    evidence_files,
+    evidence_pane,
+    question_pane,
+)
+from tui.views.queue import queue_pane
+from tui.widgets.pane import Content, document
+from tui.widgets.picture import Picture, can_draw
+
+_DECIDING = ("confirm", "approve", "amount", "hold", "reject", "correct")
+
+
+class ReviewPage(DeskPage):
+    NAME, LAYOUT = "review", "three"
+    SIGNS = (
+        ("?", "A question; 1 to 9 answer it"),
+        ("!", "Flagged and undecided"),
+        ("↻", "Changed since it was decided"),
+        ("✓ ↓ ‖ ✗", "Approved, reduced, held, rejected"),
+        ("~", "A hint, which changes no amount"),
+        ("●", "Marked for a bulk action"),
+        ("◀ ◁", "A line that a finding or a hint rests on"),
+    )
+
+    picture: Picture | None = None  # in place of the attachment's text
+
+    def on_mount(self) -> None:
+        self.reloaded()
+
+    def draw(self) -> None:
+        super().draw()
+        if self.picture and not self.shell.job:
+            drawable = [file.name for file in self._files() if file.source in ("ocr", "scanner", "pdf")]
+            self.picture.display, self.panes[2].display = bool(drawable), not drawable
+            for name in drawable[:1]:
+                self.picture.show(name, self.session.packet.path_of(name))
+
+    def reloaded(self) -> None:
+        if not self.desk.photos_left and (waiting := self.session.pending()):
+            self.desk.photos_left = len(waiting)
+            self.shell.run_worker(read_photos(self))
+
+    def handlers(self) -> Handlers:
+        desk, queue = self.desk, self.desk.queue
+        answers = {f"answer_{nth + 1}": partial(answering.choose, self, nth) for nth in range(MOST_CHOICES)}
+        return {
+            **super().handlers(),
+            **answers,
+            "confirm": partial(deciding.confirm, self),
+            "approve": partial(deciding.act, self, "approve"),
+            "amount": self._amount,
+            "hold": partial(deciding.act, self, "hold"),
+            "reject": partial(deciding.act, self, "reject"),
+            "note": partial(deciding.note, self),
+            "mark": self._mark,
+            "mark_all": self._mark_all,
+            "back": self._clear,
+            "correct": partial(correcting.menu, self),
+            "approval": partial(correcting.record_approval, self),
+            "lost": partial(correcting.accept_declaration, self),
+            "link": partial(correcting.link, self),
+            "search": partial(listing.search, self),
+            "filter": partial(listing.choose_filter, self),
+            "sort": partial(listing.choose_order, self),
+            "next": partial(queue.go_to_open, 1),
+            "previous": partial(queue.go_to_open, -1),
+            "policy": lambda: self.open_page(PolicyPage(desk)),
+            "compare": lambda: self.open_page(Comparing(desk)),
+            "open": self._open_original,
+            "warnings": lambda: self.open_page(Warnings(desk)),
+            "inventory": lambda: self.open_page(Inventory(desk)),
+            "charges": lambda: self.open_page(Charges(desk)),
+            "summary": lambda: Summary(desk).open_over(self),
+            "export": lambda: Exporting(desk).open_over(self),
+            "history": lambda: HistoryPage(desk).open_over(self),
+            "picture": self._toggle_picture,
+            "close": partial(closing.reopen if self.session.is_closed else closing.close, self),
+            "reload": self._reload,
+            "quit": self.app.exit,
+        }
+
+    def unoffered(self) -> Collection[str]:
+        desk = self.desk
+        if not desk.may_decide:
+            return [*_DECIDING, "undo", "mark", "back", "pay", *["history"] * (not self.session.is_closed)]
+        if desk.marked:
+            return "undo", "summary", "history", "pay"
+        if desk.left:
+            return ["mark", "back", "summary", "history", "pay", *_DECIDING * bool(desk.queue.question)]
+        return "mark", "back", "confirm", "hold", "reject", "history"
+
+    def contents(self) -> list[Content]:
+        desk, at = self.desk, self.desk.queue.claim
+        queue = queue_pane(desk, self.is_narrow or self.maximized is not None)
+        if question := desk.queue.question:
+            return [queue, question_pane(desk, question), evidence_pane(desk, question)]
+        if at is None:
+            return [queue, document("Claim", []), document("Attachment", [])]
+        files = attachment_pane(desk.audit.verdicts[at], at, desk.queue.view.search)
+        return [queue, claim_pane(self.session, at), files]
+
+    def status(self) -> Text:
+        desk = self.desk
+        if self.session.is_closed:
+            return look.quiet("Nothing can be decided until the packet is reopened.")
+        if desk.holder:
+            return look.quiet(
+                "Nothing can be decided now. ", look.key("review.reload"), " looks whether they have left."
+            )
+        if desk.marked:
+            return look.enter(f"Confirm the recommendations for {count(len(desk.marked), 'marked claim')}")
+        if (question := desk.queue.question) and not question.answer:
+            return _how_to_answer(question)
+        if verdict := deciding.to_confirm(desk):
+            return look.enter(wording.recommendation(verdict), look.ACTION_COLOURS[verdict.recommended])
+        if deciding.walks_on(desk):
+            return look.enter("Go to the next claim")
+        return look.enter("Go to the next thing to do") if desk.left else self._all_done()
+
+    def pick(self, row: int) -> None:
+        self.desk.queue.go_to_row(row)
+
+    def move(self, rows: int) -> None:
+        self.pick(self.desk.queue.cursor + rows)
+
+    def clicked(self, pane: int, row: int) -> object:
+        return answering.choose(self, row - FIRST_CHOICE) if pane == 1 else super().clicked(pane, row)
+
+    def _all_done(self) -> Text:
+        desk = self.desk
+        done = "All flagged claims are decided. " if desk.flagged else "No claim is flagged. "
+        line = look.text((f"✓ {done}", f"bold {look.GOOD}"), look.key("review.export"), " exports, ")
+        line += look.text(look.key("review.close"), " closes")
+        if desk.hinted and desk.queue.view.filter != "hints":  # the queue opens without them
+            line += look.text(", ", look.key("review.filter"), f" shows {desk.hinted:,} with hints")
+        return line
+
+    def _amount(self) -> object:
+        question = None if self.desk.marked else self.desk.queue.question
+        return answering.type_figure(self, question) if question else deciding.act(self, "reduce")
+
+    def _mark(self) -> None:
+        self.desk.marked ^= {self.desk.at}
+        self.move(1)
+
+    def _mark_all(self) -> None:
+        listed = set(self.desk.queue.claims)
+        self.desk.marked = set() if listed <= self.desk.marked else listed
+        self.desk.changes += 1
+
+    async def _clear(self) -> None:
+        view = self.desk.queue.view
+        if self.desk.marked:
+            self.desk.marked.clear()
+        elif view.search or view.group:
+            await listing.show(self, view.cleared())
+
+    async def _reload(self) -> None:
+        await self.work("Reloading", self.session.load)
+        self.shell.say("✓ Reloaded")
+
+    def _files(self) -> Sequence[Attachment]:
+        question, at = self.desk.queue.question, self.desk.queue.claim
+        if question:
+            return evidence_files(self.desk, question)
+        return () if at is None else self.desk.audit.verdicts[at].attachments
+
+    def _toggle_picture(self) -> None:
+        if self.picture:
+            self.picture.remove()
+            self.picture, self.panes[2].display = None, True
+        elif can_draw(self.app):
+            self.picture = Picture(id="picture")
+            self.query_one("#body").mount(self.picture)
+            self.shell.say(f"Photos and PDFs are shown as pictures; {key('review.picture')} shows their text")
+        else:
+            raise Refused(f"This terminal cannot draw pictures. {key('review.open')} opens the file instead.")
+
+    async def _open_original(self) -> None:
+        options = [Option(file.name, file.name) for file in self._files()]
+        if not options:
+            raise Refused("This claim has no attachment.")
+        name = await Picker("Open", options).ask() if len(options) > 1 else options[0].value
+        open_original(self.session.packet.path_of(name))
+        self.shell.say(f"Opened {name}")
+
+
+def _how_to_answer(question: Question) -> Text:
+    last = min(len(question.choices), MOST_CHOICES)
+    line = Text()
+    if last:
+        keys = [
+            look.key("review.answer_1"),
+            " or " if last == 2 else " to ",
+            look.key(f"review.answer_{last}"),
+        ]
+        line += look.text(*keys[: 3 if last > 1 else 1], (" → Answer   ", "bold"))
+    if question.doubt.figure:
+        line += look.text(look.key("review.amount"), (f" → Type {FIGURES[question.doubt.figure]}   ", "bold"))
+    return line + look.text(("Enter → ", look.KEY), "Leave it for later")

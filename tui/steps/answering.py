@@ -1,0 +1,38 @@
+"""Answering the open question."""
+
+from auditcore.errors import Refused
+from auditcore.model.questions import Question
+from tui.screens.desk_page import DeskPage
+from tui.screens.dialogs import Prompt
+from tui.steps.deciding import go_on
+from tui.views.question import FIGURES
+
+
+async def choose(page: DeskPage, nth: int) -> None:
+    question = page.desk.queue.question
+    if question and 0 <= nth < len(question.choices):
+        await _answer(page, question, question.choices[nth].id)
+
+
+async def type_figure(page: DeskPage, question: Question) -> None:
+    page.session.must_be_open()
+    if not question.doubt.figure:
+        raise Refused("This question takes no figure. Answer it with the number of a choice.")
+    lines = [question.text, f"Type {FIGURES[question.doubt.figure]}:"]
+    typed, problem = "", list[str]()
+    while True:
+        typed = await Prompt("Answer", lines + problem, str, typed).ask()
+        try:
+            return await _answer(page, question, typed)
+        except Refused as refusal:
+            problem = [f"✗ {refusal}"]
+
+
+async def _answer(page: DeskPage, question: Question, value: str) -> None:
+    """An answer may settle or raise other questions, so the next one is looked for from the top."""
+    await page.work("Checking claims", lambda _: page.review.answer(question.id, value))
+    page.saved()
+    if page.desk.queue.view.filter != "questions":
+        page.desk.queue.go_to_row(0)
+    if not page.desk.queue.go_to_open(from_here=True):
+        go_on(page)

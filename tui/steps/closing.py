@@ -1,0 +1,55 @@
+"""Closing and reopening the packet."""
+
+from auditcore.errors import Refused
+from auditcore.export import outdated_warning
+from auditcore.export.wording import money
+from auditcore.model import Progress
+from auditcore.text import count
+from tui.actions import key
+from tui.screens.desk_page import DeskPage
+from tui.screens.dialogs import Confirm, Option, Picker, Prompt
+from tui.steps.deciding import a_reason
+from tui.views.heading import still_open
+
+
+async def close(page: DeskPage) -> None:
+    session, desk = page.session, page.desk
+    session.must_be_ours()
+
+    def check(progress: Progress) -> str:
+        session.refresh(progress)
+        return outdated_warning(session)
+
+    def record(progress: Progress) -> None:
+        if session.refresh(progress):
+            raise Refused("The packet has changed, and was read again. Look it over, then close it.")
+        page.review.close_packet()
+
+    outdated = await page.work("Checking the packet", check)
+    totals = desk.audit.totals
+    if totals.undecided:
+        raise Refused(
+            f"{count(totals.undecided, 'flagged claim is', 'flagged claims are')} undecided. "
+            f"Decide them first; {key('review.mark_all')}, then enter, confirms all that are listed."
+        )
+    cards = ", company cards included," if "paid_by" in desk.audit.book.roles else ""
+    lines = [
+        f"Record {money(totals.allowed, desk.audit.currency)}{cards} as paid and {desk.figure(totals.held)} "
+        "as held, and lock the review. Later packets are checked against what was paid.",
+        *(f"! {warning}" for warning in (outdated, *still_open(desk)) if warning),
+    ]
+    await Confirm("Close the packet", lines).ask()
+    await page.work("Closing the packet", record)
+    page.shell.say("✓ Closed the packet")
+
+
+async def reopen(page: DeskPage) -> None:
+    page.session.must_be_ours()
+    reason = await Prompt("Reopen the packet", ["Reason:"], a_reason).ask()
+    options = [
+        Option("Yes", True, "from now on, only the difference is paid"),
+        Option("No", False, "they are listed for payment again"),
+    ]
+    paid = await Picker("Have its payments gone out?", options).ask()
+    await page.work("Checking claims", lambda _: page.review.reopen_packet(reason, paid=paid))
+    page.shell.say("✓ Reopened the packet")

@@ -1,0 +1,46 @@
+"""What each file was taken for."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import get_args
+
+from rich.text import Text
+
+from auditcore.model.claims import InputChoices
+from auditcore.model.packet import FileRole, InventoryLine
+from tui import look
+from tui.screens.dialogs import Option
+from tui.widgets.pane import Content
+
+_ROLES: tuple[FileRole, ...] = get_args(FileRole)
+_ORDER = ("policy", "claims", "card statement", "staff list", "rates", "unused", "approval", "receipt")
+
+
+def in_order(lines: Sequence[InventoryLine]) -> list[InventoryLine]:
+    """The few files that the whole packet rests on come first."""
+    return sorted(lines, key=lambda line: (_ORDER.index(line.role), line.name))
+
+
+def inventory_pane(lines: Sequence[InventoryLine], cursor: int) -> Content:
+    def row(nth: int, width: int) -> Text:
+        name, role, _, chosen = lines[nth]
+        room, colour = width - 19, {"unused": look.WARN, "receipt": look.QUIET}.get(role, look.ACCENT)
+        shown = name if len(name) <= room else f"…{name[1 - room :]}"
+        return look.text("  ", (f"{role + ' ✎' * chosen:17}", colour), shown)
+
+    tally = Counter(line.role for line in lines)
+    subtitle = f"{len(lines):,} files, {tally['unused']:,} unused"
+    return Content("Files", len(lines), row, "files", 1, cursor if lines else None, subtitle=subtitle)
+
+
+def about_file(line: InventoryLine) -> list[Text]:
+    taken = look.text("Taken for: ", (line.role, look.KEY))
+    return [look.text(line.name, style="bold"), taken, look.quiet(look.sentence(line.why))]
+
+
+def role_options(line: InventoryLine) -> list[Option[FileRole]]:
+    return [Option(role, role, "(now)" * (role == line.role)) for role in _ROLES]
+
+
+def taken_for(name: str, role: str) -> InputChoices:
+    return InputChoices(policy=name if role == "policy" else None, files={name: role})

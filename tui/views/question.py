@@ -1,0 +1,100 @@
+"""A question, what each answer would do, and its evidence."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from rich.text import Text
+
+from auditcore.model.questions import Effect, Question
+from auditcore.model.receipts import Attachment
+from auditcore.text import count, shorten
+from tui import look
+from tui.desk import Desk
+from tui.views.attachment import files_pane
+from tui.views.claim import citation, headline
+from tui.views.policy import source_pane
+from tui.widgets.pane import Content, document
+
+FIRST_CHOICE = 4  # the row of the first choice, and each has one row
+MOST_CHOICES = 9  # that have a key
+FIGURES = {"amount": "an amount", "rate": "the rate", "count": "a number"}
+_MOST_CLAIMS = 30
+_HOLDS = {
+    "rule": "The answer holds for every packet whose policy has this clause.",
+    "fact": "The answer holds for later packets too.",
+    "claim": "The answer holds for this claim only.",
+}
+
+
+def question_pane(desk: Desk, question: Question) -> Content:
+    doubt, answer = question.doubt, question.answer
+    stake = f"{desk.figure(question.at_stake)} at stake, on {count(len(question.claims), 'claim')}"
+    state = f"✓ Answered by {answer.reviewer}, {look.moment(answer.at)}" if answer else stake
+    rows = [look.text(question.text, style="bold"), Text(), look.quiet(state), Text()]
+    rows += [_choice(desk, question, nth) for nth in range(len(question.choices))]
+    if doubt.figure:
+        typed = answer and answer.value not in [each.id for each in question.choices]
+        words = f"✓ {answer.value}" if answer and typed else f"Type {FIGURES[doubt.figure]}"
+        rows.append(look.text(look.key("review.amount"), f"  {words}"))
+    pair = [look.quiet(look.key("review.compare"), " shows the two side by side")]
+    rest = look.blocks(
+        [citation(desk.session, doubt.rule)[2:]] if doubt.rule else [],
+        _claims(desk, question),
+        pair * (doubt.other is not None),
+        [look.quiet(_HOLDS[question.about])],
+    )
+    return document(f"Question about a {question.about}", [*rows, Text(), *rest], ("question", question.id))
+
+
+def evidence_pane(desk: Desk, question: Question) -> Content:
+    doubt = question.doubt
+    if question.about == "rule" and doubt.rule and doubt.rule.line:
+        return source_pane(desk.session, doubt.rule.line, doubt.rule.line)
+    if files := evidence_files(desk, question):
+        return files_pane(files, ("evidence", question.id), set(doubt.marks), set())
+    return document("No attachment", [look.quiet("No file for this claim is in the packet.")])
+
+
+def evidence_files(desk: Desk, question: Question) -> Sequence[Attachment]:
+    files = desk.session.packet.attachments
+    named = [files[name] for name in question.doubt.files if name in files]
+    return named or desk.audit.verdicts[question.claims[0]].attachments
+
+
+def _choice(desk: Desk, question: Question, nth: int) -> Text:
+    choice = question.choices[nth]
+    is_chosen = question.answer is not None and question.answer.value == choice.id
+    key = look.key(f"review.answer_{nth + 1}") if nth < MOST_CHOICES else "·"
+    words = ("✓ " * is_chosen + look.sentence(choice.text), f"bold {look.GOOD}" if is_chosen else "")
+    return look.lines(look.text(key, "  ", words), _effect(desk, choice) if not is_chosen else Text())
+
+
+def _effect(desk: Desk, choice: Effect) -> Text:
+    if not choice.allowed:
+        return look.text(("→ no amount changes", look.QUIET))
+    colour = look.WARN if choice.change < 0 else look.GOOD
+    if len(choice.allowed) == 1 and choice.change:
+        allowed = desk.figure(next(iter(choice.allowed.values())))
+        return look.text((f"→ {allowed} allowed, {_change(desk, choice.change)}", colour))
+    return look.text((f"→ {_change(desk, choice.change)} on {count(len(choice.allowed), 'claim')}", colour))
+
+
+def _change(desk: Desk, change: Decimal) -> str:
+    return f"{desk.figure(abs(change))} {'less' if change < 0 else 'more'}" if change else "the same in all"
+
+
+def _claims(desk: Desk, question: Question) -> Iterator[Text]:
+    for at in question.claims[:_MOST_CLAIMS]:
+        verdict = desk.audit.verdicts[at]
+        claim = verdict.claim
+        who = f"{claim.receipt_id * claim.has_own_id} {shorten(claim.employee)}".strip()
+        would = [
+            f"  {nth}: {desk.figure(choice.allowed[at])}"
+            for nth, choice in enumerate(question.choices, 1)
+            if at in choice.allowed and len(question.claims) > 1
+        ]
+        yield look.text(f"· {who}  ", (desk.figure(verdict.amount), "bold"), ("".join(would), look.WARN))
+        for line in list(headline(claim))[: 3 if len(question.claims) == 1 else 1]:
+            yield Text.assemble("  ", line)
+    if len(question.claims) > _MOST_CLAIMS:
+        yield look.quiet(f"  and {len(question.claims) - _MOST_CLAIMS:,} more")
