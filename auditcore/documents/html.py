@@ -28,6 +28,7 @@ _MOST_SPANNED = 30  # rows or columns
 _LONGEST_CELL = 600  # characters; a longer one lays out the page and is no cell of a table
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
 _INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u2060\ufeff]")
+_FIGURE = re.compile(r"\D{0,5}[0-9][0-9., ]{0,20}\D{0,5}")
 _CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]{3,20})""", re.IGNORECASE)
 _EMBEDDED = re.compile(r"data:(?:image/[\w-]+|application/pdf);base64,([A-Za-z0-9+/=\s]+)")
 
@@ -97,9 +98,9 @@ class _Table:
         for text, (_, rows, columns) in zip(texts, cells, strict=True):
             self._continue_spans(grid)
             self.spans |= {len(grid) + at: (text, rows - 1) for at in range(columns) if rows > 1}
-            grid += [text] * columns if len(cells) > 1 else [text]
+            grid += [text] * columns if len(cells) > 1 or grid else [text]
         self._continue_spans(grid)
-        line = "  ".join(filter(None, texts))
+        line = _across(list(filter(None, texts)))
         return [Block("row", line, self.number, cells=tuple(grid))] if line else []
 
     def _continue_spans(self, grid: list[str]) -> None:
@@ -197,6 +198,14 @@ class _Parser(HTMLParser):
             lead = _tidy("".join(piece for piece, _ in pieces[:plain_from]))
             element = self._open[-1]
             element.blocks.append(Block(element.kind, text, element.level, len(lead)))
+
+
+def _across(cells: list[str]) -> str:
+    """A column of labels beside a column of figures is read line by line."""
+    columns = [cell.split("\n") for cell in cells]
+    if len(set(map(len, columns))) == 1 and all(map(_FIGURE.fullmatch, columns[-1])):
+        return "\n".join(map("  ".join, zip(*columns, strict=True)))
+    return "  ".join(cells)
 
 
 def _span(value: str) -> int:

@@ -76,7 +76,7 @@ def _innermost(headers: Mapping[str, str], body: str) -> tuple[str, str]:
     while len(notes) < _MOST_FORWARDS and (forward := _forward(headers.get("Subject", ""), body)):
         note, inner_headers, body = forward
         notes.insert(0, _as_text(headers, note))
-        headers = inner_headers
+        headers = {"Subject": headers.get("Subject", ""), **inner_headers}
     return _as_text(headers, body), "\f\n".join(notes)
 
 

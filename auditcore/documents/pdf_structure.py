@@ -16,13 +16,15 @@ _NUMBER = re.compile(
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?#(?: ?(?:of|/) ?#)?\W*")
 _NEXT_COLUMN = 10  # lines; the text goes up by less where it only goes to a row's next cell
 _LONGEST_HEADING = 100  # characters
+_SHORT_LINE = 40  # characters
 _LARGER = 1.12  # times the size of the body's type
 
 
 class _Line(NamedTuple):
     cells: list[Box]
     gap: float  # to the line above, in lines; 0 at the top of a page or column
-    margin: float  # the right edge of its column's text
+    indent: float  # from the left edge of its column's text, in lines
+    margin: float  # the right edge of that text
     has_bullet: bool
 
     @property
@@ -53,7 +55,9 @@ def find_blocks(pages: list[list[Box]]) -> list[Block]:
         if len(run[0].cells) > 1:
             blocks += _table(run, len(blocks))
         else:
-            blocks.append(_block(run, larger, sum(at <= round(run[0].first.left / body) for at in indents)))
+            block = _block(run, larger, sum(at <= round(run[0].first.left / body) for at in indents))
+            is_item = blocks and block.kind == "paragraph" and _is_listed(run[0], blocks[-1])
+            blocks.append(block._replace(kind="item", level=0) if is_item else block)
     return blocks
 
 
@@ -83,6 +87,7 @@ def _columns(boxes: list[Box]) -> Iterator[list[Box]]:
 
 def _lines(boxes: list[Box]) -> Iterator[_Line]:
     margin, above = max((box.right for box in boxes), default=0), None
+    left = min((box.left for box in boxes), default=0)
     for row in as_rows(boxes):
         first, *rest = row
         if rest and (_BULLET.fullmatch(first.text) or _NUMBER.fullmatch(first.text)):  # set off by a tab
@@ -95,7 +100,9 @@ def _lines(boxes: list[Box]) -> Iterator[_Line]:
             first = first._replace(text=first.text[bullet.end() :], bold=max(0, first.bold - bullet.end()))
         gap = 0 if above is None else (first.middle - above) / max(first.height, 1)
         above = first.middle
-        yield _Line([first, *rest], gap, margin, bullet is not None)
+        yield _Line(
+            [first, *rest], gap, (first.left - left) / max(first.height, 1), margin, bullet is not None
+        )
 
 
 def _runs(lines: list[_Line], leading: float) -> Iterator[list[_Line]]:
@@ -123,7 +130,14 @@ def _wraps(line: _Line, run: list[_Line], leading: float) -> bool:
     # The word would have fitted on the line above, had the paragraph gone on.
     word = (box.right - box.left) * (len(box.text.partition(" ")[0]) + 1) / max(len(box.text), 1)
     is_full = before.right + word > run[-1].margin - 4 * box.height
-    return is_full or (box.text[:1].islower() and not ends_sentence and not _NUMBER.match(box.text))
+    goes_on = box.text[:1].islower() and not ends_sentence and not _NUMBER.match(box.text)
+    return is_full or (goes_on and len(before.text) > _SHORT_LINE)
+
+
+def _is_listed(line: _Line, above: Block) -> bool:
+    """An item without a bullet in the text: browsers draw theirs as shapes."""
+    is_in_list = above.text.endswith(":") or (above.kind == "item" and not above.level)
+    return is_in_list and (line.indent > 1 or re.match(r"\(?[a-z]{1,4}\) ", line.first.text) is not None)
 
 
 def _continues_table(line: _Line, run: list[_Line], leading: float) -> bool:

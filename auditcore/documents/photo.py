@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 _FAILURES = (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, IndexError, RuntimeError)
 
+# Of odd tags, and of large pictures, which have a limit here. Set once: pictures are opened on many threads.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
 
 def read(file: File) -> Document:
     return Document(
@@ -43,8 +46,7 @@ def _opened(data: bytes) -> "Image":
             import pi_heif
 
             pi_heif.register_heif_opener()
-        with warnings.catch_warnings(action="ignore"):  # of large pictures, which have a limit here
-            return Image.open(io.BytesIO(data))
+        return Image.open(io.BytesIO(data))
     except ImportError:
         raise NoText("unread", ocr.NOT_INSTALLED, "ocr") from None
     except Image.DecompressionBombError:

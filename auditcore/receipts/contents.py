@@ -1,6 +1,7 @@
 """What a file holds: the text that shows its receipt best, and its receipts where it has several."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from auditcore.documents import Document, File, NoText, Page, check_length, format_of, read_document
@@ -10,9 +11,11 @@ from auditcore.receipts.splitting import are_two_sales, as_several, page_runs
 
 _MOST_ENCLOSED = 20
 _DEEPEST = 4  # a file within a message within a message
-_SMALLEST_PHOTO = 8_000  # bytes; smaller pictures in a message are logos
+_LARGEST_LOGO = 8_000  # bytes
+_SMALLEST_SCAN = 2_000  # bytes
 _LONGEST_COVER_NOTE = 600  # characters
 _FROM_PICTURES = ("ocr", "scanner")
+_COLUMN_OF_FIGURES = re.compile(r"(?m)(?:^[^\w\n]{0,3}[0-9][0-9., ]{0,12}[.,][0-9]{2}[^\w\n]{0,3}$\n?){2}")
 _NEVER_TEXT = ("pdf", "jpg", "jpeg", "png", "gif", "tif", "tiff", "bmp", "webp")
 
 
@@ -51,8 +54,8 @@ def _own(document: Document, ocr: bool) -> Contents:
     if not document.pages and document.by_ocr:
         return _of_pages(document.by_ocr(ocr))
     found = _of_pages(document.pages)
-    if found.receipt.problem and document.other_form and found.source != "scanner" and not found.parts:
-        found = _best((found, _of_pages(document.other_form())))
+    if document.other_form and found.source != "scanner" and not found.parts:
+        found = _better_form(found, document.other_form)
     shows_no_amount = found.receipt.problem is not None and found.receipt.problem.kind == "no amount"
     if not document.by_ocr or not (found.source == "scanner" or shows_no_amount):
         return found
@@ -69,6 +72,20 @@ def _own(document: Document, ocr: bool) -> Contents:
     # Our own reading is right more often than a scanner's, and a caption's figure is no receipt's total.
     is_caption = len(found.text) < len(seen.text) / 2
     return seen if is_caption else _best((seen, found))
+
+
+def _better_form(found: Contents, other_form: Callable[[], list[Page]]) -> Contents:
+    if not found.receipt.total:
+        return _best((found, _of_pages(other_form())))
+    if found.source != "pdf" or not _COLUMN_OF_FIGURES.search(found.text):
+        return found
+    # The file stores its figures apart from their labels, so its order may pair them wrongly.
+    placed = _of_pages(other_form())
+    return (
+        placed
+        if placed.receipt.total and placed.receipt.total.amount != found.receipt.total.amount
+        else found
+    )
 
 
 def _of_pages(pages: list[Page]) -> Contents:
@@ -107,7 +124,11 @@ def _with_enclosed(body: Contents, document: Document, ocr: bool, depth: int) ->
     enclosed = _enclosed(body, document, ocr, depth)
     if not enclosed:
         return body
-    best = _best((*enclosed, body))
+    best = _best(
+        (*sorted(enclosed, key=lambda each: each.receipt.tip is None), body)
+    )  # a slip before its bill
+    if (problem := best.receipt.problem) and not (best.receipt.other_totals or problem.line):
+        best = body = body._replace(receipt=body.receipt._replace(total=None, problem=problem))
     texts = [best.text] + [other.text for other in (body, *enclosed) if other is not best and other.text]
     check_length(sum(map(len, texts)), body.source)
     source = best.source if best.source in _FROM_PICTURES else body.source
@@ -123,14 +144,19 @@ def _with_enclosed(body: Contents, document: Document, ocr: bool, depth: int) ->
 
 def _enclosed(body: Contents, document: Document, ocr: bool, depth: int) -> list[Contents]:
     """Photos are read only where they may be the receipt: most are logos, and each takes a second."""
-    photos, others = [], []
+    photos: list[File] = []
+    others = []
     for each in document.enclosed:
         if not isinstance(each, File) or format_of(each.data, each.name) != "photo":
             others.append(each)
-        elif len(each.data) >= _SMALLEST_PHOTO:
+        else:
             photos.append(each)
     found = [read_contents(each, ocr, depth + 1) for each in others[:_MOST_ENCLOSED]]
-    if len(body.text) < _LONGEST_COVER_NOTE or not any(each.receipt.total for each in (body, *found)):
+    has_total = any(each.receipt.total for each in (body, *found))
+    if len(body.text) < _LONGEST_COVER_NOTE or not has_total:
+        photos = [
+            each for each in photos if len(each.data) >= (_LARGEST_LOGO if has_total else _SMALLEST_SCAN)
+        ]
         found += [read_contents(each, ocr, depth + 1) for each in photos[:_MOST_ENCLOSED]]
     return found
 

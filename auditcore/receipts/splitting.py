@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from auditcore.model.receipts import Figure, Problem, Receipt
+from auditcore.receipts.items import priced_lines
 from auditcore.text import words
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def _may_be_receipt(receipt: Receipt) -> bool:
 
 def _starts_another(page: "Contents", earlier: "Contents") -> bool:
     a, b = earlier.receipt, page.receipt
-    if _share_number(page, earlier) or not are_two_sales(page, earlier):
+    if _share_number(page, earlier) or not are_two_sales(page, earlier) or _sums_up(page, earlier):
         return False
     if a.number and b.number:
         return True
@@ -80,6 +81,14 @@ def _starts_another(page: "Contents", earlier: "Contents") -> bool:
     if _LATER_PAGE.search(page.text) or not (a.total and b.total):
         return is_other_seller and is_other_moment and a.total is not None
     return bool(b.merchant) and (b.date is not None or a.date is None)
+
+
+def _sums_up(page: "Contents", earlier: "Contents") -> bool:
+    """The page's total takes in what the earlier one charges."""
+    sums = {figure.amount for figure in (page.receipt.subtotal, page.receipt.total) if figure}
+    own = sum(line.amount for line in priced_lines(page.text))
+    before = earlier.receipt.total.amount if earlier.receipt.total else 0
+    return bool(own and before) and own + before in sums
 
 
 def _share_number(one: "Contents", other: "Contents") -> bool:

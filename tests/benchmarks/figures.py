@@ -101,7 +101,17 @@ def crowds(run) -> Iterator[Figure]:
     yield Figure(f"{title} all naming one file", one_file, *baseline)
 
 
-GROUPS = {group.__name__: group for group in (start, keys, audit, growth, crowds)}
+def attachments(run) -> Iterator[Figure]:
+    from tests.benchmarks import documents
+
+    ours, defaults = documents.photo_seconds(run.seed, run.repeats)
+    yield Figure(f"Reading {documents.PHOTOS} photos", ours, "RapidOCR's defaults", defaults, "s", 0.5)
+    lines = documents.LINES
+    tenth, whole = (documents.page_seconds(count, run.repeats) for count in (lines // 10, lines))
+    yield Figure(f"One PDF page of {lines:,} lines", whole, f"{lines // 10:,} lines", tenth, "s", 11)
+
+
+GROUPS = {group.__name__: group for group in (start, keys, audit, growth, crowds, attachments)}
 
 
 def _packet(run, claims, shape="ordinary"):
