@@ -4,9 +4,9 @@ import re
 from itertools import islice
 
 from auditcore.model.receipts import Problem
-from auditcore.receipts.entry import Entry
+from auditcore.receipts.figures.entry import Entry
+from auditcore.receipts.figures.sums import itemised
 from auditcore.receipts.page import Page, find_words, word_set
-from auditcore.receipts.sums import itemised
 
 _LONGEST_NOTE = 20_000  # characters searched; a longer text is no note about a receipt
 _MOST_VERDICTS = 50

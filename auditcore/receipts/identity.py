@@ -4,7 +4,8 @@ import re
 import sys
 from functools import cache, lru_cache
 
-from auditcore.receipts.labels import currency_of, read_label
+from auditcore.receipts.figures.currencies import currency_of
+from auditcore.receipts.figures.labels import read_label
 from auditcore.receipts.page import Page, any_of, find_words, fold, word_list, word_set
 from auditcore.text.dates import find_dates
 

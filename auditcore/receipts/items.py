@@ -6,16 +6,17 @@ from itertools import accumulate
 from typing import Literal
 
 from auditcore.model.receipts import PricedLine
-from auditcore.receipts.bill import read_bill
-from auditcore.receipts.entry import Entry
-from auditcore.receipts.figures import are_too_many
+from auditcore.receipts.figures.entries import with_whole_prices
+from auditcore.receipts.figures.entry import Entry
+from auditcore.receipts.figures.labels import FAIR, read_label
+from auditcore.receipts.figures.numbers import are_too_many
+from auditcore.receipts.figures.sums import plain_sum
 from auditcore.receipts.identity import read_merchant
-from auditcore.receipts.labels import FAIR, MONTH, read_label
-from auditcore.receipts.ledger import undo_running_balance
-from auditcore.receipts.page import Page, any_of, find_words, fold
+from auditcore.receipts.page import MONTH, Page, any_of, find_words, fold
 from auditcore.receipts.restated import items_of_kind, without_restated
 from auditcore.receipts.stay import is_room
-from auditcore.receipts.sums import plain_sum
+from auditcore.receipts.total.choosing import read_bill
+from auditcore.receipts.total.folio import undo_running_balance
 from auditcore.text import money
 
 _ROOM_TAX = re.compile(rf"\b{any_of('stay', 'room_tax')}\b")
@@ -29,10 +30,11 @@ _LEADING_LINK = re.compile(
 )
 _TRAILING_SIGN = re.compile(r"(?:[ ,.:=(@$€£¥₹*–—-]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|RM|at|for|of|was)\b)+$")
 _SENTENCE = re.compile(r"(?<=[a-z0-9'’]{2}[a-z0-9])\. |; ")
-_CLAUSE = re.compile(r"[,:] (?![0-9]+ (?:glass|bottle|pint|night))| \(| [-–—] ")
+_CLAUSE = re.compile(r"[,:] (?![0-9]+ (?:glass|bottle|pint|night))| \(| [-–—] | \| (?=[^\W\d])")
 _QUANTITY = re.compile(r"(?<![0-9.,/-])([0-9]{1,3}) ?(?:x )?(?:[a-z]+ ){0,4}(?:@|x|at)\W*(?:[a-z]{3} )?$")
 _PROPER_NAME = re.compile(r"[A-Z][a-z']+ (?:& )?[A-Z]")
 _VOIDED = re.compile(r"\b(?:void|voided|cancell?ed|comped|removed)\b")
+_ONLY_MEASURE = re.compile(r"(?i)(?:[0-9.,@x()/ ]|[cm]?l\b|oz|btl|bottles?|glass(?:es)?|pints?|large|small)+")
 _MOST_TAX = Decimal("1.3")
 _LONGEST_TEXT = 120
 
@@ -43,7 +45,8 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
     if are_too_many(page):
         return ()
     merchant, merchant_line = read_merchant(page)
-    page, entries, choice = read_bill(page)
+    page, entries, total, _, _ = read_bill(page)
+    entries = with_whole_prices(page, entries)
     if [entry for entry in entries if entry.columns]:
         undo_running_balance(entries)
     _sections_as_items(entries)
@@ -52,8 +55,8 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
     totals = {entry.amount for entry in entries if entry.role == "total"}
     sums = totals | {entry.amount for entry in entries if entry.role == "subtotal"}
     are_extended = plain_sum([entry for entry in listed if entry.role == "item"]) in sums  # as printed
-    if choice.entry and not are_extended:
-        listed, summary = without_restated(listed, entries, choice.entry)
+    if total and not are_extended:
+        listed, summary = without_restated(listed, entries, total)
         # "Wine" tells what the name of a bottle may not.
         kinds = {item.end: _name(page, kind) for kind in summary for item in items_of_kind(listed, kind)}
     is_folio = _is_folio(page, listed)
@@ -61,7 +64,10 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
     for entry in listed:
         if entry.role == "tax" and not is_folio:
             continue
-        name = _name(page, entry) or _name_nearby(lines, entry.line, priced)
+        name = _name(page, entry)
+        name = (
+            _with_start(name, lines, entry.line, priced) if name else _name_nearby(lines, entry.line, priced)
+        )
         if kinds and kinds.get(entry.end) and not re.search("[0-9]", kinds[entry.end]):
             name += f" ({kinds[entry.end]})"
         amount = entry.amount if are_extended else _extended(page, entry)
@@ -150,6 +156,18 @@ def _name(page: Page, entry: Entry) -> str:
     )[0]
     is_named = any(len(word) > 2 for word in find_words(after)) and read_label(fold(after)).names
     return re.sub(r"^(?:for|of|on|in) ", "", after.strip()) if is_named else ""
+
+
+def _with_start(name: str, lines: list[str], line: int, priced: set[int]) -> str:
+    """A long name is wrapped, and its price may stand beside the rest: "Glass of house", "red wine  8.00"."""
+    if line < 3 or line - 1 in priced:
+        return name
+    start, rest = lines[line - 2][:_LONGEST_TEXT], lines[line - 1]
+    is_indented = len(rest) - len(rest.lstrip()) > len(start) - len(start.lstrip())
+    goes_on = (name[0].islower() and not start.islower()) or _ONLY_MEASURE.fullmatch(name)
+    label = read_label(fold(start))
+    is_name = label.names and not label.tags and not re.search(r"[0-9][-/:.][0-9]|:", start)
+    return " ".join([*start.split(), name]) if is_name and (is_indented or goes_on) else name
 
 
 def _name_nearby(lines: list[str], line: int, priced: set[int]) -> str:

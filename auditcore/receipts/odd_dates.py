@@ -3,8 +3,7 @@
 import datetime
 import re
 
-from auditcore.receipts.labels import MONTH
-from auditcore.receipts.page import Page
+from auditcore.receipts.page import MONTH, Page
 from auditcore.text.dates import DateInText, Readings, find_dates, read_date
 
 YEAR_FIRST = frozenset({"JPY", "KRW", "CNY", "TWD", "SEK", "HUF"})

@@ -7,6 +7,7 @@ from functools import cache
 from auditcore import vocabulary
 
 CELL = re.compile(r"[^ |]+(?: [^ |]+)*")  # of a table: two spaces or a bar end it
+MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
 _LONGEST_LABEL = 160  # how far a reader looks along a line, which keeps it linear on endless lines
 _ONLY_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
 # In a row of values, this comma is no decimal mark.

@@ -4,8 +4,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from auditcore.model.receipts import Figure
-from auditcore.receipts.entry import Entry
-from auditcore.receipts.sums import CASH_ROUNDING, bridges, plain_sum
+from auditcore.receipts.figures.entry import Entry
+from auditcore.receipts.figures.sums import CASH_ROUNDING, bridges, plain_sum
 from auditcore.text.money import ZERO
 
 

@@ -1,7 +1,7 @@
 """Priced lines that only repeat others: a sum in the heading, a summary by kind, another currency."""
 
-from auditcore.receipts.entry import Entry
-from auditcore.receipts.sums import bridges, plain_sum
+from auditcore.receipts.figures.entry import Entry
+from auditcore.receipts.figures.sums import bridges, plain_sum
 from auditcore.text.money import ZERO
 
 _MOST_IN_HEADING = 3

@@ -2,10 +2,10 @@
 
 import re
 
-from auditcore.receipts.bill import Bill
-from auditcore.receipts.entry import Entry
+from auditcore.receipts.figures.entry import Entry
+from auditcore.receipts.figures.roles import quantity
 from auditcore.receipts.page import Page, any_of, find_words, word_list, word_set
-from auditcore.receipts.roles import quantity
+from auditcore.receipts.total.choosing import Bill
 from auditcore.receipts.when import LONGEST_STAY, Stay
 from auditcore.text.dates import month_number
 

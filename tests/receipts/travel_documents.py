@@ -1,10 +1,12 @@
-"""Invented folios, tickets and invoices (model-written, model-labelled), laid out as PDFs and e-mails leave them.
+"""Invented folios, tickets and invoices, model-written and model-labelled, as PDFs and e-mails leave them.
 
 In travel/*.txt each begins with a line: === what it shows | total | currency | date | merchant
 """
 
 from pathlib import Path
 from typing import NamedTuple
+
+FOLDER = Path(__file__).with_name("travel")
 
 
 class Labelled(NamedTuple):
@@ -16,7 +18,7 @@ class Labelled(NamedTuple):
     text: str
 
 
-def load(folder=Path(__file__).with_name("travel")):
+def load(folder=FOLDER):
     documents = []
     for file in sorted(folder.glob("*.txt")):
         for piece in ("\n" + file.read_text(encoding="utf-8")).split("\n=== ")[1:]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from decimal import Decimal
 
 from auditcore.model.receipts import Attachment, Figure
 from auditcore.text.money import named_currency, plain
@@ -13,13 +14,13 @@ def as_json(attachment: Attachment) -> Json:
     facts = attachment.receipt
     return {
         "file": attachment.name,
-        "total": _figure(facts.total),
+        "total": _figure(facts.total, facts.currency),
         "date": iso(facts.date),
         "merchant": facts.merchant,
         "currency": named_currency(facts.currency),
         "problem": facts.problem.reason if facts.problem else None,
-        "tax": _figure(facts.tax),
-        "tip": _figure(facts.tip),
+        "tax": _figure(facts.tax, facts.currency),
+        "tip": _figure(facts.tip, facts.currency),
         "time": facts.time.isoformat() if facts.time else None,
         "number": facts.number,
         "nights": facts.nights,
@@ -27,15 +28,18 @@ def as_json(attachment: Attachment) -> Json:
     }
 
 
-def _figure(figure: Figure | None) -> str | None:
-    return plain(figure.amount) if figure else None
+def _figure(figure: Figure | None, currency: str | None) -> str | None:
+    if not figure:
+        return None
+    written = plain(figure.amount, currency)
+    return written if Decimal(written) == figure.amount else str(figure.amount)  # as printed, never rounded
 
 
 def report(files: Iterable[Attachment]) -> None:
     table = plain_table("File", "Total", "Currency", "Date", "Merchant", "Problem")
     for file in files:
         facts = file.receipt
-        total, problem = facts.total and plain(facts.total.amount), facts.problem and facts.problem.reason
+        total, problem = _figure(facts.total, facts.currency), facts.problem and facts.problem.reason
         table.add_row(
             *(
                 cell(str(value or ""))

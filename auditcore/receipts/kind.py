@@ -6,7 +6,7 @@ from typing import cast
 
 from auditcore import vocabulary
 from auditcore.model.receipts import Document
-from auditcore.receipts.entry import Entry
+from auditcore.receipts.figures.entry import Entry
 from auditcore.receipts.page import Page, any_of, find_words
 
 _TITLE_LENGTH = 400

@@ -5,11 +5,13 @@ Each way gives the text anew, with every figure still on its own line, or None w
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from auditcore.receipts.labels import FAIR, currency_of, read_label
+from auditcore.receipts.figures.currencies import currency_of
+from auditcore.receipts.figures.labels import FAIR, read_label
 from auditcore.receipts.page import CELL, Page, find_words
 
+Way = Callable[[Page], str | None]
 _LONGEST_LINE = 120
 _MOST_TABLES = 20
 _UNIT = r"(?:[a-z]{0,2}[$€£¥₹₩円]|[a-z]{2,3}\.?)"
@@ -81,13 +83,8 @@ def headings_above(page: Page) -> str | None:
     for (above, heading), (number, row), (_, following) in zip(
         rows, rows[1:], [*rows[2:], (0, "")], strict=False
     ):
-        if (
-            max(len(heading), len(row)) > _LONGEST_LINE
-            or _ANY_FIGURE.search(heading)
-            or _is_figures(following)
-        ):
-            continue
-        if cells := _under_headings(heading, row):
+        is_short = max(len(heading), len(row)) <= _LONGEST_LINE
+        if is_short and (cells := _under_headings(heading, row)) and not _is_figures(following):
             lines[above], lines[number] = "", "  ".join(cells)
             if (tables := tables + 1) == _MOST_TABLES:
                 break
@@ -100,7 +97,11 @@ def _is_figures(row: str) -> bool:
 
 
 def _under_headings(heading: str, row: str) -> list[str]:
-    if not _ANY_FIGURE.search(row) or any(len(word) > 3 for word in find_words(row)):
+    if (
+        not _ANY_FIGURE.search(row)
+        or _ANY_FIGURE.search(heading)
+        or any(len(word) > 3 for word in find_words(row))
+    ):
         return []
     for headings in (CELL.findall(heading), _split_headings(heading)):
         labels = [read_label(each) for each in headings]

@@ -1,16 +1,16 @@
 """A receipt's own arithmetic: what was paid, and whether its parts lead to a total."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 
-from auditcore.receipts.entry import Entry
+from auditcore.receipts.figures.entry import CHARGES, PAYMENTS, Entry
 from auditcore.text.money import CENT, ZERO
 
 CASH_ROUNDING = Decimal("0.05")
-CHARGES = frozenset({"item", "tax", "tip", "service", "discount", "rounding"})
 
 
-def plain_sum(entries: list[Entry]) -> Decimal:
+def plain_sum(entries: Iterable[Entry]) -> Decimal:
     return sum([entry.amount for entry in entries], ZERO)
 
 
@@ -32,22 +32,22 @@ def bridges(start: Decimal, between: list[Entry], end: Decimal, tolerance: Decim
     return end in reachable or any(abs(amount - end) <= tolerance for amount in reachable)
 
 
+def add_up_to(parts: list[Entry], amount: Decimal) -> bool:
+    """Whether the last subtotal, or else the items, lead to this amount."""
+    last = next((index for index in reversed(range(len(parts))) if parts[index].role == "subtotal"), None)
+    if last is not None and bridges(parts[last].amount, parts[last + 1 :], amount):
+        return True
+    items = [entry for entry in parts if entry.role == "item" and not entry.is_rate]
+    return bool(items) and bridges(plain_sum(items), [e for e in parts if e.role != "item"], amount)
+
+
 def itemised(entries: list[Entry], total: Entry) -> bool:
-    """Whether the subtotal, or else the items, lead to this figure."""
-    above = [entry for entry in entries if entry.figure_start < total.figure_start]
-    for index in range(len(above) - 1, -1, -1):
-        if above[index].role == "subtotal":
-            if bridges(above[index].amount, above[index + 1 :], total.amount):
-                return True
-            break
-    items = [entry for entry in above if entry.role == "item" and not entry.is_rate]
-    rest = [entry for entry in above if entry.role != "item"]
-    return bool(items) and bridges(plain_sum(items), rest, total.amount)
+    return add_up_to([entry for entry in entries if entry.figure_start < total.figure_start], total.amount)
 
 
 def paid(entries: list[Entry]) -> list[Entry]:
     """Each way to read the payment lines as the sum paid. Cash less change keeps both in its columns."""
-    payments = [entry for entry in entries if entry.role in ("cash", "card", "deposit") and entry.amount]
+    payments = [entry for entry in entries if entry.role in PAYMENTS and entry.amount]
     if not payments:
         return []
     change = next((entry for entry in entries if entry.role == "change"), None)

@@ -1,0 +1,91 @@
+"""The currency that stands beside a figure or that a whole receipt names, from the one currency table."""
+
+import re
+from functools import cache, lru_cache
+
+from auditcore.receipts.page import Page, fold, word_set
+from auditcore.text import money
+
+_SIGN = re.compile(
+    r"(?<![a-z])(?:[a-z]{1,3}\$|[a-zł]{1,7}(?![a-z]))|[$€£¥₹₩₪₦₱₺₽₴฿₫₾₸₡₲₼円元원ƒ]"
+    r"|(?:đ|руб|грн|лв)(?![^\W\d])|บาท"
+)
+_NAMES_SUM = re.compile(r"tota|amount|summe|due|paid|betrag|osszesen|fizetendo|toplam|tutar")
+_THREE_DECIMALS = r"(?<![0-9][.,/])(?<![0-9])[0-9]{1,3}(?:[ ,]?[0-9]{3})?([.,])[0-9]{3}(?![0-9]|[.,][0-9])"
+_ENDS_IN_THREE_DECIMALS = re.compile(rf"{_THREE_DECIMALS}\)? *$", re.MULTILINE)
+
+
+def currency_of(token: str) -> str | None:
+    """Not for a sign that is also a word or an abbreviation: "gel", "top", "ft"."""
+    return None if token in word_set("currencies", "also_words") else _any_currency(token)
+
+
+@lru_cache(maxsize=8192)
+def currency_before(label: str) -> str | None:
+    """The currency that a label ends with, as in "total usd", "total (eur):" and "us$"."""
+    tail = label.rstrip(" :()-=*.")[-12:]
+    read = _any_currency if _NAMES_SUM.search(label) else currency_of
+    found = None
+    for match in _SIGN.finditer(tail):
+        code = read(match[0])
+        if code != "$" or not found:  # "cad $" is Canadian
+            found = code
+        if match.end() == len(tail):
+            return found
+    return None
+
+
+@lru_cache(maxsize=2048)
+def currency_after(rest: str, is_sum: bool = False) -> str | None:
+    match = _SIGN.match(rest.lstrip(" ("))
+    if not match:
+        return None
+    is_alone = len(match[0]) > 1 and rest.strip(" ().") == match[0]  # one letter is a tax code
+    return _any_currency(match[0]) if is_sum and is_alone else currency_of(match[0])
+
+
+def named_currencies(page: Page) -> set[str]:
+    """Those whose code or symbol is printed anywhere."""
+    named = {word.upper() for word in _codes_in_prose() & page.words}
+    if not page.original.isascii():
+        named |= {money.SYMBOLS[symbol] for symbol in "€£₹" if symbol in page.original}
+    return named
+
+
+def three_decimals(page: Page) -> tuple[str, str] | None:
+    """The currency and decimal mark of a receipt in dinars or rials, where 8.250 is not thousands."""
+    if page.words.isdisjoint(_three_decimal_signs()):
+        return None
+    for word in sorted(page.words & _three_decimal_signs().keys()):
+        code = _three_decimal_signs()[word]
+        beside = re.search(rf"\b{word}[ .:)]*{_THREE_DECIMALS}|{_THREE_DECIMALS} *{word}\b", page.text)
+        if beside:
+            return code, beside[1] or beside[2]
+        is_malaysian = not page.words.isdisjoint(("sdn", "rm"))  # whose companies end in "Bhd"
+        if len(word) > 2 and not is_malaysian and (column := _ENDS_IN_THREE_DECIMALS.search(page.text)):
+            return code, column[1]
+    return None
+
+
+def _any_currency(token: str) -> str | None:
+    return _signs().get(token) or ("$" if token.endswith("$") else None)
+
+
+@cache
+def _signs() -> dict[str, str]:
+    signs = {code: code for code in money.ISO_CODES} | money.LOCAL_SIGNS | money.SYMBOLS
+    plurals = {f"{sign}S": code for sign, code in signs.items() if len(sign) > 3}
+    folded = {fold(sign): code for sign, code in (plurals | signs).items()}
+    folded.pop("svc", None)  # a service charge
+    return folded | {"ƒ": "HUF"}  # as `fold` writes "Ft"
+
+
+@cache
+def _codes_in_prose() -> frozenset[str]:
+    return frozenset(code.lower() for code in money.CODES) - word_set("currencies", "also_words")
+
+
+@cache
+def _three_decimal_signs() -> dict[str, str]:
+    """Iraqi prices are whole thousands, whatever the standard allows."""
+    return {sign: code for sign, code in _signs().items() if money.decimals(code) == 3 and code != "IQD"}
