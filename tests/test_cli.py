@@ -136,7 +136,6 @@ def test_the_demo_shows_the_main_findings_and_resumes(run, tmp_path):
         "R002": ("over_cap", "500.00"),
         "R003": ("prohibited", "117.90"),
         "R005": ("duplicate", "0.00"),
-        "R006": ("missing_attachment", "0.00"),
         "R008": ("mileage_over_rate", "60.20"),
         "R009": ("amount_mismatch", "69.00"),
         "R010": ("tip_over_limit", "51.84"),

@@ -1,12 +1,15 @@
 """A workspace's in/ folder as a Packet.
 
-workspace    lists the files
-rows, grid   split the claims file or workbook into rows, then into columns under a header
-roles        finds each column's role, from its name (headers) and its cells (values)
-skipping     takes out the rows that are not claims
-files        finds each claim's attachments
-claims       reads the columns (amounts, date_columns, details) into claims
-load         runs these steps
+workspace, zips      list the files
+inventory            says what each file is
+table, columns       read a file as sheets, and a sheet as claims
+staff, statement,    read the other sheets
+rates
+files                finds the files that claims name
+matching, fit        pair the other claims and receipts by their content
+approvals, cards     find each claim's approval and its charge on the company card
+people               says whose a folder or a card is, and applies the staff list
+load                 runs these steps
 """
 
 from auditcore.packet.load import load_packet, loading_packet

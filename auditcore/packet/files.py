@@ -1,18 +1,18 @@
-"""Which files belong to which claim. Only names are compared: nothing is opened here."""
+"""The files that claims name, or that are named after claims. Nothing is opened here."""
 
 import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from pathlib import Path
 from urllib.parse import unquote
 
-from auditcore.packet.columns import values
-from auditcore.packet.table.grid import Cells, Grid
+from auditcore.packet.columns import ClaimTable, values
+from auditcore.packet.people import People
 from auditcore.packet.table.words import mentions, quoted, says_nothing, word_list
-from auditcore.packet.workspace import ATTACHMENTS, CLAIMS_FILES, POLICY_FILE, RATES_FILE, Folder
+from auditcore.packet.workspace import ATTACHMENTS, is_in_usual_place
 
 Files = tuple[str, ...]
 
@@ -26,66 +26,38 @@ _DIGIT = re.compile(r"\d")
 _BARE_NAME = re.compile(r"[\w-]+(?:\.[A-Za-z]{3,4})?")
 _PIECE = re.compile(r"\d+|[^\W\d_]+")
 _ABSOLUTE = re.compile(r"/|~/|[a-z]:/|file:", re.IGNORECASE)
-_NOT_ATTACHMENTS = {*CLAIMS_FILES, POLICY_FILE, RATES_FILE}
+_DRIVE = re.compile(r"/?([a-z]):/", re.IGNORECASE)
+_TELLING_ID = re.compile(r"[^\W\d_].*\d|\d{5}")
 _LONGEST_CELL = 10_000
+_OUTSIDE = "leads outside in/ and was not opened. Copy the file into in/."
+_AMBIGUOUS = (
+    "is the name of files in several folders, and none is the claimant's. Add the folder to the cell."
+)
+_PARTLY_THERE = "names several files, and not all of them are in in/. Add the others."
 
 
-class Matches(NamedTuple):
-    files: list[Files]  # for each row
-    offered: list[Files]  # for each row
-    to_read: list[str]  # all of receipt_texts/, and other files that a claim names
-
-
-def is_attachment(name: str) -> bool:
-    return name[: len(ATTACHMENTS) + 1].lower() == f"{ATTACHMENTS}/"
-
-
-def match_files(grid: Grid, folder: Folder, column: Cells | None, ids: list[str]) -> Matches:
-    """`ids` holds each row's own id, or "" where it has none."""
-    index = _Index(folder, column.values if column else [])
-    named: list[Files | None] = column.read(index.named_in) if column else [None] * len(ids)
+def named_files(
+    tables: Sequence[ClaimTable], names: list[str], inputs: Path, people: People
+) -> tuple[list[Files], list[Files]]:
+    """For each row of the tables in turn: its files, and those named after its row number."""
+    index = _Index(names, inputs, people)
+    named = [files for table in tables for files in index.named_by(table)]
+    ids = [id_ for table in tables for id_ in table.own_ids()]
+    employees = [employee for table in tables for employee in table.employees]
     used = {name for files in named if files for name in files}
-    by_id = _files_by_id(index.attachments, ids, used) if None in named else {}
-    files = [by_id.get(id_, ()) if found is None else found for found, id_ in zip(named, ids, strict=True)]
+    by_id = _files_by_id(names, ids, used) if None in named and any(ids) else {}
+    files = [
+        index.of_id(by_id.get(id_, ()), id_, employee) if found is None else found
+        for found, id_, employee in zip(named, ids, employees, strict=True)
+    ]
     offered: list[Files] = [()] * len(ids)
     if not all(ids):
         taken = used.union(*by_id.values())
-        by_number = _files_by_number(name for name in index.attachments if name not in taken)
+        by_number = _files_by_number(name for name in names if is_in_usual_place(name) and name not in taken)
         for row, (id_, found) in enumerate(zip(ids, named, strict=True)):
             if not id_ and found is None:
                 offered[row] = by_number.get(str(row + 1), ())
-    if column:
-        _warn_of_cells(grid, column, index)
-        _warn_of_near_misses(grid, column, index, [row for row, found in enumerate(named) if found == ()])
-    return Matches(files, offered, index.attachments + [name for name in index.elsewhere if name in used])
-
-
-def _warn_of_near_misses(grid: Grid, column: Cells, index: "_Index", unfound: list[int]) -> None:
-    if rows := [row for row in unfound if len(index.resembling(column[row])) == 1]:
-        cell = column[rows[0]]
-        grid.warn(
-            f"the attachment {quoted(cell)} is not there, though in/{index.resembling(cell)[0]} is. "
-            "If that is the same receipt, correct the cell or link the file on the screen.",
-            rows,
-        )
-
-
-def _warn_of_cells(grid: Grid, column: Cells, index: "_Index") -> None:
-    problems = (
-        (
-            index.leading_outside,
-            "leads outside in/ and was not opened. Copy the file into in/receipt_texts/.",
-        ),
-        (
-            index.ambiguous,
-            "is the name of files in several folders, so none was used. Add the folder to the cell.",
-        ),
-        (index.partly_there, "names several files, and not all of them are in in/. Add the others."),
-    )
-    for cells, problem in problems:
-        if cells:
-            rows = column.rows_where(cells.__contains__)
-            grid.warn(f"the attachment {quoted(column[rows[0]])} {problem}", rows)
+    return files, offered
 
 
 def _fold(name: str) -> str:
@@ -120,21 +92,61 @@ def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, Files]:
 class _Index:
     """Finds the files that a cell names. The slower ways of looking are set up only when needed."""
 
-    def __init__(self, folder: Folder, cells: list[str]) -> None:
-        self.attachments = list(filter(is_attachment, folder.files))
-        self.elsewhere = sorted(
-            name for name in folder.files.keys() - self.attachments if name.lower() not in _NOT_ATTACHMENTS
-        )
-        self.files = {name: name for name in self.attachments + self.elsewhere}
-        self.roots = {f"{path.as_posix()}/" for path in (folder.path.absolute(), folder.path.resolve())}
-        self.answers = {
-            cell for cell in cells if len(cell) < 10 and not _DIGIT.search(cell) and values.is_yes_or_no(cell)
+    def __init__(self, names: list[str], inputs: Path, people: People) -> None:
+        self.files, self.people = {name: name for name in names}, people
+        self.roots = {_plain_drive(f"{path.as_posix()}/") for path in (inputs.absolute(), inputs.resolve())}
+        self.beside = ""  # the folder of the table in hand
+        self.problems: dict[str, str] = {}  # of its cells
+        self.sought: dict[str, list[Files]] = {}  # its cells that give no folder, and each name's files
+
+    def named_by(self, table: ClaimTable) -> list[Files | None]:
+        cells = table.attachment_cells()
+        self.beside, self.problems, self.sought = table.file[: table.file.rfind("/") + 1], {}, {}
+        # 1 and 0 are yes and no, unless the column numbers its files.
+        numbers_files = any(cell.isdigit() and cell not in ("0", "1") for cell in cells)
+        found = {
+            cell: self.named_in(cell) if numbers_files or cell not in ("0", "1") else None
+            for cell in dict.fromkeys(cells)
         }
-        if not any(cell.isdigit() and cell not in ("0", "1") for cell in cells):  # else 1 is a file's number
-            self.answers |= {"0", "1"}
-        self.leading_outside: set[str] = set()
-        self.ambiguous: set[str] = set()
-        self.partly_there: set[str] = set()
+        named = list(map(found.__getitem__, cells))
+        rows: dict[str, list[int]] = defaultdict(list)
+        for row, cell in enumerate(cells):
+            if cell in self.sought:
+                named[row] = self._own(named[row] or (), cell, table.employees[row])
+            if problem := self.problems.get(cell):
+                rows[problem].append(row)
+            elif named[row] == () and cell in self.sought and len(self.sought[cell][0]) > 1:
+                rows[_AMBIGUOUS].append(row)
+            elif named[row] == () and cell not in self.sought and len(self.resembling(cell)) == 1:
+                rows[""].append(row)
+        for problem, its_rows in rows.items():
+            cell = cells[its_rows[0]]
+            problem = problem or f"is not there, though in/{self.resembling(cell)[0]} is."
+            table.warn(f"the attachment {quoted(cell)} {problem}", its_rows)
+        return named
+
+    def of_id(self, files: Files, id_: str, employee: str) -> Files:
+        """Outside the usual place, "Receipt (2).pdf" is not named after line 2 of a form."""
+        if all(map(is_in_usual_place, files)):
+            return files
+        is_telling = _TELLING_ID.search(id_)
+        return tuple(
+            n for n in files if is_in_usual_place(n) or (is_telling and self._may_be_of(n, employee))
+        )
+
+    def _may_be_of(self, name: str, employee: str) -> bool:
+        return self.people.owner(name) in ("", self.people.named(employee))
+
+    def _own(self, files: Files, cell: str, employee: str) -> Files:
+        """Of the files of one name, those in the claimant's folder, or else in the only one."""
+        others: set[str] = set()
+        for namesakes in self.sought[cell]:
+            claimant = self.people.named(employee)
+            own = [name for name in namesakes if claimant and self.people.owner(name) == claimant]
+            own = own or [n for n in namesakes if is_in_usual_place(n) or self._may_be_of(n, employee)]
+            is_settled = len({name.rpartition("/")[0] for name in own}) == 1
+            others |= set(namesakes) - set(own if is_settled else ())
+        return tuple(name for name in files if name not in others)
 
     @cached_property
     def by_path(self) -> Mapping[str, Files]:
@@ -146,8 +158,11 @@ class _Index:
 
     @cached_property
     def by_folder(self) -> Mapping[str, Files]:
-        nested = (name for name in self.attachments if name.count("/") > 1)
-        return _grouped((_fold(name.rpartition("/")[0]), name) for name in nested)
+        nested = (name for name in self.files if is_in_usual_place(name) and name.count("/") > 1)
+        zipped = ((_fold(name).partition(".zip/"), name) for name in self.files)
+        return _grouped((_fold(name.rpartition("/")[0]), name) for name in nested) | _grouped(
+            (f"{zip_}.zip", name) for (zip_, is_zipped, _), name in zipped if is_zipped
+        )
 
     @cached_property
     def by_base(self) -> Mapping[str, Files]:
@@ -156,24 +171,24 @@ class _Index:
 
     def named_in(self, cell: str) -> Files | None:
         """The files that a cell names; None where it is empty, a yes/no, a link or a remark."""
-        if exact := self.files.get(f"{ATTACHMENTS}/{cell}") or self.files.get(cell):
+        first = self.beside or f"{ATTACHMENTS}/"
+        if exact := self.files.get(first + cell) or self.files.get(cell):
             return (exact,)
-        if len(cell) > 1 and _DIGIT.search(cell):  # surely no yes/no, so try the usual place at once
+        if len(cell) > 1 and _DIGIT.search(cell) and not self.beside:  # no yes/no, so try the usual place
             place = _fold(f"{ATTACHMENTS}/{cell}")
             if found := self.by_path_without_type.get(place) or self.by_path.get(place):
                 return found
-            if _BARE_NAME.fullmatch(cell) and not (self.resembling(cell) or place in self.by_folder):
+            if _BARE_NAME.fullmatch(cell) and not (self.resembling(cell) or self._in_folder(cell)):
                 return ()
-        if values.is_link(cell) or says_nothing(cell) or cell in self.answers:
+        is_answer = len(cell) < 10 and not _DIGIT.search(cell) and values.is_yes_or_no(cell)
+        if is_answer or values.is_link(cell) or says_nothing(cell):
             return None
         if len(cell) > _LONGEST_CELL:
             return ()
         if found := self._one(cell, cell) or self._several(cell):
             return found
         is_remark = mentions(cell, "remark") or mentions(cell, "no") or mentions(cell, "yes")
-        is_like_a_name = (
-            values.is_file_name(cell) or re.search(r"[\d_\\]", cell) or cell in self.leading_outside
-        )
+        is_like_a_name = values.is_file_name(cell) or re.search(r"[\d_\\]", cell) or cell in self.problems
         return None if len(cell) == 1 or (is_remark and not is_like_a_name) else ()
 
     def resembling(self, cell: str) -> Files:
@@ -191,40 +206,50 @@ class _Index:
             if sum(map(bool, found)) > sum(map(bool, best)):
                 best = found
         if not all(best):
-            self.partly_there.add(cell)
+            self.problems.setdefault(cell, _PARTLY_THERE)
         return tuple(dict.fromkeys(name for files in best for name in files))
 
     def _one(self, written: str, cell: str) -> Files:
         path = self._below_in(written)
         if path is None:
-            self.leading_outside.add(cell)
+            self.problems[cell] = _OUTSIDE
             return ()
-        places = (f"{ATTACHMENTS}/{path}", path, path[3:] if path[:3].lower() == "in/" else path)
+        below = path[3:] if path[:3].lower() == "in/" else path
+        places = (*[self.beside + path] * bool(self.beside), f"{ATTACHMENTS}/{path}", path, below)
         if exact := next((self.files[place] for place in places if place in self.files), None):
             return (exact,)
+        # "Photo" or "Scan" says how a receipt was sent, and names one only in the usual place.
+        keep = is_in_usual_place if path.replace(" ", "").isalpha() else bool
         for place in map(_fold, places):
-            if (
-                found := self.by_path.get(place)
-                or self.by_path_without_type.get(place)
-                or self.by_folder.get(place)
-            ):
+            found = (
+                self.by_path.get(place) or self.by_path_without_type.get(place) or self.by_folder.get(place)
+            )
+            if found and keep(found[0]):
                 return found
-        found = self.by_base.get(_fold(path), ())
-        if found and found[0].rpartition("/")[0] != found[-1].rpartition("/")[0]:
-            self.ambiguous.add(cell)
-            return ()
-        return found
+        if namesakes := tuple(filter(keep, self.by_base.get(_fold(path), ()))):
+            self.sought.setdefault(cell, []).append(namesakes)
+        return namesakes
+
+    def _in_folder(self, cell: str) -> bool:
+        return _fold(cell) in self.by_folder or _fold(f"{ATTACHMENTS}/{cell}") in self.by_folder
 
     def _below_in(self, written: str) -> str | None:
         """The path in its plain form, or None where it leads outside in/."""
         path = written.strip("\"'[]<> ").replace("\\", "/")
-        if path.startswith("file://"):
-            path = unquote(path.removeprefix("file://"))
-        path = posixpath.normpath(path)
+        if path[:5].lower() == "file:":
+            path = re.sub("^//(localhost)?(?=/|.:)", "", unquote(path[5:]))
+        path = _plain_drive(posixpath.normpath(path))
         for root in (*self.roots, "../in/"):
-            if path.startswith(root):
-                return path.removeprefix(root)
+            if path.startswith(root) or (root[1] == ":" and path.lower().startswith(root.lower())):
+                return path[len(root) :]
+        if path.startswith("../") and self.beside:
+            path = posixpath.normpath(self.beside + path)
         return None if _ABSOLUTE.match(path) or path.split("/")[0] == ".." else path
+
+
+def _plain_drive(path: str) -> str:
+    """A link writes Z:/ as /Z:/, and Windows takes either case."""
+    return f"{drive[1].upper()}:/{path[drive.end() :]}" if (drive := _DRIVE.match(path)) else path
 
 
 def _pieces(text: str) -> tuple[str, ...]:
@@ -255,7 +280,7 @@ def _files_by_id(names: list[str], ids: list[str], named_by_cells: set[str]) -> 
 
 def _owner(name: str, ids: Mapping[str, Files], loose: Mapping[tuple[str, ...], list[str]]) -> str:
     """The id that a folder on the way, or else the file, is named after."""
-    *folders, stem = _stem(_fold(name)).split("/")[1:]
+    *folders, stem = _stem(_fold(name)).removeprefix(f"{ATTACHMENTS}/").split("/")
     for part in (*folders, stem):
         if part in ids:
             return part

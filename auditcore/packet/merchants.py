@@ -17,19 +17,43 @@ def is_another_shop(claim: Claim, file: Attachment) -> bool:
         return False
     if same_shop(claim.merchant, printed):
         return False
-    claimed = _telling_words(claim.merchant)
-    if not claimed or not _telling_words(printed):
+    if not telling_words(claim.merchant) or not telling_words(printed):
         return False
     # A trading name often stands lower down than the legal one, or only in a web address.
     text = words(file.text)
-    return "".join(claimed) not in text.replace(" ", "") and not set(claimed) <= set(text.split())
+    return "".join(telling_words(claim.merchant)) not in text.replace(" ", "") and not is_named_in(
+        claim.merchant, text
+    )
+
+
+def is_named_in(merchant: str, folded: str) -> bool:
+    """Also run together, as in a web address or by OCR, where the name is too long to be there by chance."""
+    own = telling_words(merchant)
+    joined, padded = "".join(own), f" {folded} "
+    if own and all(f" {word} " in padded for word in own):
+        return True
+    return (len(joined) > 5 or not joined.isascii()) and joined in folded.replace(" ", "")
+
+
+def is_on_card_as(merchant: str, descriptor: str) -> bool:
+    """A statement cuts names short, drops vowels, and adds a town that the claim's merchant may share."""
+    own, listed = telling_words(merchant), telling_words(descriptor)
+    if not own or not listed:
+        return bool(merchant) and fold(merchant) in fold(descriptor)
+    if is_named_in(merchant, fold(descriptor)) or same_shop(merchant, " ".join(listed[:2])):
+        return True
+    return any(len(word) > 3 and _consonants(own[0]) == _consonants(word) for word in listed[:2])
+
+
+def _consonants(word: str) -> str:
+    return word[0] + "".join(letter for letter in word[1:] if letter not in "aeiou")
 
 
 @lru_cache(maxsize=1 << 14)
 def same_shop(one: str, other: str) -> bool:
     if fold(one) == fold(other):
         return True
-    first, second = _telling_words(one), _telling_words(other)
+    first, second = telling_words(one), telling_words(other)
     if not first or not second:
         return False
     if set(first) & set(second) or first == (_initials(other),) or second == (_initials(one),):
@@ -46,7 +70,7 @@ def _initials(name: str) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def _telling_words(name: str) -> tuple[str, ...]:
+def telling_words(name: str) -> tuple[str, ...]:
     """Without the words that any shop may have in its name."""
     common = vocabulary.load("merchant_names")["common"]
     return tuple(word for word in fold(name).split() if word not in common and not word.isdigit())

@@ -2,39 +2,42 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from auditcore.errors import InputError
 from auditcore.model import Progress, no_progress
 from auditcore.packet.table.limits import PROGRESS_EVERY, check_bytes
+from auditcore.text import some
 from auditcore.text.decoding import decode
 
 ATTACHMENTS = "receipt_texts"
-CLAIMS_FILES = ("receipts.csv", "receipts.xlsx")
-RATES_FILE = "rates.csv"
-POLICY_FILE = "policy.md"
+EXPECTED = "Name a folder that holds the claims, the policy and the receipts, or try `expense-review demo`"
 
-_EXPECTED = (
-    "A workspace holds in/receipts.csv, in/policy.md and in/receipt_texts/. "
-    "Name such a folder, or try `expense-review demo`"
-)
 _SYSTEM_FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "icon\r", "$recycle.bin", "@eadir"}
+_OUR_FOLDERS = ("out", "review")
+_JUNCTION = 0xA0000003  # Windows' other kind of link
+_NOT_OPENED = {
+    "link": "a link that leads outside in/ is never opened. Copy the file itself into in/",
+    "folder": "the folder cannot be opened. Check its permissions",
+    "zip": "could not be unpacked, since the zip is damaged or has a password. Unpack it into in/ yourself",
+}
 
 
 @dataclass
 class Folder:
-    """Everything below in/, by its path there with forward slashes."""
+    """Everything below in/, by its path there with forward slashes. A zip counts as a folder."""
 
     path: Path
+    left_out: tuple[str, ...] = ()  # its own folders that hold no input
     files: dict[str, str] = field(default_factory=dict)  # name -> the path to open
-    outside: list[str] = field(default_factory=list)  # links that lead out of in/
-    unlisted: list[str] = field(default_factory=list)  # folders that could not be opened
+    unopened: dict[str, str] = field(default_factory=dict)  # name -> why
+    hashes: dict[str, str] = field(default_factory=dict)  # of the files that were read
 
     def find(self, name: str) -> str | None:
         """The name of a file directly in in/, in any letter case."""
-        if any(link.lower() == name for link in self.outside):
+        if any(each.lower() == name and why == _NOT_OPENED["link"] for each, why in self.unopened.items()):
             remedy = "Copy the file itself into in/"
             raise InputError(self.path / name, "this is a link that leads outside in/", remedy)
         if name in self.files:
@@ -45,10 +48,21 @@ class Folder:
         path = Path(self.files[name])
         try:
             check_bytes(f"in/{name}", path.stat().st_size)
-            return path.read_bytes()
+            data = path.read_bytes()
         except OSError as error:
             remedy = "Check its permissions, and close any program that has locked it"
             raise InputError(f"in/{name}", f"the file cannot be read ({error.strerror})", remedy) from error
+        self.hashes[name] = hashlib.sha256(data).hexdigest()
+        return data
+
+    def warnings(self) -> Iterator[str]:
+        for problem in _NOT_OPENED.values():
+            if names := sorted(f"in/{name}" for name, why in self.unopened.items() if why == problem):
+                yield f"{some(names, 3)}: {problem}."
+
+
+def is_in_usual_place(name: str) -> bool:
+    return name[: len(ATTACHMENTS) + 1].lower() == f"{ATTACHMENTS}/"
 
 
 def inputs_folder(workspace: Path) -> Path:
@@ -56,44 +70,49 @@ def inputs_folder(workspace: Path) -> Path:
     return workspace / "in" if os.path.isdir(workspace / "in") else workspace  # noqa: PTH112
 
 
-def list_folder(workspace: Path, progress: Progress = no_progress) -> Folder:
-    folder = Folder(workspace / "in")
+def list_folder(workspace: Path, unused: Collection[str] = (), progress: Progress = no_progress) -> Folder:
+    """Zips are unpacked, unless they are among the `unused`."""
     if not os.path.isdir(workspace):  # noqa: PTH112 (Path.is_dir raises where permission is missing)
-        raise InputError(workspace, "there is no such folder", _EXPECTED)
-    if not os.path.isdir(folder.path):  # noqa: PTH112
-        raise InputError(workspace, "there is no in/ folder here", _EXPECTED)
+        raise InputError(workspace, "there is no such folder", EXPECTED)
+    folder = _folder(workspace)
     for name, entry in _walk(folder):
+        if name[-4:].lower() == ".zip" and name not in unused:
+            progress("Unpacking zips", len(folder.files), 0)
+            _unpack(folder, name, entry.path)
+            continue
         folder.files[name] = entry.path
         if len(folder.files) % PROGRESS_EVERY == 0:
             progress("Listing files", len(folder.files), 0)
-    if "" in folder.unlisted:
+    if "" in folder.unopened:
         raise InputError(folder.path, "the folder cannot be opened", "Check its permissions")
     folder.files = {name: folder.files[name] for name in sorted(folder.files)}
     return folder
 
 
-def claims_file(folder: Folder) -> str:
-    for name in CLAIMS_FILES:
-        if found := folder.find(name):
-            return found
-    tables = [name for name in folder.files if name.lower().endswith((".csv", ".xlsx", ".xls", ".tsv"))]
-    tables = [name for name in tables if "/" not in name and name.lower() != RATES_FILE]
-    remedy = "Save the claims as in/receipts.csv or in/receipts.xlsx"
-    if tables:
-        remedy += f"; if they are in {tables[0]}, rename it"
-    raise InputError(folder.path / CLAIMS_FILES[0], "there is no claims file", remedy)
-
-
 def input_stamp(workspace: Path) -> str:
     """A digest of the names, sizes and modification times under in/. It opens no file."""
     stamps = []
-    for name, entry in _walk(Folder(workspace / "in")):
+    for name, entry in _walk(_folder(workspace)):
         try:
             status = entry.stat()
         except OSError:
             continue  # removed since it was listed
         stamps.append(f"{name}\0{status.st_size}\0{status.st_mtime_ns}")
     return hashlib.sha256("\0".join(sorted(stamps)).encode(errors="backslashreplace")).hexdigest()
+
+
+def _folder(workspace: Path) -> Folder:
+    path = inputs_folder(workspace)
+    return Folder(path, _OUR_FOLDERS if path == workspace else ())
+
+
+def _unpack(folder: Folder, name: str, path: str) -> None:
+    from auditcore.packet import zips
+
+    unpacked = zips.Unpacking(name, path, lambda member: not any(map(_is_hidden, member.split("/"))))
+    folder.files |= unpacked.files
+    folder.unopened |= dict.fromkeys(unpacked.failed, _NOT_OPENED["zip"])
+    zips.forget_old_zips()
 
 
 def _walk(folder: Folder) -> Iterator[tuple[str, os.DirEntry[str]]]:
@@ -107,23 +126,34 @@ def _walk(folder: Folder) -> Iterator[tuple[str, os.DirEntry[str]]]:
             with os.scandir(path) as listing:
                 entries = [entry for entry in listing if not _is_hidden(entry.name)]
         except OSError:
-            folder.unlisted.append(prefix.rstrip("/"))
+            folder.unopened[prefix.rstrip("/")] = _NOT_OPENED["folder"]
             continue
         for entry in entries:
             name = prefix + _printable(entry.name)
-            if entry.is_symlink():
-                target = Path(os.path.realpath(entry.path))
-                if not target.is_relative_to(root):
-                    folder.outside.append(name)
-                    continue
-                if not os.path.exists(target) or target in entered or Path(path).is_relative_to(target):  # noqa: PTH110
-                    continue
-                if target.is_dir():
-                    entered.add(target)
+            if _is_link(entry) and not _is_followed(entry, name, folder, root, entered):
+                continue
             if entry.is_file():
                 yield name, entry
-            elif entry.is_dir():
+            elif entry.is_dir() and name.lower() not in folder.left_out:
                 pending.append((f"{name}/", entry.path))
+
+
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    if os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _JUNCTION:
+        return True
+    return entry.is_symlink()
+
+
+def _is_followed(link: os.DirEntry[str], name: str, folder: Folder, root: Path, entered: set[Path]) -> bool:
+    target = Path(os.path.realpath(link.path))
+    if not target.is_relative_to(root):
+        folder.unopened[name] = _NOT_OPENED["link"]
+        return False
+    if not os.path.exists(target) or target in entered or Path(link.path).is_relative_to(target):  # noqa: PTH110
+        return False
+    if target.is_dir():
+        entered.add(target)
+    return True
 
 
 def _is_hidden(name: str) -> bool:

@@ -114,6 +114,10 @@ class Attachments(Mapping[str, Attachment]):
     def renew(self, file: Attachment) -> None:
         self._read[file.name] = file
 
+    def drop(self, name: str) -> None:
+        """After `finish`: the file has turned out to be no attachment."""
+        self._read.pop(name, None)
+
     def finish(self) -> None:
         """Read all that is left. Pictures come last: they take a second each, and use every core."""
         if not self._unread:

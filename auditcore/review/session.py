@@ -47,7 +47,7 @@ class Session:
         self.rules_path = workspace / "review" / "rules.toml"
         self._lock: Lock | None = None
         self._stamp = ""
-        self._has_new_dates = False
+        self._must_match_again = False
         self.load(progress)
 
     def load(self, progress: Progress = no_progress, packet: Packet | None = None) -> None:
@@ -100,8 +100,8 @@ class Session:
         """Reload if anything on disk has changed, and say whether it had."""
         if not self.options.watch:
             return False
-        if self._has_new_dates and not self.pending():
-            self._has_new_dates = False
+        if self._must_match_again and not self.pending():
+            self._must_match_again = False
             self.options = replace(self.options, ocr=True)  # all is cached by now
             self.load(progress)
         elif self._stamp != self._stamp_now() or not self.log.is_current():
@@ -162,14 +162,16 @@ class Session:
 
     def read_pending(self, name: str) -> Attachment:
         """Slow, and safe on another thread; hand the result to `take_reading`."""
-        return read_attachment(self.workspace / "in" / name, name)
+        return read_attachment(self.packet.path_of(name), name)
 
     def take_reading(self, file: Attachment) -> None:
         if file.name in self.packet.attachments and isinstance(self.packet.attachments, Attachments):
             self.packet.attachments.renew(file)
-            # An assumed day/month order comes with a warning, and this receipt may settle it.
-            self._has_new_dates |= bool(self.packet.warnings and file.receipt.date)
             users = [at for at, case in enumerate(self.audit.cases) if file.name in case.claim.files]
+            # It may be a claim's, hold several receipts, or settle a day/month order that was warned of.
+            self._must_match_again |= (
+                bool(self.packet.warnings and file.receipt.date) or not users or bool(file.parts)
+            )
             self.recompute("correction", users)
 
     def _stamp_now(self) -> str:

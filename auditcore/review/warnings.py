@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from auditcore.audit.audit import Audit
+from auditcore.model.packet import whole_file
 from auditcore.model.rules import Rule
 from auditcore.review.payments import paid_closing, payments
 from auditcore.review.session import Session
@@ -20,8 +21,11 @@ NO_RULES = (
 
 
 def unused_files(audit: Audit) -> list[str]:
-    used = {name for case in audit.cases for name in case.claim.files}
-    return [name for name in audit.packet.attachments if name not in used]
+    """A file of several receipts is listed by its parts."""
+    files = audit.packet.attachments
+    used = {name for case in audit.cases for name in case.claim.files}.union(*audit.packet.approvals.values())
+    unused = (name for name in files if name not in used and not files[name].parts)
+    return [name for name in unused if whole_file(name, audit.packet.paths) not in used]
 
 
 def sweeping_rule(audit: Audit) -> Rule | None:

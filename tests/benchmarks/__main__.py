@@ -9,7 +9,9 @@ from types import SimpleNamespace
 import click
 
 from tests.benchmarks.figures import GROUPS, warm_up
+from tests.benchmarks.unnamed import unnamed
 
+GROUPS["unnamed"] = unnamed
 _CLAIMS = click.IntRange(min=200)
 
 

@@ -37,7 +37,6 @@ def test_what_a_cell_finds(load, cell, found):
     files = ["Taxi.txt", "may/inn.txt", "in/scans/x.txt", "r001.txt", "cafe\u0301, bar.txt"]
     packet = one_claim(load, cell, files)
     assert short(packet.claims[0].files) == found
-    assert ("scans/x.txt" in packet.attachments) == (cell == "scans/x.txt")
 
 
 def test_files_named_after_the_id(load):
@@ -123,16 +122,16 @@ def test_links_and_absolute_paths_inside_in_work_and_loops_end(load, tmp_path):
 
 def test_a_missing_workspace_says_what_is_expected(tmp_path):
     for place in (tmp_path / "nowhere", tmp_path):
-        with pytest.raises(InputError, match=r"in/receipts\.csv.*expense-review demo"):
+        with pytest.raises(InputError, match=r"the claims, the policy.*expense-review demo"):
             load_packet(place)
     (tmp_path / "in").mkdir()
     (tmp_path / "in/march.csv").write_text("Name,Amount\nAda,5\n")
     with pytest.raises(InputError, match=r"march\.csv, rename it"):
         load_packet(tmp_path)
     (tmp_path / "in/march.csv").rename(tmp_path / "in/Receipts.CSV")
-    assert load_packet(tmp_path).warnings == (
-        "There is no in/receipt_texts/ folder. Put the receipts there.",
-    )
+    packet = load_packet(tmp_path)
+    assert len(packet.claims) == 1
+    assert packet.warnings == ("There are no receipts. Put them anywhere in in/, such as in/receipt_texts/.",)
 
 
 def test_hashes_and_the_stamp_follow_the_inputs(load, tmp_path):

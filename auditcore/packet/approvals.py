@@ -1,0 +1,61 @@
+"""Loose messages that may approve a claim. Whether one does is for the checks to say."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from auditcore.model.claims import Claim
+from auditcore.model.receipts import Attachment
+from auditcore.packet.clues import clue
+from auditcore.packet.merchants import is_named_in, telling_words
+from auditcore.packet.people import People, name_words
+from auditcore.text import words
+
+_HEADER = re.compile(r"^(?:from|von|de|van|da|fran|från|fra) ?:", re.IGNORECASE | re.MULTILINE)
+_FIGURE = re.compile(r"\d(?:[\d.,'’]*\d)?")
+_DECIMALS = re.compile(r"[.,]\d\d$")
+
+
+def is_approval(file: Attachment) -> bool:
+    """A person's message about approving, and not a till's slip with APPROVED on it."""
+    facts = file.receipt
+    if facts.total and file.source != "mail" and (facts.tax or not _HEADER.search(file.text, 0, 300)):
+        return False
+    text = words(file.text)
+    if not clue("approval").search(text):
+        return False
+    is_message = file.source == "mail" or _HEADER.search(file.text, 0, 300)
+    tills = len(set(clue("till").findall(text))) + bool(facts.tax) + bool(facts.subtotal) + bool(facts.number)
+    return tills < (2 if facts.total else 3) if is_message else tills == 0
+
+
+def approvals_of(
+    claims: Sequence[Claim], files: Iterable[Attachment], people: People
+) -> dict[int, tuple[str, ...]]:
+    """A message goes to its claimant's claims whose amount or merchant it names, else to the likest one."""
+    by_name = defaultdict(list)
+    for at, claim in enumerate(claims):
+        by_name[people.named(claim.employee)].append(at)
+    found: dict[int, tuple[str, ...]] = {}
+    for file in files:
+        text = words(f"{file.name.rpartition('/')[2]} {file.text}")
+        figures = {re.sub(r"\D", "", _DECIMALS.sub("", figure)) for figure in _FIGURE.findall(file.text)}
+        claimants = {people.owner(file.name)} - {""} or people.among(name_words(text)) | {""}
+        scores = {at: _score(claims[at], text, figures) for name in claimants for at in by_name.get(name, ())}
+        best = max(scores.values(), default=0)
+        for at in sorted(scores):
+            if scores[at] >= 100 or scores[at] == best > 0:
+                found[at] = (*found.get(at, ()), file.name)
+    return found
+
+
+def _score(claim: Claim, text: str, figures: set[str]) -> int:
+    """From 100, the message names the purchase; below that it only shares words with it."""
+    said = set(text.split())
+    about = {word for word in telling_words(f"{claim.merchant} {claim.description}") if len(word) > 3}
+    shared = len(about & said) + 2 * len(set(words(claim.category).split()) & said)
+    # An amount is often rounded when leave is asked, and a small one may be a date or an hour.
+    has_amount = (
+        claim.amount and claim.amount > 60 and figures & {str(int(claim.amount)), str(round(claim.amount))}
+    )
+    return shared + 100 * bool(has_amount or is_named_in(claim.merchant, text))

@@ -1,0 +1,187 @@
+"""How well one receipt fits one claim, by amount, date, merchant and whose it is."""
+
+import contextlib
+import datetime
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from auditcore.model.claims import Claim
+from auditcore.model.receipts import Attachment
+from auditcore.packet.exchange import Exchange, reference_rate, same_currency
+from auditcore.packet.merchants import is_named_in, same_shop
+from auditcore.packet.people import name_words
+from auditcore.receipts import priced_lines
+from auditcore.text import words
+
+# What the amounts say. From ACCOUNTED_FOR up they agree, and the lesser ways need date and merchant both.
+SAME, CONVERTED, ACCOUNTED_FOR, MISTYPED = 4, 3, 2, 1
+_AMOUNTS = {
+    SAME: "same amount",
+    CONVERTED: "same amount once converted",
+    ACCOUNTED_FOR: "an amount that the receipt accounts for",
+    MISTYPED: "nearly the same amount",
+}
+_RATE_SPREAD, _WIDEST_RATE_SPREAD = Decimal("0.06"), Decimal("0.25")
+_MOST_LINES = 30  # priced lines that are tried in pairs
+_DATE_IN_NAME = re.compile(r"(?<!\d)20\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
+_FIGURE = re.compile(r"\d(?:[\d.,'’]*\d)?")
+
+
+class Loose:
+    """A receipt that no claim names."""
+
+    def __init__(self, file: Attachment, owner: str) -> None:
+        facts = file.receipt
+        self.file, self.name, self.owner = file, file.name, owner
+        self.total = facts.total.amount if facts.total else None
+        self.totals = {figure.amount for figure in (facts.total, *facts.other_totals) if figure}
+        self.dates = {date for date in (facts.date, *facts.other_dates) if date}
+        if found := _DATE_IN_NAME.search(file.name.rpartition("/")[2]):  # a camera's
+            with contextlib.suppress(ValueError):
+                self.dates.add(datetime.date.fromisoformat(re.sub(r"\D", "", found[0])))
+
+    @cached_property
+    def words(self) -> str:
+        return words(f"{self.name.rpartition('/')[2].rpartition('.')[0]} {self.file.text}")
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(name_words.__wrapped__(self.words))
+
+
+class Fit(NamedTuple):
+    receipt: Loose
+    amount: int  # SAME and so on; 0 where they differ
+    date: int  # 3 its date, 2 another that it shows, 1 a day off
+    merchant: int  # 3 named in it, 2 alike
+    whose: int  # 2 in the claimant's folder, 1 bears their name, -1 in someone else's folder
+
+    @property
+    def is_sure(self) -> bool:
+        if self.whose < 0 or not (self.date or self.merchant):
+            return False
+        if self.amount == SAME:
+            return self.date + self.merchant + self.whose > 1
+        return self.amount >= ACCOUNTED_FOR and bool(self.date and self.merchant)
+
+    @property
+    def is_likely(self) -> bool:
+        facts = self.receipt.file.receipt
+        agreeing = bool(self.amount) + bool(self.date) + bool(self.merchant)
+        if agreeing > 1:
+            return self.whose >= 0 or self.amount >= ACCOUNTED_FOR
+        if self.amount == SAME:  # and nothing speaks against it
+            return self.whose > 0 or (self.whose == 0 and not (facts.date and facts.merchant))
+        return facts.total is None and self.receipt.file.is_unread and agreeing + self.whose > 0
+
+    @property
+    def score(self) -> tuple[int, int, bool, bool]:
+        """Of two files for one sale, a good receipt goes before a declined one or a card slip."""
+        facts = self.receipt.file.receipt
+        agreement = self.date + self.merchant + self.whose
+        return self.amount, agreement, facts.problem is None, facts.document == "receipt"
+
+    @property
+    def why(self) -> str:
+        agreeing = (
+            _AMOUNTS.get(self.amount, "another amount" if self.receipt.total else "no total was read"),
+            ("", "a day apart", "same date", "same date")[self.date],
+            "same merchant" * bool(self.merchant),
+            f"in {self.receipt.owner}'s folder" * bool(self.receipt.owner),
+            "bears the claimant's name" * (self.whose == 1),
+        )
+        return ", ".join(filter(None, agreeing))
+
+
+def fit(claim: Claim, claimant: str, receipt: Loose, exchange: Exchange) -> Fit:
+    date, merchant = _date(claim.date, receipt), merchant_fit(claim, receipt)
+    amount = SAME if claim.amount in receipt.totals or claim.converted in receipt.totals else 0
+    if not amount and claim.amount and (date or merchant):
+        amount = _other_amount(claim, claim.amount, receipt, exchange, bool(date and merchant))
+    if receipt.owner and claimant:
+        whose = 2 if receipt.owner == claimant else -1
+    else:
+        whose = int(bool(claimant) and receipt.names.issuperset(name_words(claimant)))
+    return Fit(receipt, amount, date, merchant, whose)
+
+
+def merchant_fit(claim: Claim, receipt: Loose) -> int:
+    printed = receipt.file.receipt.merchant or ""
+    if not claim.merchant:
+        return 2 * is_named_in(printed, words(f"{claim.description} {claim.notes}"))
+    return 3 if is_named_in(claim.merchant, receipt.words) else 2 * same_shop(claim.merchant, printed)
+
+
+def rate_between(
+    foreign: str, own: str | None, date: datetime.date | None, exchange: Exchange
+) -> Decimal | None:
+    """What a unit of `foreign` is in `own`: by the packet's rates, else by the reference rates."""
+    own = own if own and exchange.is_foreign(own) else exchange.home
+    known = exchange.rate(foreign, date) if own == exchange.home else None
+    return known or (reference_rate(foreign, own, date) if own and date else None)
+
+
+def _date(claimed: datetime.date | None, receipt: Loose) -> int:
+    printed = receipt.file.receipt.date
+    if claimed is None:
+        return 0
+    if claimed in receipt.dates:
+        return 3 if claimed == printed else 2
+    return int(printed is not None and abs((claimed - printed).days) == 1)
+
+
+def _other_amount(claim: Claim, claimed: Decimal, receipt: Loose, exchange: Exchange, is_close: bool) -> int:
+    currency = receipt.file.receipt.currency
+    if receipt.total and currency and not same_currency(currency, claim.currency or exchange.home):
+        rate = rate_between(currency, claim.currency, claim.date, exchange)
+        spread = abs(claimed / (receipt.total * rate) - 1) if rate else _WIDEST_RATE_SPREAD
+        if spread <= _RATE_SPREAD or (is_close and spread <= _WIDEST_RATE_SPREAD):
+            return CONVERTED if spread <= _RATE_SPREAD else ACCOUNTED_FOR
+    if is_close and (_stands_in(claimed, receipt.file.text) or claimed in _parts_of(receipt)):
+        return ACCOUNTED_FOR
+    return MISTYPED if receipt.total and _is_mistyped(claimed, receipt.total) else 0
+
+
+def _stands_in(amount: Decimal, text: str) -> bool:
+    """With its decimals, since a bare 12 may be a table's number."""
+    digits = re.sub(r"\D", "", f"{amount:.2f}")
+    return any(f[-3:-2] in (".", ",") and re.sub(r"\D", "", f) == digits for f in _FIGURE.findall(text))
+
+
+def _parts_of(receipt: Loose) -> Iterator[Decimal]:
+    """What people claim of a bill: all but the tip or a line or two, or an equal share."""
+    total, tip = receipt.total, receipt.file.receipt.tip
+    if total:
+        lines = [line.amount for line in priced_lines(receipt.file.text)[:_MOST_LINES]]
+        lines += [tip.amount] if tip else []
+        yield from (total - sum(left) for size in (1, 2) for left in combinations(lines, size))
+        yield from (round(total / people, 2) for people in range(2, 7))
+
+
+def _is_mistyped(claimed: Decimal, total: Decimal) -> bool:
+    """One figure wrong, two swapped, or the decimal point moved."""
+    one, other = f"{claimed:.2f}", f"{total:.2f}"
+    if len(one) != len(other):
+        return one.replace(".", "").strip("0") == other.replace(".", "").strip("0")
+    wrong = sum(a != b for a, b in zip(one, other, strict=True))
+    return wrong == 1 or (wrong == 2 and sorted(one) == sorted(other))
+
+
+def is_same_sale(one: Attachment, other: Attachment) -> bool:
+    """Copies of a receipt, or a bill and its card slip."""
+    a, b = one.receipt, other.receipt
+    if one.digest == other.digest:
+        return True
+    if not (a.total and b.total) or (a.date and b.date and a.date != b.date):
+        return False
+    if a.total.amount == b.total.amount and a.document == b.document:
+        return a.number == b.number and a.time == b.time and a.merchant == b.merchant
+    bills = [
+        {facts.total.amount - tip.amount for tip in (facts.tip,) if tip and facts.total} for facts in (a, b)
+    ]
+    is_one_bill = a.total.amount in {b.total.amount, *bills[1]} or b.total.amount in bills[0]
+    return is_one_bill and same_shop(a.merchant or "", b.merchant or "")

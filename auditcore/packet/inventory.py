@@ -1,0 +1,261 @@
+"""What each file of the folder is taken for, and why."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import cast, get_args
+
+from auditcore.errors import FileQuestion, InputError
+from auditcore.model import Progress
+from auditcore.model.claims import InputChoices
+from auditcore.model.packet import FileRole, InventoryLine
+from auditcore.model.receipts import Attachment
+from auditcore.packet.approvals import is_approval
+from auditcore.packet.clues import clue, topics_of_policies
+from auditcore.packet.sheet_roles import claims_among, role_of
+from auditcore.packet.table import Sheet, is_table_file, read_sheets
+from auditcore.packet.workspace import EXPECTED, Folder, is_in_usual_place
+from auditcore.text import some, words
+
+_TABLE_ROLES = ("claims", "card statement", "staff list", "rates")
+_USUAL_ROLES = {
+    "receipts.csv": "claims",
+    "receipts.xlsx": "claims",
+    "rates.csv": "rates",
+    "policy.md": "policy",
+}
+_POLICY_TYPES = (".md", ".markdown", ".docx", ".txt", ".html", ".htm", ".pdf")  # the best kept first
+_READS_AS_A_POLICY = 6  # points
+_TITLE = 300  # characters at the top
+
+
+class Inventory:
+    """The files that are no attachments: the tables, the policy, and what the reviewer set aside."""
+
+    def __init__(self, folder: Folder, choices: InputChoices) -> None:
+        self._folder, self._choices = folder, choices
+        self.sheets: dict[FileRole, list[Sheet]] = defaultdict(list)
+        self.warnings: list[str] = []
+        self.chosen = {
+            name: cast(FileRole, role)
+            for name, role in choices.files.items()
+            if name in folder.files and role in get_args(FileRole)
+        }
+        self.taken: dict[str, InventoryLine] = {}
+        self._strays: dict[str, str] = {}  # tables that are none of ours, and why
+        for name, role in self.chosen.items():
+            if role == "unused":
+                self._take(name, role, "")
+        self._claims_file = self._usual("receipts.csv") or self._usual("receipts.xlsx")
+        self.policy = self._named_policy()
+
+    def sort_tables(self, progress: Progress) -> None:
+        failures = []
+        expected: dict[str | None, FileRole] = {
+            self._claims_file: "claims",
+            self._usual("rates.csv"): "rates",
+        }
+        for name in self._folder.files:
+            if self._claims_file and is_in_usual_place(name) and name not in self.chosen:
+                continue
+            role = self.chosen.get(name) or expected.get(name)
+            if role in _TABLE_ROLES:
+                self._sort_sheets(name, role, progress)
+            elif not role and is_table_file(name):
+                try:
+                    self._sort_sheets(name, None, progress)
+                except InputError as error:
+                    failures.append(error)
+                    self._strays[name] = f"it could not be read: {error.problem}"
+                    self.warnings.append(f"{error} Any claims in it were left out.")
+        if not self.sheets["claims"] and not failures:  # card charges alone are audited as claims
+            self.sheets["claims"] = self.sheets.pop("card statement", [])
+            for sheet in self.sheets["claims"]:
+                self._take(sheet.file, "claims", "a card statement, and there are no other claims")
+        if not self.sheets["claims"]:
+            remedy = f"If they are in {min(self._strays, default='')}, rename it to in/receipts.csv or .xlsx"
+            remedy = remedy if self._strays else EXPECTED
+            problem, lines = "there is no table of claims", self.lines({}, {})
+            question = FileQuestion(self._folder.path, problem, remedy, "claims", list(self._strays), lines)
+            raise failures[0] if failures else question
+
+    def take_for_attachments(self, names: Collection[str]) -> bool:
+        """A table that a claim names is its evidence, such as a mileage log. Says whether it held claims."""
+        names = [name for name in names if name in self.taken]
+        if all(sheet.file in names for sheet in self.sheets["claims"]):
+            return False
+        had_claims = any(sheet.file in names for sheet in self.sheets["claims"])
+        for sheets in self.sheets.values():
+            sheets[:] = [sheet for sheet in sheets if sheet.file not in names]
+        for name in names:
+            del self.taken[name]
+        return had_claims
+
+    def find_policy(self, attachments: Mapping[str, Attachment]) -> FileQuestion | None:
+        """Take the document that reads as the policy, or else give the question to ask."""
+        names = [
+            name for name in attachments if name.lower().endswith(_POLICY_TYPES) and name not in self.chosen
+        ]
+        points = {name: _policy_points(attachments[name]) for name in names}
+        ranked = sorted(filter(points.__getitem__, names), key=lambda name: -points[name])
+        policies = [name for name in ranked if points[name] >= _READS_AS_A_POLICY]
+        if len(rivals := _in_force(policies, points, attachments)) != 1:
+            problem = (
+                f"several documents read as the policy: {some(rivals)}" if rivals else "the policy is missing"
+            )
+            remedy = "Name it with --policy FILE, or save it as in/policy.md"
+            candidates = list(dict.fromkeys((*rivals, *ranked, *names[:50])))
+            return FileQuestion(
+                self._folder.path, problem, remedy, "policy", candidates, self.lines(attachments, {})
+            )
+        self.policy = rivals[0]
+        self._take(self.policy, "policy", "it reads as an expense policy")
+        for name in policies:
+            if name != self.policy:
+                self._take(name, "unused", f"it reads as a policy too, but {self.policy} was taken")
+                self.warnings.append(
+                    f"in/{name} was not applied: {self.taken[name].why}. Change that with --policy."
+                )
+        return None
+
+    def policy_file(self) -> Path | None:
+        return Path(self._folder.files.get(self.policy, self.policy)) if self.policy else None
+
+    def policy_name(self) -> str:
+        return self.policy if self.policy in self._folder.files else Path(self.policy or "policy.md").name
+
+    def may_be_a_table(self, name: str) -> bool:
+        return is_table_file(name) or self.chosen.get(name) in _TABLE_ROLES
+
+    def may_be_named(self, name: str) -> bool:
+        """Whether a claim that names the file gets it as an attachment."""
+        line = self.taken.get(name)
+        return not line or (
+            line.role in _TABLE_ROLES and not line.chosen and name.lower() not in _USUAL_ROLES
+        )
+
+    def lines(self, attachments: Mapping[str, Attachment], uses: Mapping[str, str]) -> list[InventoryLine]:
+        """Every file. `uses` says of an attachment which claims have it."""
+        lines = {name: InventoryLine(name, "unused", why) for name, why in self._folder.unopened.items()}
+        for name in self._folder.files.keys() - lines.keys():
+            role, why = self._role_of(name, attachments.get(name), name in uses)
+            why = "; ".join(filter(None, (why, uses.get(name))))
+            line = InventoryLine(name, self.chosen.get(name, role), why, name in self.chosen)
+            lines[name] = self.taken.get(name, line)
+        return [lines[name] for name in sorted(lines)]
+
+    def is_approval(self, file: Attachment) -> bool:
+        return self.chosen[file.name] == "approval" if file.name in self.chosen else is_approval(file)
+
+    def _role_of(self, name: str, file: Attachment | None, is_used: bool) -> tuple[FileRole, str]:
+        if name in self._strays and not is_used:
+            return "unused", self._strays[name]
+        if file is None:
+            return "unused", "not read yet"
+        facts = file.receipt
+        if self.is_approval(file):
+            return "approval", "a message about approving"
+        if file.parts:
+            return "receipt", f"it holds {len(file.parts)} receipts"
+        if facts.total:
+            return "receipt", ", ".join(
+                str(each) for each in (facts.merchant, facts.date, facts.total.amount) if each
+            )
+        is_idle = facts.problem is not None and facts.problem.kind == "no amount" and not is_used
+        return "unused" if is_idle else "receipt", facts.problem.reason if facts.problem else ""
+
+    def _take(self, name: str, role: FileRole, why: str) -> None:
+        is_chosen = name in self.chosen or name == self._choices.policy
+        self.taken[name] = InventoryLine(
+            name, role, "chosen by the reviewer" if is_chosen else why, is_chosen
+        )
+
+    def _usual(self, name: str) -> str | None:
+        found = self._folder.find(name)
+        is_overruled = found in self.chosen and self.chosen[found] != _USUAL_ROLES[name]
+        return None if is_overruled else found
+
+    def _named_policy(self) -> str | None:
+        """A name below in/, or the path of a file elsewhere."""
+        chosen = [name for name, role in self.chosen.items() if role == "policy"]
+        usual = self._usual("policy.md") if not (self._choices.policy or chosen) else None
+        policy = self._choices.policy or (chosen[-1] if chosen else usual)
+        if policy and policy not in self._folder.files:
+            real = str(Path(policy).resolve())
+            policy = next((name for name, path in self._folder.files.items() if path == real), policy)
+        for name in (*chosen, "policy.md"):
+            if policy and name in self._folder.files:
+                self.taken[name] = InventoryLine(name, "unused", "another policy was chosen")
+        if policy in self._folder.files:
+            self.taken[policy] = InventoryLine(
+                policy, "policy", "its name" if usual else "chosen by the reviewer", not usual
+            )
+        return policy
+
+    def _sort_sheets(self, name: str, role: FileRole | None, progress: Progress) -> None:
+        """`role` is the file's, where that is settled; a workbook's other sheets may have other roles."""
+        data, hashes = self._folder.read(name), self._folder.hashes
+        twin = next((each for each in self.taken if hashes.get(each) == hashes[name]), None)
+        if not role and (twin or name.split("/")[-2:-1] == ["out"]):
+            self._set_aside(name, f"it is a copy of in/{twin}" if twin else "it is in an out/ folder")
+            return
+        sheets = read_sheets(name, data, self._choices.encoding, progress)
+        found = {sheet: role_of(sheet) for sheet in sheets if len(sheets) > 1 or not role}
+        whys = dict(reversed(found.values()))
+        main = role or next((each for each in _TABLE_ROLES if each in whys), None)
+        if main is None:
+            self._strays[name] = whys.get("unused", "the table is empty")
+            del hashes[name]
+        elif main == "claims" and not role and self._claims_file:
+            self._set_aside(name, f"there is also in/{self._claims_file}")
+        else:
+            self._take(name, main, "its name" if role else whys[main])
+            own = [sheet for sheet in found if found[sheet][0] == main] or sheets[:1]
+            own = claims_among(sheets) if main == "claims" else own
+            self.sheets[main] += own
+            for sheet, (other, _) in found.items():
+                if other not in (main, "claims") and all(sheet.name != each.name for each in own):
+                    self.sheets[other].append(sheet)
+
+    def _set_aside(self, name: str, why: str) -> None:
+        self._take(name, "unused", why)
+        del self._folder.hashes[name]
+        self.warnings.append(f"in/{name} was not read, since {why}. Keep one of them.")
+
+
+def _policy_points(file: Attachment) -> int:
+    """A point a topic, and more for its title. A hotel's terms have some, but never speak of expenses."""
+    name, top = words(file.name), words(file.text[:_TITLE])
+    is_titled = [bool(clue("policy_title").search(text)) for text in (name, top)]
+    if not any(is_titled) and len(file.text) < 2 * _TITLE:
+        return 0
+    text = words(file.text)
+    if not text:  # a scan, or a file over a limit
+        return _READS_AS_A_POLICY if is_titled[0] and clue("expenses").search(name) else 1
+    topics = sum(bool(topic.search(text)) for topic in topics_of_policies())
+    if not clue("expenses").search(f"{name} {text}"):
+        return min(topics + 4 * is_titled[0], _READS_AS_A_POLICY - (not is_titled[0]))
+    about_expenses = bool(clue("expenses").search(f"{name} {top}"))
+    return topics + 3 * any(is_titled) + 2 * about_expenses + 2 * (is_titled[0] and about_expenses)
+
+
+def _in_force(policies: list[str], points: Mapping[str, int], files: Mapping[str, Attachment]) -> list[str]:
+    """Without the outdated, those that read much less like a policy, and the same in another format."""
+
+    def label(name: str) -> str:
+        return words(f"{name} {files[name].text[: _TITLE // 3]}")
+
+    current = [name for name in policies if not clue("outdated").search(label(name))] or policies
+    close = [name for name in current if 3 * points[name] > 2 * points[current[0]]]
+    close.sort(key=lambda name: _POLICY_TYPES.index(f".{name.rpartition('.')[2].lower()}"))
+    return list(_first_of_each(close, files))
+
+
+def _first_of_each(names: Iterable[str], files: Mapping[str, Attachment]) -> Iterable[str]:
+    seen: set[str] = set()
+    for name in names:
+        marks = {re.sub(r"\.\w+$", "", name), files[name].digest}
+        if seen.isdisjoint(marks):
+            yield name
+        seen |= marks

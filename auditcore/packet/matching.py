@@ -1,0 +1,254 @@
+"""Claims without a file, and receipts without a claim, paired by what they show."""
+
+import datetime
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import combinations
+from typing import TypeVar
+
+from auditcore.model.claims import Claim
+from auditcore.model.packet import FileMatch
+from auditcore.model.receipts import Attachment
+from auditcore.packet.exchange import Exchange
+from auditcore.packet.fit import ACCOUNTED_FOR, SAME, Fit, Loose, fit, is_same_sale
+from auditcore.packet.merchants import same_shop, telling_words
+from auditcore.packet.people import People
+from auditcore.text import person_key
+
+T = TypeVar("T")
+_MOST_ALIKE = 12  # receipts under one key of the index; a key that more share says too little
+_MOST_OFFERED = 5
+_MOST_ADDED_UP = 10
+_DAY = datetime.timedelta(1)
+
+
+class Matching:
+    """Claims are known by their position. `people` is None for the pages of a file that the claims name."""
+
+    def __init__(
+        self,
+        claims: Sequence[Claim],
+        waiting: Sequence[int],
+        files: Sequence[Attachment],
+        people: People | None,
+        exchange: Exchange,
+    ) -> None:
+        self.files: dict[int, tuple[str, ...]] = {}
+        self.why: dict[int, str] = {}
+        self.likely: dict[int, tuple[FileMatch, ...]] = {}
+        self._claims, self._people = claims, people
+        self._taken: dict[str, Attachment] = {}
+        self._doubted: set[int | str] = set()  # claims and files that tie
+        self._pair_the_obvious(waiting, files)
+        loose = [Loose(file, self._owner(file)) for file in files if file.name not in self._taken]
+        index = _Index(loose)
+        self._fits: dict[int, list[Fit]] = {}
+        for at in waiting if loose else ():
+            if at not in self.files:
+                claim, claimant = claims[at], self._claimant(at)
+                near = index.near(claim, claimant)
+                self._fits[at] = [fit(claim, claimant, receipt, exchange) for receipt in near]
+        self._pair_the_best(SAME, SAME)
+        self._share_bills()
+        self._add_up_receipts()
+        self._pair_the_best(ACCOUNTED_FOR, SAME - 1)
+        self._offer_the_likely()
+        self._add_copies(each for each in loose if each.name not in self._taken)
+
+    def _owner(self, file: Attachment) -> str:
+        return self._people.owner(file.name) if self._people else ""
+
+    def _claimant(self, at: int) -> str:
+        return self._people.named(self._claims[at].employee) if self._people else ""
+
+    def _give(self, at: int, files: Iterable[Attachment], why: str) -> None:
+        for file in files:
+            self.files[at] = (*self.files.get(at, ()), file.name)
+            self._taken[file.name] = file
+        self.why.setdefault(at, why)
+
+    def _free(self, at: int) -> list[Fit]:
+        """The fits that are still to be had."""
+        if at in self.files or at in self._doubted:
+            return []
+        fits = (each for each in self._fits[at] if each.receipt.name not in self._taken)
+        return [each for each in fits if each.whose >= 0 and each.receipt.name not in self._doubted]
+
+    def _pair_the_obvious(self, waiting: Sequence[int], files: Sequence[Attachment]) -> None:
+        """Most of a month: the only claim and the only receipt of an amount and date, from one merchant."""
+        only: dict[Hashable, Attachment | None] = {}
+        for file in files:
+            if (facts := file.receipt).total and facts.date:
+                key = facts.total.amount, facts.date
+                only[key] = None if key in only else file
+        claims = self._claims
+        claimed = Counter((claims[at].amount, claims[at].date) for at in waiting)
+        for at in waiting:
+            claim = claims[at]
+            if not (found := only.get((claim.amount, claim.date))) or claimed[claim.amount, claim.date] > 1:
+                continue
+            printed, owner = found.receipt.merchant or "", self._owner(found)
+            is_its = printed.lower() == claim.merchant.lower() or same_shop(claim.merchant, printed)
+            if printed and is_its and (not owner or owner == self._claimant(at)):
+                where = f", in {owner}'s folder" if owner else ""
+                self._give(at, [found], "same amount, same date, same merchant" + where)
+
+    def _pair_the_best(self, lowest: int, highest: int) -> None:
+        """From the best fits down. What ties is left for the reviewer, unless the choice changes nothing."""
+        by_score = defaultdict(set)
+        for at, fits in self._fits.items():
+            for each in fits:
+                if lowest <= each.amount <= highest and each.is_sure:
+                    by_score[each.score].add(at)
+        for score in sorted(by_score, reverse=True):
+            rivals: dict[tuple[Loose, ...], dict[int, list[Fit]]] = defaultdict(dict)
+            for at in sorted(by_score[score]):
+                if best := [each for each in self._free(at) if each.score == score and each.is_sure]:
+                    rivals[tuple(each.receipt for each in best)][at] = best
+            wanted = Counter(receipt for receipts in rivals for receipt in receipts)
+            for receipts, theirs in rivals.items():
+                if any(wanted[each] > 1 for each in receipts) or not self._deal_out(receipts, theirs):
+                    self._doubted |= {*theirs, *(each.name for each in receipts)}
+
+    def _deal_out(self, receipts: Sequence[Loose], fits: dict[int, list[Fit]]) -> bool:
+        """Each of these claims fits each of these receipts equally well."""
+        sales: list[Loose] = []
+        for receipt in sorted(receipts, key=lambda each: str(each.file.receipt.time)):
+            if not any(is_same_sale(receipt.file, sale.file) for sale in sales):
+                sales.append(receipt)
+        if len(sales) > len(fits):
+            return False
+        dealt = sales + [receipt for receipt in receipts if receipt not in sales]
+        claims = [self._claims[at] for at in fits]
+        if len(dealt) == 1 and sum(claim.amount or 0 for claim in claims) <= (dealt[0].total or 0):
+            dealt *= len(fits)  # parts of one bill
+        elif len(dealt) < len(fits) and len({person_key(claim.employee) for claim in claims}) > 1:
+            return False
+        for (at, best), receipt in zip(fits.items(), dealt, strict=False):
+            self._give(at, [receipt.file], best[receipts.index(receipt)].why)
+        return True
+
+    def _share_bills(self) -> None:
+        sharing = defaultdict(list)
+        for at in self._fits:
+            for each in self._free(at):
+                if each.merchant and each.date:
+                    sharing[each.receipt].append(at)
+        for receipt, claims in sharing.items():
+            parts = {at: self._claims[at].amount for at in claims if at not in self.files}
+            for at in _adding_up(parts, receipt.total):
+                self._give(at, [receipt.file], "same date, same merchant, and its claims add up to its total")
+
+    def _add_up_receipts(self) -> None:
+        for at in self._fits:
+            fits = [each for each in self._free(at) if each.merchant or each.date > 1]
+            parts = {each.receipt.file.name: each.receipt for each in fits}
+            if names := _adding_up({name: parts[name].total for name in parts}, self._claims[at].amount):
+                why = "same date or merchant, and the receipts add up to the amount"
+                self._give(at, [parts[name].file for name in names], why)
+
+    def _offer_the_likely(self) -> None:
+        """Another claim's receipt is offered only as the same purchase, which would make this a duplicate."""
+        for at, fits in self._fits.items():
+            if at in self.files:
+                continue
+            offered = []
+            for each in sorted(fits, key=lambda each: each.score, reverse=True):
+                if each.receipt.name in self._taken:
+                    if each.amount >= ACCOUNTED_FOR and each.date > 1:
+                        offered.append(FileMatch(each.receipt.name, f"{each.why}, but another claim has it"))
+                elif each.is_likely and (each.amount or not self._claims[at].distance):
+                    offered.append(FileMatch(each.receipt.name, each.why))
+            if offered:
+                self.likely[at] = tuple(offered[:_MOST_OFFERED])
+
+    def _add_copies(self, left: Iterable[Loose]) -> None:
+        """The itemised bill behind a card slip may show what the policy excludes."""
+        offered = {match.file for matches in self.likely.values() for match in matches}
+        by_bill = defaultdict(list)
+        for receipt in left:
+            for key in _bills(receipt.file) if receipt.name not in offered else ():
+                by_bill[key].append(receipt)
+        for at, names in list(self.files.items()) if by_bill else ():
+            first = self._taken[names[0]]
+            for copy in [each for key in _bills(first) for each in by_bill.get(key, ())[:_MOST_ALIKE]]:
+                is_free = copy.name not in self._taken and copy.owner in ("", self._claimant(at))
+                if is_free and is_same_sale(first, copy.file):
+                    self._give(at, [copy.file], "")
+
+
+def narrow_to_own_parts(
+    claims: list[Claim], parts: Mapping[str, Sequence[Attachment]], exchange: Exchange
+) -> list[Attachment]:
+    """Claims that name a file of several receipts, or share a zip, keep their own. Returns the rest."""
+    naming = defaultdict(list)
+    for at, claim in enumerate(claims if parts else ()):
+        if claim.files and all(name in parts for name in claim.files):
+            naming[claim.files].append(at)
+    bundled: dict[str, Attachment] = {}
+    for names, waiting in naming.items():
+        receipts = [part for name in names for part in parts[name]]
+        if len(receipts) == len(names) and 1 in (len(waiting), len(names)):
+            continue
+        bundled |= {part.name: part for part in receipts}
+        found = Matching(claims, waiting, receipts, None, exchange)
+        # The claim names the file, so a likely part is its own, and so is what the others leave.
+        own = {at: (likely[0].file,) for at, likely in found.likely.items() if len(waiting) > 1} | found.files
+        used = {name for files in own.values() for name in files}
+        left = tuple(part.name for part in receipts if part.name not in used)
+        for at in waiting:
+            claims[at] = claims[at]._replace(files=own.get(at, left if len(waiting) - len(own) == 1 else ()))
+    used = {name for claim in claims for name in claim.files} if bundled else set()
+    return [part for part in bundled.values() if part.name not in used]
+
+
+def _bills(file: Attachment) -> Iterator[Hashable]:
+    """Its date with its total, and with its total before the tip."""
+    facts = file.receipt
+    if facts.total:
+        yield facts.date, facts.total.amount
+        if facts.tip:
+            yield facts.date, facts.total.amount - facts.tip.amount
+
+
+def _adding_up(parts: dict[T, Decimal | None], total: Decimal | None) -> Sequence[T]:
+    """The only choice of several parts that comes to the total."""
+    amounts = {key: amount for key, amount in parts.items() if amount and total and 0 < amount < total}
+    sizes = range(2, len(amounts) + 1) if len(amounts) <= _MOST_ADDED_UP else [len(amounts)]
+    choices = (keys for size in sizes for keys in combinations(amounts, size))
+    found = [keys for keys in choices if sum(amounts[key] for key in keys) == total]
+    return found[0] if len(found) == 1 else ()
+
+
+class _Index:
+    """Receipts by owner and by amount, date and merchant, so that a claim meets only a few."""
+
+    def __init__(self, receipts: Iterable[Loose]) -> None:
+        self._under: dict[Hashable, list[Loose]] = defaultdict(list)
+        for receipt in receipts:
+            facts = receipt.file.receipt
+            shops = telling_words(facts.merchant or "")
+            keys = [*receipt.totals, *receipt.dates, *shops, *["unread"] * (not receipt.file.text)]
+            pairs = [(facts.date, other) for other in (*receipt.totals, *shops)]
+            for key in (*keys, *pairs):
+                self._under[receipt.owner, key].append(receipt)
+            for key in pairs if receipt.owner else ():
+                self._under[None, key].append(receipt)  # in anyone's folder
+
+    def near(self, claim: Claim, claimant: str) -> list[Loose]:
+        shops = telling_words(claim.merchant or claim.description)
+        days = [claim.date] if claim.date else []
+        if claim.date and datetime.date.min < claim.date < datetime.date.max:
+            days += claim.date - _DAY, claim.date + _DAY
+        keys = [claim.amount, claim.converted, *days, *shops, "unread"]
+        pairs = [(day, other) for day in days for other in (claim.amount, *shops)]
+        owners = {"", claimant} if claimant else {""}
+        places = [(owner, key) for owner in owners for key in (*keys, *pairs)] + [
+            (None, key) for key in pairs
+        ]
+        groups = (self._under.get(place, ()) for place in places)
+        found = {receipt for group in groups if len(group) <= _MOST_ALIKE for receipt in group}
+        for owner in owners:  # of a crowd that fits, some must still be offered
+            found.update(self._under.get((owner, (claim.date, claim.amount)), ())[:_MOST_ALIKE])
+        return sorted(found, key=lambda receipt: receipt.name)

@@ -1,0 +1,97 @@
+"""The company card's statement, the staff list and loose approvals, set against the claims."""
+
+import pytest
+
+from tests.months import HEADER, form, load_month
+from tests.packets import slip
+
+STAY = "Zoë Müller,2026-03-10,Quayside Hotel,1 night,140.00"
+CARD = "Cardholder,Card number,Posting date,Description,Amount"
+
+
+def reconciled(tmp_path, *charges, claims=None, name="card statement.csv"):
+    return load_month(tmp_path, {"march.csv": claims or form(STAY), name: form(*charges, header=CARD)})
+
+
+@pytest.mark.parametrize(
+    ("charge", "sure"),
+    [
+        ("ZOE MUELLER,1234,2026-03-17,QUAYSIDE HTL LEEDS,140.00", True),
+        ('"MULLER, ZOE K",1234,2026-03-08,SQ *QUAYSIDEHOTEL,140.00', True),
+        ("MS Z MULLER,1234,2026-03-11,QYSD HOTEL,140.00", True),
+        ("ZOE MULLER,1234,2026-03-11,QUAYSIDE HOTEL,154.00", False),
+        ("ZOE MULLER,1234,2026-03-11,NORTHERN LODGINGS PLC,140.00", False),
+        (",1234,2026-03-11,QUAYSIDE HOTEL,140.00", False),
+        ("ZOE MULLER,1234,2026-03-18,QUAYSIDE HOTEL,140.00", None),
+        ("ZOE MULLER,1234,2026-03-07,QUAYSIDE HOTEL,140.00", None),
+        ("KARL MULLER,1234,2026-03-11,QUAYSIDE HOTEL,140.00", None),
+        ("ZOE MULLER,1234,2026-03-11,QUAYSIDE HOTEL,23.00", None),
+    ],
+)
+def test_a_charge_is_the_claims_by_holder_amount_merchant_and_date(tmp_path, charge, sure):
+    packet = reconciled(tmp_path, charge)
+    assert [match.sure for match in packet.on_card.values()] == ([] if sure is None else [sure])
+    assert len(packet.unclaimed_charges) == (sure is None)
+
+
+def test_a_charge_explains_one_claim_and_a_refunded_one_none(tmp_path):
+    charge = "ZOE MULLER,1234,2026-03-12,QUAYSIDE HOTEL,140.00"
+    twice = form(STAY, STAY.replace("03-10", "03-11"))
+    assert list(reconciled(tmp_path / "a", charge, claims=twice).on_card) == [1]
+    packet = reconciled(tmp_path / "b", charge, "ZOE MULLER,1234,2026-03-14,QUAYSIDE HOTEL,-140.00")
+    assert (packet.on_card, packet.unclaimed_charges) == ({}, [])
+
+
+def test_a_claim_that_says_it_was_on_the_card_takes_its_charge(tmp_path):
+    claims = form(f"{STAY},Company card", header=f"{HEADER},Paid by")
+    packet = reconciled(tmp_path, "ZOE MULLER,1234,2026-03-12,QUAYSIDE HOTEL,140.00", claims=claims)
+    assert (packet.on_card, packet.unclaimed_charges) == ({}, [])
+
+
+@pytest.mark.parametrize(("name", "sure"), [("my visa statement", False), ("corporate card statement", True)])
+def test_a_statement_in_the_claimants_folder_may_be_of_their_own_card(tmp_path, name, sure):
+    packet = reconciled(tmp_path, "ZOE MULLER,1234,2026-03-12,QUAYSIDE HOTEL,140.00", name=f"Zoe/{name}.csv")
+    assert packet.on_card[0].sure is sure
+
+
+STAFF = form(
+    "Ada Lind,E1,ada@example.org,Director,Bo Reyes",
+    "Sam Roy,E2,sam@example.org,Junior,Ada Lind",
+    "Sam Roy,E3,roy@example.org,Senior,Ada Lind",
+    header="Name,Employee id,E-mail,Grade,Manager",
+)
+
+
+def test_the_staff_list_fills_in_claims_and_tells_namesakes_apart(tmp_path):
+    people = ['"LIND, Ada",', "A. Lind,", "Sam Roy,roy@example.org", "Sam Roy,", "Cy Holm,"]
+    rows = [f"{person},2026-03-02,Taxi,9.00" for person in people]
+    claims = form(*rows, header="Employee,E-mail,Date,Description,Amount")
+    packet = load_month(tmp_path, {"march.csv": claims, "people.csv": STAFF})
+    assert [(claim.employee, claim.employee_id, claim.grade, claim.manager) for claim in packet.claims] == [
+        ("LIND, Ada", "E1", "Director", "Bo Reyes"),
+        ("Ada Lind", "E1", "Director", "Bo Reyes"),
+        ("Sam Roy", "E3", "Senior", "Ada Lind"),
+        ("Sam Roy", "", "", ""),
+        ("Cy Holm", "", "", ""),
+    ]
+    assert any("several people called Sam Roy" in each for each in packet.warnings)
+    assert any("does not have Cy Holm" in each for each in packet.warnings)
+
+
+@pytest.mark.parametrize(
+    "says",
+    ["Approved, Ada: total $640.00.", "Ada, go ahead with the Tilde Summit.", "OK for the conference pass"],
+)
+def test_an_approval_goes_to_the_claim_that_it_speaks_of_and_is_no_receipt(tmp_path, says):
+    claims = form(
+        "Ada Lind,2026-03-02,Tilde Summit,Conference pass,640.00",
+        "Ada Lind,2026-03-04,Quayside Hotel,Three nights for the conference,710.00",
+        "Bo Reyes,2026-03-02,Tilde Summit,Conference pass,640.00",
+    )
+    mail = f"From: Kim Oda <kim@example.org>\nTo: Ada Lind\nDate: 2 Mar 2026 09:00 +0000\n\n{says}\n"
+    packet = load_month(
+        tmp_path, {"march.csv": claims, "re.eml": mail, "a.txt": slip("9.00", "VISA APPROVED")}
+    )
+    assert packet.approvals == {0: ("re.eml",)}
+    assert not any(claim.files for claim in packet.claims)
+    assert [line.role for line in packet.inventory] == ["receipt", "claims", "approval"]

@@ -1,0 +1,163 @@
+"""Receipts that no claim names find their claims by what they show."""
+
+import random
+
+import pytest
+
+from auditcore.packet import matching
+from tests.months import HEADER, POLICY, files_of, form, load_month, write_month, zipped
+from tests.packets import session_of, slip
+
+ADA = "Ada Lind,2026-03-02,Fern Deli,Lunch,18.40"
+BO = "Bo Reyes,2026-03-02,Fern Deli,Lunch,18.40"
+
+
+def deli(total="18.40", *lines, **facts):
+    return slip(total, *lines, **{"shop": "Fern Deli", **facts})
+
+
+def likely(packet, at=0):
+    return [match.file for match in packet.likely.get(at, ())]
+
+
+@pytest.mark.parametrize(
+    ("receipt", "why"),
+    [
+        (deli(), "same amount, same date, same merchant"),
+        (deli(date="2026-02-20"), "same amount, same merchant"),
+        (deli(shop="FD Trading"), "same amount, same date"),
+        (deli(shop="FERNDELI", date=""), "same amount, same merchant"),
+        (deli("21.40", "Subtotal 18.40", "Tip 3.00"), "an amount that the receipt accounts for"),
+        (deli("24.90", "Soup 8.00", "Pie 10.40", "Lager 6.50"), "an amount that the receipt accounts for"),
+        (deli("36.80"), "an amount that the receipt accounts for"),
+    ],
+)
+def test_a_sure_match_says_why(tmp_path, receipt, why):
+    packet = load_month(tmp_path, {"march.csv": form(ADA), "a.txt": receipt, "b.txt": slip("7.00")})
+    assert files_of(packet) == [["a.txt"]]
+    assert packet.matched[0].why.startswith(why)
+
+
+def test_a_mistyped_amount_is_only_likely_and_the_likeliest_comes_first(tmp_path):
+    month = {"march.csv": form(ADA), "a.txt": deli("52.10"), "b.txt": deli("14.80")}
+    packet = load_month(tmp_path, month | {"c.txt": deli("77.00", date="2026-03-20")})
+    assert (files_of(packet), likely(packet)) == ([[]], ["b.txt", "a.txt"])
+
+
+def test_an_amount_alone_is_no_match(tmp_path):
+    packet = load_month(tmp_path, {"march.csv": form(ADA), "a.txt": slip("18.40", date="2026-03-19")})
+    assert (files_of(packet), likely(packet)) == ([[]], [])
+
+
+@pytest.mark.parametrize(
+    "folder", ["Bo Reyes", "REYES, Bo", "receipts/breyes", "Reyes march.zip", "BoReyes/taxi"]
+)
+def test_a_file_in_someone_elses_folder_is_never_sure(tmp_path, folder):
+    files = {folder: zipped({"a.txt": deli()})} if ".zip" in folder else {f"{folder}/a.txt": deli()}
+    packet = load_month(tmp_path, {"march.csv": form(ADA, "Bo Reyes,2026-03-09,Zip Cab,Taxi,9.00")} | files)
+    assert (files_of(packet), likely(packet)) == ([[], []], [f"{folder}/a.txt"])
+    assert "in Bo Reyes's folder" in packet.likely[0][0].why
+
+
+def test_a_folder_with_one_persons_form_is_theirs(tmp_path):
+    month = {"AL/form.csv": form(ADA), "BR/form.csv": form(BO)}
+    packet = load_month(tmp_path, month | {"AL/z.txt": deli(number=7701), "BR/a.txt": deli(number=7702)})
+    assert files_of(packet) == [["AL/z.txt"], ["BR/a.txt"]]
+
+
+def test_a_name_on_the_receipt_breaks_a_tie(tmp_path):
+    tickets = {"a.txt": deli("18.40", "Guest: REYES/BO"), "b.txt": deli("18.40", "Guest: LIND/ADA")}
+    assert files_of(load_month(tmp_path, {"march.csv": form(ADA, BO)} | tickets)) == [["b.txt"], ["a.txt"]]
+
+
+def test_two_equal_claims_take_one_of_two_equal_receipts_each(tmp_path):
+    month = {"march.csv": form(ADA, ADA), "a.txt": deli(number=7701), "b.txt": deli(number=7702)}
+    assert files_of(load_month(tmp_path, month)) == [["a.txt"], ["b.txt"]]
+
+
+def test_where_two_fit_as_well_the_reviewer_is_asked(tmp_path):
+    month = {"march.csv": form(ADA), "a.txt": deli(number=7701), "b.txt": deli(number=7702)}
+    packet = load_month(tmp_path / "receipts", month)
+    assert (files_of(packet), likely(packet)) == ([[]], ["a.txt", "b.txt"])
+    packet = load_month(tmp_path / "claims", {"march.csv": form(ADA, BO), "a.txt": deli()})
+    assert (files_of(packet), likely(packet, 0), likely(packet, 1)) == ([[], []], ["a.txt"], ["a.txt"])
+
+
+def test_copies_and_the_bill_behind_a_slip_go_to_one_claim(tmp_path):
+    paid = deli("18.40", "Amount 16.00", "Tip 2.40")
+    month = {"march.csv": form(ADA), "a.txt": paid, "a (1).txt": paid, "bill.txt": deli("16.00", "Pie 16.00")}
+    assert sorted(files_of(load_month(tmp_path, month))[0]) == ["a (1).txt", "a.txt", "bill.txt"]
+
+
+def test_claims_that_add_up_to_a_bill_share_it_and_receipts_that_add_up_serve_one_claim(tmp_path):
+    shares = form(ADA, "Bo Reyes,2026-03-02,Fern Deli,Lunch,11.10", "Cy Holm,2026-03-05,Zip Cab,Taxis,21.50")
+    rides = {"c.txt": slip("9.00", shop="Zip Cab"), "d.txt": slip("12.50", shop="Zip Cab", date="2026-03-05")}
+    packet = load_month(tmp_path, {"march.csv": shares, "a.txt": deli("29.50")} | rides)
+    assert files_of(packet) == [["a.txt"], ["a.txt"], ["c.txt", "d.txt"]]
+
+
+@pytest.mark.parametrize(("total", "files"), [("16.80", ["a.txt"]), ("61.00", [])])
+def test_a_foreign_receipt_matches_at_a_believable_rate(tmp_path, total, files):
+    month = {
+        "march.csv": form(f"{ADA},USD", header=f"{HEADER},Currency"),
+        "rates.csv": "currency,rate\nEUR,1.1\n",
+    }
+    packet = load_month(tmp_path, month | {"a.txt": deli(f"{total} EUR")})
+    assert (files_of(packet), likely(packet)) == ([files], [] if files else ["a.txt"])
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_a_receipt_claimed_twice_is_paid_once(tmp_path, copies):
+    again = "Ada Lind,2026-03-19,Fern Deli,Sandwiches,18.40"
+    receipts = {f"{number}.txt": deli(number=7701) for number in range(copies)}
+    write_month(tmp_path, {"march.csv": form(ADA, again), "policy.md": POLICY} | receipts)
+    assert [str(verdict.allowed) for verdict in session_of(tmp_path).audit.verdicts] == ["18.40", "0.00"]
+
+
+def test_a_name_in_several_folders_is_the_claimants_own(tmp_path):
+    claims = form(
+        f"{BO},scan.txt",
+        f"{ADA},Scan.TXT",
+        "Cy Holm,2026-03-09,Zip Cab,Taxi,9.00,scan.txt",
+        header=f"{HEADER},File",
+    )
+    packet = load_month(
+        tmp_path, {"m.csv": claims, "Ada/scan.txt": deli("1.00"), "Reyes/scan.txt": deli("2.00")}
+    )
+    assert files_of(packet) == [["Reyes/scan.txt"], ["Ada/scan.txt"], []]
+
+
+def test_a_forms_line_number_or_a_word_in_its_cell_names_no_file(tmp_path):
+    claims = form(f"1,{ADA},Photo", header=f"No.,{HEADER},Receipt")
+    month = {"m.csv": claims, "Receipt (1).txt": slip("5.00"), "photo.txt": slip("6.00"), "x.txt": deli()}
+    assert files_of(load_month(tmp_path, month)) == [["x.txt"]]
+
+
+def test_claims_that_name_one_zip_get_their_own_receipts_from_it(tmp_path):
+    claims = form(f"{ADA},all.zip", "Ada Lind,2026-03-05,Zip Cab,Taxi,21.50,all.zip", header=f"{HEADER},File")
+    inside = {"1.txt": slip("12.50", shop="Zip Cab", date="2026-03-05"), "2.txt": deli()}
+    packet = load_month(tmp_path, {"m.csv": claims, "all.zip": zipped(inside)})
+    assert files_of(packet) == [["all.zip/2.txt"], ["all.zip/1.txt"]]
+
+
+def test_unnamed_receipts_settle_the_order_of_day_and_month(tmp_path):
+    claims = form("Ada Lind,03/04/2026,Fern Deli,Lunch,18.40", "Ada Lind,05/04/2026,Zip Cab,Taxi,9.00")
+    receipts = {
+        "a.txt": deli(date="3 April 2026"),
+        "b.txt": slip("9.00", shop="Zip Cab", date="5 April 2026"),
+    }
+    packet = load_month(tmp_path, {"m.csv": claims} | receipts)
+    assert [str(claim.date) for claim in packet.claims] == ["2026-04-03", "2026-04-05"]
+
+
+def test_matching_is_one_to_one_and_a_claim_meets_few_receipts(tmp_path, monkeypatch):
+    chance, rows, month, met = random.Random(5), [], {}, []
+    for number in range(400):
+        date, total = f"2026-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}", f"{10 + number}.35"
+        rows.append(f"Ada Lind,{date},,Supplies,{total}")
+        month[f"{number}.txt"] = slip(total, date=date)
+    fit = matching.fit
+    monkeypatch.setattr(matching, "fit", lambda *given: met.append(given) or fit(*given))
+    packet = load_month(tmp_path, month | {"m.csv": form(*rows)})
+    assert files_of(packet) == [[f"{number}.txt"] for number in range(400)]
+    assert 400 <= len(met) < 400 * 10
