@@ -32,3 +32,19 @@ def hints(verdict):
 
 def issue(verdict):
     return "; ".join(finding.message for finding in verdict.findings)
+
+
+def asked(audit, at=0):
+    """What each choice would allow a claim, for each open question about it."""
+    now = audit.verdicts[at].allowed
+    return [
+        {choice.id: f"{choice.allowed.get(at, now):.2f}" for choice in question.choices}
+        for question in audit.questions_on(at)
+    ]
+
+
+def after(audit, answer, at=0):
+    """What a claim would be allowed once its one question is answered."""
+    (question,) = audit.questions_on(at)
+    trial = audit.trial(question.claims, [(question.doubt, answer)])
+    return f"{trial.allowed.get(at, audit.verdicts[at].allowed):.2f}"

@@ -1,0 +1,96 @@
+"""An approver's e-mail, against the claimant's word, request or guess."""
+
+import pytest
+
+from auditcore.model.verdicts import Corrections
+from tests.packets import claim, slip
+from tests.rules.cases import allowed, asked, outcomes, rule
+
+ABOVE_500 = rule("approval", 500)
+NOOR, ADA = "Noor Haddad <noor@example.com>", "Ada Lind <ada.lind@example.com>"
+DOUBTED = [{"yes": "600.00", "no": "0.00"}]
+
+
+def mail(sender, body):
+    return f"From: {sender}\nTo: ap@example.com\nSubject: Projector\nDate: Mon, 2 Mar 2026 10:00:00 +0000\n\n{body}\n"
+
+
+@pytest.fixture
+def mailed(audited):
+    def run(sender, body, **cells):
+        row = claim("R1", "600.00", None, attachment="ok.eml; bill.txt", **cells)
+        files = {"ok.eml": mail(sender, body), "bill.txt": slip("600.00", shop="Shop R1")}
+        audit = audited([row], ABOVE_500, files=files)
+        return allowed(audit.verdicts)[0], asked(audit)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["Approved.", "Hi Ada,\n\nYes, that's fine.", "Ada - OK, buy it.", "I approve the $600.00 projector.",
+     "Fine by me", "Happy to approve this one.", "You have my sign-off", "This is authorised. Noor",
+     "Go ahead.\n\n> Can I buy a projector?", "Approved, thanks for checking before you bought it."],
+)  # fmt: skip
+def test_an_approvers_mail_records_approval(mailed, body):
+    assert mailed(NOOR, body) == ("600.00", [])
+
+
+@pytest.mark.parametrize(
+    ("sender", "body"),
+    [
+        (NOOR, "I can't approve this."),
+        (NOOR, "Not approved. Please find a cheaper one."),
+        (NOOR, "Is this approved?"),
+        (NOOR, "Go ahead once finance agrees."),
+        (NOOR, "Thanks, I will look at it."),
+        (NOOR, "I think this is fine, but ask Kim."),
+        (ADA, "Could you approve this? If it is approved I will go ahead."),
+        (ADA, "Approved."),
+        ("Shop R1 <noreply@example.com>", "APPROVED\nGo ahead and rate us."),
+    ],
+)
+def test_a_mail_that_records_none(mailed, sender, body):
+    assert mailed(sender, body) == ("0.00", [])
+
+
+def test_a_forwarded_approval_counts(mailed):
+    assert mailed(ADA, f"See below.\n\n-----Original Message-----\n{mail(NOOR, 'Approved.')}") == (
+        "600.00",
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("sender", "body", "cells"),
+    [
+        (ADA, "This was approved by Noor Haddad.", {}),
+        (NOOR, "Approved, up to $400.", {}),
+        (NOOR, "Approved.", {"manager": "Kim Sato"}),
+        (ADA, "Receipt attached.", {"notes": "OK'd by Noor"}),
+    ],
+)
+def test_an_approval_in_doubt_is_asked(mailed, sender, body, cells):
+    assert mailed(sender, body, **cells) == ("600.00", DOUBTED)
+
+
+@pytest.mark.parametrize(
+    "note",
+    ["Please mark as approved", "Can you flag this approved", "I assume my manager approved", "probably approved",
+     "Approved by Noor, I think", "pretty sure it was signed off by finance", "Noor must have approved it"],
+)  # fmt: skip
+def test_a_request_or_a_guess_is_no_approval(audit, note):
+    assert outcomes(audit([claim("R1", "600.00", notes=note)], ABOVE_500)) == ["hold 0.00 approval_missing"]
+
+
+def test_an_approval_with_the_amount_is_no_receipt(audit):
+    row = claim("R1", "600.00", None, attachment="ok.eml")
+    verdicts = audit([row], ABOVE_500, files={"ok.eml": mail(NOOR, "Approved. Total $600.00")})
+    assert outcomes(verdicts) == ["hold 0.00 missing_attachment"]
+
+
+def test_the_reviewer_may_record_an_approval(audit):
+    fix = {0: Corrections(approved_by="Noor Haddad")}
+    assert allowed(audit([claim("R1", "600.00", approval="denied")], ABOVE_500, corrections=fix)) == [
+        "600.00"
+    ]

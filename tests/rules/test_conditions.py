@@ -1,0 +1,177 @@
+"""Rules that depend on the place, the grade, the company kept, the case or the date."""
+
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from auditcore.model.rules import Condition
+from tests.packets import claim, slip
+from tests.rules.cases import after, allowed, asked, cap, issue, rule
+
+
+def hotel(value, text, about, *values, **more):
+    return cap(value, "hotel", "night", condition=Condition(text, about, values, **more))
+
+
+def stay(address="", amount="400.00", id="R1", **cells):
+    bill = slip(amount, shop=f"Maple Inn\n{address}".strip(), number=id)
+    return claim(id, amount, bill, category="hotel", merchant="Maple Inn", **cells)
+
+
+BY_PLACE = (
+    hotel(325, "in Chicago or New York", "place", "chicago", "new york"),
+    hotel(200, "all other US cities", "place", "us", otherwise=True),
+    hotel(275, "international travel", "trip", "international"),
+    hotel(150, "in Warsaw", "place", "warsaw"),
+)
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        (stay("8 Pine St, Tulsa, OK 74103"), "200.00"),
+        (stay("Brooklyn, NY 11201"), "325.00"),
+        (stay("Rue Neuve 4, 69002 Lyon"), "275.00"),
+        (stay(city="Warszawa"), "150.00"),
+        (stay(city="Omaha"), "200.00"),
+        (stay(city="Paris, TX"), "200.00"),
+        (stay(description="Chicago, 1 night"), "325.00"),
+        (stay("Tulsa, OK", description="Chicago client"), "200.00"),
+        (stay("Birmingham, AL 35203", description="Stay in Birmingham"), "200.00"),
+    ],
+)
+def test_the_place_that_the_packet_shows_is_not_asked(audited, row, expected):
+    audit = audited([row], *BY_PLACE)
+    assert (allowed(audit.verdicts), asked(audit)) == ([expected], [])
+
+
+def test_the_finding_names_the_place_and_the_nights(audit):
+    (verdict,) = audit([stay(amount="999.00", description="3 nights in Chicago")], *BY_PLACE)
+    assert issue(verdict) == (
+        "hotel cap exceeded: the limit in Chicago or New York is 325.00 a night, so 975.00 for 3 nights "
+        "(nights from the description)"
+    )
+
+
+def test_an_unknown_place_is_asked_and_the_highest_cap_stands(audited):
+    audit = audited([stay()], *BY_PLACE)
+    assert allowed(audit.verdicts) == ["325.00"]
+    assert asked(audit) == [
+        {"chicago-or": "325.00", "international-travel": "275.00", "warsaw": "150.00", "other": "200.00"}
+    ]
+
+
+def test_a_towns_tier_is_asked_once(audited):
+    tiers = hotel(300, "in Tier 1", "place", "tier 1"), hotel(200, "in Tier 2", "place", "tier 2")
+    rows = [stay(amount=amount, id=amount, city="Leeds") for amount in ("250.00", "260.00", "190.00")]
+    audit = audited(rows, *tiers)
+    (question,) = audit.questions
+    assert (question.about, question.claims, question.at_stake) == ("fact", (0, 1), 110)
+    assert allowed(audited([stay(**{"city tier": "2"})], *tiers).verdicts) == ["200.00"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ({"Overseas?": "no"}, "180.00"), ({"isInternational": "TRUE"}, "320.00"), ({"domestic": "Y"}, "180.00"),
+        ({"trip type": "Domestic"}, "180.00"), ({"city": "Osaka"}, "320.00"), ({"city": "Reno"}, "180.00"),
+    ],
+)  # fmt: skip
+def test_at_home_or_abroad(audited, cells, expected):
+    rules = hotel(180, "at home", "trip", "domestic"), hotel(320, "abroad", "trip", "international")
+    audit = audited([stay(**cells)], *rules)
+    assert (allowed(audit.verdicts), asked(audit)) == ([expected], [])
+
+
+SENIOR = hotel(300, "for directors and above", "grade", "directors", open_ended=True)
+OTHERS = hotel(150, "for other staff", "grade", otherwise=True)
+CODED = hotel(150, "for G1 and G2", "grade", "g1", "g2"), hotel(200, "for G3 and G4", "grade", "g3", "g4")
+NAMED = hotel(250, "for Manager", "grade", "manager"), hotel(150, "for Analyst", "grade", "analyst")
+
+
+@pytest.mark.parametrize(
+    ("rules", "grade", "expected"),
+    [
+        (CODED, "G2", "150.00"), (CODED, "g4", "200.00"), (CODED, "Grade G3", "200.00"),
+        ((SENIOR, OTHERS), "VP Sales", "300.00"), ((SENIOR, OTHERS), "Senior Engineer", "150.00"),
+        (NAMED, "Senior Analyst", "150.00"), (NAMED, "Project Manager", "250.00"),
+    ],
+)  # fmt: skip
+def test_a_grade_that_the_packet_shows(audited, rules, grade, expected):
+    audit = audited([stay(grade=grade)], *rules)
+    assert (allowed(audit.verdicts), asked(audit)) == ([expected], [])
+
+
+def test_a_grade_is_asked_once_for_each_person(audited):
+    audit = audited([stay(amount=each, id=each) for each in ("200.00", "210.00", "100.00")], *NAMED)
+    assert asked(audit) == [{"manager": "200.00", "analyst": "150.00", "other": "200.00"}]
+    assert [question.claims for question in audit.questions] == [(0, 1)]
+
+
+def test_a_grade_that_the_policy_does_not_name_is_asked(audited):
+    assert after(audited([stay(grade="Wizard")], SENIOR, OTHERS), "other") == "150.00"
+
+
+def test_two_figures_for_one_rule(audited):
+    audit = audited([stay(amount="230.00")], cap(200, "hotel", "night"), cap(250, "hotel", "night"))
+    assert (audit.questions[0].about, asked(audit)) == ("rule", [{"200": "200.00", "250": "230.00"}])
+
+
+def test_a_special_case_is_asked_unless_the_claim_shows_it(audited):
+    rules = cap(200, "hotel", "night"), hotel(300, "for conferences", "case")
+    assert asked(audited([stay(description="Site visit")], *rules)) == [{"yes": "300.00", "no": "200.00"}]
+    for cells in ({"description": "Sales conference"}, {"conference": "yes"}):
+        audit = audited([stay(**cells)], *rules)
+        assert (allowed(audit.verdicts), asked(audit)) == (["300.00"], [])
+
+
+@pytest.mark.parametrize(
+    ("description", "line", "expected", "is_asked"),
+    [
+        ("Dinner on my own", "", "30.00", False),
+        ("Dinner, Denver", "", "30.00", False),
+        ("Dinner after client visit", "Guests: 1", "30.00", False),
+        ("Team dinner", "", "30.00", False),
+        ("Customer dinner", "", "40.00", False),
+        ("Dinner with Northwind", "", "40.00", True),
+        ("", "", "40.00", True),
+    ],
+)
+def test_an_exception_for_clients(audited, description, line, expected, is_asked):
+    alcohol = rule("prohibited", None, "alcohol", condition=Condition("unless hosting clients", "exception"))
+    bill = slip("40.00", line, "Trout 30.00", "Lager 10.00", shop="Shop R1")
+    audit = audited([claim("R1", "40.00", bill, category="meals", description=description)], alcohol)
+    assert allowed(audit.verdicts) == [expected]
+    assert asked(audit) == [{"yes": "40.00", "no": "30.00"}] * is_asked
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        (cap(75, "dinner", end=date(2026, 6, 30)), cap(85, "dinner")),
+        (cap(75, "dinner"), cap(85, "dinner", start=date(2026, 7, 1))),
+        (cap(75, "dinner", start=date(2025, 1, 1)), cap(85, "dinner", start=date(2026, 7, 1))),
+    ],
+)
+def test_a_cap_binds_the_claims_of_its_dates(audited, rules):
+    days = "2026-06-30", "2026-07-01", ""
+    audit = audited(
+        [claim(f"R{n}", "99.00", category="dinner", date=day) for n, day in enumerate(days)], *rules
+    )
+    assert allowed(audit.verdicts) == ["75.00", "85.00", "85.00"]
+    assert [(question.about, question.claims) for question in audit.questions] == [("claim", (2,))]
+
+
+def test_an_uplift_raises_the_caps_where_it_applies(audited):
+    uplift = rule("uplift", 25, condition=Condition("in Oslo", "place", ("oslo",)))
+    rows = [
+        claim(f"R{n}", "120.00", category="dinner", city=city)
+        for n, city in enumerate(["Oslo", "Bergen", ""])
+    ]
+    audit = audited(rows, cap(80, "dinner"), uplift)
+    assert allowed(audit.verdicts) == ["100.00", "80.00", "100.00"]
+    assert asked(audit, 2) == [{"oslo": "100.00", "other": "80.00"}]
+    assert allowed(audited(rows[:1], cap(80, "dinner"), replace(uplift, subject="hotel")).verdicts) == [
+        "80.00"
+    ]
