@@ -6,7 +6,7 @@ from typing import NamedTuple
 from auditcore.model.questions import Choice, Doubt
 from auditcore.model.rules import Condition, Rule
 from auditcore.model.verdicts import digest
-from auditcore.rules.asking import key_of, named, yes_or_no
+from auditcore.rules.asking import OTHER, key_of, named, yes_or_no
 from auditcore.rules.case import Case
 from auditcore.rules.conditions import grade_of, holds, is_suggested, is_usual, parts_of
 from auditcore.rules.rulebook import Rulebook
@@ -15,7 +15,6 @@ from auditcore.subjects import is_area
 from auditcore.text import fold, person_key, shorten
 
 _MATTER = {"place": "place", "trip": "place", "grade": "grade"}  # any other condition is a "case"
-_NEITHER = Choice("other", "None of these")
 
 
 class Chosen(NamedTuple):
@@ -147,7 +146,7 @@ def _doubt(
     is_complete = any((about, not negated, values) in sides for about, negated, values in sides) or (
         sum(about == "trip" for about, _, _ in sides) > 1
     )
-    choices = (*named(label[:1].upper() + label[1:] for label in parts), *[_NEITHER] * (not is_complete))
+    choices = (*named(label[:1].upper() + label[1:] for label in parts), *[OTHER] * (not is_complete))
     if matter == "grade":
         grade = grade_of(case, book) if any(part.values for part in unknown) else case.claim.employee
         text = f"Under which of the policy's grades does {shorten(grade)} come?"

@@ -8,6 +8,8 @@ from auditcore.model.verdicts import digest
 from auditcore.rules.case import Case
 from auditcore.text import fold
 
+OTHER = Choice("other", "None of these")
+
 
 def yes_or_no(yes: str, no: str) -> tuple[Choice, Choice]:
     return Choice("yes", f"Yes, {yes}"), Choice("no", f"No, {no}")
@@ -19,7 +21,7 @@ def named(texts: Iterable[str]) -> tuple[Choice, ...]:
     for text in texts:
         said = [word for word in fold(text).split() if word not in ("in", "for", "the", "if", "when", "you")]
         name = "-".join(said[:2]) or "this"
-        choices[f"{name}-{len(choices) + 1}" if name in (*choices, "other") else name] = text
+        choices[f"{name}-{len(choices) + 1}" if name in (*choices, OTHER.id) else name] = text
     return tuple(Choice(*each) for each in choices.items())
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from auditcore import vocabulary
-from auditcore.model.questions import Choice, Doubt
+from auditcore.model.questions import Doubt
 from auditcore.model.rules import Condition, Rule
 from auditcore.rules import counts
-from auditcore.rules.asking import named
+from auditcore.rules.asking import OTHER, named
 from auditcore.rules.case import Case
 from auditcore.rules.rulebook import Rulebook
-from auditcore.rules.whereabouts import flag, is_abroad, place_of
+from auditcore.rules.whereabouts import cells_of, flag, is_abroad, place_of
 from auditcore.subjects import COMPANY, lies_in, words
 from auditcore.text import fold, person_key
 
@@ -24,8 +24,6 @@ _CODED = re.compile(
 )
 _DOWNWARDS = re.compile(r"below|under|lower|up to")
 _PERMISSION = re.compile(r"approv|authori[sz]|permission|consent|sign.?off", re.IGNORECASE)
-_LONGEST_CELL = 40  # characters; a longer cell is prose, not a grade or a tier
-_NO_GRADE = "other"
 
 
 def parts_of(rule: Rule) -> tuple[Condition, ...]:
@@ -74,78 +72,48 @@ def is_suggested(part: Condition, rule: Rule, case: Case) -> bool:
 
 def _is_in(part: Condition, case: Case, book: Rulebook) -> bool | None:
     tiers = [value for value in part.values if _code(value)[0]]
-    if (
-        tiers
-        and (stated := _is_coded(tiers, (case.claim.city, *case.claim.others, *_headed(case, book))))
-        is not None
-    ):
-        return stated
+    if tiers:  # a "2" under "City tier" is "tier 2"
+        cells = [("tier", case.claim.city), *cells_of(case, book)]
+        headed = (f"{word} {cell}" for header, cell in cells for word in ("", *header.split()))
+        shown = [cell for cell in headed if _code(cell)[0]]
+        if (stated := _is_coded(tiers, shown)) is not None:
+            return stated
     place = place_of(case, book)
     found = {lies_in(place, value) for value in part.values if value not in tiers} if place else set()
     return True if True in found else None if None in found or not found or part.open_ended else False
 
 
-def _headed(case: Case, book: Rulebook) -> Iterable[str]:
-    """A "2" under "City tier" is "tier 2"."""
-    for header, cell in zip(book.table.other_headers, case.claim.others, strict=False):
-        yield from (f"{word} {cell}" for word in fold(header).split() if 0 < len(cell) < 3)
-
-
 def grade_of(case: Case, book: Rulebook) -> str:
     """From the staff list or a column, else from the reviewer."""
     claim, grades = case.claim, book.once(_grades)
-    cells = (cell for cell in claim.others if len(cell) <= _LONGEST_CELL)
-    if grade := claim.grade or next(
-        (
-            cell
-            for cell in cells
-            if words(cell) in book.once(_grade_words) and (_code(cell)[2] == "" or fold(cell) in grades)
-        ),
-        "",
-    ):
-        return grade
-    choices = (
-        *named(grade.upper() if len(grade) < 4 else grade.capitalize() for grade in grades),
-        Choice(_NO_GRADE, "None of these"),
-    )
+    for header, cell in [("grade", claim.grade), *cells_of(case, book)]:
+        if cell and (fold(header) in _WORDS["grade_headers"] or fold(cell).removesuffix("s") in grades):
+            return cell
+    choices = named(grade.upper() if len(grade) < 4 else grade.capitalize() for grade in grades)
     text = f"The policy's limits depend on grade. What is {claim.employee or 'the claimant'}'s?"
-    answer = (
-        book.ask(Doubt(f"grade:{person_key(claim.employee)}", "fact", text, choices), case)
-        if grades
-        else None
-    )
-    return (
-        next((choice.text for choice in choices if choice.id == answer), "")
-        if answer != _NO_GRADE
-        else answer
-    )
+    answer = book.ask(Doubt(f"grade:{person_key(claim.employee)}", "fact", text, (*choices, OTHER)), case)
+    return next((choice.text for choice in choices if choice.id == answer), answer or "")
 
 
 def _grades(book: Rulebook) -> tuple[str, ...]:
     parts = (part for rule in book.rules for part in parts_of(rule) if part.about == "grade")
-    return tuple(dict.fromkeys(fold(value) for part in parts for value in part.values))
-
-
-def _grade_words(book: Rulebook) -> set[tuple[str, ...]]:
-    return {words(grade) for grade in book.once(_grades)}
+    return tuple(dict.fromkeys(fold(value).removesuffix("s") for part in parts for value in part.values))
 
 
 def _has_grade(part: Condition, case: Case, book: Rulebook) -> bool | None:
-    grade = grade_of(case, book) if part.values else ""
-    if grade in ("", _NO_GRADE):
+    grade = fold(grade_of(case, book)).removesuffix("s") if part.values else ""
+    if grade in ("", OTHER.id):
         return False if grade else None
     if (coded := _is_coded(part.values, [grade])) is not None:
         return coded or (_lies_between(part, _code(grade)[2]) if part.open_ended else False)
-    if not _code(grade)[2] and any(words(value) == words(grade) for value in part.values):
-        return True
-    own, ranks = _rank(grade), [rank for value in part.values if (rank := _rank(value)) is not None]
-    if own is None or not ranks:
-        return False if fold(grade) in book.once(_grades) and not part.open_ended else None
-    if part.open_ended:
+    values, is_listed = [fold(value).removesuffix("s") for value in part.values], grade in book.once(_grades)
+    if any(grade == value or (f" {value} " in f" {grade} " and not is_listed) for value in values):
+        return True  # a senior analyst is an analyst, unless the policy lists both
+    own, ranks = _rank(grade), [rank for value in values if (rank := _rank(value)) is not None]
+    if own is not None and ranks and part.open_ended:
         return own <= max(ranks) if _DOWNWARDS.search(part.text) else own >= min(ranks)
-    if any(set(words(value)) <= set(words(grade)) for value in part.values):  # "senior analyst"
-        return not any(set(words(grade)) == set(each) for each in book.once(_grade_words))
-    return False if own < min(ranks) or fold(grade) in book.once(_grades) else None
+    is_lower = own is not None and ranks and own < min(ranks)
+    return False if is_lower or (is_listed and not part.open_ended) else None
 
 
 def _lies_between(part: Condition, number: str) -> bool | None:
@@ -164,7 +132,7 @@ def _rank(grade: str) -> int | None:
 @lru_cache(maxsize=4096)
 def _code(text: str) -> tuple[str, str, str]:
     """Its scheme, letters and number; all empty where it is no code."""
-    found = _CODED.fullmatch(fold(text).removesuffix("s") if " " not in text else fold(text))
+    found = _CODED.fullmatch(fold(text))
     is_code = found and (found[1] or found[3] or len(found[2]) == 1)
     return (found[1] or "", found[2], found[3]) if found and is_code else ("", "", "")
 
@@ -172,17 +140,9 @@ def _code(text: str) -> tuple[str, str, str]:
 def _is_coded(values: Iterable[str], cells: Iterable[str]) -> bool | None:
     """Whether a cell holds one of these codes. Only another code of the same scheme says no."""
     wanted, shown = ([code for text in texts if any(code := _code(text))] for texts in (values, cells))
-    pairs = [
-        (a, b)
-        for a in wanted
-        for b in shown
-        if a[0] == b[0] or (a[0] not in ("tier", "zone") and "" in (a[0], b[0]))
-    ]
-    return (
-        any(a[1:] == b[1:] or (a[2] and a[2] == b[2] and "" in (a[1], b[1])) for a, b in pairs)
-        if pairs
-        else None
-    )
+    pairs = [(a, b) for a in wanted for b in shown if a[0] == b[0] or "" in (a[0], b[0])]
+    same = (a[1:] == b[1:] or (a[2] and a[2] == b[2] and "" in (a[1], b[1])) for a, b in pairs)
+    return any(same) if pairs else None
 
 
 def _is_attended(value: str, case: Case, book: Rulebook) -> bool | None:

@@ -4,6 +4,7 @@ import re
 
 from auditcore import vocabulary
 from auditcore.rules.mails import is_named
+from auditcore.subjects import places_named
 from auditcore.text import fold
 
 _OPENING = re.compile(r"\b(?:with|hosted|hosting|attended by|attendees|guests)\b:?|\bw/|[:(]| [-–—] ", re.I)
@@ -21,13 +22,12 @@ _NO_PERSON = frozenset(vocabulary.load("checks")["caps"]["no_person"])
 def named_guests(remarks: str, claimant: str) -> tuple[int, bool]:
     """How many are named, with the claimant, and whether that is all: "with Acme" may be one or many."""
     readings = [
-        _count(remarks[found.end() : found.end() + 400], claimant)
-        for found in _OPENING.finditer(remarks[:400])
+        _count(remarks[found.end() :][:400], claimant, found[0]) for found in _OPENING.finditer(remarks[:400])
     ]
     return max(readings, key=lambda each: (each[1], each[0]), default=(0, False))
 
 
-def _count(listed: str, claimant: str) -> tuple[int, bool]:
+def _count(listed: str, claimant: str, opening: str) -> tuple[int, bool]:
     names, unclear, has_self = [], 0, False
     sentence = re.split(r"(?<=[a-z]{3})(?<!Prof)\. | [-–—] |: ", listed)[0]
     for piece in _BETWEEN.split(_ASIDE.sub(" ", sentence)):
@@ -38,6 +38,8 @@ def _count(listed: str, claimant: str) -> tuple[int, bool]:
             names.append(name)
         elif _NO_PERSON.intersection(fold(piece).split()):
             unclear += 1
-    # One name alone may be a firm's or a town's, unless it has a title or an initial.
-    are_people = has_self or any(name["title"] for name in names) or len(names) > 1
+    # One name alone may be a firm's, and bare names after a colon or bracket may be those of towns.
+    are_full = all(name["surname"] and not places_named(name[0]) for name in names)
+    is_list = len(names) > 1 and (are_full or opening[0].isalpha())
+    are_people = has_self or is_list or any(name["title"] for name in names)
     return (len(names) + 1, not unclear) if names and are_people else (0, False)

@@ -12,9 +12,9 @@ from auditcore.text import fold
 from auditcore.text.money import read_amount
 
 _WORDS = vocabulary.load("checks")["mail"]
-HEDGE, _GIVES, _WITHHOLDS, _REFUSES, _PAYMENT = (
+HEDGE, _GIVES, _PROVISO, _WITHHOLDS, _REFUSES, _PAYMENT = (
     re.compile(rf"(?<!\w)(?:{'|'.join(_WORDS[name])})(?!\w)", re.IGNORECASE)
-    for name in ("hedges", "gives", "withholds", "refuses", "payment")
+    for name in ("hedges", "gives", "proviso", "withholds", "refuses", "payment")
 )
 _SENDER = re.compile(r"(?im)^[> *]*(?:from|von): *(.{1,120})$|^[> ]*On .{5,60}[\d,M] (.{2,90}?) wrote:")
 _HEADER = re.compile(r"[> ]*(?:to|cc|bcc|subject|date|sent):", re.IGNORECASE)
@@ -44,15 +44,20 @@ def approval_in(file: Attachment, claim: Claim) -> Reply | None:
             for sentence in () if _HEADER.match(line) else _SENTENCE.findall(line):
                 if _PAYMENT.search(sentence) or (is_firm and "request" not in sentence.lower()):
                     continue
-                gives = _GIVES.search(sentence)
-                is_given = gives and not (
-                    "?" in sentence or _WITHHOLDS.search(sentence) or HEDGE.search(sentence)
-                )
+                is_given = _gives(sentence)
                 if is_given or _REFUSES.search(sentence):
                     figures = [read_amount(each) for each in _AMOUNT.findall(" ".join(lines))]
                     name = sender.partition("<")[0].strip(' "') or sender.strip("<>")
-                    return Reply(name, bool(is_given), number, tuple(each[0] for each in figures if each))
+                    return Reply(name, is_given, number, tuple(each[0] for each in figures if each))
     return None
+
+
+def _gives(sentence: str) -> bool:
+    """After a plain "Approved," only a proviso takes it back."""
+    found = _GIVES.search(sentence)
+    if not found or "?" in sentence or HEDGE.search(sentence) or _PROVISO.search(sentence):
+        return False
+    return not (_WITHHOLDS if found.start() else _REFUSES).search(sentence)
 
 
 def is_sent_by(file: Attachment, claim: Claim) -> bool:

@@ -14,20 +14,28 @@ from auditcore.rules.rulebook import Rulebook
 
 
 def open_rulebook(
-    policy: Policy, packet: Packet, exchange: Exchange, asker: Asker | None = None, paid: Sequence[Claim] = ()
+    policy: Policy, packet: Packet, exchange: Exchange, asker: Asker, paid: Sequence[Claim]
 ) -> Rulebook:
-    roles = {column.role for column in packet.table.columns}
-    roles |= {"purpose" for column in packet.table.columns if "purpose" in column.header.lower()}
-    lacking = {rule: lacks(rule, roles) for rule in policy.rules if (lacks := KINDS[rule.kind].lacks)}
-    rules = tuple(rule for rule in policy.rules if not lacking.get(rule))
+    table = packet.table
+    roles = {column.role for column in table.columns}
+    roles |= {"purpose" for column in table.columns if "purpose" in column.header.lower()}
+    lacking = _lacking(policy, roles)
+    rules = tuple(rule for rule in policy.rules if rule not in lacking)
     for rule in rules:
         if rewrite := KINDS[rule.kind].rewrite:
             rules = rewrite(rule, rules)
     clauses = tuple(_as_checkable(clause, lacking, exchange) for clause in policy.clauses)
+    by_sheet = {file: _lacking(policy, roles - {*absent}) for file, absent in table.absent_roles.items()}
     bears_on = {name: kind.bears_on for name, kind in KINDS.items()}
     return Rulebook(
-        replace(policy, clauses=clauses), rules, bears_on, packet, paid, exchange, asker or Asker()
+        replace(policy, clauses=clauses), rules, bears_on, by_sheet, packet, paid, exchange, asker
     )
+
+
+def _lacking(policy: Policy, roles: set[str | None]) -> dict[Rule, str]:
+    """The rules that need a column beyond these, with its name."""
+    asked = ((rule, KINDS[rule.kind].lacks) for rule in policy.rules)
+    return {rule: column for rule, lacks in asked if lacks and (column := lacks(rule, roles))}
 
 
 def _as_checkable(clause: Clause, lacking: dict[Rule, str], exchange: Exchange) -> Clause:

@@ -14,7 +14,7 @@ from auditcore.text import person_key
 from auditcore.text.money import ZERO
 
 DAY = datetime.timedelta(days=1)
-_ONE_OF_THEM = re.compile(r"\bday \d", re.IGNORECASE)
+_ONE_OF_THEM = re.compile(r"(?<!on )\bday \d", re.IGNORECASE)
 
 Dates = dict[datetime.date, int]  # the position of the claim on each
 

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar, cast
@@ -38,6 +38,7 @@ class Rulebook:
         policy: Policy,
         rules: tuple[Rule, ...],
         bears_on: Mapping[str, Callable[[Rule, Expense], bool]],
+        unchecked_on: Mapping[str, Container[Rule]],  # by sheet, for want of a column there
         packet: Packet,
         paid: Sequence[Claim],
         exchange: Exchange,
@@ -52,14 +53,15 @@ class Rulebook:
         self._text, self._bears_on, self._claims, self._paid = policy.text, bears_on, packet.claims, paid
         self._has_dates = any(rule.start or rule.end for rule in rules)
         self._meal_allowance = _meal_allowance(rules)
+        self._unchecked_on = {sheet: rules for sheet, rules in unchecked_on.items() if rules}
         self._known: dict[Any, Any] = {}
         self.covering = lru_cache(maxsize=1 << 14)(self._covering)
         self._on_day = lru_cache(maxsize=1 << 14)(self._in_force)
 
     def rules_for(self, case: Case) -> Covering:
-        """The rules of the claim's subject and date, whatever their conditions."""
-        if self._has_dates and (date := case.date):
-            return self._on_day(case.expense, date)
+        """The rules of the claim's subject, date and sheet, whatever their conditions."""
+        if self._has_dates or self._unchecked_on:
+            return self._on_day(case.expense, case.date if self._has_dates else None, case.claim.file)
         return self.covering(case.expense)
 
     def _covering(self, expense: Expense) -> Covering:
@@ -73,8 +75,12 @@ class Rulebook:
                     found["no_receipt"].append(rule)
         return {kind: tuple(rules) for kind, rules in found.items()}
 
-    def _in_force(self, expense: Expense, date: datetime.date) -> Covering:
-        found = {kind: _of_date(rules, date) for kind, rules in self.covering(expense).items()}
+    def _in_force(self, expense: Expense, date: datetime.date | None, sheet: str) -> Covering:
+        unchecked = self._unchecked_on.get(sheet, ())
+        found = {
+            kind: tuple(rule for rule in (_of_date(rules, date) if date else rules) if rule not in unchecked)
+            for kind, rules in self.covering(expense).items()
+        }
         return {kind: rules for kind, rules in found.items() if rules}
 
     def unchecked_for(self, expense: Expense) -> list[Clause]:

@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
-from auditcore.model.questions import Choice, Doubt
+from auditcore.model.questions import Doubt
 from auditcore.rules import counts
-from auditcore.rules.asking import named
+from auditcore.rules.asking import OTHER, named
 from auditcore.rules.case import Case
 from auditcore.rules.rulebook import Rulebook
 from auditcore.subjects import Expense, classify, covers, may_be
@@ -17,7 +17,7 @@ def with_subject(case: Case, book: Rulebook) -> Case:
     subjects, lowest = book.once(_capped, case.expense)
     if not subjects or case.amount <= lowest:
         return case
-    claim, choices = case.claim, (*named(map(str.capitalize, subjects)), Choice("other", "Something else"))
+    claim, choices = case.claim, (*named(map(str.capitalize, subjects)), OTHER)
     if covers("meal", case.expense):
         if counts.periods(case, "day").number > 1:
             return case

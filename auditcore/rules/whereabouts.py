@@ -1,7 +1,7 @@
 """Where a claim's money was spent: from its column, the description, or the receipt's address."""
 
 import re
-from collections.abc import Set
+from collections.abc import Iterator, Set
 
 from auditcore import vocabulary
 from auditcore.rules.case import Case
@@ -31,7 +31,7 @@ _KIND_OF_TRIP = re.compile(
 def place_of(case: Case, book: Rulebook) -> Place | None:
     claim = case.claim
     stated, named = places_described(case.remarks)
-    place = place_in_cell(claim.city) if claim.city else stated
+    place = place_in_cell(claim.city) if claim.city.strip("0123456789") else stated
     if place is None or not place.area:
         printed = place_of_address(case.receipts[0].text) if case.receipts else None
         place = place or printed or named or places_described(claim.trip)[1] or _in_hotel_name(case)
@@ -80,9 +80,15 @@ def _foreign_currency(case: Case, book: Rulebook) -> str | None:
     return next((each for each in currencies if each != "$" and book.exchange.is_foreign(each)), None)
 
 
+def cells_of(case: Case, book: Rulebook) -> Iterator[tuple[str, str]]:
+    """The columns that have no role, as header and cell."""
+    return zip(book.table.other_headers, case.claim.others, strict=False)
+
+
 def flag(case: Case, book: Rulebook, names: Set[str]) -> bool | None:
     """What a yes/no column says, where its header has one of these words."""
-    for header, cell in zip(book.table.other_headers, case.claim.others, strict=False):
-        if fold(cell) in _FLAGS and not names.isdisjoint(words(re.sub("(?<=[a-z])(?=[A-Z])", " ", header))):
+    for header, cell in cells_of(case, book):
+        said = fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", header)) if fold(cell) in _FLAGS else ""
+        if not names.isdisjoint((*said.split(), *words(said))):
             return _FLAGS[fold(cell)]
     return None

@@ -54,6 +54,14 @@ def test_a_mail_that_records_none(mailed, sender, body):
     assert mailed(sender, body) == ("0.00", [])
 
 
+def test_an_approver_who_is_not_the_manager_is_asked_about(audited):
+    row = claim("R1", "600.00", None, attachment="ok.eml; bill.txt")
+    files = {"ok.eml": mail(NOOR, "Approved."), "bill.txt": slip("600.00", shop="Shop R1")}
+    for manager, expected in (("Kim Sato", DOUBTED), ("Noor Haddad", [])):
+        staff = {"../staff.csv": f"name,grade,manager\nAda Lind,G1,{manager}\n"}
+        assert asked(audited([row], ABOVE_500, files=files | staff)) == expected
+
+
 def test_a_forwarded_approval_counts(mailed):
     assert mailed(ADA, f"See below.\n\n-----Original Message-----\n{mail(NOOR, 'Approved.')}") == (
         "600.00",
@@ -66,7 +74,6 @@ def test_a_forwarded_approval_counts(mailed):
     [
         (ADA, "This was approved by Noor Haddad.", {}),
         (NOOR, "Approved, up to $400.", {}),
-        (NOOR, "Approved.", {"manager": "Kim Sato"}),
         (ADA, "Receipt attached.", {"notes": "OK'd by Noor"}),
     ],
 )

@@ -15,8 +15,9 @@ def hotel(value, text, about, *values, **more):
 
 
 def stay(address="", amount="400.00", id="R1", **cells):
-    bill = slip(amount, shop=f"Maple Inn\n{address}".strip(), number=id)
-    return claim(id, amount, bill, category="hotel", merchant="Maple Inn", **cells)
+    day = f"2026-03-{1 + int(amount[:2]) % 28:02}"
+    bill = slip(amount, shop=f"Maple Inn\n{address}".strip(), date=day)
+    return claim(id, amount, bill, category="hotel", merchant="Maple Inn", date=day, **cells)
 
 
 BY_PLACE = (

@@ -96,9 +96,8 @@ def _driven(book: Rulebook) -> Counter[str]:
 
 def _asked_distance(check: Check, rule: Rule) -> counts.Distance | None:
     """Not where no claim of the packet can show one: the rate is then unchecked."""
-    if not counts.has_legs(check.case) and all(
-        column.role != "distance" for column in check.book.table.columns
-    ):
+    roles = check.book.roles.difference(check.book.table.absent_roles.get(check.case.claim.file, ()))
+    if not counts.has_legs(check.case) and "distance" not in roles:
         return None
     text = f"The claim does not give its whole distance. How many {_plural(rule.per)} were driven?"
     answer = check.ask(Doubt("distance", "claim", text, figure="count", rule=rule))

@@ -24,7 +24,7 @@ from auditcore.subjects import (
     may_exclude_line,
     mentions,
 )
-from auditcore.text import shorten, some
+from auditcore.text import fold, shorten, some
 from auditcore.text.money import ZERO, plain
 
 _mentions = lru_cache(maxsize=1 << 16)(mentions)  # for cells, which recur
@@ -83,7 +83,8 @@ def _check_lines(check: Check, rules: Rules) -> bool:
         priced += len(lines)
         is_trusted = case.total is not None and are_borne_out(file, lines)
         for line in lines:
-            if line.kind == "item" and (judged := _judge(check, rules, file, line, is_trusted)):
+            is_extra = line.kind == "item" or fold(line.text).startswith("in room")
+            if is_extra and (judged := _judge(check, rules, file, line, is_trusted)):
                 found[judged[0]].append(_Line(Mark(file.name, line.line), line, judged[1]))
     if sure := found[True]:
         is_whole = len(sure) == priced and is_whole_bill(case, files, _price(sure))

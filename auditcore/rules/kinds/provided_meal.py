@@ -9,7 +9,7 @@ from auditcore.rules import counts, per_diem
 from auditcore.rules.alternatives import binds
 from auditcore.rules.kind import DATES, Field, RuleKind, Rules, figure_field, money, number
 from auditcore.rules.tally import Check, Deduction
-from auditcore.rules.whereabouts import flag
+from auditcore.rules.whereabouts import cells_of, flag
 from auditcore.subjects import covers
 from auditcore.text import count, fold
 from auditcore.text.money import ZERO
@@ -40,7 +40,7 @@ def _check(check: Check, rules: Rules) -> None:
 def _times(check: Check, rule: Rule, meal: str) -> int:
     """How often the claim says that this meal was provided: in a column of its own, or in words."""
     case = check.case
-    cells = list(zip(check.book.table.other_headers, case.claim.others, strict=False))
+    cells = list(cells_of(case, check.book))
     counted = [cell for header, cell in cells if meal in fold(header) and cell.isdecimal()]
     if counted:
         return int(counted[0])
