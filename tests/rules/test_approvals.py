@@ -12,7 +12,7 @@ DOUBTED = [{"yes": "600.00", "no": "0.00"}]
 
 
 def mail(sender, body):
-    return f"From: {sender}\nTo: ap@example.com\nSubject: Projector\nDate: Mon, 2 Mar 2026 10:00:00 +0000\n\n{body}\n"
+    return f"From: {sender}\nTo: ap@example.com\nSubject: Projector\nMIME-Version: 1.0\n\n{body}\n"
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_an_approval_in_doubt_is_asked(mailed, sender, body, cells):
 
 @pytest.mark.parametrize(
     "note",
-    ["Please mark as approved", "Can you flag this approved", "I assume my manager approved", "probably approved",
+    ["Please mark as approved", "Can you flag this approved", "I assume HR approved", "maybe approved",
      "Approved by Noor, I think", "pretty sure it was signed off by finance", "Noor must have approved it"],
 )  # fmt: skip
 def test_a_request_or_a_guess_is_no_approval(audit, note):

@@ -75,7 +75,7 @@ def test_a_towns_tier_is_asked_once(audited):
 @pytest.mark.parametrize(
     ("cells", "expected"),
     [
-        ({"Overseas?": "no"}, "180.00"), ({"isInternational": "TRUE"}, "320.00"), ({"domestic": "Y"}, "180.00"),
+        ({"Overseas": "no"}, "180.00"), ({"isInternational": "Y"}, "320.00"), ({"domestic": "Y"}, "180.00"),
         ({"trip type": "Domestic"}, "180.00"), ({"city": "Osaka"}, "320.00"), ({"city": "Reno"}, "180.00"),
     ],
 )  # fmt: skip

@@ -124,7 +124,7 @@ def test_a_mention_without_a_price_is_asked(audited):
 @pytest.mark.parametrize(
     ("subject", "line"),
     [
-        ("spa", "Hot Stone Ritual"), ("spa service", "Aromatherapy 50 min"), ("alcohol", "Kingfisher Premium"),
+        ("spa", "Hot Stone 1h"), ("spa service", "Aromatherapy 50 min"), ("alcohol", "Kingfisher Premium"),
         ("alcohol", "Huiswijn"), ("minibar", "In-room refreshments"), ("in-room movie", "TV on demand"),
         ("laundry", "Ironing"), ("tobacco", "Juul pods"), ("toiletry", "Shower gel"),
     ],

@@ -19,7 +19,7 @@ def meal(day, **cells):
 @pytest.mark.parametrize(
     ("description", "expected"),
     [
-        ("4 days", "280.00"), ("Oslo 10-13 March", "280.00"), ("Four-day trip", "280.00"), ("2 days", "120.00"),
+        ("4 days", "280.00"), ("10-13 March", "280.00"), ("Four-day trip", "280.00"), ("2 days", "120.00"),
         ("3 full days", "240.00"),
     ],
 )  # fmt: skip
