@@ -6,6 +6,7 @@ from functools import partial
 from statistics import median, quantiles
 from typing import NamedTuple
 
+from auditcore.sample import set_up_demo
 from tests.benchmarks import processes, screens
 from tests.benchmarks.generator import kept_packet
 from tests.benchmarks.processes import Cost
@@ -52,21 +53,28 @@ def warm_up(run) -> None:
 
 def start(run) -> Iterator[Figure]:
     small, large = _packet(run, run.small), _packet(run, run.large)
-    empty, paint_small, paint_large, ready = _in_turns(
+    seed = run.scratch / "sample"
+    set_up_demo(seed)
+    empty, paint_small, paint_large, ready, ready_seed = _in_turns(
         run.repeats,
         screens.empty_app,
         partial(screens.first_paint, small),
         partial(screens.first_paint, large),
         partial(screens.ready_to_decide, small),
+        partial(screens.ready_to_decide, seed),
     )
     baseline = "an empty Textual app", median(empty), "s"
     yield Figure(f"first paint, {run.small:,} claims", median(paint_small), *baseline, 1.5)
     yield Figure(f"first paint, {run.large:,} claims", median(paint_large), *baseline, 1.5)
     yield Figure(f"ready to decide, {run.small:,} claims", median(ready), *baseline, 3.5)
+    yield Figure("ready to decide, the sample's 15 claims", median(ready_seed), *baseline, 2)
 
 
 def keys(run) -> Iterator[Figure]:
-    few, many, decisions = screens.keys(_packet(run, run.small), _packet(run, run.large), run.presses)
+    bare, few, many, decisions = screens.keys(_packet(run, run.small), _packet(run, run.large), run.presses)
+    for claims, moves in ((run.small, few), (run.large, many)):
+        title = f"moving the cursor, median, {claims:,} claims"
+        yield Figure(title, median(moves), "a bare line-drawn list", median(bare), "ms", 3)
     for name, of in (("median", median), ("p95", _p95)):
         title = f"moving the cursor, {name}, {run.large:,} claims"
         yield Figure(title, of(many), f"{run.small:,} claims", of(few), "ms", 1.25)

@@ -25,6 +25,36 @@ class Empty(App):
 
 Empty().run()
 """
+_BARE_LIST = """
+from rich.segment import Segment
+from rich.style import Style
+from textual.app import App
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+class Rows(ScrollView, can_focus=True):
+    BINDINGS = [("j", "move(1)"), ("k", "move(-1)")]
+    cursor = 0
+
+    def on_mount(self):
+        self.virtual_size = Size(self.size.width, 200)
+
+    def action_move(self, rows):
+        self.cursor += rows
+        self.refresh()
+
+    def render_line(self, y):
+        row = y + self.scroll_offset.y
+        words = f"row {row + 1} of 200" if row == self.cursor else f"row {row + 1}"
+        return Strip([Segment(words.ljust(self.size.width), Style(reverse=row == self.cursor))])
+
+class Bare(App):
+    def compose(self):
+        yield Rows()
+
+Bare().run()
+"""
 
 
 def empty_app() -> float:
@@ -44,17 +74,20 @@ def ready_to_decide(packet) -> float:
 
 
 def keys(small, large, presses):
-    """Seconds for each move in `small`, each move in `large` and each decision in `large`.
+    """Seconds for each move in a bare list, in `small` and in `large`, and each decision in `large`.
 
-    The two screens take turns, so that whatever else the machine does slows both alike.
+    The screens take turns, so that whatever else the machine does slows all alike.
     """
-    with _reviewer(small) as (few, _), _reviewer(large) as (many, _):
+    bare_list = Terminal("-c", _BARE_LIST, command=[sys.executable])
+    with bare_list as bare, _reviewer(small) as (few, _), _reviewer(large) as (many, _):
+        _redrawn(bare, "1 of 200")
         for terminal in (few, many):
             _redrawn(terminal, _READY)
+            _go_to_the_claims(terminal)
         down = [("j", row) for row in range(2, _ROWS + 1)]
         up = [("k", row) for row in range(_ROWS - 1, 0, -1)]
         moves = [
-            [_press(terminal, key, rf"\b{row} of [\d,]+\b(?! decided)") for terminal in (few, many)]
+            [_press(terminal, key, rf"\b{row} of [\d,]+\b(?! decided)") for terminal in (bare, few, many)]
             for key, row in itertools.islice(itertools.cycle(down + up), presses)
         ]
         undecided = int(re.search(r"0 of ([\d,]+) decided", many.screen)[1].replace(",", ""))
@@ -63,6 +96,13 @@ def keys(small, large, presses):
             for done in range(1, min(presses, undecided) + 1)
         ]
     return *zip(*moves, strict=True), decisions
+
+
+def _go_to_the_claims(terminal):
+    """A search lists no question, and every flagged claim of the generator has an e in it."""
+    if "question" in terminal.screen.split("\n")[0]:
+        terminal.send("fundecided\r/e\rg")
+        _redrawn(terminal, 'undecided · "e"')
 
 
 @contextlib.contextmanager
