@@ -48,5 +48,9 @@ class Gate:
 
 async def _has_handled_all(node: MessagePump) -> None:
     reached = asyncio.get_running_loop().create_future()
-    if node.call_later(reached.set_result, None):
+    if node.call_later(_arrive, reached):
         await asyncio.wait([reached], timeout=0.1)  # a node that closes meanwhile never answers
+
+
+def _arrive(reached: asyncio.Future[None]) -> None:
+    reached.set_result(None)

@@ -1,5 +1,8 @@
 """One line of text: the heading, the banner, the status."""
 
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
@@ -15,14 +18,14 @@ class Line(Widget):
             self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        return as_strip(self.line, self, self.size.width)
+        return as_strip(self.line, self.app.console, self.rich_style, self.size.width)
 
 
-def as_strip(line: Text, widget: Widget, width: int, band: str = "") -> Strip:
-    """`band` is a style for the whole width, such as the cursor's."""
-    console = widget.app.console
-    style = widget.rich_style + console.get_style(line.style or "none") + console.get_style(band or "none")
-    if line.cell_len > width:
-        line = line.copy()
-        line.truncate(width, overflow="ellipsis")
-    return Strip(line.render(console)).adjust_cell_length(width).apply_style(style)
+def as_strip(line: Text, console: Console, base: Style, width: int) -> Strip:
+    """Exactly `width` cells. The line's own style takes in the whole width."""
+    base += console.get_style(line.style or "none")
+    if (cells := line.cell_len) > width:
+        line, cells = line.copy(), width
+        line.truncate(width, overflow="ellipsis", pad=True)
+    segments = [Segment(words, base + style) for words, style, _ in line.render(console)]
+    return Strip([*segments, Segment(" " * (width - cells), base)], width)

@@ -4,9 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from rich.text import Text
 from textual import events
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -43,6 +45,7 @@ def document(title: str, rows: Sequence[Text], subject: Hashable = None) -> Cont
 
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     ALLOW_SELECT = True
+    _redrawn: tuple[Region, ...] = ()
 
     @dataclass
     class Clicked(Message):
@@ -59,16 +62,33 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         self._wrapped: list[Text] = []
         self._unwrapped: dict[int, list[Text]] = {}
         self._painted: list[object] = []
-        self._titles = ("", "")
+        self._titles: dict[str, str] = {}
 
     def show(self, content: Content) -> None:
         has_new_rows = content.version is None or content.version != self.shown.version
         self._is_new |= content.subject != self.shown.subject
         self.shown = content
         self._lay_out(has_new_rows)
-        if (content.title, content.subtitle) != self._titles:
-            self._titles = content.title, content.subtitle
-            self.border_title, self.border_subtitle = look.text(content.title), look.text(content.subtitle)
+        for edge, (y, words) in {
+            "title": (-1, content.title),
+            "subtitle": (self.size.height, content.subtitle),
+        }.items():
+            if words != self._titles.get(edge):
+                self._titles[edge], self._redrawn = words, (Region(-2, y, self.outer_size.width, 1),)
+                setattr(self, f"border_{edge}", look.text(words))
+        self._redrawn = ()
+
+    def refresh(self, *regions: Region, **options: bool) -> Self:
+        """A new title would have Textual draw the whole pane again, which is most of the cost of a key."""
+        return super().refresh(*(regions or self._redrawn), **options)
+
+    def get_line_filters(self) -> list[LineFilter]:
+        """Less the one for the terminal's own colours, which no theme here uses."""
+        return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._base = self.rich_style  # too slow to ask for each line
+        return super().render_lines(crop)
 
     def scroll_lines(self, lines: int) -> None:
         self.scroll_to(y=self.scroll_offset.y + lines, animate=False, force=True)
@@ -100,7 +120,9 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         if self.text_selection and (span := self.text_selection.get_span(y)):
             line = line.copy()
             line.stylize("reverse", span[0], None if span[1] < 0 else span[1])
-        strip = as_strip(line, self, self._width or self.size.width, band)
+        console = self.app.console
+        base = self._base + console.get_style(band) if band else self._base
+        strip = as_strip(line, console, base, self._width or self.size.width)
         # Offsets let the mouse select text, and double the cost of a line.
         return strip.apply_offsets(0, y) if self.mouse_hover else strip
 
@@ -122,7 +144,8 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         elif self._is_new and content.size:
             top = self._top_to_show(*content.reveal, top, height)
         self._is_new = False
-        self.scroll_lines(top - self.scroll_offset.y)
+        if top != self.scroll_offset.y:
+            self.scroll_lines(top - self.scroll_offset.y)
         self._repaint(height)
 
     def _repaint(self, height: int) -> None:
