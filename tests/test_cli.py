@@ -142,7 +142,9 @@ def test_the_demo_shows_the_main_findings_and_resumes(run, tmp_path):
         "R011": ("approval_missing", "0.00"),
         "R014": ("late", "0.00"),
         "R015": ("invalid_attachment", "0.00"),
+        "R018": ("missing_attachment", "0.00"),
     }
+    assert [each["receipt_id"] for each in claims if each["questions"]] == ["R016", "R017"]
     (tmp_path / "demo/in/policy.md").write_text("My own words.")
     assert run("demo", tmp_path / "demo")[0] == 0
     assert (tmp_path / "demo/in/policy.md").read_text() == "My own words."

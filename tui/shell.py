@@ -9,6 +9,7 @@ from rich.console import Console
 from textual import events
 from textual.app import App
 from textual.binding import Binding
+from textual.notifications import SeverityLevel
 from textual.worker import WorkerFailed
 
 from auditcore.errors import ReviewError
@@ -20,6 +21,7 @@ from tui.gate import Gate, Typed
 from tui.jobs import Job, Result
 from tui.settings import read_settings
 
+_SEVERITIES: dict[str, SeverityLevel] = {look.BAD: "error", look.WARN: "warning"}
 _TERMINATED = 143  # as a shell reports SIGTERM
 
 
@@ -44,6 +46,7 @@ class Shell(App[str], inherit_bindings=False):
         self.steps = 0
         self.gate = Gate(self, lambda: self.steps > 0 and self.screen is not self.asking)
         self.message = look.text()
+        self._is_toasted = False
         self._event_loop: asyncio.AbstractEventLoop | None = None
 
     def on_load(self) -> None:
@@ -91,6 +94,16 @@ class Shell(App[str], inherit_bindings=False):
     def say(self, message: str, style: str = look.GOOD) -> None:
         """Shown until the next action."""
         self.message = look.text(message, style=style)
+        if self._is_toasted:
+            self._is_toasted = False
+            self.clear_notifications()
+
+    def toast_message(self) -> None:
+        """For a message that the status line has no room for."""
+        if not self._is_toasted:
+            self._is_toasted = True
+            severity = _SEVERITIES.get(str(self.message.style), "information")
+            self.notify(self.message.plain, severity=severity, timeout=60, markup=False)
 
     def start(self, step: Awaitable[object]) -> None:
         """Run a step that may ask or work. Keys wait for it, except while its dialog is open."""

@@ -67,7 +67,7 @@ def start(run) -> Iterator[Figure]:
     yield Figure(f"first paint, {run.small:,} claims", median(paint_small), *baseline, 1.5)
     yield Figure(f"first paint, {run.large:,} claims", median(paint_large), *baseline, 1.5)
     yield Figure(f"ready to decide, {run.small:,} claims", median(ready), *baseline, 3.5)
-    yield Figure("ready to decide, the sample's 15 claims", median(ready_seed), *baseline, 2)
+    yield Figure("ready to decide, the sample packet", median(ready_seed), *baseline, 2)
 
 
 def keys(run) -> Iterator[Figure]:

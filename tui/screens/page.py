@@ -42,7 +42,6 @@ class Page(Screen[None], inherit_bindings=False):
         self.actions = {action.name: action for action in actions.actions_of(self.NAME).values()}
         self._lines = {name: Line(id=name) for name in ("heading", "banner", "status")}
         self._offered: list[str] = []
-        self._toasted: Text | None = None
 
     @property
     def shell(self) -> Shell:
@@ -200,14 +199,11 @@ class Page(Screen[None], inherit_bindings=False):
         """A message stands beside the status, or else above it: the status must stay in sight."""
         message = self.shell.message
         gap = width - status.cell_len - message.cell_len
-        toast = message if message and gap < 2 else None
-        if toast is not self._toasted:
-            self._toasted = toast
-            self.app.clear_notifications()
-            if toast:
-                severity: Any = {look.BAD: "error", look.WARN: "warning"}.get(str(toast.style), "information")
-                self.notify(toast.plain, severity=severity, timeout=60, markup=False)
-        return Text.assemble(status, " " * gap, message) if message and not toast else status
+        if message and gap > 1:
+            return Text.assemble(status, " " * gap, message)
+        if message:
+            self.shell.toast_message()
+        return status
 
     def _fitting(self, width: int) -> list[str]:
         """As many as fit the footer; the last ones, and the help that lists the rest, always do."""

@@ -29,10 +29,10 @@ from tui.views.attachment import attachment_pane
 from tui.views.claim import claim_pane
 from tui.views.question import (
     FIGURES,
-    FIRST_CHOICE,
-    MOST_CHOICES,
+    NUMBER_KEYS,
     evidence_files,
     evidence_pane,
+    keyed,
     question_pane,
 )
 from tui.views.queue import queue_pane
@@ -74,7 +74,7 @@ class ReviewPage(DeskPage):
 
     def handlers(self) -> Handlers:
         desk, queue = self.desk, self.desk.queue
-        answers = {f"answer_{nth + 1}": partial(answering.choose, self, nth) for nth in range(MOST_CHOICES)}
+        answers = {f"answer_{number}": partial(answering.press, self, number) for number in NUMBER_KEYS}
         return {
             **super().handlers(),
             **answers,
@@ -156,7 +156,7 @@ class ReviewPage(DeskPage):
         self.pick(self.desk.queue.cursor + rows)
 
     def clicked(self, pane: int, row: int) -> object:
-        return answering.choose(self, row - FIRST_CHOICE) if pane == 1 else super().clicked(pane, row)
+        return answering.click(self, row) if pane == 1 else super().clicked(pane, row)
 
     def _all_done(self) -> Text:
         desk = self.desk
@@ -218,7 +218,7 @@ class ReviewPage(DeskPage):
 
 
 def _how_to_answer(question: Question) -> Text:
-    last = min(len(question.choices), MOST_CHOICES)
+    last = len(keyed(question))
     line = Text()
     if last:
         keys = [

@@ -5,13 +5,21 @@ from auditcore.model.questions import Question
 from tui.screens.desk_page import DeskPage
 from tui.screens.dialogs import Prompt
 from tui.steps.deciding import go_on
-from tui.views.question import FIGURES
+from tui.views.question import FIGURES, FIRST_CHOICE, keyed
 
 
-async def choose(page: DeskPage, nth: int) -> None:
+async def press(page: DeskPage, number: int) -> None:
     question = page.desk.queue.question
+    if question and number in keyed(question):
+        await _answer(page, question, keyed(question)[number])
+
+
+async def click(page: DeskPage, row: int) -> None:
+    question, nth = page.desk.queue.question, row - FIRST_CHOICE
     if question and 0 <= nth < len(question.choices):
         await _answer(page, question, question.choices[nth].id)
+    elif question and nth == len(question.choices) and question.doubt.figure:
+        await type_figure(page, question)
 
 
 async def type_figure(page: DeskPage, question: Question) -> None:

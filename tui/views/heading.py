@@ -55,7 +55,9 @@ def still_open(desk: Desk) -> list[str]:
     audit, found = desk.audit, []
     if audit.questions:
         at_stake = desk.figure(sum((each.at_stake for each in audit.questions), ZERO))
-        found.append(f"{count(len(audit.questions), 'question is', 'questions are')} open, about {at_stake}.")
+        found.append(
+            f"{count(len(audit.questions), 'question is', 'questions are')} open, with {at_stake} at stake."
+        )
     if desk.hinted:
         found.append(f"{count(desk.hinted, 'claim has', 'claims have')} a hint, which changes no amount.")
     if unread := [each for each in desk.warnings if each not in desk.read_warnings]:

@@ -35,7 +35,7 @@ def inventory_pane(lines: Sequence[InventoryLine], cursor: int) -> Content:
 
 def about_file(line: InventoryLine) -> list[Text]:
     taken = look.text("Taken for: ", (line.role, look.KEY))
-    return [look.text(line.name, style="bold"), taken, look.quiet(look.sentence(line.why))]
+    return [look.text(line.name, style="bold"), taken, look.quiet(f"Why: {line.why}")]
 
 
 def role_options(line: InventoryLine) -> list[Option[FileRole]]:

@@ -16,8 +16,8 @@ from tui.views.policy import source_pane
 from tui.widgets.pane import Content, document
 
 FIRST_CHOICE = 4  # the row of the first choice, and each has one row
-MOST_CHOICES = 9  # that have a key
-FIGURES = {"amount": "an amount", "rate": "the rate", "count": "a number"}
+NUMBER_KEYS = range(1, 10)
+FIGURES = {"amount": "an amount", "rate": "the rate", "count": "another number"}
 _MOST_CLAIMS = 30
 _HOLDS = {
     "rule": "The answer holds for every packet whose policy has this clause.",
@@ -28,9 +28,10 @@ _HOLDS = {
 
 def question_pane(desk: Desk, question: Question) -> Content:
     doubt, answer = question.doubt, question.answer
+    asked, mark, more = question.text.partition("?")
     stake = f"{desk.figure(question.at_stake)} at stake, on {count(len(question.claims), 'claim')}"
     state = f"✓ Answered by {answer.reviewer}, {look.moment(answer.at)}" if answer else stake
-    rows = [look.text(question.text, style="bold"), Text(), look.quiet(state), Text()]
+    rows = [look.text((asked + mark, "bold"), more), Text(), look.quiet(state), Text()]
     rows += [_choice(desk, question, nth) for nth in range(len(question.choices))]
     if doubt.figure:
         typed = answer and answer.value not in [each.id for each in question.choices]
@@ -44,6 +45,13 @@ def question_pane(desk: Desk, question: Question) -> Content:
         [look.quiet(_HOLDS[question.about])],
     )
     return document(f"Question about a {question.about}", [*rows, Text(), *rest], ("question", question.id))
+
+
+def keyed(question: Question) -> dict[int, str]:
+    """What each figure's key answers. Where a count is asked for, 3 means three."""
+    if question.doubt.figure == "count":
+        return {number: str(number) for number in NUMBER_KEYS}
+    return dict(zip(NUMBER_KEYS, (choice.id for choice in question.choices), strict=False))
 
 
 def evidence_pane(desk: Desk, question: Question) -> Content:
@@ -64,9 +72,11 @@ def evidence_files(desk: Desk, question: Question) -> Sequence[Attachment]:
 def _choice(desk: Desk, question: Question, nth: int) -> Text:
     choice = question.choices[nth]
     is_chosen = question.answer is not None and question.answer.value == choice.id
-    key = look.key(f"review.answer_{nth + 1}") if nth < MOST_CHOICES else "·"
+    number = next((number for number, value in keyed(question).items() if value == choice.id), None)
+    key = look.key(f"review.answer_{number}") if number else "·"
     words = ("✓ " * is_chosen + look.sentence(choice.text), f"bold {look.GOOD}" if is_chosen else "")
-    return look.lines(look.text(key, "  ", words), _effect(desk, choice) if not is_chosen else Text())
+    line = look.text(key, "  ", words)
+    return line if is_chosen else look.lines(line, _effect(desk, choice))
 
 
 def _effect(desk: Desk, choice: Effect) -> Text:
