@@ -12,11 +12,11 @@ from auditcore.receipts import priced_lines
 from auditcore.rules.case import Case
 from auditcore.rules.counts import Count
 from auditcore.rules.tally import Deduction, Tally
+from auditcore.subjects import classify, covers
 from auditcore.text import count
 from auditcore.text.money import ZERO, cents
 
 _ADJECTIVES = {"claim": "claim", "day": "daily", "trip": "trip"}  # the others add "ly"
-_PLURALS = {"person": "people"}
 
 
 class Cap(NamedTuple):
@@ -48,10 +48,9 @@ class Cap(NamedTuple):
         detail = self._words(case, used, limit) + f", plus {case.money(outside)} of {left_out}" * bool(
             outside
         )
-        sources = [f"{_PLURALS.get(noun, noun + 's')} {each.source}" for noun, each in self.counts.items()]
-        if case.expense.source != "category" and self.rule.subject:
-            sources.append(f"taken as {case.expense.label} from the {case.expense.source}")
-        detail += f" ({', '.join(sources)})" * bool(sources)
+        if self.rule.subject and not covers(self.rule.subject, classify(case.claim.category, "", "")):
+            origin = case.expense.source
+            detail += f" (taken as {case.expense.label} from the {origin})" * (origin != "category")
         name = re.sub(r"[^\w -]+", " ", self.rule.subject or "").strip() or _ADJECTIVES.get(
             self.per, f"{self.per}ly"
         )
@@ -96,7 +95,8 @@ class Cap(NamedTuple):
         if used:
             words += f", and other claims for that {self.per} have used {case.money(used)}"
         counted = " and ".join(
-            count(each.number, noun, _PLURALS.get(noun, "")) for noun, each in self.counts.items()
+            f"{count(each.number, noun, 'people' * (noun == 'person'))} ({each.source})"
+            for noun, each in self.counts.items()
         )
         if not (used or self.deductions or counted):
             return words

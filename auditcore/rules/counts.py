@@ -49,9 +49,13 @@ _SPANS = {
 _DAYS_LONG = _pattern(rf"{_NUMBER}[ -]day\b")
 _MEALS = _pattern(rf"{_NUMBER} ?(?:x )?(?:breakfasts|lunches|dinners|(?:evening )?meals)\b")
 _ONE_MEAL = _pattern(r"\b(?:breakfast|lunch|dinner|supper|evening meal)\b")
-_SOME_MEALS = _pattern(r"\b(?:meals|breakfasts|lunches|dinners|food|subsistence|groceries)\b")
+_SOME_MEALS = _pattern(
+    r"\b(?:meals|breakfasts|lunches|dinners|food|subsistence|groceries|lunch(?: and| ?[&+,]) dinner)\b"
+)
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}"
 _WHOLE_TRIP = _pattern(
-    r"\b(?:(?<!\d )days|week(?:end)?|multi.?day|all|whole|entire|(?:for|during) (?:the )?trip)\b"
+    r"\b(?:(?<!\d )days|nights?|week(?:end)?|all|whole|entire|(?:for|during) (?:the )?(?:trip|stay)"
+    rf"|{_WEEKDAY} ?(?:[-–]|to|through) ?{_WEEKDAY})\b"
 )
 _SOME_NIGHTS = _pattern(r"\b(?:nights|days|week(?:end|s)?|multi.?(?:day|night)|(?:extended|long) stay)\b")
 _DAYS_BILLED = _pattern(rf"{_NUMBER} days? ?(?:[@x×]|at\b)|\bdays ?: ?(\d{{1,3}})\b(?![.,]\d)")
@@ -60,6 +64,7 @@ _DAY, _UNTIL = r"(\d{1,2})(?:st|nd|rd|th)?", r" ?(?:[-–]|to|until|through) ?"
 _DAY_FIRST = _pattern(rf"(?<![\w./-]){_DAY}(?: ({_MONTH}))?{_UNTIL}{_DAY} ({_MONTH})")
 _MONTH_FIRST = _pattern(rf"\b({_MONTH})\.? {_DAY}{_UNTIL}(?:({_MONTH})\.? )?{_DAY}\b")
 _ISO_RANGE = _pattern(rf"\d{{4}}-(\d\d)-(\d\d){_UNTIL}\d{{4}}-(\d\d)-(\d\d)")
+_FIGURE_RANGE = _pattern(rf"(?<![\d/.])(\d\d?)[/.](\d\d?)\.?{_UNTIL}(\d\d?)[/.](\d\d?)\b")
 _LONGEST_STAY = 60  # days
 
 _HEADS = _pattern(
@@ -76,6 +81,7 @@ _IN_COMPANY = _pattern(
     r"|\b(?:client|customer|business) (?:meal|breakfast|lunch|dinner|event)|\b(?:with|w/) ?(?:the |our |a )?"
     rf"(?:{_COMPANY}|(?-i:[A-Z]))"
 )
+_WITH_NAME = re.compile(r"\b(?:with|w/) ?[A-Z]")
 _GUESTS = _pattern(rf"{_NUMBER} (?:guests|team members)\b|\bfor (?!single\b){_NUMBER}\b{_ANOTHER_UNIT}")
 
 _LENGTH = r"(?<![\w.,])(\d[\d.,]{0,8}) ?(mi|miles?|kms?|kilomet(?:er|re)s?)\b"
@@ -100,6 +106,7 @@ class Distance(NamedTuple):
 
 ASSUMED_ONE = Count(1, "assumed")
 SEVERAL = Count(2, "the fewest that the claim suggests", at_least=True)
+_ONE_OR_MORE = Count(1, "assumed", at_least=True)
 CORRECTED = "set by the reviewer"
 DESCRIBED = "from the description"
 DATED = "from the dates in the description"
@@ -109,7 +116,7 @@ def nights(case: Case) -> Count:
     if case.corrections.nights:
         return Count(case.corrections.nights, CORRECTED)
     if case.claim.nights:
-        return Count(case.claim.nights, "from the nights column")
+        return Count(case.claim.nights, "from their column")
     if number := _said(_NIGHTS, case.remarks):
         return Count(number, DESCRIBED)
     shown = [file for file in case.receipts if file.receipt.nights]
@@ -128,14 +135,17 @@ def people(case: Case) -> Count:
     if case.corrections.people:
         return Count(case.corrections.people, CORRECTED)
     if case.claim.attendees:
-        return Count(case.claim.attendees, "from the attendees column")
+        return Count(case.claim.attendees, "from their column")
     remarks = case.remarks
     number = _said(_HEADS, remarks) or (1 if _ALONE.search(remarks) else None)
+    listed, is_whole = named_guests(remarks, case.claim.employee)
     if not number and (companions := [_number(found) for found in _COMPANIONS.finditer(remarks)]):
-        number = sum(companions) + 1
+        # "With Acme and 2 colleagues" leaves Acme's number open.
+        return Count(
+            sum(companions) + max(listed, 1), DESCRIBED, (), not listed and bool(_WITH_NAME.search(remarks))
+        )
     if number := number or _said(_GUESTS, remarks):
         return Count(number, DESCRIBED)
-    listed, is_whole = named_guests(remarks, case.claim.employee)
     if listed and is_whole:
         return Count(listed, "named in the description")
     for file in case.receipts:
@@ -153,36 +163,22 @@ def periods(case: Case, unit: str) -> Count:
         return Count(number, DESCRIBED) if is_meal and (number := _said(_MEALS, remarks)) else ASSUMED_ONE
     if unit not in _SPANS:
         return ASSUMED_ONE
-    if is_meal and not _SOME_MEALS.search(remarks) and _ONE_MEAL.search(f"{case.claim.category} {remarks}"):
-        return ASSUMED_ONE  # one bill is one day's, however long the trip
     if unit in remarks.lower() and (number := _said(_SPANS[unit], remarks)):
         return Count(number, DESCRIBED)
-    return (
-        _days_of_meals(case) if is_meal and unit == "day" else _days(case) if unit == "day" else ASSUMED_ONE
-    )
-
-
-def _days_of_meals(case: Case) -> Count:
-    days = days_described(case.remarks)
-    if not _SOME_MEALS.search(case.remarks):
-        return Count(1, "assumed", at_least=True) if days else ASSUMED_ONE
-    if days:
-        return Count(days, DESCRIBED)
-    if dates := dates_described(case.claim):
-        return Count((dates[1] - dates[0]).days + 1, DATED)
-    return Count(1, "assumed", at_least=True) if _WHOLE_TRIP.search(case.remarks) else ASSUMED_ONE
-
-
-def _days(case: Case) -> Count:
-    for file in case.receipts:
+    if unit != "day":
+        return ASSUMED_ONE
+    if is_meal and not _SOME_MEALS.search(remarks):  # one bill is one day's, however long the trip
+        is_open = days_described(remarks) and not _ONE_MEAL.search(f"{case.claim.category} {remarks}")
+        return _ONE_OR_MORE if is_open else ASSUMED_ONE
+    for file in () if is_meal else case.receipts:
         if (found := _DAYS_BILLED.search(file.text)) and (number := _number(found)):
             line = file.text.count("\n", 0, found.start()) + 1
             return Count(number, "from the attachment", marks_of(file, line))
-    if days := days_described(case.remarks):
+    if days := days_described(remarks):
         return Count(days, DESCRIBED)
     if dates := dates_described(case.claim):
         return Count((dates[1] - dates[0]).days + 1, DATED)
-    return Count(1, "assumed", at_least=True) if _WHOLE_TRIP.search(case.remarks) else ASSUMED_ONE
+    return _ONE_OR_MORE if _WHOLE_TRIP.search(remarks) else ASSUMED_ONE
 
 
 def days_described(remarks: str) -> int | None:
@@ -204,7 +200,7 @@ def settled(counted: Count, noun: str, needed: Decimal, case: Case, asker: Asker
 def distance(case: Case) -> Distance | None:
     claim = case.claim
     if claim.distance:
-        return Distance(claim.distance, claim.distance_unit, "from the distance column")
+        return Distance(claim.distance, claim.distance_unit, "")
     if _DISTANCE.search(case.remarks):
         return _distance_in(case.remarks, DESCRIBED)
     return _distance_in("\n".join(file.text for file in case.attachments), "from the attachment")
@@ -236,6 +232,10 @@ def dates_described(claim: Claim) -> tuple[datetime.date, datetime.date] | None:
         day, month, last_day, last_month = found.groups()
     elif found := _MONTH_FIRST.search(remarks):
         month, day, last_month, last_day = found.groups()
+    elif found := _FIGURE_RANGE.search(remarks):
+        day, month, last_day, last_month = found.groups()
+        if claim.date is None or claim.date.month not in (int(month), int(last_month)):
+            month, day, last_month, last_day = found.groups()
     else:
         return None
     first, last = (

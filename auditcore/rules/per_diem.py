@@ -44,7 +44,7 @@ def span_of(claim: Claim, book: Rulebook) -> Span:
     if days := counts.days_described(remarks):
         counted = counts.Count(days, counts.DESCRIBED)
     elif claim.nights:
-        counted = counts.Count(claim.nights, "from the nights column")
+        counted = counts.Count(claim.nights, "from the column of nights")
     else:
         counted = counts.Count(length, counts.DATED) if trip else counts.ASSUMED_ONE
     return Span(

@@ -32,6 +32,9 @@ def place_of(case: Case, book: Rulebook) -> Place | None:
     claim = case.claim
     stated, named = places_described(case.remarks)
     place = place_in_cell(claim.city) if claim.city.strip("0123456789") else stated
+    countries = [cell for header, cell in cells_of(case, book) if cell and fold(header) == "country"]
+    if countries and (area := place_in_cell(countries[0]).area) and not (place and place.area[:2] == area):
+        place = place._replace(area=area) if place else Place(countries[0], "", area)
     if place is None or not place.area:
         printed = place_of_address(case.receipts[0].text) if case.receipts else None
         place = place or printed or named or places_described(claim.trip)[1] or _in_hotel_name(case)
@@ -81,8 +84,12 @@ def _foreign_currency(case: Case, book: Rulebook) -> str | None:
 
 
 def cells_of(case: Case, book: Rulebook) -> Iterator[tuple[str, str]]:
-    """The columns that have no role, as header and cell."""
-    return zip(book.table.other_headers, case.claim.others, strict=False)
+    """The columns that have no role, as header and cell; and the trip's, which may hold a yes or no."""
+    yield from zip(book.table.other_headers, case.claim.others, strict=False)
+    if case.claim.trip:
+        yield from (
+            (column.header, case.claim.trip) for column in book.table.columns if column.role == "trip"
+        )
 
 
 def flag(case: Case, book: Rulebook, names: Set[str]) -> bool | None:

@@ -15,10 +15,10 @@ from auditcore.subjects.topics import (
     VAGUE,
     Part,
     alternatives,
+    excluded_parts,
     family,
     find_topics,
     lineage,
-    parts,
 )
 from auditcore.subjects.words import PhraseBook, Words, phrases, raw_words, spellings, words
 
@@ -116,7 +116,7 @@ def _is_anything_personal(part: Part) -> bool:
 @lru_cache(maxsize=1 << 16)
 def excludes_claim(subject: str, category: str, description: str, merchant: str) -> Answer:
     """ "yes" when the claim itself is the excluded thing, "maybe" when it only mentions it."""
-    excluded = parts(subject)
+    excluded = excluded_parts(subject)
     if not mentions((subject,), f"{category} {description} {merchant}"):
         return "no"
     names, kind = alternatives(category), read_category(category)
@@ -144,7 +144,7 @@ def _may_be(part: Part, said: Words) -> bool:
 def excludes_line(subject: str, line: str) -> bool:
     """Whether one priced line of a receipt is the excluded thing."""
     said = words(line)
-    for part in parts(subject):
+    for part in excluded_parts(subject):
         if _spans(part, said):
             alcohol = part.topic is not None and "alcohol" in lineage(part.topic)
             if not (alcohol and _ZERO_PERCENT.search(line)):
@@ -156,7 +156,7 @@ def excludes_line(subject: str, line: str) -> bool:
 def may_exclude_line(subject: str, line: str) -> bool:
     """Whether a line may well be the excluded thing, without saying so: "Lobby bar", "Pint"."""
     said = words(line)
-    topics = [part.topic for part in parts(subject) if part.topic and not part.extra]
+    topics = [part.topic for part in excluded_parts(subject) if part.topic and not part.extra]
     return any(
         any(_suspect_book(topic).find(said)) and not any(_guards(topic).find(said)) for topic in topics
     )
@@ -173,23 +173,23 @@ def _suspect_book(topic: str) -> PhraseBook[bool]:
 
 def is_headed_as(subject: str, text: str) -> bool:
     """Whether a document's title shows that all of it is the excluded thing, as a penalty notice does."""
-    titled = [part for part in parts(subject) if part.topic and "fine" in lineage(part.topic)]
-    head = [line for line in text[:600].split("\n") if line.strip()][:_TITLE_LINES] if titled else []
-    spans = (span for line in head if len(line) < 90 for part in titled for span in _spans(part, words(line)))
-    return any(end - start > 1 for start, end in spans)  # the Fine Foods Co. issues no fines
+    titled = [part for part in excluded_parts(subject) if part.topic and "fine" in lineage(part.topic)]
+    head = [words(line) for line in text[:600].split("\n") if 0 < len(line.strip()) < 90] if titled else []
+    named = (said[a:b] for said in head[:_TITLE_LINES] for part in titled for a, b in _spans(part, said))
+    return any(phrase != ("fine",) for phrase in named)  # the Fine Foods Co. issues none
 
 
 def is_found_in(subject: str, expense: Expense) -> bool:
     """Whether a claim of this kind can well hold the excluded thing."""
     kind = read_category(expense.topic or "")
-    return any(_believable(part, kind) for part in parts(subject))
+    return any(_believable(part, kind) for part in excluded_parts(subject))
 
 
 @lru_cache(maxsize=1024)
 def _triggers(subjects: tuple[str, ...]) -> tuple[frozenset[bytes], dict[bytes, list[list[set[bytes]]]]]:
     """The longest word of each phrase that could show a subject, and for each, the rest of its phrases."""
     rests = defaultdict(list)
-    for part in (part for subject in subjects for part in parts(subject)):
+    for part in (part for subject in subjects for part in excluded_parts(subject)):
         shown: list[Words] = list(_marks(part.topic)) if part.topic else [tuple(sorted(_needed(part)))]
         if _is_anything_personal(part):
             shown = [(word,) for word in _PERSONAL]

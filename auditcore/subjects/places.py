@@ -15,10 +15,12 @@ from auditcore.text import fold
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 _STATE_AFTER = re.compile(r",? ([A-Z]{2,3})\b(?![a-z'’])")
-_STATE_LINE = re.compile(r"(?:^|[,|·•] )([^\W\d][\w .'’-]{1,30}?),? ([A-Z]{2,3})(?: +([0-9A-Z]\w?\d)|,|$)")
+_STATE_LINE = re.compile(r"([^\W\d][^\d,|·•]{1,40}?),? ([A-Z]{2,3})(?:,? +(\d{4,5}|[A-Z]\d[A-Z])\b|,| ?\||$)")
 _ADDRESS_BREAK = re.compile(r"[,|·•]| [-–] | {2,}")
 _POSTCODE = re.compile(r"\b\d{4} ?[A-Z]{2}\b|\S*\d\S*")
-_NO_ADDRESS = re.compile(r"\d[.,]\d\d\b|(?i:\b(?:bill(?:ed)? to|guest|customer|registered|head office)\b)")
+_NO_ADDRESS = re.compile(
+    r"(?i)\d[.,]\d\d\b(?!\.)|\b(?:bill(?:ed)? to|(?:guest|customer|name)(?::| name)|head office)"
+)
 _ADDRESS_LINES = 8
 _WHERE = frozenset(("in", "near", "hotel", "stay", "night", "nights"))
 _JOURNEY = frozenset(("trip", "visit", "travel", "conference", "stay", "office", "departure", "return"))
@@ -158,9 +160,8 @@ def place_of_address(text: str) -> Place | None:
     if any(f" {agent} " in f" {fold(' '.join(lines[:2]))} " for agent in known.agents):
         return None
     for line in lines:
-        if _NO_ADDRESS.search(line):
-            break
-        if place := _address_line(line):
+        own, *others = _NO_ADDRESS.split(line)
+        if (place := _address_line(own.strip())) or others:
             return place
     return None
 
@@ -169,9 +170,14 @@ def place_of_address(text: str) -> Place | None:
 def _address_line(line: str) -> Place | None:
     known = _gazetteer()
     for found in _STATE_LINE.finditer(line):
-        town = known.usual.get(fold(found[1]), fold(found[1]))
-        if found[2] in known.states and (town in known.towns or found[3]):
-            return Place(found[1], town, known.states[found[2]])
+        said = found[1].split()
+        endings = (
+            " ".join(said[start:]) for start in range(len(said))
+        )  # the street may stand before the town
+        name = next((each for each in endings if known.usual.get(fold(each)) in known.towns), None)
+        if found[2] in known.states and (name or found[3]):
+            name = name or found[1]
+            return Place(name, known.usual.get(fold(name), fold(name)), known.states[found[2]])
     places = []
     for piece in _ADDRESS_BREAK.split(line):
         name = _POSTCODE.sub("", piece).strip(" .")

@@ -83,6 +83,14 @@ def alternatives(text: str) -> list[Words]:
 
 
 @lru_cache(maxsize=4096)
+def excluded_parts(subject: str) -> tuple[Part, ...]:
+    """As `parts`, but excluding a guest's meals leaves a client's alone."""
+    own = {COMPANY[word]: word for word in words(subject) if word in ("guest", "partner")}
+    found = [part for part in parts(subject) if part.topic or not part.extra <= own.keys()]
+    return tuple(part._replace(extra=frozenset(own.get(word, word) for word in part.extra)) for part in found)
+
+
+@lru_cache(maxsize=4096)
 def parts(subject: str) -> tuple[Part, ...]:
     found = [_part(phrase) for phrase in alternatives(subject)]
     # "client meals and entertainment": the company named first holds for the rest.

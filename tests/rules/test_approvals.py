@@ -84,7 +84,9 @@ def test_an_approval_in_doubt_is_asked(mailed, sender, body, cells):
 @pytest.mark.parametrize(
     "note",
     ["Please mark as approved", "Can you flag this approved", "I assume HR approved", "maybe approved",
-     "Approved by Noor, I think", "pretty sure it was signed off by finance", "Noor must have approved it"],
+     "Approved by Noor, I think", "pretty sure it was signed off by finance", "Noor must have approved it",
+     "Kindly switch it to Approved", "My understanding is that Noor approved", "I'm told it is approved",
+     "Should be approved by now"],
 )  # fmt: skip
 def test_a_request_or_a_guess_is_no_approval(audit, note):
     assert outcomes(audit([claim("R1", "600.00", notes=note)], ABOVE_500)) == ["hold 0.00 approval_missing"]

@@ -51,7 +51,7 @@ def test_the_finding_names_the_place_and_the_nights(audit):
     (verdict,) = audit([stay(amount="999.00", description="3 nights in Chicago")], *BY_PLACE)
     assert issue(verdict) == (
         "hotel cap exceeded: the limit in Chicago or New York is 325.00 a night, so 975.00 for 3 nights "
-        "(nights from the description)"
+        "(from the description)"
     )
 
 
@@ -77,6 +77,7 @@ def test_a_towns_tier_is_asked_once(audited):
     [
         ({"Overseas": "no"}, "180.00"), ({"isInternational": "Y"}, "320.00"), ({"domestic": "Y"}, "180.00"),
         ({"trip type": "Domestic"}, "180.00"), ({"city": "Osaka"}, "320.00"), ({"city": "Reno"}, "180.00"),
+        ({"country": "Germany"}, "320.00"), ({"International trip": "no"}, "180.00"),
     ],
 )  # fmt: skip
 def test_at_home_or_abroad(audited, cells, expected):

@@ -25,6 +25,12 @@ ALCOHOL = rule("prohibited", subject="alcohol")
         ("Hosted Joan Alder & Kofi Mensah to discuss the renewal", 3),
         ("Dinner with Initech (J. Alder, K. Mensah)", 3),
         ("Initech dinner - J. Alder, K. Mensah, R. Díaz and I", 4),
+        ("Dinner, J. Alder / K. Mensah / R. Díaz and myself", 4),
+        ("Dinner with Initech's Joan Alder and Kofi Mensah", 3),
+        ("Dinner with Initech, J. Alder, K. Mensah", 3),
+        ("Lunch: me, Joan Alder, Kofi Mensah", 3),
+        ("Dinner with J. Alder and 2 colleagues", 4),
+        ("Dinner, Denver, J. Alder and me", 2),
         ("Dinner, Denver", 1),
         ("Dinner (Denver, Colorado)", 1),
         ("Solo dinner", 1),
@@ -49,6 +55,9 @@ def test_company_without_a_count_is_asked(audited, description):
         ("Meals, 3-day trip", "150.00", False),
         ("Food for the three day course", "150.00", False),
         ("Meals 2-4 March", "150.00", False),
+        ("Breakfast, lunch and dinner for 3 days", "150.00", False),
+        ("Meals 3/2-3/4", "150.00", False),
+        ("Food Mon-Wed", "170.00", True),
         ("Dinner on a 3-day trip", "50.00", False),
         ("Meals for the whole trip", "170.00", True),
     ],
@@ -113,6 +122,12 @@ def test_a_line_that_may_be_excluded_is_asked(audited):
         {"yes": "31.00", "no": "40.00"}
     ]
     assert asked(audited([bill("Trout 31.00", "Pint of lemonade 9.00")], ALCOHOL)) == []
+
+
+def test_excluding_guests_leaves_clients_alone(audited):
+    rules = rule("prohibited", None, "guest"), rule("prohibited", None, "guest meal")
+    audit = audited([bill("Guest room 40.00", category="client meal", description="Client lunch")], *rules)
+    assert (allowed(audit.verdicts), asked(audit)) == (["40.00"], [])
 
 
 def test_a_mention_without_a_price_is_asked(audited):

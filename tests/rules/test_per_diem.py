@@ -29,7 +29,9 @@ def test_the_first_and_last_day_are_paid_in_part(audit, description, expected):
 
 def test_the_finding_says_how_the_days_were_counted(audit):
     (verdict,) = audit([per_diem("320.00", "4 days")], *DAILY, TRAVEL_DAY)
-    assert "80.00 a day, so 280.00 for 4 days with 2 travel days at 75%" in issue(verdict)
+    assert "80.00 a day, so 280.00 for 4 days (from the description) with 2 travel days at 75%" in issue(
+        verdict
+    )
     assert verdict.findings[-1].arithmetic == "4 × 80.00 − 40.00 = 280.00"
 
 
@@ -77,6 +79,11 @@ def test_a_meal_on_a_per_diem_day_is_not_paid(audit):
     rows = [per_diem("240.00", "9-11 March", day=11), meal(9), meal(12), meal(10, employee="Bo Reyes")]
     assert outcomes(audit(rows, *DAILY, NO_MEAL))[1:] == ["reject 0.00 prohibited", *["approve 30.00"] * 2]
     assert allowed(audit(rows, *DAILY))[1] == "30.00"
+
+
+def test_a_meal_in_the_town_of_a_per_diem_is_on_its_trip(audit):
+    rows = [per_diem("240.00", "Lyon, 3 days"), meal(11, description="Dinner in Lyon")]
+    assert allowed(audit(rows, *DAILY, NO_MEAL)) == ["240.00", "0.00"]
 
 
 def test_a_meal_near_a_per_diem_without_dates_is_asked_about(audited):

@@ -10,10 +10,12 @@ from auditcore.rules.asking import yes_or_no
 from auditcore.rules.kind import DATES, RuleKind, Rules
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.tally import Check
-from auditcore.subjects import covers
+from auditcore.rules.whereabouts import place_of
+from auditcore.subjects import covers, places_described
 from auditcore.text import person_key
 from auditcore.text.money import ZERO
 
+_Days = dict[tuple[str, datetime.date | None], tuple[int, bool, str]]
 _LONGEST_TRIP = 100  # days
 
 
@@ -25,7 +27,8 @@ def _check(check: Check, rules: Rules) -> None:
         rule.condition and rule.condition.about == "exception" and not binds(rule, case, check.book)
     ):
         return
-    other, is_sure = found
+    other, is_sure, town = found
+    is_sure = is_sure or bool(town and (place := place_of(case, check.book)) and place.town == town)
     text = "" if is_sure else f"A per diem is claimed around {case.date}. Does it cover this meal?"
     if counts.people(case).number > 1:
         text = f"This meal was for several people. Does the per diem for {case.date} cover it?"
@@ -35,17 +38,18 @@ def _check(check: Check, rules: Rules) -> None:
         check.add(Finding("prohibited", "not reimbursable", "reduce", ZERO, rule, other=other, detail=detail))
 
 
-def _covered_days(book: Rulebook) -> dict[tuple[str, datetime.date | None], tuple[int, bool]]:
-    """For each person and day, the per diem claim, and whether it is surely for that day."""
-    claims, covered = dict(book.claims()), dict[tuple[str, datetime.date | None], tuple[int, bool]]()
+def _covered_days(book: Rulebook) -> _Days:
+    """For each person and day, the per diem claim, whether it is surely for that day, and its town."""
+    claims, covered = dict(book.claims()), _Days()
     for person, dates in book.once(per_diem.claimed_on).items():
         for date, at in dates.items():
             counted, first = per_diem.span_of(claims[at], book)
+            place = next(filter(None, places_described(claims[at].description)), None)
             days = min(counted.number, _LONGEST_TRIP)
             for offset in range(0 if first else 1 - days, days):
                 day, is_sure = (first or date) + per_diem.DAY * offset, bool(first) or not offset
                 if is_sure or (person, day) not in covered:
-                    covered[person, day] = at, is_sure
+                    covered[person, day] = at, is_sure, place.town if place else ""
     return covered
 
 

@@ -119,7 +119,7 @@ def _limit(check: Check, rule: Rule, distance: counts.Distance) -> Finding | Non
     sums = f"{number(round(length, 2))} × {rate(each)} = {case.money(limit)}"
     dates = f" from {rule.start}" if rule.start else f" until {rule.end}" if rule.end else ""
     detail = f"the rate is {rate(each)} a {unit}{dates}, so {case.money(limit)} for {shown}"
-    detail += f" (distance {distance.source})"
+    detail += f" ({distance.source})" * bool(distance.source)
     return Finding(
         "mileage_over_rate", "mileage rate exceeded", "reduce", limit, rule, (), sums, detail=detail
     )
