@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from auditcore.packet.columns import ClaimTable, values
 from auditcore.packet.people import People
-from auditcore.packet.table.words import mentions, quoted, says_nothing, word_list
+from auditcore.packet.table.words import has_word, quoted, says_nothing, word_list
 from auditcore.packet.workspace import ATTACHMENTS, is_in_usual_place
 
 Files = tuple[str, ...]
@@ -187,7 +187,7 @@ class _Index:
             return ()
         if found := self._one(cell, cell) or self._several(cell):
             return found
-        is_remark = mentions(cell, "remark") or mentions(cell, "no") or mentions(cell, "yes")
+        is_remark = has_word(cell, "remark") or has_word(cell, "no") or has_word(cell, "yes")
         is_like_a_name = values.is_file_name(cell) or re.search(r"[\d_\\]", cell) or cell in self.problems
         return None if len(cell) == 1 or (is_remark and not is_like_a_name) else ()
 

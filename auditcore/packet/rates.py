@@ -16,7 +16,7 @@ from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid, make_grid
 from auditcore.packet.table.headers import role_scores, understand
 from auditcore.packet.table.limits import HEADER_WITHIN
-from auditcore.packet.table.words import mentions, quoted, says_nothing
+from auditcore.packet.table.words import has_word, quoted, says_nothing
 from auditcore.text.dates import date_order
 from auditcore.text.money import ISO_CODES, read_amount, read_currency
 
@@ -35,7 +35,7 @@ def holds_rates(sheet: Sheet) -> bool:
         _OF_SPENDING & role_scores(cell).keys() for cell in header if not understand(cell).says("name")
     )
     titles = [sheet.file, sheet.name, *header]
-    if is_spending or not any(mentions(title, "rates_title") for title in titles):
+    if is_spending or not any(has_word(title, "rates_title") for title in titles):
         return False
     if any(name.says("amount", "total") for name in names) and len(header) > 5:
         return False

@@ -14,7 +14,7 @@ from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Grid, find_header, make_grid
 from auditcore.packet.table.headers import header_strength, is_figure
 from auditcore.packet.table.limits import HEADER_WITHIN
-from auditcore.packet.table.words import mentions, quoted
+from auditcore.packet.table.words import has_word, quoted
 
 _WHAT_FOR = {"category", "merchant", "description", "notes", "attachment", "distance"}
 _ONLY_CLAIMS_HAVE = ("attachment", "approval", "approver", "distance", "submitted", "nights", "attendees")
@@ -78,7 +78,7 @@ def _roles(grid: Grid) -> Roles:
 def _kind_of_spending(sheet: Sheet, grid: Grid, roles: Roles) -> tuple[FileRole, str]:
     if "amount" not in roles:
         return "unused", "no column holds amounts"
-    if sheet.has_siblings and mentions(sheet.name, "not_claims_tab"):
+    if sheet.has_siblings and has_word(sheet.name, "not_claims_tab"):
         return "unused", f"its tab is called {quoted(sheet.name)}"
     is_dated, is_named = "date" in roles, bool(roles.keys() & {"employee", "first_name", "id"})
     if is_dated + is_named + min(len(roles.keys() & _WHAT_FOR), 2) < 2 or not (is_dated or is_named):
@@ -95,7 +95,7 @@ def _signs_of_statement(sheet: Sheet, grid: Grid, roles: Roles) -> list[str]:
     signs = [
         f"the column {quoted(each.header)}"
         for each in grid.columns
-        if mentions(each.header, "statement_header")
+        if has_word(each.header, "statement_header")
     ]
     payee = roles.get("merchant") or roles.get("description")
     cells = [cell for column in grid.columns for cell in column.sample]
@@ -103,9 +103,9 @@ def _signs_of_statement(sheet: Sheet, grid: Grid, roles: Roles) -> list[str]:
         "debits and credits": "credit" in roles or "sign" in roles,
         "charges written as negatives": values.share(roles["amount"], lambda cell: "-" in cell) > 0.5,
         "merchants in a bank's capitals": payee is not None and values.share(payee, str.isupper) > 0.6,
-        "a repayment of the card": any(mentions(cell, "repayment") for cell in cells),
-        "a statement's title": any(mentions(cell, "statement_title") for cell in _titles(sheet, grid)),
-        "a statement's name": mentions(_spaced(sheet.file), "statement_title"),
+        "a repayment of the card": any(has_word(cell, "repayment") for cell in cells),
+        "a statement's title": any(has_word(cell, "statement_title") for cell in _titles(sheet, grid)),
+        "a statement's name": has_word(_spaced(sheet.file), "statement_title"),
     }
     return signs + [sign for sign, holds in tests.items() if holds]
 
@@ -113,10 +113,10 @@ def _signs_of_statement(sheet: Sheet, grid: Grid, roles: Roles) -> list[str]:
 def _signs_of_claims(sheet: Sheet, grid: Grid, roles: Roles) -> list[str]:
     signs = [role for role in _ONLY_CLAIMS_HAVE if role in roles]
     signs += [role for role in ("paid_by", "company_card", "reimbursable") if role in roles]
-    signs += [column.header for column in grid.columns if mentions(column.header, "claims_title")][:1]
+    signs += [column.header for column in grid.columns if has_word(column.header, "claims_title")][:1]
     return (
         signs
-        + [text for text in (*_titles(sheet, grid), _spaced(sheet.file)) if mentions(text, "claims_title")][
+        + [text for text in (*_titles(sheet, grid), _spaced(sheet.file)) if has_word(text, "claims_title")][
             :2
         ]
     )
@@ -143,5 +143,5 @@ def _likeness_to_claims(sheet: Sheet) -> tuple[bool, float]:
 def _has_spending(sheet: Sheet) -> bool:
     """Whether a row has two figures, as a date and an amount are, or a figure among several words."""
     rows = ([cell for cell in cells if cell] for cells in sheet.cells[:HEADER_WITHIN])
-    is_summary = mentions(sheet.name, "not_claims_tab")
+    is_summary = has_word(sheet.name, "not_claims_tab")
     return not is_summary and any(len(cells) > 2 and any(map(is_figure, cells)) for cells in rows)

@@ -7,7 +7,7 @@ from auditcore.packet.columns.roles import best_named
 from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid, find_header, make_grid
 from auditcore.packet.table.headers import role_scores
-from auditcore.packet.table.words import mentions, says_nothing
+from auditcore.packet.table.words import has_word, says_nothing
 
 _LAYOUT = "Give it a header such as name,id,e-mail,grade,manager,cost centre"
 
@@ -68,7 +68,7 @@ def _is_remark(person: Person, column_count: int) -> bool:
     """Such as "Total: 12" or "Exported on 2 March"."""
     is_alone = column_count > 1 and sum(map(bool, person)) <= 2
     return is_alone and (
-        mentions(person.name, "total") or mentions(person.name, "footer") or ":" in person.name
+        has_word(person.name, "total") or has_word(person.name, "footer") or ":" in person.name
     )
 
 

@@ -330,3 +330,16 @@ def test_the_roles_use_only_meanings_and_tests_that_exist():
     for rule in rules["roles"].values():
         assert {*rule["is"], *rule["with"], *rule.get("never", ())} <= meanings
         assert rule.get("values", "words") in values.TESTS
+
+
+@pytest.mark.parametrize(
+    ("header", "role"),
+    [
+        ("Approved by (if needed)", "approval"),
+        ("Genehmigt von (falls Betrag über 100)", "approval"),
+        ("Attendees [names and company, where required]", "attendees"),
+        ("Merchant (tax id)", None),
+    ],
+)
+def test_an_instruction_in_brackets_is_no_part_of_a_name(load, header, role):
+    assert load(f"Name,Amount,{header}\nAda,5,Bo Lind\n").table.columns[2].role == role

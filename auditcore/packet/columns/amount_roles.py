@@ -8,7 +8,7 @@ from operator import itemgetter
 from auditcore.errors import ColumnQuestion, InputError
 from auditcore.packet.columns import values
 from auditcore.packet.table.grid import Cells, Grid
-from auditcore.packet.table.words import is_one_of, mentions, quoted, says_nothing, words_of
+from auditcore.packet.table.words import has_word, is_one_of, quoted, says_nothing, words_of
 from auditcore.text.money import ZERO, read_amount, read_currency
 
 _ROWS_COMPARED = 2_000
@@ -57,7 +57,7 @@ def _conversion(
     pairs = [pair for pair in _pairs(ranked, chosen) if not any(column.name.says(*_PARTS) for column in pair)]
     for spent, home in pairs:
         has_currency = currencies or spent.name.currency or values.share(spent, _names_a_currency) > 0
-        is_explicit = home.name.says("converted") and mentions(home.header, "conversion")
+        is_explicit = home.name.says("converted") and has_word(home.header, "conversion")
         if (has_currency or is_explicit) and _names_show_conversion(spent, home, currencies):
             return spent, home
     order = list(fits)

@@ -11,7 +11,7 @@ from auditcore.packet.columns.quotes import quote_in
 from auditcore.packet.columns.roles import Roles
 from auditcore.packet.columns.titles import currency_in_titles
 from auditcore.packet.table.grid import Cells, Grid, Receipts
-from auditcore.packet.table.words import is_one_of, mentions, quoted, says_nothing
+from auditcore.packet.table.words import has_word, is_one_of, quoted, says_nothing
 from auditcore.text.money import DOLLARS, ZERO, decimals, read_amount, read_currency
 
 # Symbols that several currencies share, by the code that they are read as.
@@ -63,7 +63,7 @@ def find_credits(grid: Grid, roles: Roles, is_statement: bool) -> tuple[list[int
 def _worded_as_credits(grid: Grid, rows: list[int]) -> int:
     sample = [grid.row(row) for row in rows[:_ROWS_READ]]
     found = sum(
-        any(mentions(each, "refund") or mentions(each, "repayment") for each in row) for row in sample
+        any(has_word(each, "refund") or has_word(each, "repayment") for each in row) for row in sample
     )
     return found * len(rows) // len(sample) if sample else 0
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from auditcore.packet.columns.numbers import read_numbers
 from auditcore.packet.columns.roles import Roles
 from auditcore.packet.table.grid import Cells, Grid
-from auditcore.packet.table.words import is_one_of, is_yes, mentions, quoted, says_nothing, words_of
+from auditcore.packet.table.words import has_word, is_one_of, is_yes, quoted, says_nothing, words_of
 from auditcore.text.money import read_amount
 
 _COUNT = re.compile(
@@ -41,16 +41,16 @@ def approvals(grid: Grid, roles: Roles) -> list[str]:
 
 def _yields_to_name(status: str) -> bool:
     is_given = (
-        is_yes(status) or mentions(status, "approved") or mentions(status, "paid") or status[:1].isdigit()
+        is_yes(status) or has_word(status, "approved") or has_word(status, "paid") or status[:1].isdigit()
     )
-    return is_given and not mentions(status, "not_approved") and not is_one_of(status, "no")
+    return is_given and not has_word(status, "not_approved") and not is_one_of(status, "no")
 
 
 def payers(grid: Grid, roles: Roles) -> tuple[list[str], list[bool]]:
     """Each row's "paid by" cell, and whether the company has paid already."""
     cells = texts(grid, roles, "paid_by")
     by_company = {
-        cell: mentions(cell, "company_paid") and not mentions(cell, "employee_paid") for cell in set(cells)
+        cell: has_word(cell, "company_paid") and not has_word(cell, "employee_paid") for cell in set(cells)
     }
     paid = [by_company[cell] for cell in cells]
     if "company_card" in roles:

@@ -15,7 +15,7 @@ from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.headers import GOOD_ENOUGH, RULED_OUT, role_scores
 from auditcore.packet.table.limits import HEADER_WITHIN
-from auditcore.packet.table.words import mentions, quoted, words_of
+from auditcore.packet.table.words import has_word, quoted, words_of
 from auditcore.text.money import read_currency
 
 Roles = dict[str, Cells]
@@ -246,7 +246,7 @@ def _finest_category(scores: dict[Cells, dict[str, float]], roles: Roles) -> Cel
 
 def _names_ledger_accounts(column: Cells) -> bool:
     """Bookkeeping programs have accounts such as "Travel:Meals" where others have categories."""
-    is_bank_account = values.share(column, lambda cell: mentions(cell, "bank_account")) > 0
+    is_bank_account = values.share(column, lambda cell: has_word(cell, "bank_account")) > 0
     return values.TESTS["categories"](column) and len(set(column.sample)) > 1 and not is_bank_account
 
 

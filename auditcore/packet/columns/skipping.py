@@ -14,7 +14,7 @@ from auditcore.packet.columns import values
 from auditcore.packet.columns.roles import Roles
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.headers import CLEARLY_A_HEADER, header_strength
-from auditcore.packet.table.words import cells_mentioning, is_one_of, mentions, quoted, word_list, words_of
+from auditcore.packet.table.words import cells_with_word, has_word, is_one_of, quoted, word_list, words_of
 from auditcore.text.money import ZERO, currency_code, read_amount
 
 # What says who bought what; a subtotal row has one of them at most.
@@ -44,7 +44,7 @@ def skip_repayments(grid: Grid, roles: Roles, credits: list[int], is_statement: 
 
 def skip_unfinished(grid: Grid) -> None:
     """Skip card payments that never went through. Beside "Approved", "Declined" is an approver's word."""
-    is_card = any(mentions(column.header, "statement_header") for column in grid.columns)
+    is_card = any(has_word(column.header, "statement_header") for column in grid.columns)
     for column in grid.columns:
         if not column.name.says("status", "outcome") or column.name.says("approval", "report", "receipt"):
             continue
@@ -57,10 +57,10 @@ def skip_unfinished(grid: Grid) -> None:
 
 
 def _kind_of_credit(cell: str, trust_transfers: bool) -> str | None:
-    if mentions(cell, "refund"):
+    if has_word(cell, "refund"):
         return "refund"
-    is_transfer = mentions(cell, "transfer") or is_one_of(cell, "repayment_alone")
-    return "repayment" if mentions(cell, "repayment") or (is_transfer and trust_transfers) else None
+    is_transfer = has_word(cell, "transfer") or is_one_of(cell, "repayment_alone")
+    return "repayment" if has_word(cell, "repayment") or (is_transfer and trust_transfers) else None
 
 
 class _Sorter:
@@ -97,7 +97,7 @@ class _Sorter:
         return reasons
 
     def _check_total(self, row: int) -> None:
-        is_other_figure = any(mentions(cell, "not_the_sum") for cell in self.grid.row(row))
+        is_other_figure = any(has_word(cell, "not_the_sum") for cell in self.grid.row(row))
         if row and self._amount(row) and not is_other_figure and "converted" not in self.roles:
             self.stated_totals[row] = None if self._adds_up(row) else self._sums[row] - self.skipped_sum
 
@@ -163,7 +163,7 @@ class _Sorter:
         is_alone = len(worded) == 1 and not self.amount[row] and len(self.grid.columns) > 3
         if specific:  # "Signed:" and a date, or the day of printing below the total
             return first.endswith(":") or (is_alone and specific == {"date"} and self.last_total >= 0)
-        return is_alone or bool(_FORM_LABEL.match(first)) or first[0] in "#*" or mentions(first, "footer")
+        return is_alone or bool(_FORM_LABEL.match(first)) or first[0] in "#*" or has_word(first, "footer")
 
     def _is_header(self, row: int, cells: list[str]) -> bool:
         if words_of(self.amount[row]) == words_of(self.amount.header):
@@ -221,7 +221,7 @@ class _Sorter:
 def _is_id(cell: str) -> bool:
     if values.is_code(cell):
         return True
-    return " " not in cell and ":" not in cell and bool(words_of(cell)) and not mentions(cell, "total")
+    return " " not in cell and ":" not in cell and bool(words_of(cell)) and not has_word(cell, "total")
 
 
 # What only a single purchase has, and the test of such a cell.
@@ -230,7 +230,7 @@ _SPECIFIC = {"id": _is_id, "date": values.is_date, "attachment": values.is_file_
 
 def _total_labels(column: Cells) -> set[str]:
     """The column's short cells with a word such as "total"."""
-    found = (cell for cell in cells_mentioning(column.values, "total") if len(cell) < _LONGEST_LABEL)
+    found = (cell for cell in cells_with_word(column.values, "total") if len(cell) < _LONGEST_LABEL)
     return {cell for cell in found if not values.is_file_name(cell) and not values.is_code(cell)}
 
 

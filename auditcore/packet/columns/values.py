@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from auditcore.packet.table.grid import Cells
-from auditcore.packet.table.words import is_one_of, is_yes, mentions, says_nothing, word_list
+from auditcore.packet.table.words import has_word, is_one_of, is_yes, says_nothing, word_list
 from auditcore.text.dates import date_order
 from auditcore.text.money import decimal_mark_of, read_amount, read_currency
 
@@ -71,7 +71,7 @@ def is_unique(column: Cells) -> bool:
 
 def are_codes(column: Cells) -> bool:
     """One for each row. The label of a total row often stands among them."""
-    only_codes = share(column, lambda cell: is_code(cell) or mentions(cell, "total")) == 1
+    only_codes = share(column, lambda cell: is_code(cell) or has_word(cell, "total")) == 1
     is_answers = share(column, is_yes_or_no) > 0.5
     return only_codes and share(column, is_code) > 0 and is_unique(column) and not is_answers
 
@@ -117,7 +117,7 @@ def _is_category(cell: str) -> bool:
 
 
 def _is_approval(cell: str) -> bool:
-    return mentions(cell, "approved") or (mentions(cell, "not_approved") and not mentions(cell, "paid"))
+    return has_word(cell, "approved") or (has_word(cell, "not_approved") and not has_word(cell, "paid"))
 
 
 # By the names that vocabulary/columns_roles.toml uses.

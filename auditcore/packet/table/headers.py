@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from auditcore import vocabulary
-from auditcore.packet.table.words import words_of
+from auditcore.packet.table.words import has_word, words_of
 from auditcore.text.dates import date_order
 from auditcore.text.money import currency_code, read_amount
 
@@ -22,6 +22,8 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[
 _NUMBER_SIGN = re.compile(r"#(?![a-z])|№|\b[Nn]\.?[°º]")
 _CURRENCY_SIGN = re.compile(r"(?:\b[A-Z]{1,2})?\$|[€£¥₹₩₪₦₱₺₽₴฿₫]")
 
+_REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_NAMES_A_CURRENCY = re.compile(r"\b[A-Z]{3}\b|[$€£¥]")
 _PER_CURRENCY = re.compile(
     r"(?:[A-Z]{3}|(?i:units?))[ _](?i:per|pro|je|par|por)[ _](?:1[ _])?(?:[A-Z]{3}\b|[$€£]|(?i:euro))"
     r"|1 ?[A-Z]{3} ?="
@@ -41,7 +43,7 @@ class Name(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def understand(header: str) -> Name:
-    header = header[:200]
+    header = _REMARK.sub(_unless_instruction, header[:200])
     words = words_of(_NUMBER_SIGN.sub(" number ", _CAMEL_CASE.sub(" ", header)))
     if len(words) > _MOST_WORDS:
         return Name(frozenset(), len(words), None)
@@ -67,6 +69,12 @@ def understand(header: str) -> Name:
     if meanings == {"filler"} and header.casefold().startswith("item"):
         meanings.add("detail")
     return Name(frozenset(meanings - {"filler"}), unknown, currency)
+
+
+def _unless_instruction(remark: re.Match[str]) -> str:
+    """In "Approved by (if needed)" the brackets only instruct; in "Amount (tax)" they tell the column."""
+    is_instruction = has_word(remark[0], "instruction") and not _NAMES_A_CURRENCY.search(remark[0])
+    return " " if is_instruction else remark[0]
 
 
 @lru_cache(maxsize=4096)
@@ -114,7 +122,8 @@ def is_figure(cell: str) -> bool:
 def _meanings() -> dict[str, tuple[str, ...]]:
     meanings: dict[str, tuple[str, ...]] = {}
     for meaning, words in vocabulary.load("columns").items():
-        for word in words.split():
+        for entry in words.split():
+            word = entry if entry.isascii() else "_".join(words_of(entry))
             meanings[word] = (*meanings.get(word, ()), meaning)
     return meanings
 

@@ -1,14 +1,12 @@
 """Text as bare words, and the word lists that cells are compared with."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
 from auditcore import vocabulary
+from auditcore.text import words
 
-_WORD = re.compile(r"[^\W_]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "æ": "ae", "ı": "i"})
 _TICKS = "✓✔☑✅√"
 _LONGEST_LABEL = 200  # whatever marks a header or a label shows well before this
@@ -16,22 +14,17 @@ _LONGEST_LABEL = 200  # whatever marks a header or a label shows well before thi
 
 def words_of(text: str) -> list[str]:
     """The words at the start of a text, in lower case and without accents."""
-    return _WORD.findall(_folded(text[:_LONGEST_LABEL]))
+    return _folded(text[:_LONGEST_LABEL]).split()
 
 
 def _folded(text: str) -> str:
-    text = text.casefold()
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).translate(
-        _PLAIN_LETTERS
-    )
+    """An apostrophe parts words here, as in "date d'achat"."""
+    return words(text.replace("'", " ").replace("’", " ")).translate(_PLAIN_LETTERS)
 
 
 @cache
 def word_list(name: str) -> frozenset[str]:
-    entries = vocabulary.load("columns_cells")[name].split()
-    return frozenset(entry.replace("_", " ") for entry in entries)
+    return frozenset(map(_folded, vocabulary.load("columns_cells")[name].split()))
 
 
 @cache
@@ -39,19 +32,24 @@ def _any_of(name: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(sorted(word_list(name)))})\b")
 
 
-def mentions(text: str, name: str) -> bool:
+def has_word(text: str, name: str) -> bool:
     """Whether the text holds a word or phrase of the named list."""
     return _any_of(name).search(" ".join(words_of(text))) is not None
 
 
-def cells_mentioning(cells: list[str], name: str) -> list[str]:
-    """As `mentions`, for many cells: most columns are cleared by plain searches through all their text."""
-    text = _folded("\n".join(cells))
+def cells_with_word(cells: list[str], name: str) -> list[str]:
+    """As `has_word`, for many cells: most columns are cleared by plain searches through all their text."""
+    text = "\n".join(cells)
+    text = text.lower() if text.isascii() else _folded(text)
     clues = [clue for entry in word_list(name) if (clue := max(entry.split(), key=len)) in text]
     if not clues:
         return []
     has_clue = re.compile("|".join(clues)).search
-    return [cell for cell in cells if has_clue(_folded(cell)) and mentions(cell, name)]
+    return [
+        cell
+        for cell in cells
+        if has_clue(cell.lower() if cell.isascii() else _folded(cell)) and has_word(cell, name)
+    ]
 
 
 def is_one_of(text: str, name: str) -> bool:
