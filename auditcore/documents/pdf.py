@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _PDFIUM_LOCK = threading.Lock()  # the library is not thread-safe, even across documents
 _MOST_SCALE = 300 / 72  # 300 dots an inch
 _SCAN_COVERAGE = 0.8  # of the page
-_PHOTO_COVERAGE = 0.05  # a smaller picture is a logo
+_LARGEST_LOGO, _A4 = 25_000, 500_000  # square points
 _FULL_PAGE = 2500  # characters; a photo matters where it outweighs the text beside it
 _MOST_PAGES_TRIED = 3  # by OCR, of a file whose text layer looks sound
 _GARBLED_SHARE = 0.15
@@ -77,10 +77,11 @@ def _is_mostly_picture(page: Any, layer: Any, characters: int) -> bool:
             visible_text += raw.FPDFTextObj_GetTextRenderMode(part.raw) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
             continue
         left, bottom, right, top = edges = part.get_bounds()
-        share = (right - left) * (top - bottom) / max(width * height, 1)
-        has_picture, visible_text = True, 0 if share >= _SCAN_COVERAGE else visible_text
-        if share >= _PHOTO_COVERAGE and characters < _FULL_PAGE:
-            photos.append((share, edges))
+        area, has_picture = (right - left) * (top - bottom), True
+        if area >= _SCAN_COVERAGE * width * height:
+            visible_text = 0
+        if area >= _LARGEST_LOGO and characters < _FULL_PAGE:
+            photos.append((area / max(width * height, _A4), edges))
     pasted = sum(share for share, edges in photos if not layer.get_text_bounded(*edges).strip())
     return (has_picture and not visible_text) or characters < pasted * _FULL_PAGE
 

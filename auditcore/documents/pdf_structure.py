@@ -13,18 +13,19 @@ _BULLET = re.compile(r"[•◦▪▫■□●○‣·∙*–—\-\ue000-\uf8ff](
 _NUMBER = re.compile(
     r"\(?(?:[0-9]{1,2}(?:\.[0-9]{1,2})*[.)]|[0-9]{1,2}(?:\.[0-9]{1,2})+|[a-z][.)]|[ivx]+\))(?: |$)"
 )
+_LETTER = re.compile(r"\(?[a-z]{1,4}\) ")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?#(?: ?(?:of|/) ?#)?\W*")
 _NEXT_COLUMN = 10  # lines; the text goes up by less where it only goes to a row's next cell
 _LONGEST_HEADING = 100  # characters
 _SHORT_LINE = 40  # characters
+_WIDEST_INDENT = 6  # lines
 _LARGER = 1.12  # times the size of the body's type
 
 
 class _Line(NamedTuple):
     cells: list[Box]
     gap: float  # to the line above, in lines; 0 at the top of a page or column
-    indent: float  # from the left edge of its column's text, in lines
-    margin: float  # the right edge of that text
+    margin: float  # the right edge of its column's text
     has_bullet: bool
 
     @property
@@ -50,14 +51,31 @@ def find_blocks(pages: list[list[Box]]) -> list[Block]:
     leading = gaps[len(gaps) // 5] if gaps else 1
     larger = sorted((size for size in sizes if size > _LARGER * body), reverse=True)
     indents = sorted({round(line.first.left / body) for line in lines if line.has_bullet})
-    blocks: list[Block] = []
+    placed: list[tuple[Block, Box]] = []
     for run in _runs(lines, leading):
-        if len(run[0].cells) > 1:
-            blocks += _table(run, len(blocks))
+        first = run[0].first
+        depth = sum(at <= round(first.left / body) for at in indents)
+        blocks = _table(run, len(placed)) if len(run[0].cells) > 1 else [_block(run, larger, depth)]
+        placed += [(block, first) for block in blocks]
+    return _with_indented(placed)
+
+
+def _with_indented(placed: list[tuple[Block, Box]]) -> list[Block]:
+    """Indented text goes on with the item above it, or is an item of its own: browsers draw their bullets."""
+    blocks = [placed[0][0]]
+    above, left = placed[0][0], placed[0][1].left
+    for block, box in placed[1:]:
+        is_indented = (
+            block.kind == "paragraph" and 0.5 < (box.left - left) / max(box.height, 1) < _WIDEST_INDENT
+        )
+        is_lettered = block.kind == "paragraph" and _LETTER.match(block.text) is not None
+        if is_indented and above.kind == "item":
+            blocks[-1] = blocks[-1]._replace(text=f"{blocks[-1].text} {block.text}")
+        elif (is_indented or is_lettered) and above.text.endswith(":"):
+            blocks.append(block._replace(kind="item", level=1))
         else:
-            block = _block(run, larger, sum(at <= round(run[0].first.left / body) for at in indents))
-            is_item = blocks and block.kind == "paragraph" and _is_listed(run[0], blocks[-1])
-            blocks.append(block._replace(kind="item", level=0) if is_item else block)
+            blocks.append(block)
+            above, left = block, box.left
     return blocks
 
 
@@ -87,7 +105,6 @@ def _columns(boxes: list[Box]) -> Iterator[list[Box]]:
 
 def _lines(boxes: list[Box]) -> Iterator[_Line]:
     margin, above = max((box.right for box in boxes), default=0), None
-    left = min((box.left for box in boxes), default=0)
     for row in as_rows(boxes):
         first, *rest = row
         if rest and (_BULLET.fullmatch(first.text) or _NUMBER.fullmatch(first.text)):  # set off by a tab
@@ -100,9 +117,7 @@ def _lines(boxes: list[Box]) -> Iterator[_Line]:
             first = first._replace(text=first.text[bullet.end() :], bold=max(0, first.bold - bullet.end()))
         gap = 0 if above is None else (first.middle - above) / max(first.height, 1)
         above = first.middle
-        yield _Line(
-            [first, *rest], gap, (first.left - left) / max(first.height, 1), margin, bullet is not None
-        )
+        yield _Line([first, *rest], gap, margin, bullet is not None)
 
 
 def _runs(lines: list[_Line], leading: float) -> Iterator[list[_Line]]:
@@ -132,12 +147,6 @@ def _wraps(line: _Line, run: list[_Line], leading: float) -> bool:
     is_full = before.right + word > run[-1].margin - 4 * box.height
     goes_on = box.text[:1].islower() and not ends_sentence and not _NUMBER.match(box.text)
     return is_full or (goes_on and len(before.text) > _SHORT_LINE)
-
-
-def _is_listed(line: _Line, above: Block) -> bool:
-    """An item without a bullet in the text: browsers draw theirs as shapes."""
-    is_in_list = above.text.endswith(":") or (above.kind == "item" and not above.level)
-    return is_in_list and (line.indent > 1 or re.match(r"\(?[a-z]{1,4}\) ", line.first.text) is not None)
 
 
 def _continues_table(line: _Line, run: list[_Line], leading: float) -> bool:

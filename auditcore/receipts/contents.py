@@ -9,10 +9,10 @@ from auditcore.model.receipts import Problem, Receipt, Source
 from auditcore.receipts.facts import read_receipt
 from auditcore.receipts.splitting import are_two_sales, as_several, page_runs
 
-_MOST_ENCLOSED = 20
+_MOST_ENCLOSED = 200
 _DEEPEST = 4  # a file within a message within a message
-_LARGEST_LOGO = 8_000  # bytes
-_SMALLEST_SCAN = 2_000  # bytes
+_SMALLEST_SCAN, _LARGEST_LOGO, _LARGEST_BANNER = 2_000, 8_000, 100_000  # bytes
+_WAITING, _READ, _VOID, _UNREAD, _NO_AMOUNT, _INVALID = range(6)  # the first tells most
 _LONGEST_COVER_NOTE = 600  # characters
 _FROM_PICTURES = ("ocr", "scanner")
 _COLUMN_OF_FIGURES = re.compile(r"(?m)(?:^[^\w\n]{0,3}[0-9][0-9., ]{0,12}[.,][0-9]{2}[^\w\n]{0,3}$\n?){2}")
@@ -124,11 +124,13 @@ def _with_enclosed(body: Contents, document: Document, ocr: bool, depth: int) ->
     enclosed = _enclosed(body, document, ocr, depth)
     if not enclosed:
         return body
-    best = _best(
-        (*sorted(enclosed, key=lambda each: each.receipt.tip is None), body)
-    )  # a slip before its bill
-    if (problem := best.receipt.problem) and not (best.receipt.other_totals or problem.line):
-        best = body = body._replace(receipt=body.receipt._replace(total=None, problem=problem))
+    enclosed_first = [*sorted(enclosed, key=lambda each: each.receipt.tip is None), body]  # slip, then bill
+    best = _best(enclosed_first)
+    if problem := _hidden_receipt(best, body, enclosed):
+        figures = (*filter(None, [body.receipt.total]), *body.receipt.other_totals)
+        best = body = body._replace(
+            receipt=body.receipt._replace(total=None, other_totals=figures, problem=problem)
+        )
     texts = [best.text] + [other.text for other in (body, *enclosed) if other is not best and other.text]
     check_length(sum(map(len, texts)), body.source)
     source = best.source if best.source in _FROM_PICTURES else body.source
@@ -137,28 +139,37 @@ def _with_enclosed(body: Contents, document: Document, ocr: bool, depth: int) ->
     for each in (part for file in enclosed for part in [part for _, part in file.parts] or [file]):
         if each.receipt.total and all(are_two_sales(each, other) for other in sales):
             sales.append(each)
-    if len(sales) < 2 or _rank(best) == 0:
+    if len(sales) < 2 or _rank(best) == _WAITING:
         return whole
     return _several(whole, [(f"#part={number}", sale) for number, sale in enumerate(sales, 1)])
+
+
+def _hidden_receipt(best: Contents, body: Contents, enclosed: list[Contents]) -> Problem | None:
+    """Why a file that may be the receipt was not read. A note's own figure must then cut nothing."""
+    unread = [each.receipt.problem for each in enclosed if _rank(each) in (_WAITING, _UNREAD)]
+    if not unread:
+        return None
+    if best is body:
+        is_note = len(body.text) < _LONGEST_COVER_NOTE and not (body.receipt.number or body.receipt.subtotal)
+        problem = unread[0] if is_note and body.receipt.total else None
+    else:
+        problem = None if best.receipt.other_totals or best.source == "mail" else best.receipt.problem
+    return problem._replace(line=None) if problem and problem.kind in ("pending", "unread") else None
 
 
 def _enclosed(body: Contents, document: Document, ocr: bool, depth: int) -> list[Contents]:
     """Photos are read only where they may be the receipt: most are logos, and each takes a second."""
     photos: list[File] = []
-    others = []
-    for each in document.enclosed:
-        if not isinstance(each, File) or format_of(each.data, each.name) != "photo":
-            others.append(each)
-        else:
+    found = []
+    for each in document.enclosed[:_MOST_ENCLOSED]:
+        if isinstance(each, File) and format_of(each.data, each.name) == "photo":
             photos.append(each)
-    found = [read_contents(each, ocr, depth + 1) for each in others[:_MOST_ENCLOSED]]
-    has_total = any(each.receipt.total for each in (body, *found))
-    if len(body.text) < _LONGEST_COVER_NOTE or not has_total:
-        photos = [
-            each for each in photos if len(each.data) >= (_LARGEST_LOGO if has_total else _SMALLEST_SCAN)
-        ]
-        found += [read_contents(each, ocr, depth + 1) for each in photos[:_MOST_ENCLOSED]]
-    return found
+        else:
+            found.append(read_contents(each, ocr, depth + 1))
+    smallest = _LARGEST_LOGO if len(body.text) < _LONGEST_COVER_NOTE else _LARGEST_BANNER
+    if not any(each.receipt.total for each in (body, *found)):
+        smallest = _SMALLEST_SCAN
+    return found + [read_contents(each, ocr, depth + 1) for each in photos if len(each.data) >= smallest]
 
 
 def _several(whole: Contents, parts: list[tuple[str, Contents]]) -> Contents:
@@ -171,10 +182,11 @@ def _best(candidates: Iterable[Contents]) -> Contents:
 
 
 def _rank(contents: Contents) -> int:
-    """One that waits for OCR comes first, then one with a total, then the one that tells most."""
     problem = contents.receipt.problem
     if not problem or contents.parts:
-        return 1
+        return _READ
     if problem.kind == "invalid" and problem.line:  # void or declined, in so many words
-        return 2
-    return {"pending": 0, "unread": 3, "no amount": 4, "invalid": 5}[problem.kind]
+        return _VOID
+    return {"pending": _WAITING, "unread": _UNREAD, "no amount": _NO_AMOUNT, "invalid": _INVALID}[
+        problem.kind
+    ]

@@ -114,3 +114,8 @@ def test_an_outlook_message(read, message):
 def test_other_files_in_outlooks_container_are_not_called_invalid(read):
     assert read("a.doc", samples.outlook({"WordDocument": b"x"})).receipt.problem.kind == "unread"
     assert read("a.msg", samples.outlook(samples.message("Wren", "Rich text only", ""))).is_unread
+
+
+def test_a_notes_own_figure_cuts_nothing_while_its_attachment_is_unread(read):
+    receipt = read("a.eml", mail("Taxi, with a toll of $6.00", b"{\\rtf1 Total 64.00}")).receipt
+    assert (receipt.total, receipt.problem.kind) == (None, "unread")

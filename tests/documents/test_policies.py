@@ -81,7 +81,8 @@ def test_a_list_whose_bullets_are_drawn(markdown):
     page = placed(
         (50, 700, "The company does not pay for any of these:"), (80, 680, "wine"), (80, 666, "snacks")
     )
-    assert markdown("a.pdf", pdf(page)).endswith("these:\n\n- wine\n- snacks\n")
+    page += placed((20, 740, "In the margin"), (50, 640, "Taxis are paid."))
+    assert markdown("a.pdf", pdf(page)).endswith("these:\n\n- wine\n- snacks\n\nTaxis are paid.\n")
 
 
 @pytest.mark.parametrize(
