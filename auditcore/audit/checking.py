@@ -53,7 +53,7 @@ class Checker:
             for at in sorted(likely.keys() & corrections.keys(), reverse=True)
             for each in likely[at]
             if each.file in corrections[at].linked
-            or doubts.file_choice(each.file) == corrections[at].answers.get("file")
+            or doubts.file_choice(each.file) == corrections[at].answers.get(doubts.FILE)
         }
         moved = {file for file, _ in before.items() ^ self._chosen_files.items()}
         return {at for at in likely if any(each.file in moved for each in likely[at])} if moved else set()

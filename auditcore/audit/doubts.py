@@ -13,6 +13,7 @@ from auditcore.text import shorten, words
 from auditcore.text.money import plain
 
 YES, NO, EACH, ECB = "yes", "no", "each", "ecb"
+FILE = "file"  # the key of the doubt about a likely receipt
 _LONGEST_QUOTE = 240
 
 
@@ -77,7 +78,7 @@ def file_choice(file: str) -> str:
 def about_file(case: Case, likely: Sequence[FileMatch]) -> Doubt:
     files = (Choice(file_choice(match.file), f"{match.file}: {match.why}") for match in likely)
     return Doubt(
-        "file",
+        FILE,
         "claim",
         f"{'Is this' if len(likely) == 1 else 'Is one of these'} the receipt for {named(case)}?",
         (*files, Choice(NO, "No, its receipt is missing")),

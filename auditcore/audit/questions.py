@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple, Protocol
 
-from auditcore.audit import fingerprint
+from auditcore.audit import doubts, fingerprint
 from auditcore.model.claims import Claim
 from auditcore.model.questions import Answer, Doubt, Effect, Question
 from auditcore.model.verdicts import Verdict, digest
@@ -39,15 +39,15 @@ class Questions:
         self._open: list[Question] | None = None
         self._on_claim: dict[int, tuple[Question, ...]] = {}
 
-    def note(self, at: int, stage: str, doubts: Sequence[Doubt]) -> None:
+    def note(self, at: int, stage: str, raised_now: Sequence[Doubt]) -> None:
         """What a stage of the audit has now raised on a claim, which may have changed in any case."""
-        if not doubts and at not in self._by_claim:
+        if not raised_now and at not in self._by_claim:
             return
         stages = self._by_claim.setdefault(at, {})
         for id in {id for raised in stages.values() for id in raised}:
             del self._raisers[id][at]
             self._worked_out.pop(id, None)
-        stages[stage] = {self._id(doubt, at): doubt for doubt in doubts}
+        stages[stage] = {self._id(doubt, at): doubt for doubt in raised_now}
         for id, doubt in (pair for raised in stages.values() for pair in raised.items()):
             self._raisers[id][at] = doubt
             self._worked_out.pop(id, None)
@@ -110,6 +110,9 @@ def _work_out(
     stakes = _stakes(audit.verdicts, outcomes)
     if not stakes and doubt.figure and (doubt.about != "claim" or doubt.trial is None):
         stakes = _whole_claims(audit.verdicts, claims)  # any figure may be typed
+    if not stakes and doubt.key == doubts.FILE:
+        # A receipt that needs a manual check pays nothing yet, but the employee must not be asked for it.
+        stakes = {at: held for at in claims if (held := audit.verdicts[at].held)}
     if not stakes and not (answer and doubt.figure):
         return None
     effects = tuple(

@@ -111,6 +111,15 @@ def test_a_likely_receipt_is_no_evidence_until_it_is_chosen_and_then_serves_one_
     assert allowed(audit) == [69, 0] and not audit.questions
 
 
+def test_a_likely_receipt_is_asked_about_though_it_would_need_a_manual_check(audit_of):
+    likely = {0: (FileMatch("receipt_texts/scan.txt", "the same date"),)}
+    audit = audit_of(
+        [claim("R1", "96.00", None)], files={"scan.txt": "Shop R1\n12.00\n48.10\n7.35"}, likely=likely
+    )
+    (question,) = audit.questions
+    assert question.at_stake == 96 and not any(each.allowed for each in question.choices)
+
+
 @pytest.mark.parametrize("is_sure", [True, False])
 def test_a_charge_on_the_company_card_is_rejected_when_it_is_sure_or_confirmed(audit_of, is_sure):
     match = CardMatch(Charge("Ada Lind", None, "SHOP R1", Decimal(55)), is_sure, "with a tip")
