@@ -5,10 +5,11 @@ import datetime
 import os
 import shutil
 import sqlite3
+import threading
 import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,7 @@ class Database:
     wait_to_read: float = 2  # seconds, for another program's transaction to end
     wait_to_write: float = 2
     _migrated: tuple[int, sqlite3.Connection] | None = None  # an older file's time, and its copy in memory
+    _writers: dict[int, sqlite3.Connection] = field(default_factory=dict)  # by thread
 
     def exists(self) -> bool:
         try:
@@ -95,6 +97,9 @@ class Database:
 
     @contextlib.contextmanager
     def _transaction(self, writing: bool) -> Iterator[sqlite3.Connection]:
+        if joined := self._writers.get(threading.get_ident()):  # part of a transaction that is under way
+            yield joined
+            return
         wait = self.wait_to_write if writing else self.wait_to_read
         try:
             # A rollback journal, not WAL: a workspace may lie on a network share.
@@ -103,7 +108,12 @@ class Database:
                 connection.execute("PRAGMA synchronous = EXTRA")
                 connection.execute("PRAGMA cell_size_check = ON")
                 connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-                yield connection
+                if writing:
+                    self._writers[threading.get_ident()] = connection
+                try:
+                    yield connection
+                finally:
+                    self._writers.pop(threading.get_ident(), None)
                 connection.execute("COMMIT")
         except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message may quote a damaged schema
             name = getattr(error, "sqlite_errorname", "")

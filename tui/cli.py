@@ -54,6 +54,7 @@ for _command in (
     answer.answer,
     policy.policy,
     receipt.receipt,
+    payments.pay,
     payments.close,
     payments.reopen,
     payments.show_history,

@@ -24,12 +24,12 @@ from auditcore.audit.relations import UNRELATED, Relation, duplicate, relate
 from auditcore.audit.settling import settle, verdict_of
 from auditcore.model import Progress, no_progress
 from auditcore.model.findings import Finding
-from auditcore.model.history import PastClaim
+from auditcore.model.history import PastClaim, Settled
 from auditcore.model.packet import Packet
 from auditcore.model.questions import Answer, Doubt, Question
 from auditcore.model.rules import Policy
 from auditcore.model.verdicts import UNCORRECTED, Corrections, Decision, Totals, Verdict
-from auditcore.packet.exchange import Exchange, home_currency
+from auditcore.packet.exchange import Exchange, home_currency, same_currency
 from auditcore.rules import Case, Rulebook
 from auditcore.text import shorten
 from auditcore.text.money import ZERO
@@ -53,9 +53,10 @@ class Audit:
         paid: Sequence[PastClaim] = (),
         progress: Progress = no_progress,
         answers: Mapping[str, Answer] | None = None,
+        settled: Mapping[int, Settled] | None = None,
     ) -> None:
         """`answers` are those about rules and facts; a claim's own are among its corrections."""
-        self.packet, self.paid = packet, paid
+        self.packet, self.paid, self._settled = packet, paid, settled or {}
         self.currency = home_currency(policy.currency, packet.claims, packet.table.converted_currency)
         self.totals = Totals()
         self._corrections, self._decisions = dict(corrections or {}), dict(decisions or {})
@@ -108,8 +109,10 @@ class Audit:
         receipt_id = shorten(claim.receipt_id) if as_filed else claim.name
         if at >= 0:
             return receipt_id
-        closing = self.paid[at].closing
-        return f"{receipt_id} in {shorten(closing.name)}, closed {closing.closed_at[:10]}"
+        run = self.paid[at].run
+        return (
+            f"{receipt_id} in {shorten(run.name)}, {'paid' if run.kind == 'pay' else 'closed'} {run.at[:10]}"
+        )
 
     def title(self, finding: Finding) -> str:
         """For the screen and the employee, to whom an id made from a row number means nothing."""
@@ -134,8 +137,10 @@ class Audit:
         changed, self._changed = self._changed, set()
         return changed
 
-    def evidence(self, at: int) -> str:
-        return fingerprint.of_evidence(self.cases[at].claim, self.cases[at].attachments)
+    def evidence(self, at: int, employee: str | None = None) -> str:
+        claim = self.cases[at].claim
+        claim = claim if employee in (None, claim.employee) else claim._replace(employee=employee or "")
+        return fingerprint.of_evidence(claim, self.cases[at].attachments)
 
     def decide(self, decisions: Mapping[int, Decision | None]) -> None:
         """Set or clear decisions, and recompute what they affect."""
@@ -190,7 +195,7 @@ class Audit:
             paid = self._paid_shares if own else self._shares_paid()
         sharing = self._chains.holders(cap.pot for _, each in tried.values() for cap in each.shared_caps)
         chain = {at for members in self._chains.families([*claims, *sharing]) for at in members}
-        settled = settle(self._assessed(chain) | tried, paid, self._with_overruling)
+        settled = settle(self._assessed(chain) | tried, paid, self._with_overruling, self._settled)
         changed = {
             at: verdict.allowed for at, verdict in settled if verdict.allowed != self.verdicts[at].allowed
         }
@@ -217,9 +222,13 @@ class Audit:
             if assessment.shared_caps:
                 self._chains.add(at)
         verdicts: dict[int, Verdict] = {}
-        chains = self._chains.families(sorted(self._chains.linked() | self._decisions.keys()))
+        chains = self._chains.families(
+            sorted(self._chains.linked() | self._decisions.keys() | self._settled.keys())
+        )
         for chain in chains:
-            verdicts.update(settle(self._assessed(chain), self._paid_shares, self._with_decision))
+            verdicts.update(
+                settle(self._assessed(chain), self._paid_shares, self._with_decision, self._settled)
+            )
         for at in range(size):
             if not at % _REPORT_EVERY:
                 progress(_STAGE, size + at // _LAST_STAGES, steps)
@@ -234,7 +243,9 @@ class Audit:
             self._assessments[at] = self._assess(at)
             self._chains.add(at)
         for chain in self._chains.families(touched.union(resettle)):
-            for at, verdict in settle(self._assessed(chain), self._paid_shares, self._with_decision):
+            for at, verdict in settle(
+                self._assessed(chain), self._paid_shares, self._with_decision, self._settled
+            ):
                 self.totals.add(self.verdicts[at], -1)
                 self.totals.add(verdict)
                 self.verdicts[at] = verdict
@@ -274,7 +285,7 @@ class Audit:
         """How much of each shared cap earlier packets used."""
         shares: dict[Hashable, Decimal] = defaultdict(Decimal)
         for past, case in zip(self.paid, self._paid_cases, strict=True):
-            if not past.closing.reopened and past.closing.currency == self.currency:
+            if same_currency(past.run.currency, self.currency):
                 pots = {cap.pot: cap for cap in shared_caps_of(case, self.book)}
                 for pot, cap in pots.items():
                     shares[pot] += cap.share(case, past.allowed)
@@ -285,15 +296,28 @@ class Audit:
         """Settle who duplicates or resembles whom. Returns the claims for which that changed."""
         changed = set()
         for family in families:
-            found = {}
-            if len(family) > 1:
-                cases = {at: self.case(at) for at in family}
-                giving_way = {at for at in family if self._gives_way(at)}
-                found = relate(cases, self.book, self.name, self._is_usable, giving_way)
+            found = self._relations_in(family) if len(family) > 1 else {}
             changed |= {at for at in family if found.get(at) != self._relations.pop(at, None)}
             self._relations |= found
         self._checker.asker.take()  # each claim raises its own when it is assessed
         return changed
+
+    def _relations_in(self, family: list[int]) -> dict[int, Relation]:
+        """A claim that was paid stands as it did then: later runs are nothing to it."""
+        giving_way = {at for at in family if self._gives_way(at)}
+        runs = {at: self._settled[at].run for at in family if at in self._settled}
+
+        def among(members: list[int]) -> dict[int, Relation]:
+            cases = {at: self.case(at) for at in members}
+            return relate(cases, self.book, self.name, self._is_usable, giving_way, runs.keys())
+
+        found = among(family)
+        for run in set(runs.values()):
+            earlier = [at for at in family if at >= 0 or self.paid[at].run.number < run]
+            if len(earlier) < len(family):
+                then = among(earlier)
+                found |= {at: then.get(at, UNRELATED) for at in runs if runs[at] == run}
+        return found
 
     def _is_usable(self, at: int) -> bool:
         return self._checker.attachment_finding(self.cases[at]) is None
@@ -303,7 +327,7 @@ class Audit:
         return decision is not None and decision.gives_way and self._is_on_this_evidence(at, decision)
 
     def _is_on_this_evidence(self, at: int, decision: Decision) -> bool:
-        return decision.on_same_files or decision.evidence == self.evidence(at)
+        return decision.on_same_files or decision.evidence == self.evidence(at, decision.employee)
 
     def _with_overruling(self, at: int, verdict: Verdict) -> Verdict:
         """No answer moves an amount that the reviewer has set against the recommendation."""

@@ -83,7 +83,7 @@ def signatures(case: Case, own_packet: bool = True) -> list[int]:
 
 
 def standings(
-    cases: Cases, usable: Callable[[int], bool], giving_way: Collection[int]
+    cases: Cases, usable: Callable[[int], bool], giving_way: Collection[int], paid: Collection[int]
 ) -> dict[int, Standing]:
     """The standing of each claim in a family that is not ALONE."""
     purchases, found = _Groups(), dict[int, Standing]()
@@ -91,7 +91,10 @@ def standings(
     _by_fields(cases, purchases, receipt_of)
     _by_statement(cases, purchases)
     for members in purchases.groups():
-        members.sort(key=lambda at: (at >= 0, -cases[at].corrections.stands, at >= 0 and not usable(at), at))
+        members.sort(key=lambda at: (at >= 0 and not usable(at), at))
+        if any(at in paid for at in members):  # sorting the rows anew must not pay the other one
+            members.sort(key=lambda at: at >= 0 and at not in paid and at not in giving_way)
+        members.sort(key=lambda at: (at >= 0, -cases[at].corrections.stands))
         first = next((n for n, at in enumerate(members) if at not in giving_way), len(members) - 1)
         original = members[first]
         for at in members[:first]:

@@ -30,14 +30,19 @@ UNRELATED = Relation()
 
 
 def relate(
-    family: Cases, book: Rulebook, name: Namer, usable: Callable[[int], bool], giving_way: Collection[int]
+    family: Cases,
+    book: Rulebook,
+    name: Namer,
+    usable: Callable[[int], bool],
+    giving_way: Collection[int],
+    paid: Collection[int],
 ) -> dict[int, Relation]:
     """For each claim of this packet that is not UNRELATED."""
     refunds = {at: case for at, case in family.items() if (case.claim.amount or ZERO) < 0}
     purchases = {at: case for at, case in family.items() if at not in refunds}
-    found = standings(purchases, usable, giving_way)
+    found = standings(purchases, usable, giving_way, paid)
     if len(refunds) > 1:
-        found |= standings(refunds, usable, giving_way)
+        found |= standings(refunds, usable, giving_way, paid)
     originals = {at: case for at, case in purchases.items() if found.get(at, ALONE).duplicate_of is None}
     repeats = list(likely_repeats(originals, lambda at: found.get(at, ALONE).shared))
     splits = {each.at: each for each in split_purchases(originals, book)}

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from auditcore.audit.assess import Assessment
 from auditcore.model.findings import Action, Finding
+from auditcore.model.history import Settled
 from auditcore.model.verdicts import Verdict
 from auditcore.rules import Case, Tally
 from auditcore.text.money import ZERO
@@ -14,7 +15,10 @@ Used = Mapping[Hashable, Decimal]  # of each shared cap
 
 
 def settle(
-    chain: Mapping[int, tuple[Case, Assessment]], paid: Used, decided: Callable[[int, Verdict], Verdict]
+    chain: Mapping[int, tuple[Case, Assessment]],
+    paid: Used,
+    decided: Callable[[int, Verdict], Verdict],
+    settled: Mapping[int, Settled],
 ) -> Iterator[tuple[int, Verdict]]:
     """Verdicts for claims that share caps, in date order, then file order."""
     used: dict[Hashable, Decimal] = {}
@@ -23,7 +27,11 @@ def settle(
         pots = {cap.pot: cap for cap in assessment.shared_caps}
         for pot in pots.keys() - used.keys():
             used[pot] = paid.get(pot, ZERO)
-        verdict = decided(at, verdict_of(case, assessment, used))
+        before = used
+        if at in settled:  # other packets' runs leave it the room that it had when it was paid
+            room = {pot: cap.each - cap.share(case, settled[at].payable) for pot, cap in pots.items()}
+            before = {pot: min(used[pot], max(used[pot] - paid.get(pot, ZERO), room[pot])) for pot in pots}
+        verdict = decided(at, verdict_of(case, assessment, before))
         for pot, cap in pots.items():
             used[pot] += cap.share(case, verdict.allowed)
         yield at, verdict

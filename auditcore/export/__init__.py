@@ -8,10 +8,11 @@ from auditcore.audit.audit import Audit
 from auditcore.errors import Refused
 from auditcore.export import notices
 from auditcore.export.missing_docs import missing_docs_md
-from auditcore.export.tables import audit_csv, decision_log_csv, payments_csv
+from auditcore.export.tables import audit_csv, decision_log_csv
 from auditcore.export.workbook import review_xlsx
 from auditcore.files import write_together
-from auditcore.review.closing import must_be_decided
+from auditcore.review.drafts import note_draft, payments_csv
+from auditcore.review.payments import must_be_decided
 from auditcore.review.session import Session
 from auditcore.review.warnings import changed_since_closing
 from auditcore.text.money import plain
@@ -36,7 +37,7 @@ def export(session: Session, also: Collection[str] = (), accept_recommendations:
         raise Refused(f'There is no export called "{unknown[0]}". Choose from {", ".join(EXTRAS)}.')
     final = not NEED_DECISIONS.isdisjoint(also)
     must_be_decided(session, accept_recommendations or not final, "payments and notices need")
-    if final and changed_since_closing(session):
+    if "notices" in also and changed_since_closing(session):
         raise Refused(
             "The packet has changed since it was closed. Put new claims in a new workspace, without this "
             "review/ folder. Reopen it only to correct the same claims."
@@ -48,12 +49,14 @@ def export(session: Session, also: Collection[str] = (), accept_recommendations:
     files = two_files(audit)
     drafts = notices.notices(audit) if "notices" in also else {}
     if "payments" in also:
-        files[EXTRAS["payments"]] = payments_csv(audit, session.log.steps)
+        files[EXTRAS["payments"]] = payments_csv(session)
     if "workbook" in also:
         files[EXTRAS["workbook"]] = review_xlsx(audit, session.state)
     if "log" in also:
         files[EXTRAS["log"]] = decision_log_csv(session.log.steps)
     files |= {EXTRAS["notices"] + name: draft for name, draft in drafts.items()}
+    if "payments" in also:
+        note_draft(session)
     write_together({out / name: data for name, data in files.items()})
     if "notices" in also:
         notices.remove_outdated(out / "notices", drafts)
@@ -64,7 +67,7 @@ def outdated_warning(session: Session) -> str:
     """Whether the files that people pay from still say what is allowed."""
     out, audit, stale = session.workspace / "out", session.audit, []
     with contextlib.suppress(OSError):
-        if (out / EXTRAS["payments"]).read_bytes() != payments_csv(audit, session.log.steps):
+        if (out / EXTRAS["payments"]).read_bytes() != payments_csv(session):
             stale.append(EXTRAS["payments"])
     with contextlib.suppress(OSError):
         if f"caps: {plain(audit.totals.allowed)}".encode() not in (out / MISSING_DOCS_FILE).read_bytes():

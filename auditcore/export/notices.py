@@ -9,9 +9,9 @@ from pathlib import Path
 
 from auditcore.audit.audit import Audit
 from auditcore.export import wording
+from auditcore.ledger import by_payee
 from auditcore.model.findings import Finding
 from auditcore.model.verdicts import Verdict, digest
-from auditcore.review.payments import claims_by_payee
 from auditcore.text import fold, one_line
 from auditcore.text.money import ZERO
 
@@ -23,10 +23,13 @@ _OURS = "X-Expense-Review"
 def notices(audit: Audit) -> dict[str, bytes]:
     """By file name."""
     drafts = {}
-    for (employee, address), verdicts in claims_by_payee(audit).items():
+    for person, verdicts in by_payee(audit.verdicts, lambda verdict: verdict.claim):
+        employee, address = " ".join(person.name.casefold().split()), person.email
         if any(verdict.action != "approve" for verdict in verdicts):
             name = "-".join(re.findall(r"[a-z0-9]+", fold(employee)))[:50] or "employee"
-            drafts[f"{name}-{digest(employee, address)[:8]}.eml"] = _draft(address, verdicts, audit)
+            drafts[f"{name}-{digest(employee, address + person.id)[:8]}.eml"] = _draft(
+                address, verdicts, audit
+            )
     return drafts
 
 

@@ -1,16 +1,11 @@
 """The CSV files."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
 
 from auditcore.audit.audit import Audit
 from auditcore.export import wording
+from auditcore.files import as_csv
 from auditcore.review.log import Step
-from auditcore.review.payments import paid_closing, payments
-from auditcore.text import one_line
 from auditcore.text.money import plain
 
 AUDIT_HEADER = (
@@ -26,8 +21,6 @@ _LOG_HEADER = (
     "step", "time", "reviewer", "event", "summary", "receipt_id", "employee", "recommended", "action",
     "allowed_amount", "reason", "undone_by_step", "input_hashes", "attachment_hashes",
 )  # fmt: skip
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"-\d+(?:\.\d+)?")
 
 
 def audit_csv(audit: Audit) -> bytes:
@@ -44,27 +37,12 @@ def audit_csv(audit: Audit) -> bytes:
         for verdict in audit.verdicts
         if (verdict.findings or verdict.decision) and wording.has_row(verdict)
     )
-    return _as_csv(AUDIT_HEADER, rows)
-
-
-def payments_csv(audit: Audit, steps: Sequence[Step]) -> bytes:
-    due = payments(audit, steps)
-    names = [
-        name
-        for name in ("email", "cost_centre", "account")
-        if name in audit.book.roles or any(getattr(each, name) for each in due)
-    ]
-    workings = ["allowed", "already_paid"] if paid_closing(steps) else []
-    header = "employee", *names, "amount", "currency", "claims", *workings
-    cells = ((getattr(each, name) for name in header) for each in due)
-    return _as_csv(
-        header, ([plain(cell) if isinstance(cell, Decimal) else str(cell) for cell in row] for row in cells)
-    )
+    return as_csv(AUDIT_HEADER, rows)
 
 
 def decision_log_csv(steps: Sequence[Step]) -> bytes:
     undone_by = {step.data["step"]: str(step.number) for step in steps if step.kind == "undo"}
-    return _as_csv(
+    return as_csv(
         _LOG_HEADER, (row for step in steps for row in _log_rows(step, undone_by.get(step.number, "")))
     )
 
@@ -87,16 +65,3 @@ def _log_rows(step: Step, undone_by: str) -> Iterator[tuple[str, ...]]:
             inputs,
             files,
         )
-
-
-def _as_csv(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows([_inert(one_line(cell)) for cell in row] for row in rows)
-    return text.getvalue().encode()
-
-
-def _inert(cell: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

@@ -47,6 +47,7 @@ class Decision(NamedTuple):
     # differently is no reason to take the decision back.
     on_same_files: bool = False
     outlasts_checks: bool = False
+    employee: str | None = None  # the name that `evidence` was taken with, which may have been corrected
 
 
 class Verdict(NamedTuple):

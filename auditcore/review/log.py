@@ -13,7 +13,9 @@ from auditcore.database import now as now
 from auditcore.errors import InputError, Refused
 from auditcore.review.keys import ClaimKey
 
-Kind = Literal["decision", "note", "correction", "answer", "reading", "rules", "undo", "close", "reopen"]
+Kind = Literal[
+    "decision", "note", "correction", "answer", "reading", "rules", "undo", "close", "reopen", "pay", "void"
+]
 
 _SCHEMA = """
 CREATE TABLE packet (uuid TEXT NOT NULL, checksum INTEGER NOT NULL);

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from auditcore.errors import WriteError
-from auditcore.ledger.history import History
+from auditcore.ledger import History
 from auditcore.model.questions import Answer
 from auditcore.model.rules import Clause, Policy
 from auditcore.model.verdicts import digest

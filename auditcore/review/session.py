@@ -6,12 +6,13 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from auditcore.audit.audit import Audit
 from auditcore.errors import Refused
-from auditcore.ledger.history import History, closing_among, history_file
+from auditcore.ledger import History, history_file
 from auditcore.model import Progress, no_progress
 from auditcore.model.claims import InputChoices
 from auditcore.model.packet import Packet
@@ -24,6 +25,7 @@ from auditcore.receipts import Attachments, read_attachment
 from auditcore.review import remembering, rules_file
 from auditcore.review.lock import Lock
 from auditcore.review.log import Event, Kind, Log, Step, now
+from auditcore.review.paid import Paid
 from auditcore.review.state import State, closing_step, saved_reading
 from auditcore.text import one_line
 
@@ -48,6 +50,7 @@ class Session:
         self._lock: Lock | None = None
         self._stamp = ""
         self._must_match_again = False
+        self.counts_later_runs = False  # of a closed packet, as paying it does
         self.load(progress)
 
     def load(self, progress: Progress = no_progress, packet: Packet | None = None) -> None:
@@ -55,7 +58,7 @@ class Session:
         log = Log(self.workspace)
         stamp = self._stamp if packet else self._stamp_now()
         other_stamp = self._other_stamp_now()
-        closings = self.history.closings()
+        paid = Paid(self.history, self.workspace, log)
         reading = merged(saved_reading(log.steps), self.options.reading)
         loading = loading_packet(
             self.workspace, reading, ocr=self.options.ocr, workers=self.options.workers, progress=progress
@@ -65,19 +68,22 @@ class Session:
             known = remembering.remembered(self.history, log.steps)
             as_read, policy = self._read_policy(policy_file, known, is_closed=bool(closing_step(log.steps)))
             state = State(packet, log.steps, hashlib.sha256(policy_file.read_bytes()).hexdigest())
+            corrections = {at: state.corrections(at) for at in state.entries}
+            paid.look_up(packet, policy, corrections, self.counts_later_runs)
             audit = Audit(
                 packet,
                 policy,
-                {at: state.corrections(at) for at in state.entries},
+                corrections,
                 {at: decision for at in state.entries if (decision := state.decision(at))},
-                self.history.paid_before(log.packet, closings),
+                paid.past,
                 progress,
                 remembering.answers(known, log.steps),
+                paid.settled,
             )
         self.hashes, self._remembered = {**packet.hashes, packet.policy_name: state.policy_hash}, known
         self.log, self.packet, self.state, self.audit = log, packet, state, audit
         self.policy_as_read, self.policy = as_read, policy
-        self.closing = closing_among(closings, log.packet)
+        self.paid, self.closing, self.draft_warnings = paid, paid.closing, list[str]()
         self._stamp, self._other_stamp = stamp, other_stamp
 
     def audit_again(self) -> None:
@@ -106,7 +112,7 @@ class Session:
             self.load(progress)
         elif self._stamp != self._stamp_now() or not self.log.is_current():
             self.load(progress)  # a colleague's steps may include how to read the claims
-        elif self._other_stamp != self._other_stamp_now():
+        elif self._other_stamp != self._other_stamp_now() or not self.paid.is_current(self.audit):
             self.load(progress, self.packet)
         else:
             return False
@@ -116,6 +122,12 @@ class Session:
     def is_closed(self) -> bool:
         # Either suffices: closing writes the history and then the log, and may be killed between them.
         return self.closing is not None or closing_step(self.log.steps) is not None
+
+    @property
+    def is_as_closed(self) -> bool:
+        """Whether the review was closed, and neither the packet nor what it allows has changed since."""
+        step, allowed = closing_step(self.log.steps), self.audit.totals.allowed
+        return bool(step and dict(step.inputs) == self.hashes and Decimal(step.data["allowed"]) == allowed)
 
     def prepare_to_decide(self) -> None:
         """Do now what the first decision would otherwise wait for."""

@@ -7,23 +7,22 @@ from functools import cached_property
 from typing import Any
 
 from auditcore.audit import fingerprint
-from auditcore.model.claims import InputChoices
+from auditcore.model.claims import Claim, InputChoices
 from auditcore.model.packet import Packet
 from auditcore.model.verdicts import UNCORRECTED, Corrections, Decision
-from auditcore.review.keys import Keys
+from auditcore.review.keys import Keys, is_corrected_name
 from auditcore.review.log import Event, Step
 
 Entry = tuple[Step, Event]
 CHECKS = 2  # raised by a release that reads or checks the same packet differently
+_FINAL = ("undo", "close", "reopen", "pay", "void")
 _GENERAL = ("rules", "reading", "answer")
 
 
 def standing_steps(steps: list[Step]) -> list[Step]:
     """The steps that can still be undone, oldest first."""
     undone = {step.data["step"] for step in steps if step.kind == "undo"}
-    return [
-        step for step in steps if step.kind not in ("undo", "close", "reopen") and step.number not in undone
-    ]
+    return [step for step in steps if step.kind not in _FINAL and step.number not in undone]
 
 
 def saved_reading(steps: list[Step]) -> InputChoices:
@@ -57,6 +56,7 @@ class State:
         self.standing: list[Step] = []
         self.entries: dict[int, list[Entry]] = defaultdict(list)  # by the claim's position
         self.gone: list[Entry] = []  # their claims are no longer in the packet
+        self._touched: list[list[int]] = []  # by each standing step
         for step in standing_steps(steps):
             self.push(step)
 
@@ -67,28 +67,41 @@ class State:
     def push(self, step: Step) -> list[int]:
         """Apply a step. Returns the claims that it touches."""
         self.standing.append(step)
-        touched = []
-        for event in step.events:
-            at = self.keys.find(event.key)
-            if at is None:
-                self.gone.append((step, event))
-            else:
-                self.entries[at].append((step, event))
-                touched.append(at)
-        return touched
+        found = [(self._find(event), event) for event in step.events]
+        for at, event in found:
+            (self.gone if at is None else self.entries[at]).append((step, event))
+        self._touched.append([at for at, _ in found if at is not None])
+        return self._touched[-1]
 
     def pop(self) -> list[int]:
         """Take the last step back. Returns the claims that it touched."""
-        step = self.standing.pop()
-        touched = []
-        for event in step.events:
-            at = self.keys.find(event.key)
-            if at is None:
-                self.gone.pop()
-            else:
-                self.entries[at].pop()
-                touched.append(at)
+        step, touched = self.standing.pop(), self._touched.pop()
+        for at in touched:
+            self.entries[at].pop()
+        del self.gone[len(self.gone) - len(step.events) + len(touched) :]
         return touched
+
+    def successors(self) -> list[tuple[int, Step, Event]]:
+        """Each undecided claim that is like one which was cut and has gone, with the decision that cut it."""
+        last = {event.key: (step, event) for step, event in self.gone if step.kind == "decision"}
+        cuts = [(step, event) for step, event in last.values() if event.data["action"] != "approve"]
+        found = {at: (at, step, event) for step, event in cuts for at in self.keys.like(event.key)}
+        return [each for at, each in sorted(found.items()) if not self.of_kind(at, "decision")]
+
+    def _find(self, event: Event) -> int | None:
+        found = self.keys.trace(event.key, event.employee)
+        if found is None:
+            return None
+        # After a renumbering, a vanished claim's id may be on one that the review knew under another.
+        earlier = self.entries.get(found.at, ()) if found.is_edited else ()
+        return None if any(known.key.id != event.key.id for _, known in earlier) else found.at
+
+    def _as_named(self, at: int, event: Event | None) -> Claim:
+        """The claim under the name that it had then, if that has only been corrected since."""
+        claim = self._packet.claims[at]
+        if event and event.employee != claim.employee and is_corrected_name(event.employee, claim.employee):
+            return claim._replace(employee=event.employee)
+        return claim
 
     def of_kind(self, at: int, kind: str) -> list[Entry]:
         return [entry for entry in self.entries.get(at, ()) if entry[0].kind == kind]
@@ -98,7 +111,9 @@ class State:
         if not entries:
             return None
         step, event = entries[-1]
-        decision = as_decision(event, step.reviewer, step.at)
+        decision = as_decision(event, step.reviewer, step.at)._replace(
+            employee=self._as_named(at, event).employee
+        )
         if event.data.get("checks") == CHECKS or self._has_changed_since(step, at):
             return decision
         return decision._replace(outlasts_checks=True, on_same_files=self._has_same_files(at, step, event))
@@ -129,24 +144,28 @@ class State:
         fix = UNCORRECTED
         for step, event in self.of_kind(at, "correction"):
             fact, value = event.data["fact"], event.data["value"]
-            if event.data["basis"] == self.basis(at, fact, fix):
+            if event.data["basis"] == self.basis(at, fact, fix, event):
                 fix = replace(fix, **_changes(fact, value, step, fix))
-        given = [event.data for _, event in self.of_kind(at, "answer")]
-        answers = {data["key"]: data["value"] for data in given if data["basis"] == self.basis_of_answer(at)}
+        given = [
+            e.data for _, e in self.of_kind(at, "answer") if e.data["basis"] == self.basis_of_answer(at, e)
+        ]
+        answers = {data["key"]: data["value"] for data in given}
         return replace(fix, answers=answers) if answers else fix
 
-    def basis_of_answer(self, at: int) -> str:
-        return self.basis(at, "answer", UNCORRECTED)
+    def basis_of_answer(self, at: int, event: Event | None = None) -> str:
+        return self.basis(at, "answer", UNCORRECTED, event)
 
     def lapsed(self, at: int) -> list[str]:
         """The facts whose correction no longer holds, since what it corrected has changed."""
         fix = self.corrections(at)
-        last = {event.data["fact"]: event.data["basis"] for _, event in self.of_kind(at, "correction")}
-        return [fact for fact, basis in last.items() if basis != self.basis(at, fact, fix)]
+        last = {event.data["fact"]: event for _, event in self.of_kind(at, "correction")}
+        return [
+            fact for fact, event in last.items() if event.data["basis"] != self.basis(at, fact, fix, event)
+        ]
 
-    def basis(self, at: int, fact: str, fix: Corrections) -> str:
+    def basis(self, at: int, fact: str, fix: Corrections, event: Event | None = None) -> str:
         """What a correction was made on, so that it passes to no other claim that takes the same id."""
-        claim, files = self._packet.claims[at], self._packet.attachments
+        claim, files = self._as_named(at, event), self._packet.attachments
         if fact == "total":
             return fingerprint.of_attachments(
                 files[name] for name in claim.files + fix.linked if name in files

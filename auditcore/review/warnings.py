@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from auditcore.audit.audit import Audit
 from auditcore.model.packet import whole_file
 from auditcore.model.rules import Rule
-from auditcore.review.payments import paid_closing, payments
 from auditcore.review.session import Session
 from auditcore.review.state import closing_step
 from auditcore.rules import describe
 from auditcore.text import count, fold, shorten, some
-from auditcore.text.money import plain
 
 _FEWEST_FOR_A_PATTERN = 3
 NO_RULES = (
@@ -87,47 +85,7 @@ def _of_decisions(session: Session) -> Iterator[str]:
 
 
 def changed_since_closing(session: Session) -> bool:
-    step = closing_step(session.log.steps)
-    if step is None:
-        return False
-    return dict(step.inputs) != session.hashes or step.data["allowed"] != str(session.audit.totals.allowed)
-
-
-def _paid_already(session: Session) -> list[str]:
-    closing = paid_closing(session.log.steps)
-    if closing is None:
-        return []
-    found = [
-        f"This packet was closed on {closing.at[:10]}, paid and reopened, so payments.csv lists only what "
-        "has changed since then."
-    ]
-    due = payments(session.audit, session.log.steps)
-    if overpaid := [
-        f"{each.employee or 'no name'} {plain(-each.amount)}"
-        for each in due
-        if each.amount < 0 < each.already_paid
-    ]:
-        found.append(
-            f"More was paid than is now allowed: {some(overpaid)}. payments.csv has that as a negative "
-            "amount. Where only a name, address or account was corrected, set it against the new row."
-        )
-    return found
-
-
-def _repeats_of_reopened(audit: Audit) -> list[str]:
-    """Such a match is only a hint, and the queue opens without hints."""
-    if not any(past.closing.reopened for past in audit.paid):
-        return []
-    names = [
-        audit.name(at)
-        for at, verdict in enumerate(audit.verdicts)
-        for hint in verdict.hints
-        if verdict.allowed and (other := hint.other or 0) < 0 and audit.paid[other].closing.reopened
-    ]
-    return [
-        f"A packet that was reopened may have paid {some(names)} already. Close it again before you pay "
-        "this one, or compare the claims."
-    ] * bool(names)
+    return closing_step(session.log.steps) is not None and not session.is_as_closed
 
 
 def _namesakes(audit: Audit) -> list[str]:
@@ -148,14 +106,14 @@ def warnings(session: Session) -> list[str]:
     if changed_since_closing(session):
         found.append(
             "The packet has changed since it was closed, and the history holds what was paid then. "
-            "Reopen it to correct it; put new claims in a new workspace, without this review/ folder."
+            "The pay command pays only what is new. Reopen it to decide anything."
         )
     if session.options.history and not session.options.history.exists():
         found.append(
             f"The history {session.options.history} does not exist, so no claim was checked against earlier "
-            "payments. Check the path, unless this is the first packet to be closed into it."
+            "payments. Check the path, unless this is the first packet to be paid into it."
         )
-    found += [*_paid_already(session), *_repeats_of_reopened(audit), *_namesakes(audit)]
+    found += [*session.draft_warnings, *session.paid.warnings, *_namesakes(audit)]
     found += [*audit.packet.warnings, *audit.book.exchange.warnings(audit.packet.claims), *policy.warnings]
     if unused := [name.removeprefix("receipt_texts/") for name in unused_files(audit)]:
         found.append(f"{count(len(unused), 'file belongs', 'files belong')} to no claim: {some(unused)}.")

@@ -12,6 +12,15 @@ def is_demo(workspace: Path) -> bool:
     return (workspace / _MARKER).is_file()
 
 
+def holds_the_sample(workspace: Path) -> bool:
+    """A demo's folder that was filled with real claims is a workspace like any other."""
+    claims, sample = workspace / "in" / "receipts.csv", Path(__file__).with_name("in") / "receipts.csv"
+    if not (is_demo(workspace) and claims.is_file()):
+        return False
+    rows, invented = (file.read_bytes().splitlines()[1:] for file in (claims, sample))
+    return 2 * len(set(rows) & set(invented)) > len(rows)
+
+
 def set_up_demo(workspace: Path) -> None:
     """Copy the sample packet into a new or empty folder. An earlier demo there is left to be resumed."""
     try:

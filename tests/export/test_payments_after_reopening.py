@@ -60,7 +60,7 @@ def test_what_was_overpaid_is_negative_and_warned_of(review):
     review.reopen_packet("a private purchase")
     review.decide(MISMATCH, "reject", reason="private")
     assert to_pay(review) == [("Bo Reyes", "-69.00")]
-    assert "More was paid than is now allowed: Bo Reyes 69.00" in review.warnings[1]
+    assert "More was paid than is now allowed: R5 Bo Reyes 69.00" in review.warnings[0]
 
 
 def test_an_address_added_since_or_another_letter_case_is_the_same_payee(tmp_path):

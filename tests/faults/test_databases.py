@@ -131,7 +131,7 @@ def test_a_link_to_a_drive_that_is_not_connected_is_not_taken_for_an_empty_datab
 def test_no_flipped_bit_changes_what_is_read_in_silence(workspace, database):
     def read():
         log = Log(workspace)
-        return log.packet, log.steps, History(history_file()).paid_before(None)
+        return log.packet, log.steps, History(history_file()).search("")
 
     whole, expected, refused = database.read_bytes(), read(), 0
     chance = random.Random(1)

@@ -85,7 +85,7 @@ def test_a_disk_that_fills_in_the_history_records_nothing_and_closing_again_work
     assert_explained(run("close", workspace, largest_file=40_000), 1, history.file)
     assert history.closings() == [] and not session_of(workspace).is_closed
     assert run("close", workspace).returncode == 0
-    assert len(history.paid_before(None)) == 200
+    assert len(history.lines(1)) == 200
 
 
 def test_a_disk_that_fills_between_history_and_review_pays_nothing_twice(workspace):
@@ -97,7 +97,7 @@ def test_a_disk_that_fills_between_history_and_review_pays_nothing_twice(workspa
     assert_explained(run("close", workspace, largest_file=20_000), 1, "review.sqlite3")
     assert session_of(workspace).is_closed
     assert run("close", workspace).returncode == 0
-    assert [past.claim.receipt_id for past in History(history_file()).paid_before(None)] == ["R1"]
+    assert [past.claim.receipt_id for past in History(history_file()).search("")] == ["R1"]
 
 
 @pytest.mark.parametrize("name", ["out", "out/missing_docs.md"])

@@ -125,7 +125,7 @@ def test_the_history_holds_all_of_a_packet_or_none_and_closing_again_finishes(wo
             shutil.rmtree(folder, ignore_errors=True)
 
     def paid():
-        return [(past.claim.receipt_id, past.allowed) for past in history.paid_before(None)]
+        return [(past.claim.receipt_id, past.allowed) for past in history.lines(1)]
 
     def has_ended():
         return not (workspace / ".expense-review.who").exists()

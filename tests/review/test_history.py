@@ -7,7 +7,7 @@ from auditcore import Refused, Review
 from auditcore.folders import data_folder
 from auditcore.ledger.history import History, history_file
 from auditcore.sample import set_up_demo
-from tests.packets import claim, five_flagged, slip, write_packet
+from tests.packets import claim, five_flagged, rows_of, slip, write_packet
 
 INTERNET = "Internet is covered up to $60 per month.\n"
 
@@ -31,10 +31,10 @@ def test_closing_refuses_while_claims_are_undecided(tmp_path):
     assert not data_folder().exists()
 
 
-def test_only_closing_writes_the_history(tmp_path):
+def test_deciding_and_a_plain_export_do_not_write_the_history(tmp_path):
     with Review(five_flagged(tmp_path)) as review:
         review.decide(1)
-        review.export(["payments"], accept_recommendations=True)
+        review.export()
     assert not data_folder().exists()
 
 
@@ -78,28 +78,25 @@ def test_a_period_cap_counts_what_was_paid(tmp_path):
     assert Review(second).verdicts[0].allowed == Decimal("15.00")
 
 
-def test_reopening_is_logged_and_leaves_a_hint(tmp_path):
+def test_reopening_is_logged_and_what_never_went_out_is_no_longer_paid(tmp_path):
     march = closed(write_packet(tmp_path / "march", [claim("A", "30.00")]))
     april = write_packet(tmp_path / "april", [claim("A", "30.00")])
     assert codes(april) == [["duplicate"]]
     with Review(march) as review:
         with pytest.raises(Refused, match="needs a reason"):
             review.reopen_packet(" ")
-        review.reopen_packet("the bank run failed")
+        review.reopen_packet("the bank run failed", paid=False)
         assert "the bank run failed" in review.export(["log"])[-1].read_text()
-    assert "A packet that was reopened may have paid A already" in Review(april).warnings[0]
-    (verdict,) = Review(april).verdicts
-    assert (verdict.findings, "which was reopened" in verdict.hints[0].message) == ((), True)
+    assert codes(april) == [[]]
     closed(march)
     assert codes(april) == [["duplicate"]]
 
 
-def test_new_claims_in_a_closed_workspace_are_not_paid(tmp_path):
+def test_a_closed_packet_that_has_changed_lists_only_what_is_new(tmp_path):
     closed(write_packet(tmp_path, [claim("A", "30.00")]))
     review = Review(write_packet(tmp_path, [claim("A", "30.00"), claim("B", "12.00")]))
     assert "changed since it was closed" in review.warnings[0]
-    with pytest.raises(Refused, match="new workspace"):
-        review.export(["payments"])
+    assert [row["amount"] for row in rows_of(review.export(["payments"])[-1])] == ["12.00"]
 
 
 def test_a_teams_history_and_the_demos_are_their_own(tmp_path):
@@ -123,13 +120,3 @@ def test_neither_a_copy_nor_another_history_reopens_a_packet(tmp_path):
     with Review(march) as review, pytest.raises(Refused, match="another history"):
         review.reopen_packet("late claim")
     assert not History(team).closings()[0].reopened
-
-
-def test_a_load_reads_the_closings_once(tmp_path, monkeypatch):
-    closed(write_packet(tmp_path / "march", [claim("A", "30.00")]))
-    readings, read = [], History.closings
-    monkeypatch.setattr(History, "closings", lambda history: readings.append(1) or read(history))
-    assert (codes(write_packet(tmp_path / "april", [claim("A", "30.00")])), readings) == (
-        [["duplicate"]],
-        [1],
-    )

@@ -86,7 +86,7 @@ def test_the_history_is_read(session):
         ("march", "kim", "1470.50", True),
         ("march", "lou", "1471.00", False),
     ]
-    (paid,) = history.paid_before(session.log.packet)
+    (paid,) = session.audit.paid
     facts = paid.attachments[0].receipt
     assert (paid.claim.receipt_id, paid.allowed, facts.total.amount, facts.number) == ("F1", 75, 75, "4471")
     holds = [(past.claim.receipt_id, past.held) for past in history.outstanding()]
@@ -98,5 +98,5 @@ def test_the_review_can_go_on(session):
     session.load()
     undo(session)
     assert session.audit.verdicts[3].allowed == Decimal("70.50")
-    assert close(session).allowed == Decimal("1470.50")
+    assert close(session).closing.allowed == Decimal("1470.50")
     assert [each.reopened for each in session.history.closings()] == [False, True, True, False]

@@ -13,7 +13,72 @@ from tui import flags
 from tui.commands.running import has_terminal, opened, print_json
 
 if TYPE_CHECKING:
-    pass
+    from auditcore.review.session import Session
+
+
+def _pairs(context: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if any("=" not in pair for pair in given):
+        raise click.BadParameter(f"give it as {flag.metavar}.")
+    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in given)}
+
+
+@click.command()
+@flags.workspace
+@flags.as_json
+@flags.accept
+@click.option("--dry-run", is_flag=True, help="Show what is due, and record no run.")
+@click.option("--void", type=int, metavar="N", help="Take back run N, which never went out.")
+@click.option("--reason", metavar="TEXT", help="Why the run is voided.")
+@click.option(
+    "--account",
+    multiple=True,
+    metavar="CATEGORY=ACCOUNT",
+    callback=_pairs,
+    help="Where a category is posted.",
+)
+@click.option(
+    "--books",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_pairs,
+    help="journal=quickbooks or xero; the payable, receivable or card account; Xero's tax-rate.",
+)
+@flags.session
+def pay(workspace: Path, wants_json: bool, accept_recommendations: bool, **given: Any) -> None:
+    """Record a payment run of what is due, and write its files."""
+    from auditcore.review import payments
+    from auditcore.review.warnings import warnings
+    from tui.printing import history as printing
+    from tui.printing.console import show
+
+    if (given["void"] is None and given["reason"]) or (given["void"] is not None and given["dry_run"]):
+        raise click.UsageError("--reason goes with --void N, and --dry-run does not.")
+    with opened(workspace, given) as session:
+        if given["void"] is not None:
+            run = payments.void(session, given["void"], given["reason"] or "")
+            print_json(printing.void_json(run)) if wants_json else show(*printing.void_rows(run))
+            return
+        payments.choose_books(session, given["books"])
+        payments.map_accounts(session, given["account"])
+        if has_terminal() and not (wants_json or accept_recommendations or given["dry_run"]):
+            payments.must_be_decided(session, False, "paying needs")
+            _ask_for_accounts(session)
+        payment = (
+            payments.preview(session) if given["dry_run"] else payments.pay(session, accept_recommendations)
+        )
+        payment.warnings.extend(warnings(session))
+    print_json(printing.payment_json(payment)) if wants_json else show(*printing.payment_rows(payment))
+
+
+def _ask_for_accounts(session: Session) -> None:
+    from auditcore.review import payments
+
+    if categories := payments.unmapped(session):
+        click.echo("Which account does each category go to in the journal? You are asked once.")
+    for category in categories:
+        payments.map_accounts(
+            session, {category: click.prompt(one_line(category), default=one_line(category))}
+        )
 
 
 @click.command()
@@ -21,21 +86,19 @@ if TYPE_CHECKING:
 @flags.accept
 @flags.session
 def close(workspace: Path, accept_recommendations: bool, **given: Any) -> None:
-    """Record what was paid, and lock the review."""
+    """Record what is allowed and not yet paid as a run, and lock the review."""
     from auditcore.export import outdated_warning
     from auditcore.export.wording import money
     from auditcore.review import closing
 
     with opened(workspace, given) as session:
-        closed = closing.close(session, accept_recommendations)
-        if warning := outdated_warning(session):
-            click.echo(f"Warning: {warning}")
-    paid = money(closed.allowed, closed.currency)
-    click.echo(
-        one_line(
-            f"Closed {closed.name}: {paid} paid and {closed.held} held, recorded in {session.history.file}"
-        )
-    )
+        closed, warnings = closing.close(session, accept_recommendations)
+        for warning in filter(None, (*warnings, outdated_warning(session))):
+            click.echo(f"Warning: {one_line(warning)}")
+    figures = f"{money(closed.allowed, closed.currency)} paid and {closed.held} held"
+    click.echo(one_line(f"Closed {closed.name}: {figures}, recorded in {session.history.file}"))
+    if closed.run:
+        click.echo(f"What no run had paid is run {closed.run}, in out/payments/run-{closed.run}.")
 
 
 @click.command()
@@ -44,7 +107,7 @@ def close(workspace: Path, accept_recommendations: bool, **given: Any) -> None:
 @click.option(
     "--paid/--unpaid",
     default=None,
-    help="Whether its payments have gone out. Unless --unpaid, later ones are only the difference.",
+    help="Whether its closing's payments have gone out. --unpaid voids that run.",
 )
 @flags.session
 def reopen(workspace: Path, reason: str | None, paid: bool | None, **given: Any) -> None:
@@ -58,7 +121,7 @@ def reopen(workspace: Path, reason: str | None, paid: bool | None, **given: Any)
             if reason is None and session.is_closed:
                 reason, paid = _ask_about_reopening(paid)
             closing.reopen(session, reason or "", paid is not False)
-            click.echo("Reopened. Close it again when you are done, so that later packets see what it paid.")
+            click.echo("Reopened. Close it again when you are done.")
     if paid is False:
         click.echo("Its payments did not go out, so payments.csv will list them again.")
     else:
@@ -81,13 +144,23 @@ def _ask_about_reopening(paid: bool | None) -> tuple[str, bool | None]:
 @click.command("history")
 @flags.any_folder
 @flags.as_json
+@click.option("--run", type=click.IntRange(1, 1 << 62), metavar="N", help="The claims of one run.")
+@click.option("--person", metavar="NAME", help="The claims paid to one person.")
+@click.option("--search", metavar="WORDS", help="Paid claims by id, name, merchant, date, amount or purpose.")
+@click.option("--claim", metavar="ID", help="Only the claims with this id, each with its evidence.")
 @flags.history
-def show_history(workspace: Path, wants_json: bool, history: Path | None) -> None:
-    """List closed packets, and holds still outstanding."""
-    from auditcore.ledger.history import History, history_file
+def show_history(workspace: Path, wants_json: bool, history: Path | None, **wanted: Any) -> None:
+    """List runs, debts, closed packets and outstanding holds, or search the paid claims."""
+    from auditcore.ledger import History, history_file
     from tui.printing import history as printing
     from tui.printing.console import show
-    from tui.views.history import history_rows
 
     store = History(history or history_file(workspace))
-    print_json(printing.as_json(store)) if wants_json else show(*history_rows(store))
+    if all(each is None for each in wanted.values()):
+        print_json(printing.as_json(store)) if wants_json else show(*printing.history_rows(store))
+        return
+    lines = store.search(wanted["search"] or "", -1, wanted["run"], wanted["person"], wanted["claim"])
+    if wants_json:
+        print_json({"claims": list(map(printing.line_json, lines))})
+    else:
+        show(*printing.line_rows(lines, in_full=len(lines) == 1 or wanted["claim"] is not None))

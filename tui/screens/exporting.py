@@ -14,9 +14,9 @@ from auditcore.export import (
     outdated_warning,
     two_files,
 )
-from auditcore.export.tables import payments_csv
 from auditcore.model import Progress
 from auditcore.review import closing
+from auditcore.review.drafts import payments_csv
 from auditcore.text import count, some
 from tui import look
 from tui.actions import key
@@ -138,7 +138,7 @@ class Exporting(DeskPage):
         audit, files = self.session.audit, {}
         self.undecided = [audit.name(at) for at, verdict in enumerate(audit.verdicts) if verdict.undecided]
         if "payments" in self.ticked:
-            files[EXTRAS["payments"]] = payments_csv(audit, self.session.log.steps)
+            files[EXTRAS["payments"]] = payments_csv(self.session)
         self.preview = Preview(files | two_files(audit))
 
     async def _write(self) -> None:
