@@ -63,9 +63,21 @@ class Reviewer:
     def painted(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
-    async def lines(self):
-        """Without borders and padding."""
-        return [" ".join(re.sub("[│▁-▇]", " ", line).split()) for line in (await self.shown()).split("\n")]
+    async def lines(self, pane=None):
+        """Of the screen or of one pane, without borders and padding."""
+        lines = (await self.shown()).split("\n")
+        if pane is not None:
+            left, top, right, bottom = self.app.screen.panes[pane].region.corners
+            lines = [line[left:right] for line in lines[top:bottom]]
+        return [" ".join(re.sub("[│▁-▇]", " ", line).split()) for line in lines]
+
+    async def where(self, text):
+        lines = (await self.shown()).split("\n")
+        return next((line.index(text), y) for y, line in enumerate(lines) if text in line)
+
+    async def click(self, text):
+        await self.pilot.click(offset=await self.where(text))
+        await self.shown()
 
     async def sees(self, *texts):
         shown = await self.shown()

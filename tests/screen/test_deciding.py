@@ -12,7 +12,7 @@ async def test_opens_on_the_first_flagged_claim_with_its_evidence(tmp_path, size
     async with reviewing(five_flagged(tmp_path), size) as kim:
         for shown in ("▸! R2", "0 of 5 decided", "claimed 730.00", "allowed 531.00", "held 64.00"):
             await kim.sees(shown)
-        for shown in ("Hotel cap exceeded", "2 nights × 200.00 = 400.00", "policy.md:3", "TOTAL 460.00"):
+        for shown in ("Hotel cap exceeded", "200.00 a night", "policy.md:3", "TOTAL 460.00"):
             await kim.sees(shown, "Enter → Reduce to 400.00")
         await kim.sees("x export  ? help")
     assert not (tmp_path / "review").exists()

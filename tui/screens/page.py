@@ -32,7 +32,7 @@ class Page(Screen[None], inherit_bindings=False):
     ALLOW_IN_MAXIMIZED_VIEW = "#top, #bottom, ToastRack"
 
     def __init_subclass__(cls, **options: Any) -> None:
-        cls.BINDINGS = list(_bindings(cls.NAME))
+        cls.BINDINGS = list(_key_bindings(cls.NAME))
         super().__init_subclass__(inherit_bindings=False, **options)
 
     def __init__(self) -> None:
@@ -40,7 +40,7 @@ class Page(Screen[None], inherit_bindings=False):
         self.cursor = 0
         self.panes = [Pane(f"pane-{nth}") for nth in range(_PANES.get(self.LAYOUT, 2))]
         self.actions = {action.name: action for action in actions.actions_of(self.NAME).values()}
-        self._lines = {name: Line(id=name) for name in ("heading", "banner", "status")}
+        self._bars = {name: Line(id=name) for name in ("heading", "banner", "status")}
         self._offered: list[str] = []
 
     @property
@@ -99,9 +99,9 @@ class Page(Screen[None], inherit_bindings=False):
         }
 
     def compose(self) -> ComposeResult:
-        yield Container(self._lines["heading"], self._lines["banner"], id="top")
+        yield Container(self._bars["heading"], self._bars["banner"], id="top")
         yield Container(*self.panes, id="body", classes=self.LAYOUT)
-        yield Container(self._lines["status"], Footer(compact=True), id="bottom")
+        yield Container(self._bars["status"], Footer(compact=True), id="bottom")
 
     def on_mount(self) -> None:
         self.set_focus(self.panes[0])
@@ -153,10 +153,10 @@ class Page(Screen[None], inherit_bindings=False):
         for pane, content in zip(self.panes, self.contents(), strict=True):
             pane.show(content)
         heading, banner = self.heading(width)
-        self._lines["heading"].show(heading)
-        self._lines["banner"].show(banner)
-        self._lines["banner"].display = bool(banner)
-        self._lines["status"].show(self._with_message(self.status(), width))
+        self._bars["heading"].show(heading)
+        self._bars["banner"].show(banner)
+        self._bars["banner"].display = bool(banner)
+        self._bars["status"].show(self._with_message(self.status(), width))
         if (offered := self._fitting(width)) != self._offered:
             self._offered = offered
             self.refresh_bindings()
@@ -193,7 +193,7 @@ class Page(Screen[None], inherit_bindings=False):
         if (job := self.shell.job) and job.is_noticeable:
             meter = look.bar(job.done, job.total, 20) if job.total else Text()
             escape = look.text(("  esc cancels" * job.can_be_cancelled, look.QUIET))
-            self._lines["status"].show(look.text(f"{job.stage}… ") + meter + escape)
+            self._bars["status"].show(look.text(f"{job.stage}… ") + meter + escape)
 
     def _with_message(self, status: Text, width: int) -> Text:
         """A message stands beside the status, or else above it: the status must stay in sight."""
@@ -260,7 +260,7 @@ class Page(Screen[None], inherit_bindings=False):
         self._open_palette()
 
 
-def _bindings(page: str) -> Iterator[Binding]:
+def _key_bindings(page: str) -> Iterator[Binding]:
     """The footer shows only what is enabled, and a key must answer also where it is not offered."""
     for action_id, action in actions.actions_of(page).items():
         keys = ",".join(action.keys.split())

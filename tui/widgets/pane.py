@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.filter import ANSIToTruecolor, LineFilter
@@ -46,6 +47,7 @@ def document(title: str, rows: Sequence[Text], subject: Hashable = None) -> Cont
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     ALLOW_SELECT = True
     _redrawn: tuple[Region, ...] = ()
+    _painting: Style | None = None
 
     @dataclass
     class Clicked(Message):
@@ -87,8 +89,10 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._base = self.rich_style  # too slow to ask for each line
-        return super().render_lines(crop)
+        self._painting = self.rich_style  # too slow to ask for each line
+        strips = super().render_lines(crop)
+        self._painting = None
+        return strips
 
     def scroll_lines(self, lines: int) -> None:
         self.scroll_to(y=self.scroll_offset.y + lines, animate=False, force=True)
@@ -99,7 +103,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
 
     def get_selection(self, selection: Selection) -> tuple[str, str]:
         last = selection.end.y + 1 if selection.end else 2 * _WRAPPED
-        lines = (self._line(y)[0].plain for y in range(min(last, self.virtual_size.height)))
+        lines = (self._line(y)[0].plain for y in range(min(last, self._start_of(self.shown.size))))
         return selection.extract("\n".join(lines)), "\n"
 
     def on_resize(self) -> None:
@@ -111,9 +115,6 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         if offset and (row := self._row_at(offset.y + self.scroll_offset.y)[0]) < self.shown.size:
             self.post_message(self.Clicked(self, row))
 
-    def on_enter(self) -> None:
-        self.refresh()
-
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
         line, band = self._line(y)
@@ -121,10 +122,10 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
             line = line.copy()
             line.stylize("reverse", span[0], None if span[1] < 0 else span[1])
         console = self.app.console
-        base = self._base + console.get_style(band) if band else self._base
+        base = (self._painting or self.rich_style) + console.get_style(band or "none")
         strip = as_strip(line, console, base, self._width or self.size.width)
-        # Offsets let the mouse select text, and double the cost of a line.
-        return strip.apply_offsets(0, y) if self.mouse_hover else strip
+        # Offsets tell the mouse what it selects. A paint has no use for them, and they double its cost.
+        return strip if self._painting else strip.apply_offsets(0, y)
 
     def _lay_out(self, has_new_rows: bool) -> None:
         content, (width, height) = self.shown, self.scrollable_content_region.size
