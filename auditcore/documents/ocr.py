@@ -48,8 +48,11 @@ def read_pages(data: bytes, drawings: Callable[[], Sequence[Drawing]], now: bool
         raise NoText("unread", NOT_INSTALLED, "ocr")
     if not now:
         raise NoText("pending", "the picture is waiting to be read", "ocr")
+    waiting, step = drawings(), 2 * cores()
+    texts: list[str] = []
     with ThreadPoolExecutor(cores()) as pool:
-        texts = list(pool.map(_read, drawings()))
+        for start in range(0, len(waiting), step):  # a program that is ending waits for all that is handed in
+            texts += pool.map(_read, waiting[start : start + step])
     with contextlib.suppress(OSError):  # without a cache it is only slower
         _save(path, "\f".join(texts))
     return [Page(text, "ocr") for text in texts]
