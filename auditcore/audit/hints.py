@@ -1,16 +1,23 @@
 """What is only suspicious about one claim. Hints that compare claims are in lookalikes.py."""
 
+from collections import Counter
 from collections.abc import Iterator
+from decimal import Decimal
+from itertools import product
 
+from auditcore.model.claims import Claim
 from auditcore.model.findings import Finding, Mark
 from auditcore.model.receipts import Attachment
+from auditcore.model.rules import Rule
 from auditcore.packet.merchants import is_another_shop
 from auditcore.rules import Case, Rulebook, marks_of, nights
 from auditcore.subjects import covers
-from auditcore.text import fold, shorten
-from auditcore.text.money import plain
+from auditcore.text import fold, person_key, shorten
+from auditcore.text.money import ZERO, plain
 
 _POSTING_DAYS = 1  # a card posts, and a late meal ends, the day after
+_JUST_UNDER = Decimal("0.95")  # of a threshold
+_HABIT = 3  # claims
 
 
 def receipt_hints(case: Case, shared: bool) -> Iterator[Finding]:
@@ -52,9 +59,34 @@ def claim_hints(case: Case, book: Rulebook) -> Iterator[Finding]:
     if claim.date and claim.submitted and claim.date > claim.submitted:
         detail = f"the expense is dated {claim.date}, and was submitted on {claim.submitted}"
         yield _hint("after_submission", "dated after its submission", detail)
+    for rule in book.once(_thresholds):
+        if (
+            _is_just_under(claim, rule)
+            and (times := book.once(_habits)[person_key(claim.employee), rule]) >= _HABIT
+        ):
+            detail = (
+                f"{times} of this person's claims lie just under the {rule.kind} threshold of {rule.value}"
+            )
+            yield _hint("just_under_threshold", "often just under a threshold", detail)._replace(rule=rule)
     if claim.offered_files and not case.attachments:
         detail = f"{claim.offered_files[0]} is named after this row's number"
         yield _hint("file_offered", "a file may be its receipt", detail, (), "the receipt")
+
+
+def _thresholds(book: Rulebook) -> list[Rule]:
+    return [r for r in book.rules if r.kind in ("approval", "receipt") and r.value and not r.subject]
+
+
+def _is_just_under(claim: Claim, rule: Rule) -> bool:
+    """Under a receipt threshold, only a claim that comes without one gains anything."""
+    amount, threshold = claim.converted or claim.amount or ZERO, rule.value or ZERO
+    return threshold * _JUST_UNDER <= amount <= threshold and not (rule.kind == "receipt" and claim.files)
+
+
+def _habits(book: Rulebook) -> Counter[tuple[str, Rule]]:
+    """How often each person has claimed just under each threshold, here and in what was paid before."""
+    pairs = product((claim for _, claim in book.claims()), book.once(_thresholds))
+    return Counter((person_key(claim.employee), rule) for claim, rule in pairs if _is_just_under(claim, rule))
 
 
 def _hint(

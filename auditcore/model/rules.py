@@ -5,26 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-Kind = Literal[
-    "cap",  # at most `value`, for each `per`
-    "receipt",  # required above `value`; 0 is always
-    "no_receipt",  # waived for `subject` at any amount
-    "approval",  # required above `value`; 0 is always
-    "deadline",  # `value` days from the expense to its submission
-    "tip",  # `value` percent
-    "mileage",  # `value` for each `per`, "mile" or "km"
-    "prohibited",
-    "claim_field",  # the claim must state `field`: purpose or attendees
-    "receipt_field",  # the receipt must show `field`: merchant, date, total or items
-    "refused_document",  # `field` is a Document that does not count as a receipt
-    "travel_day",  # a per diem's first and last day are paid at `value` percent
-    "provided_meal",  # a provided `subject` takes `value` off a per diem; `field` may be "percent"
-    "meal_on_per_diem",  # a meal is not reimbursable on a day that has a per diem
-    "uplift",  # the caps on `subject` are `value` percent higher under `condition`
-    "mileage_deduction",  # `value` miles or km (`per`) come off each claim's distance
-    "rate_elsewhere",  # a cap or mileage rate (`field`) whose figure the policy does not give
-    "travel_class",  # `subject` (flight, rail) in no class above `field`: economy, premium, business
-]
+Kind = str  # a name in rules.KINDS, where each kind says what it makes of a rule's fields
 Per = Literal["claim", "night", "day", "week", "month", "quarter", "year", "trip", "mile", "km"]
 Status = Literal["enforced", "unchecked", "informational"]
 

@@ -13,8 +13,11 @@ from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.whereabouts import place_of
 from auditcore.subjects import is_area
 from auditcore.text import fold, person_key, shorten
+from auditcore.text.money import ZERO
 
 _MATTER = {"place": "place", "trip": "place", "grade": "grade"}  # any other condition is a "case"
+_BOTH_TRIPS = {(False, ("domestic",)), (False, ("international",))}
+_Parts = dict[str, Condition]  # by label
 
 
 class Chosen(NamedTuple):
@@ -51,8 +54,9 @@ def choose(rules: Sequence[Rule], case: Case, book: Rulebook) -> Chosen:
         return Chosen(ranked[-1] if ranked else None)
     if len(met) < len(ranked):
         return Chosen(ranked[-1], ranked[0])
-    rivals = [rule for rule in ranked if rule.condition == ranked[-1].condition]
-    return _one_figure(rivals, case, book) if rivals[0].value != rivals[-1].value else Chosen(ranked[-1])
+    top = ranked[-1]
+    rivals = [rule for rule in ranked if rule.condition == top.condition or not _fineness(rule)]
+    return _one_figure(rivals, case, book) if rivals[0].value != rivals[-1].value else Chosen(top)
 
 
 def _options(rules: Sequence[Rule], case: Case, book: Rulebook) -> list[_Option]:
@@ -89,15 +93,14 @@ def _without_overruled(options: list[_Option]) -> list[_Option]:
 
 
 def _fineness(rule: Rule) -> dict[str, int]:
-    return {
-        _matter(part): 1
-        if part.about == "trip"
-        else 2
-        if part.negated or any(map(is_area, part.values))
-        else 3
-        for part in sorted(parts_of(rule), key=lambda part: part.about != "trip")
-        if not part.otherwise and part.about != "exception"
-    }
+    """For each matter that its condition speaks of, how narrowly: abroad, in a country, in a town."""
+    found: dict[str, int] = {}
+    for part in parts_of(rule):
+        if not part.otherwise and part.about != "exception":
+            is_wide = part.negated or any(map(is_area, part.values))
+            fineness = 1 if part.about == "trip" else 2 if is_wide else 3
+            found[_matter(part)] = max(fineness, found.get(_matter(part), 0))
+    return found
 
 
 def _matter(part: Condition) -> str:
@@ -106,85 +109,68 @@ def _matter(part: Condition) -> str:
 
 def _settled(options: list[_Option], case: Case, book: Rulebook) -> list[_Option]:
     """Ask about each matter that is still open, and keep the options that the answers leave."""
-    for matter in ("grade", "place", "case"):
-        parts = {
-            _label(part): option.rule
-            for option in options
-            for part in option.unknown
-            if _matter(part) == matter
-        }
-        if not parts or (doubt := _doubt(matter, parts, options, case, book)) is None:
+    for matter, doubt_about in (("grade", _about_grade), ("place", _about_place), ("case", _about_case)):
+        asked = [(part, rule) for rule, unknown in options for part in unknown if _matter(part) == matter]
+        parts = {_label(part): part for part, _ in asked}
+        if not parts or (doubt := doubt_about(parts, case, book)) is None:
             continue
+        doubt = doubt._replace(key=f"{doubt.key}:{digest(*sorted(map(fold, parts)))}", rule=asked[0][1])
         if (answer := book.ask(doubt, case)) is not None:
-            chosen = [
-                label for label, choice in zip(parts, doubt.choices, strict=False) if choice.id == answer
+            chosen = dict(zip((choice.id for choice in doubt.choices), parts, strict=False)).get(answer)
+            left = [
+                _Option(rule, tuple(part for part in unknown if _matter(part) != matter))
+                for rule, unknown in options
+                if all(_label(part) == chosen for part in unknown if _matter(part) == matter)
             ]
-            options = _without_overruled(
-                [
-                    _Option(rule, tuple(part for part in unknown if _matter(part) != matter))
-                    for rule, unknown in options
-                    if all(_label(part) in chosen for part in unknown if _matter(part) == matter)
-                ]
-            )
+            options = _without_overruled(left)
     return options
 
 
 def _label(part: Condition) -> str:
     """The text of a condition with several parts names them all, so each goes by its values."""
-    return (
-        f"{'not ' * part.negated}{', '.join(part.values).title()}" if part.also and part.values else part.text
-    )
+    values = ", ".join(part.values).title()
+    return "not " * part.negated + values if part.also and values else part.text
 
 
-def _doubt(
-    matter: str, parts: dict[str, Rule], options: list[_Option], case: Case, book: Rulebook
-) -> Doubt | None:
-    """None where the person's grade has been asked for already."""
-    labels, rule = digest(*sorted(map(fold, parts))), next(iter(parts.values()))
-    unknown = [part for option in options for part in option.unknown if _matter(part) == matter]
-    sides = {(part.about, part.negated, part.values) for part in unknown}
-    is_complete = any((about, not negated, values) in sides for about, negated, values in sides) or (
-        sum(about == "trip" for about, _, _ in sides) > 1
-    )
-    choices = (*named(label[:1].upper() + label[1:] for label in parts), *[OTHER] * (not is_complete))
-    if matter == "grade":
-        grade = grade_of(case, book) if any(part.values for part in unknown) else case.claim.employee
-        text = f"Under which of the policy's grades does {shorten(grade)} come?"
-        return (
-            Doubt(f"grades:{person_key(grade)}:{labels}", "fact", text, choices, rule=rule) if grade else None
-        )
-    if matter == "place" and (place := place_of(case, book)) and place.town:
+def _choices(parts: _Parts) -> tuple[Choice, ...]:
+    """One for each, and one for none unless they leave nothing out: in London, or outside it."""
+    sides = {(part.negated, part.values) for part in parts.values() if part.values}
+    is_complete = any((not negated, values) in sides for negated, values in sides) or sides >= _BOTH_TRIPS
+    return (*named(label[:1].upper() + label[1:] for label in parts), *[OTHER] * (not is_complete))
+
+
+def _about_grade(parts: _Parts, case: Case, book: Rulebook) -> Doubt | None:
+    """None while the person's own grade is still asked for."""
+    grade = grade_of(case, book) if any(part.values for part in parts.values()) else case.claim.employee
+    text = f"Under which of the policy's grades does {shorten(grade)} come?"
+    return Doubt(f"grades:{person_key(grade)}", "fact", text, _choices(parts)) if grade else None
+
+
+def _about_place(parts: _Parts, case: Case, book: Rulebook) -> Doubt:
+    if (place := place_of(case, book)) and place.town:
         text = f"Under which of the policy's places does {shorten(place.name)} come?"
-        return Doubt(f"place:{place.town}:{place.country}:{labels}", "fact", text, choices, rule=rule)
-    if matter == "place":
-        return Doubt(
-            f"place:{labels}",
-            "claim",
-            "The claim does not show where it was. Where was it?",
-            choices,
-            rule=rule,
-        )
-    if len(parts) > 1:
-        return Doubt(f"case:{labels}", "claim", "Which of these applies to this claim?", choices, rule=rule)
-    said = f'The policy\'s rule on {rule.subject or "claims"} says "{shorten(next(iter(parts)), 90)}".'
-    if unknown[0].about == "exception":
-        choices = yes_or_no("the exception applies", "the rule binds")[::-1]
-        return Doubt(f"case:{labels}", "claim", f"{said} Does that exception apply here?", choices, rule=rule)
-    choices = yes_or_no("the rule applies", "it does not apply")
-    return Doubt(f"case:{labels}", "claim", f"{said} Is that so here?", choices, rule=rule)
+        return Doubt(f"place:{place.town}:{place.country}", "fact", text, _choices(parts))
+    text = "The policy's rule depends on the place, which the claim does not show. Where was it?"
+    return Doubt("place", "claim", text, _choices(parts))
+
+
+def _about_case(parts: _Parts, case: Case, book: Rulebook) -> Doubt:
+    (label, part), *others = parts.items()
+    if others:
+        return Doubt("case", "claim", "Which of these applies to this claim?", _choices(parts))
+    if part.about == "exception":  # the first choice stands for the rule
+        text = f'The policy makes an exception: "{shorten(label, 90)}". Does it apply here?'
+        return Doubt("case", "claim", text, yes_or_no("the exception applies", "the rule binds")[::-1])
+    text = f'A rule of the policy holds only "{shorten(label, 90)}". Is that so here?'
+    return Doubt("case", "claim", text, yes_or_no("the rule applies", "it does not apply"))
 
 
 def _one_figure(rules: list[Rule], case: Case, book: Rulebook) -> Chosen:
-    if any(rule.start or rule.end for rule in rules) and case.date is None:
-        doubt = Doubt(
-            "date", "claim", "The claim has no date, and the policy's figure depends on it. Which applies?"
-        )
-    else:
-        what = rules[0].subject or rules[0].kind
-        doubt = Doubt(
-            f"figure:{key_of(rules)}", "rule", f"The policy gives several figures for {what}. Which holds?"
-        )
-    by_figure = {f"{rule.value:f}": rule for rule in rules}
+    text = f"The policy gives several figures for {rules[0].subject or rules[0].kind}. Which holds?"
+    doubt = Doubt(f"figure:{key_of(rules)}", "rule", text)
+    if case.date is None and any(rule.start or rule.end for rule in rules):
+        doubt = Doubt("date", "claim", "The claim has no date, and the figure depends on it. Which applies?")
+    by_figure = {f"{(rule.value or ZERO).normalize():f}": rule for rule in rules}
     choices = tuple(
         Choice(figure, f'{figure}: "{shorten(rule.clause)}"') for figure, rule in by_figure.items()
     )

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal, cast
+from typing import Literal
 
 from auditcore import vocabulary
 from auditcore.model.findings import Finding, Mark
-from auditcore.model.questions import About, Doubt
+from auditcore.model.questions import Doubt
 from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Rule
 from auditcore.rules.asking import yes_or_no
@@ -93,11 +93,9 @@ def is_approved(check: Check, rule: Rule) -> bool:
             marks = marks_of(file, file.text.count("\n", 0, at) + 1)
     if not marks and _granted_at(case.remarks, claim.employee, _RECORDED, _NOTED) is None:
         return False
-    said = "The claimant's e-mail says" if marks else f'The claim says "{shorten(case.remarks, 80)}", but'
-    text = f"{said} {'that it was approved, but ' * bool(marks)}nothing from the approver is in the packet."
-    answer = check.ask(
-        Doubt("approved", "claim", f"{text} Was it approved?", _APPROVED, rule=rule, marks=marks)
-    )
+    said = "The claimant's own e-mail" if marks else f'The claim ("{shorten(case.remarks, 80)}")'
+    text = f"{said} speaks of an approval, but nothing from the approver is in the packet. Was it approved?"
+    answer = check.ask(Doubt("approved", "claim", text, _APPROVED, rule=rule, marks=marks))
     if answer is None and all(hint.code != "approval_in_notes" for hint in check.hints):
         detail, supply = "only the claimant says that it was approved", "the approver's confirmation"
         check.hint(
@@ -111,7 +109,8 @@ def _is_approved_by_mail(check: Check, rule: Rule, file: Attachment) -> bool:
     reply = approval_in(file, claim)
     if reply is None or not reply.is_given:
         return False
-    sender, key, about = shorten(reply.sender), f"approved:{file.digest}", "claim"
+    sender = shorten(reply.sender)
+    doubt = Doubt(f"approved:{file.digest}", "claim", "", _ACCEPTED, rule=rule, files=(file.name,))
     amounts = [figure for figure in (claim.amount, case.amount) if figure is not None]
     is_about_it = set(amounts) & set(reply.amounts) or (
         claim.merchant and fold(claim.merchant) in words(file.text)
@@ -121,12 +120,11 @@ def _is_approved_by_mail(check: Check, rule: Rule, file: Attachment) -> bool:
     elif file not in case.attachments and not is_about_it:
         text = f"{sender} gives an approval in {file.name.rpartition('/')[2]}. Is it for this claim?"
     elif claim.manager and not is_named(reply.sender, claim.manager):
-        key, about = f"approver:{person_key(reply.sender)}", "fact"
+        doubt = doubt._replace(key=f"approver:{person_key(reply.sender)}", about="fact")
         text = f"{sender} approved this, and the claimant's manager is {claim.manager}. May {sender} approve?"
     else:
         return True
-    doubt = Doubt(key, cast(About, about), text, _ACCEPTED, None, None, rule, marks_of(file, reply.line))
-    return check.ask(doubt._replace(files=(file.name,))) != "no"
+    return check.ask(doubt._replace(text=text, marks=marks_of(file, reply.line))) != "no"
 
 
 @lru_cache(maxsize=1 << 14)
@@ -163,11 +161,8 @@ def _grants(pattern: re.Pattern[str], text: str, employee: str) -> Iterator[re.M
         by, cell = named.get("by") or named.get("giver") or named.get("name"), named.get("cell")
         if _DENIES_BEFORE.search(text[max(0, found.start() - 40) : found.start()]):
             continue
-        before, after = (
-            _STOP.split(text[max(0, found.start() - 120) : found.start()])[-1],
-            text[found.end() :],
-        )
-        if HEDGE.search(before + found[0] + _STOP.split(after[:60])[0]):
+        before = _STOP.split(text[max(0, found.start() - 120) : found.start()])[-1]
+        if HEDGE.search(before + found[0] + _STOP.split(text[found.end() : found.end() + 60])[0]):
             continue
         if _DENIES_AFTER.match(text, found.start("giver") if named.get("giver") else found.end()):
             continue

@@ -27,7 +27,7 @@ def named(texts: Iterable[str]) -> tuple[Choice, ...]:
 
 def key_of(rules: Iterable[Rule]) -> str:
     """The same for these rules in every policy that has their clauses."""
-    return digest(*sorted(f"{rule.kind} {rule.subject} {rule.value} {fold(rule.clause)}" for rule in rules))
+    return digest(*sorted(f"{rule.kind} {rule.subject} {fold(rule.clause)}" for rule in rules))
 
 
 class Asker:

@@ -59,7 +59,10 @@ def is_usual(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool:
     """Whether a rule with no alternative binds a claim that does not show this part of its condition."""
     if part.negated:
         return False
-    if rule.kind == "mileage" or rule.subject == "per diem":  # who claims one says that it applies
+    if rule.kind == "mileage" or rule.subject in (
+        "mileage",
+        "per diem",
+    ):  # who claims one says that it applies
         return True
     if part.about == "place" and not place_of(case, book):
         return any(lies_in(book.home_country, value) for value in part.values)

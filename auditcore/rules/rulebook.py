@@ -21,7 +21,7 @@ from auditcore.subjects import (
     home_country,
     includes,
     narrower,
-    related,
+    speaks_of,
     telling_words,
 )
 from auditcore.text import words
@@ -85,7 +85,7 @@ class Rulebook:
 
     def unchecked_for(self, expense: Expense) -> list[Clause]:
         """The unchecked clauses that speak of this kind of expense."""
-        return [one for one in self.unchecked if any(related(each, expense) for each in one.subjects)]
+        return [one for one in self.unchecked if any(speaks_of(each, expense) for each in one.subjects)]
 
     def figure(self, rule: Rule, case: Case) -> Decimal | None:
         """The rule's value, in the home currency where it is money; None where it has no rate."""

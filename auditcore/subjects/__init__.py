@@ -12,7 +12,7 @@ from auditcore.subjects.exclusions import (
     may_exclude_line,
     mentions,
 )
-from auditcore.subjects.expenses import Expense, classify, covers, may_be, related, telling_words
+from auditcore.subjects.expenses import Expense, classify, covers, may_be, related, speaks_of, telling_words
 from auditcore.subjects.places import (
     Place,
     currency_of,
@@ -41,5 +41,5 @@ __all__ = [
     "excludes_claim", "excludes_line", "find_topics", "home_country", "includes", "is_area", "is_found_in",
     "is_headed_as", "is_private", "lies_in", "lineage", "may_be", "may_exclude_line", "mentions",
     "narrower", "parts", "place_in_cell", "place_of_address", "places_described", "places_named", "related",
-    "singular", "telling_words", "words",
+    "singular", "speaks_of", "telling_words", "words",
 ]  # fmt: skip

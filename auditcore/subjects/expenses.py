@@ -245,9 +245,15 @@ def covers(subject: str, expense: Expense) -> bool:
     return any(_part_covers(part, expense) for part in parts(subject))
 
 
+def speaks_of(subject: str, expense: Expense) -> bool:
+    """Whether a clause about `subject` is worth showing beside the expense; one on all travel is not."""
+    is_broad = all(part.topic == "travel" for part in parts(subject)) and expense.topic != "travel"
+    return not is_broad and (covers(subject, expense) or (expense.is_open and may_be(subject, expense)))
+
+
 @lru_cache(maxsize=1 << 16)
 def related(subject: str, expense: Expense) -> bool:
-    """Whether a clause about `subject` is worth showing beside the expense."""
+    """Whether a clause about `subject` may bear on the expense, or on a line of its receipt."""
     own = lineage(expense.topic) if expense.topic else ()
     for part in parts(subject):
         if part.topic is None:

@@ -147,3 +147,13 @@ def test_a_required_cell_in_a_column_that_the_file_has(audit, field, cells, acti
 def test_an_approval_threshold_per_night_counts_the_nights(audit, amount, result):
     stay = claim("R1", amount, category="hotel", description="3 nights")
     assert outcomes(audit([stay], rule("approval", 200, "hotel", "night"))) == [result]
+
+
+def test_a_habit_of_claiming_just_under_a_threshold_is_a_hint(audit):
+    claims = [claim(f"R{n}", amount) for n, amount in enumerate(["499.00", "480.00", "500.00", "300.00"])]
+    assert [hints(each) for each in audit(claims, ABOVE_500)] == [["just_under_threshold"]] * 3 + [[]]
+    assert [hints(each) for each in audit(claims[1:], ABOVE_500)] == [[]] * 3
+
+
+def test_a_date_after_the_submission_is_a_hint(audit):
+    assert hints(audit([claim("R1", "9.00", submitted="2026-03-01")])[0]) == ["after_submission"]

@@ -163,9 +163,8 @@ def _check_mention(check: Check, rule: Rule, evidence: str, marks: tuple[Mark, .
         check.hint(_hint(rule, None, f"the policy excludes {rule.subject}, and {evidence}", marks))
     elif answer != "none":
         price = check.payable if answer == "all" else Decimal(answer)
-        detail = f"the policy excludes {rule.subject}" + f", and {case.money(price)} was for that" * (
-            answer != "all"
-        )
+        part = "" if answer == "all" else f", and {case.money(price)} was for that"
+        detail = f"the policy excludes {rule.subject}{part}"
         check.add(_finding(rule, max(check.payable - price, ZERO), detail, marks))
 
 

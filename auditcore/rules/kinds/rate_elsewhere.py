@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from auditcore.model.questions import Choice, Doubt
-from auditcore.model.rules import Rule
+from auditcore.model.rules import Per, Rule
 from auditcore.rules import counts
 from auditcore.rules.asking import key_of
 from auditcore.rules.kind import DATES, SUBJECT, RuleKind, Rules, by_subject, option_field
@@ -26,7 +26,8 @@ def _check(check: Check, rules: Rules) -> None:
         )
         if is_stated or (kind == "mileage" and not (is_mileage(check.case) and counts.distance(check.case))):
             continue
-        per = rule.per or ((check.case.claim.distance_unit or "mile") if kind == "mileage" else "claim")
+        unit: Per = "km" if check.case.claim.distance_unit == "km" else "mile"
+        per = rule.per or (unit if kind == "mileage" else "claim")
         year = f" in {check.case.date.year}" if check.case.date else ""  # such rates are set year by year
         text = (
             f'The policy says "{shorten(rule.clause, 120)}", and gives no figure. What is it per {per}{year}?'
@@ -34,7 +35,7 @@ def _check(check: Check, rules: Rules) -> None:
         doubt = Doubt(f"rate:{key_of([rule])}:{per}{year}", "rule", text, _UNCHECKED, rule=rule)
         answer = check.ask(doubt._replace(figure="rate" if kind == "mileage" else "amount"))
         if answer and answer != "none":
-            given = replace(rule, kind=kind, value=Decimal(answer), per=per, field=None)  # type: ignore[arg-type]
+            given = replace(rule, kind=kind, value=Decimal(answer), per=per, field=None)
             check.rules = check.rules | {kind: (*stated, given)}
 
 
