@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from auditcore.model.findings import Finding
     from auditcore.model.questions import Question
     from auditcore.model.verdicts import Totals, Verdict
+    from auditcore.review.payments import Payment
 
 __all__ = [
     "Finding",
     "InputError",
+    "Payment",
     "Question",
     "Refused",
     "Review",
@@ -28,6 +30,7 @@ __all__ = [
 _HOMES = {
     "Review": "api",
     "Finding": "model.findings",
+    "Payment": "review.payments",
     "Question": "model.questions",
     "Totals": "model.verdicts",
     "Verdict": "model.verdicts",

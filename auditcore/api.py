@@ -12,11 +12,13 @@ from auditcore.export import export
 from auditcore.model import Progress
 from auditcore.model.claims import InputChoices
 from auditcore.model.findings import Action
+from auditcore.model.history import Line
 from auditcore.model.questions import Question
 from auditcore.model.rules import Clause, Rule
 from auditcore.model.verdicts import Totals, Verdict
-from auditcore.review import answering, closing, correcting, deciding
+from auditcore.review import answering, closing, correcting, deciding, payments
 from auditcore.review.log import Step
+from auditcore.review.payments import Payment
 from auditcore.review.session import Options, Session
 from auditcore.review.warnings import warnings
 
@@ -114,6 +116,11 @@ class Review:
         self._session.refresh()
         return export(self._session, also, accept_recommendations)
 
+    def pay(self, *, accept_recommendations: bool = False) -> Payment:
+        """Record a run that pays what is allowed and not yet paid, and write its files."""
+        self._session.refresh()
+        return payments.pay(self._session, accept_recommendations)
+
     def close_packet(self, *, accept_recommendations: bool = False) -> None:
         """Record what was paid in the history, and lock the review."""
         self._session.refresh()
@@ -148,6 +155,22 @@ class FullReview(Review):
 
     def choose_reading(self, choice: InputChoices, summary: str, progress: Progress) -> None:
         correcting.choose_reading(self._session, choice, summary, progress)
+
+    def pay_as_previewed(self, preview: Payment, accept_recommendations: bool) -> Payment:
+        return payments.pay(self._session, accept_recommendations, preview)
+
+    def close_with_warnings(self) -> list[str]:
+        return closing.close(self._session).warnings
+
+    def write_evidence(self, title: str, lines: Sequence[Line]) -> Path:
+        raise Refused("The evidence file cannot be written yet.")
+
+    def void(self, run: int, reason: str) -> None:
+        payments.void(self._session, run, reason)
+
+    def choose_accounts(self, by_category: Mapping[str, str], books: Mapping[str, str]) -> None:
+        payments.choose_books(self._session, books)
+        payments.map_accounts(self._session, by_category)
 
     def take_back(self) -> tuple[Step, list[int]]:
         """`undo`, which returns the step and the claims that it touched."""

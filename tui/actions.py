@@ -66,6 +66,7 @@ ACTIONS: dict[str, tuple[Action, ...]] = {
         Action("previous", "[", "", "Previous thing to do"),
         Action("policy", "p", "policy", "Policy: see and correct what is enforced", section="Check"),
         Action("compare", "c", "", "Compare a duplicate with its original"),
+        Action("person", "h", "", "This person's earlier claims and habits"),
         Action("picture", "v", "", "Show the photo or PDF page"),
         Action("open", "o", "", "Open the file in the system's viewer"),
         Action("warnings", "w", "", "Warnings, columns and skipped rows"),
@@ -74,6 +75,8 @@ ACTIONS: dict[str, tuple[Action, ...]] = {
         Action("summary", "t", "summary", "Summary by employee, category, finding", section="Finish"),
         Action("history", "H", "history", "History of runs and claims"),
         Action("export", "x", "export", "Export the two files, notices and more"),
+        Action("pay", "P", "pay", "Pay: preview and record a run"),
+        Action("evidence", "E", "", "Write the claim's evidence file"),
         Action("close", "C", "", "Close or reopen the packet", ASKS),
         Action("reload", "R", "", "Reload the packet"),
         Action("quit", "q", "", "Quit; every decision is already saved"),
@@ -114,7 +117,11 @@ ACTIONS: dict[str, tuple[Action, ...]] = {
         Action("export", "x", "export", "Write these charges to a file"),
         Action("leave", "B", "", ""),
     ),
-    "person": (Action("leave", "h", "", ""),),
+    "paid": (
+        Action("claim_evidence", "e", "claim's evidence", "Write the evidence file of this claim"),
+        Action("evidence", "E", "evidence of all", "Write one evidence file for all that were paid"),
+        Action("leave", "h", "", ""),
+    ),
     "summary": (
         Action("list", "enter", "list these claims", "List the claims of this row"),
         Action("employee", "e", "employee", "Add up by employee"),
@@ -136,7 +143,13 @@ ACTIONS: dict[str, tuple[Action, ...]] = {
         Action("accounts", "m", "accounts", "Choose the journal's accounts", ASKS),
         Action("leave", "P", "", ""),
     ),
-    "history": (Action("leave", "H", "", ""),),
+    "history": (
+        Action("open", "enter", "open", "List the claims of this run"),
+        Action("search", "/", "search", "Search the history", ASKS),
+        Action("evidence", "E", "evidence file", "Write the evidence file of this run"),
+        Action("void", "V", "void", "Void a run that never went out", ASKS),
+        Action("leave", "H", "", ""),
+    ),
 }
 DEFAULT_KEYS = {f"{page}.{each.name}": each.keys for page, actions in ACTIONS.items() for each in actions}
 _keys = dict(DEFAULT_KEYS)

@@ -90,9 +90,23 @@ def void(session: Session, number: int, reason: str) -> Run:
 def unmapped(session: Session) -> list[str]:
     """The categories of claims that name no account, where nobody has chosen one yet."""
     known = session.history.remembered()
+    return [name for name in accounts(session) if _ACCOUNT + fold(name) not in known]
+
+
+def accounts(session: Session) -> dict[str, str]:
+    """For each category whose claims name no account, the one chosen for it, else ""."""
+    known = session.history.remembered()
     claims = (each.claim for each in session.audit.verdicts if each.allowed and not each.claim.account)
-    categories = {fold(claim.category): claim.category for claim in claims}
-    return [name for key, name in sorted(categories.items()) if key and _ACCOUNT + key not in known]
+    categories = sorted({fold(claim.category): claim.category for claim in claims}.items())
+    chosen = {
+        key.removeprefix(_ACCOUNT): answer.value for key, answer in known.items() if key.startswith(_ACCOUNT)
+    }
+    return {name: chosen.get(key, "") for key, name in categories if key}
+
+
+def books(session: Session) -> dict[str, str]:
+    known = {key: answer.value for key, answer in session.history.remembered().items() if answer.value}
+    return {name: known.get(_BOOKS + name, usual) for name, usual in BOOKS.items()}
 
 
 def map_accounts(session: Session, accounts: Mapping[str, str]) -> None:
@@ -127,8 +141,9 @@ def record(session: Session, recorder: Recorder, payment: Payment, run: Run) -> 
     # A folder that another history numbered is never overwritten.
     written = (each.name.removeprefix("run-") for each in _payments_folder(session).glob("run-*"))
     number = max([session.history.extent()[0], *map(int, filter(str.isdecimal, written))]) + 1
-    books = {name: known.get(_BOOKS + name, usual) for name, usual in BOOKS.items()}
-    run = run._replace(number=number, packet=session.log.identify(), total=payment.total, books=books)
+    run = run._replace(
+        number=number, packet=session.log.identify(), total=payment.total, books=books(session)
+    )
     lines = [
         line._replace(run=run, account=line.account or known.get(_ACCOUNT + fold(line.claim.category), ""))
         for line in payment.lines

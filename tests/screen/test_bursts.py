@@ -10,7 +10,7 @@ from tests.packets import session_of
 from tests.screen.keyboard import on_screen, reviewing
 
 KEYS = [
-    *"jjkgGaedrunfsilcmzptwxCHRJK]/?:1122345ALF ",
+    *"jjkgGaedrunfsilcmzptwxCHRJK]/?:1122345ALFPhV ",
     *["enter"] * 14,
     *["escape"] * 6,
     "tab",

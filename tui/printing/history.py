@@ -139,12 +139,12 @@ def line_rows(lines: Sequence[Line], in_full: bool) -> Iterator[Text]:
         what = ", ".join(filter(None, (iso(claim.date), claim.merchant, claim.category)))
         paid = f"{money(line.due, run.currency)} in run {run.number}{' (void)' * bool(run.void)}, {run.name}"
         yield _item(f"{claim.name}  {claim.employee}", f"{what}: {paid}")
-        yield from (text(f"    {row}") for row in _evidence(line) if in_full)
+        yield from (text(f"    {row}") for row in (*evidence_of(line), *_files(line)) if in_full)
     if len(lines) > _MOST:
         yield text(f"These are the newest {_MOST}. Narrow the search, or use --json for all.")
 
 
-def _evidence(line: Line) -> Iterator[str]:
+def evidence_of(line: Line) -> Iterator[str]:
     claim, evidence, currency = line.claim, line.evidence, line.run.currency
     claimed, allowed, before = (
         plain(each, currency) for each in (line.amount, line.allowed, line.paid_before)
@@ -167,6 +167,9 @@ def _evidence(line: Line) -> Iterator[str]:
         yield (
             "Passed every check untouched" if evidence.untouched else "Paid as recommended, with no decision"
         )
+
+
+def _files(line: Line) -> Iterator[str]:
     for file in line.attachments:
         yield f"{file.name}:"
         yield from (f"  │ {row}" for row in file.text.splitlines()[:60])

@@ -1,12 +1,14 @@
 """A page of an open packet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.text import Text
 
+from auditcore.errors import Refused
 from auditcore.model import Progress
 from auditcore.model.claims import InputChoices
+from auditcore.model.history import Line
 from tui import look
 from tui.desk import Desk
 from tui.jobs import Result
@@ -66,6 +68,12 @@ class DeskPage(Page):
     async def read_anew(self, choice: InputChoices, summary: str) -> None:
         await self.work("Reading the packet", partial(self.review.choose_reading, choice, summary))
         self.saved()
+
+    async def write_evidence(self, title: str, lines: Sequence[Line]) -> None:
+        if not lines:
+            raise Refused("An evidence file shows a payment, and no run has paid this yet.")
+        file = await self.work("Writing the file", lambda _: self.review.write_evidence(title, lines))
+        self.shell.say(f"✓ Wrote {file.relative_to(self.session.workspace).as_posix()}")
 
     def saved(self, show: int | None = None) -> None:
         """Show the step that has just been saved, and its effects on other claims."""

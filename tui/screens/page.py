@@ -21,7 +21,7 @@ from tui.widgets.pane import Content, Pane
 
 Handlers = dict[str, Callable[[], object]]  # by the action's name; one that asks or works is a coroutine
 _FAR = 10**9
-_PANES = {"one": 1, "three": 3, "rules": 3}
+_PANES = {"one": 1, "three": 3, "rules": 3, "claims": 3}
 
 
 class Page(Screen[None], inherit_bindings=False):
@@ -180,6 +180,7 @@ class Page(Screen[None], inherit_bindings=False):
         from tui.screens.dialogs import Notice
 
         if asks and isinstance(error, Refused):
+            self.draw_front()
             return Notice("Not now", [str(error)]).ask()
         self.shell.say(f"✗ {error}", look.BAD)
         return None

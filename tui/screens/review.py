@@ -13,6 +13,7 @@ from auditcore.text import count
 from tui import look
 from tui.actions import key
 from tui.photos import read_photos
+from tui.screens.claims_paid import PersonPage
 from tui.screens.comparing import Comparing
 from tui.screens.desk_page import DeskPage
 from tui.screens.dialogs import Option, Picker
@@ -20,6 +21,7 @@ from tui.screens.exporting import Exporting
 from tui.screens.history import HistoryPage
 from tui.screens.inventory import Charges, Inventory
 from tui.screens.page import Handlers
+from tui.screens.paying import Paying
 from tui.screens.policy import PolicyPage
 from tui.screens.summary import Summary
 from tui.screens.warnings import Warnings
@@ -106,6 +108,11 @@ class ReviewPage(DeskPage):
             "export": lambda: Exporting(desk).open_over(self),
             "history": lambda: HistoryPage(desk).open_over(self),
             "picture": self._toggle_picture,
+            "person": lambda: PersonPage(desk).open_over(self),
+            "pay": lambda: Paying(desk).open_over(self),
+            "evidence": lambda: self.write_evidence(
+                f"Claim {desk.audit.name(desk.at)}", self.session.paid.lines_of(desk.at)
+            ),
             "close": partial(closing.reopen if self.session.is_closed else closing.close, self),
             "reload": self._reload,
             "quit": self.app.exit,
@@ -162,7 +169,7 @@ class ReviewPage(DeskPage):
         desk = self.desk
         done = "All flagged claims are decided. " if desk.flagged else "No claim is flagged. "
         line = look.text((f"✓ {done}", f"bold {look.GOOD}"), look.key("review.export"), " exports, ")
-        line += look.text(look.key("review.close"), " closes")
+        line += look.text(look.key("review.pay"), " pays")
         if desk.hinted and desk.queue.view.filter != "hints":  # the queue opens without them
             line += look.text(", ", look.key("review.filter"), f" shows {desk.hinted:,} with hints")
         return line

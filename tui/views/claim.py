@@ -122,6 +122,9 @@ def _remarks(session: Session, at: int) -> Iterator[Text]:
         if step.kind != "decision":
             words = event.data["text"] if step.kind == "note" else step.summary
             yield look.text(f"✎ {words} ", (f"({step.reviewer}, {look.moment(step.at)})", look.QUIET))
+    for line in session.paid.lines_of(at):
+        paid = "Posted" if line.claim.company_paid else f"Paid {plain(line.due, line.run.currency)}"
+        yield look.text(f"✓ {paid} in run {line.run.number}, {line.run.at[:10]}", style=look.GOOD)
     if match := session.packet.matched.get(at):
         yield look.quiet(f"· Receipt matched by its content: {match.why}")
     if clauses := session.audit.book.unchecked_for(session.audit.cases[at].expense):
