@@ -72,7 +72,7 @@ class Fit(NamedTuple):
     def is_likely(self) -> bool:
         facts = self.receipt.file.receipt
         agreeing = bool(self.amount) + bool(self.date) + bool(self.merchant)
-        if agreeing > 1:
+        if agreeing > 1 and self.date + self.merchant > 1:
             return self.whose >= 0 or self.amount >= ACCOUNTED_FOR
         if self.amount == SAME:  # and nothing speaks against it
             return self.whose > 0 or (self.whose == 0 and not (facts.date and facts.merchant))

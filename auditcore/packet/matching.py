@@ -158,7 +158,7 @@ class Matching:
                 if each.receipt.name in self._taken:
                     if each.amount >= ACCOUNTED_FOR and each.date > 1:
                         offered.append(FileMatch(each.receipt.name, f"{each.why}, but another claim has it"))
-                elif each.is_likely and (each.amount or not self._claims[at].distance):
+                elif each.is_likely and (each.amount == SAME or not self._claims[at].distance):
                     offered.append(FileMatch(each.receipt.name, each.why))
             if offered:
                 self.likely[at] = tuple(offered[:_MOST_OFFERED])
