@@ -37,13 +37,13 @@ _PARTLY_THERE = "names several files, and not all of them are in in/. Add the ot
 
 
 def named_files(
-    tables: Sequence[ClaimTable], names: list[str], inputs: Path, people: People
+    tables: Sequence[ClaimTable], names: list[str], inputs: Path
 ) -> tuple[list[Files], list[Files]]:
     """For each row of the tables in turn: its files, and those named after its row number."""
-    index = _Index(names, inputs, people)
+    employees = [employee for table in tables for employee in table.employees]
+    index = _Index(names, inputs, People(employees))
     named = [files for table in tables for files in index.named_by(table)]
     ids = [id_ for table in tables for id_ in table.own_ids()]
-    employees = [employee for table in tables for employee in table.employees]
     used = {name for files in named if files for name in files}
     by_id = _files_by_id(names, ids, used) if None in named and any(ids) else {}
     files = [

@@ -90,7 +90,7 @@ class Fit(NamedTuple):
         agreeing = (
             _AMOUNTS.get(self.amount, "another amount" if self.receipt.total else "no total was read"),
             ("", "a day apart", "same date", "same date")[self.date],
-            "same merchant" * bool(self.merchant),
+            ("", "", "a like merchant", "same merchant")[self.merchant],
             f"in {self.receipt.owner}'s folder" * bool(self.receipt.owner),
             "bears the claimant's name" * (self.whose == 1),
         )

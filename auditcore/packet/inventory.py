@@ -2,17 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import cast, get_args
+from typing import Any, cast, get_args
 
 from auditcore.errors import FileQuestion, InputError
 from auditcore.model import Progress
 from auditcore.model.claims import InputChoices
-from auditcore.model.packet import FileRole, InventoryLine
+from auditcore.model.packet import FileRole, InventoryLine, Packet, whole_file
 from auditcore.model.receipts import Attachment
 from auditcore.packet.approvals import is_approval
 from auditcore.packet.clues import clue, topics_of_policies
+from auditcore.packet.columns import ClaimTable
 from auditcore.packet.sheet_roles import claims_among, role_of
 from auditcore.packet.table import Sheet, is_table_file, read_sheets
 from auditcore.packet.workspace import EXPECTED, Folder, is_in_usual_place
@@ -80,17 +82,24 @@ class Inventory:
             question = FileQuestion(self._folder.path, problem, remedy, "claims", list(self._strays), lines)
             raise failures[0] if failures else question
 
-    def take_for_attachments(self, names: Collection[str]) -> bool:
-        """A table that a claim names is its evidence, such as a mileage log. Says whether it held claims."""
-        names = [name for name in names if name in self.taken]
-        if all(sheet.file in names for sheet in self.sheets["claims"]):
-            return False
-        had_claims = any(sheet.file in names for sheet in self.sheets["claims"])
+    def documents(self) -> dict[str, str]:
+        """The files that are attachments, or the policy, whatever the tables turn out to be."""
+        tables = {name for name, role in self.chosen.items() if role in _TABLE_ROLES} | self.taken.keys()
+        return {n: path for n, path in self._folder.files.items() if n not in tables and not is_table_file(n)}
+
+    def take_for_attachments(self, tables: Sequence[ClaimTable]) -> bool:
+        """A table that a claim names is evidence, such as a mileage log. Says whether there was one."""
+        open_ = {n for n, line in self.taken.items() if not line.chosen and n.lower() not in _USUAL_ROLES}
+        names: set[str] = set()
+        for table in tables if open_ else ():
+            cells = {re.split(r"[/\\]", cell)[-1].lower() for cell in set(table.attachment_cells())}
+            if table.file not in names and table.file.rpartition("/")[2].lower() not in cells:
+                names |= {name for name in open_ if name.rpartition("/")[2].lower() in cells}
         for sheets in self.sheets.values():
             sheets[:] = [sheet for sheet in sheets if sheet.file not in names]
         for name in names:
             del self.taken[name]
-        return had_claims
+        return bool(names)
 
     def find_policy(self, attachments: Mapping[str, Attachment]) -> FileQuestion | None:
         """Take the document that reads as the policy, or else give the question to ask."""
@@ -124,16 +133,6 @@ class Inventory:
 
     def policy_name(self) -> str:
         return self.policy if self.policy in self._folder.files else Path(self.policy or "policy.md").name
-
-    def may_be_a_table(self, name: str) -> bool:
-        return is_table_file(name) or self.chosen.get(name) in _TABLE_ROLES
-
-    def may_be_named(self, name: str) -> bool:
-        """Whether a claim that names the file gets it as an attachment."""
-        line = self.taken.get(name)
-        return not line or (
-            line.role in _TABLE_ROLES and not line.chosen and name.lower() not in _USUAL_ROLES
-        )
 
     def lines(self, attachments: Mapping[str, Attachment], uses: Mapping[str, str]) -> list[InventoryLine]:
         """Every file. `uses` says of an attachment which claims have it."""
@@ -222,6 +221,27 @@ class Inventory:
         self._take(name, "unused", why)
         del self._folder.hashes[name]
         self.warnings.append(f"in/{name} was not read, since {why}. Keep one of them.")
+
+
+class Lines(Sequence[InventoryLine]):
+    """A packet's inventory, made when it is first asked for, since that waits for every file to be read."""
+
+    def __init__(self, inventory: Inventory, packet: Packet) -> None:
+        self._inventory, self._packet = inventory, packet
+
+    @cached_property
+    def _lines(self) -> list[InventoryLine]:
+        packet, users = self._packet, defaultdict(list)
+        for at, claim in enumerate(packet.claims):
+            for name in (*claim.files, *packet.approvals.get(at, ())):
+                users[whole_file(name, packet.paths)].append(f"{claim.receipt_id} {claim.employee}".strip())
+        return self._inventory.lines(packet.attachments, {n: f"for {some(users[n], 3)}" for n in users})
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._lines[index]
+
+    def __len__(self) -> int:
+        return len(self._lines)
 
 
 def _policy_points(file: Attachment) -> int:

@@ -1,24 +1,22 @@
 """Read a workspace's in/ folder into a Packet."""
 
 import gc
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from auditcore.model import Progress, no_progress
 from auditcore.model.claims import Claim, InputChoices
-from auditcore.model.packet import FileMatch, FileRole, InventoryLine, Packet, whole_file
+from auditcore.model.packet import FileMatch, FileRole, Packet
 from auditcore.model.receipts import Attachment, Receipt
 from auditcore.packet.approvals import approvals_of
 from auditcore.packet.cards import reconcile
 from auditcore.packet.columns import ClaimTable, claim_tables, read_claims
 from auditcore.packet.exchange import Exchange, home_currency
 from auditcore.packet.files import Files, named_files
-from auditcore.packet.inventory import Inventory
+from auditcore.packet.inventory import Inventory, Lines
 from auditcore.packet.matching import Matching, narrow_to_own_parts
 from auditcore.packet.people import People, with_staff
 from auditcore.packet.rates import read_rates
@@ -26,8 +24,7 @@ from auditcore.packet.staff import read_staff
 from auditcore.packet.statement import read_charges
 from auditcore.packet.table import Sheet
 from auditcore.packet.workspace import ATTACHMENTS, Folder, list_folder
-from auditcore.receipts import Attachments, reading_ahead
-from auditcore.text import some
+from auditcore.receipts import Attachments, Chunks, reading_ahead
 
 T = TypeVar("T")
 _NO_CHOICES = InputChoices()
@@ -42,9 +39,7 @@ def load_packet(
     progress: Progress = no_progress,
 ) -> Packet:
     """The packet, with or without a policy. Unusable input raises `InputError` or one of its questions."""
-    with loading_packet(
-        workspace, reading, ocr=ocr, workers=1, progress=progress, needs_policy=False
-    ) as packet:
+    with loading_packet(workspace, reading, ocr=ocr, workers=1, progress=progress) as packet:
         return packet
 
 
@@ -56,189 +51,141 @@ def loading_packet(
     ocr: bool,
     workers: int,
     progress: Progress,
-    needs_policy: bool = True,
+    currency_of: Callable[[Path], str | None] | None = None,
 ) -> Iterator[Packet]:
-    """As `load_packet`, but `workers` may still be reading attachments until the block ends."""
+    """As `load_packet`, but `workers` may still be reading attachments until the block ends.
+
+    `currency_of` reads a policy's currency. With it, a folder without a sure policy raises `FileQuestion`.
+    """
     with _collector_paused():
-        folder = list_folder(
-            workspace, [n for n, role in reading.files.items() if role == "unused"], progress
-        )
+        unused = [name for name, role in reading.files.items() if role == "unused"]
+        folder = list_folder(workspace, unused, progress)
         inventory = Inventory(folder, reading)
-    documents = {
-        n: path
-        for n, path in folder.files.items()
-        if not inventory.may_be_a_table(n) and n not in inventory.taken
-    }
-    with reading_ahead(documents, workers) as ahead:
-        del documents
+    with reading_ahead(inventory.documents(), workers) as ahead:
         with _collector_paused():
-            opener = partial(Attachments, ocr=ocr, progress=progress)
-            loader = _Loader(folder, inventory, reading, opener, ahead, progress)
-            packet, attachments = loader.packet(needs_policy), loader.attachments
-        del loader
+            packet, attachments = _Loader(
+                folder, inventory, reading, ocr, ahead, progress, currency_of
+            ).load()
         if not ahead:
             attachments.finish()
         yield packet
         attachments.finish()
 
 
+@dataclass
 class _Loader:
-    def __init__(
-        self,
-        folder: Folder,
-        inventory: Inventory,
-        choices: InputChoices,
-        opener: Callable[..., Attachments],
-        ahead: Iterable[list[Attachment]],
-        progress: Progress,
-    ) -> None:
-        self._folder, self._inventory, self._choices = folder, inventory, choices
-        self._open, self._is_ahead, self._progress = opener, bool(ahead), progress
-        self._warnings: list[str] = []
-        self._wanted_receipts = False
-        inventory.sort_tables(progress)
-        self._name_files()
-        if inventory.take_for_attachments({name for files in self._files for name in files}):
-            self._name_files()
-        self.attachments = opener(
-            {n: p for n, p in folder.files.items() if n not in inventory.taken}, ahead=ahead
-        )
+    folder: Folder
+    inventory: Inventory
+    choices: InputChoices
+    ocr: bool
+    ahead: Chunks
+    progress: Progress
+    currency_of: Callable[[Path], str | None] | None
+    wants_receipts: bool = False  # a column left its day order or decimal mark open
 
-    def packet(self, needs_policy: bool) -> Packet:
-        inventory = self._inventory
+    def load(self) -> tuple[Packet, Attachments]:
+        inventory, files = self.inventory, self.folder.files
+        inventory.sort_tables(self.progress)
+        tables = self._tables()
+        if inventory.take_for_attachments(tables):
+            tables = self._tables()
+        self._attachments = attachments = self._opened(
+            [n for n in files if n not in inventory.taken], self.ahead
+        )
         if not inventory.policy:
-            self.attachments.finish()
-            if (question := inventory.find_policy(self.attachments)) and needs_policy:
+            attachments.finish()
+            if (question := inventory.find_policy(attachments)) and self.currency_of:
                 raise question
             for name in inventory.taken:
-                self.attachments.drop(name)
-        packet = self._matched(self._files)
-        if self._wanted_receipts and (packet.matched or packet.likely):
-            # A column left its day order or decimal mark open, and receipts found since may settle it.
-            evidence = [claim.files for claim in packet.claims]
-            self._name_files()
-            packet = self._matched(evidence)
-        if len(self._folder.files) <= len(inventory.taken) and not (self._folder.path / ATTACHMENTS).exists():
-            self._warnings.append(
-                f"There are no receipts. Put them anywhere in in/, such as in/{ATTACHMENTS}/."
-            )
+                attachments.drop(name)
+        self._names = list(attachments)
+        packet = self._packet(tables)
+        if self.wants_receipts and packet.matched:  # those found since may settle it
+            packet = self._packet(self._tables(), [claim.files for claim in packet.claims])
+        warnings = [*packet.warnings, *inventory.warnings, *self.folder.warnings()]
+        if not attachments and not (self.folder.path / ATTACHMENTS).exists():
+            warnings.append(f"There are no receipts. Put them anywhere in in/, such as in/{ATTACHMENTS}/.")
         inventory.sheets.clear()
-        return replace(
-            packet,
-            warnings=(*self._warnings, *inventory.warnings, *self._folder.warnings()),
-            inventory=_Lines(partial(_inventory_lines, inventory, packet)),
-            policy_file=inventory.policy_file(),
-            policy_name=inventory.policy_name(),
-        )
+        return replace(packet, warnings=tuple(warnings), inventory=Lines(inventory, packet)), attachments
 
-    def _name_files(self) -> None:
-        sheets, inventory = self._inventory.sheets["claims"], self._inventory
-        self._tables: list[ClaimTable] = claim_tables(
-            sheets, self._choices, self._folder.files, self._progress
-        )
-        names = [name for name in self._folder.files if inventory.may_be_named(name)]
-        people = People(employee for table in self._tables for employee in table.employees)
-        self._files, self._offered = named_files(self._tables, names, self._folder.path, people)
+    def _tables(self) -> list[ClaimTable]:
+        return claim_tables(self.inventory.sheets["claims"], self.choices, self.folder.files, self.progress)
 
-    def _matched(self, evidence: Sequence[Files]) -> Packet:
+    def _opened(self, names: list[str], ahead: Chunks = ()) -> Attachments:
+        paths = {name: self.folder.files[name] for name in names}
+        return Attachments(paths, ocr=self.ocr, ahead=ahead, progress=self.progress)
+
+    def _packet(self, tables: list[ClaimTable], evidence: Sequence[Files] = ()) -> Packet:
         def receipts() -> list[Receipt | None]:
-            self._wanted_receipts = True
-            self.attachments.finish()
-            return [
-                self.attachments[files[0]].receipt if files and files[0] in self.attachments else None
-                for files in evidence
-            ]
+            self.wants_receipts = True
+            self._attachments.finish()
+            return [self._attachments[each[0]].receipt if each else None for each in evidence or named]
 
-        choices = self._choices
-        claims, table, self._warnings = read_claims(
-            self._tables, choices, self._files, self._offered, receipts, self._progress
-        )
-        day_first = self._tables[0].day_first
+        def read(role: FileRole, reader: Callable[[Sheet], tuple[Sequence[T], list[str]]]) -> list[T]:
+            found = [reader(sheet) for sheet in self.inventory.sheets[role]]
+            warnings.extend(warning for _, more in found for warning in more)
+            return [row for rows, _ in found for row in rows]
+
+        named, offered = named_files(tables, self._names, self.folder.path)
+        claims, table, warnings = read_claims(tables, self.choices, named, offered, receipts, self.progress)
         since = min((claim.date for claim in claims if claim.date), default=None)
-        rates = self._read("rates", lambda sheet: read_rates(sheet, choices, day_first, since))
-        if staff := self._read("staff list", read_staff):
-            self._warnings += with_staff(claims, staff)
-        people = People.of(claims, staff)
-        packet = Packet(claims, table, self.attachments, tuple(rates), (), self._folder.hashes, staff=staff)
-        packet, exchange = self._with_files(replace(packet, paths=self._folder.files), claims, people)
-        charges = self._read("card statement", lambda sheet: read_charges(sheet, choices))
+        rates = read("rates", lambda sheet: read_rates(sheet, self.choices, tables[0].day_first, since))
+        charges = read("card statement", lambda sheet: read_charges(sheet, self.choices))
+        staff = read("staff list", read_staff)
+        warnings += with_staff(claims, staff) if staff else []
+        policy, people = self.inventory.policy_file(), People.of(claims, staff)
+        currency = self.currency_of(policy) if self.currency_of and policy else None
+        exchange = Exchange(home_currency(currency, claims, table.converted_currency), rates)
+        found, messages = self._match(claims, people, exchange)
         on_card, unclaimed = reconcile(claims, charges, people, exchange)
-        return replace(packet, on_card=on_card, unclaimed_charges=unclaimed)
-
-    def _with_files(self, packet: Packet, claims: list[Claim], people: People) -> tuple[Packet, Exchange]:
-        """Give `claims`, which are the packet's, their own pages and the loose receipts."""
-        named = {name for claim in claims for name in claim.files}
-        loose = self._loose([name for name in self.attachments if name not in named])
-        messages = {file.name: file for file in loose if self._inventory.is_approval(file)}
-        receipts = [part for file in loose if file.name not in messages for part in self._parts(file)]
-        exchange = Exchange(_likely_home(packet, receipts), packet.rates)
-        bundles = {name: self._parts(self.attachments[name]) for name in named if self._may_be_split(name)}
-        receipts += narrow_to_own_parts(claims, bundles, exchange)
-        found = Matching(
-            claims, [at for at, c in enumerate(claims) if not c.files], receipts, people, exchange
+        return Packet(
+            claims,
+            table,
+            self._attachments,
+            tuple(rates),
+            tuple(warnings),
+            self.folder.hashes,
+            policy_file=policy,
+            policy_name=self.inventory.policy_name(),
+            staff=staff,
+            matched={at: FileMatch(files[0], found.why[at]) for at, files in found.files.items()},
+            likely=found.likely,
+            on_card=on_card,
+            unclaimed_charges=unclaimed,
+            approvals=approvals_of(claims, messages, people) if messages else {},
+            paths=self.folder.files,
         )
+
+    def _match(
+        self, claims: list[Claim], people: People, exchange: Exchange
+    ) -> tuple[Matching, list[Attachment]]:
+        """Give the claims their own pages and the loose receipts. Also returns the loose approvals."""
+        named = {name for claim in claims for name in claim.files}
+        loose = [name for name in self._names if name not in named]
+        is_few = self.ahead and len(loose) * _FEW < len(self._names)
+        source = self._opened(loose) if is_few else self._attachments
+        source.finish()
+        messages, receipts = list[Attachment](), list[Attachment]()
+        for name in loose:
+            if self.inventory.is_approval(file := source[name]):
+                messages.append(file)
+            else:
+                receipts += self._parts(file)
+        # A text file is never split, so the checks need not wait here until all of those are read.
+        bundles = (name for name in named if name[-4:] != ".txt" or ".zip/" in name.lower())
+        receipts += narrow_to_own_parts(
+            claims, {n: self._parts(self._attachments[n]) for n in sorted(bundles)}, exchange
+        )
+        waiting = [at for at, claim in enumerate(claims) if not claim.files]
+        found = Matching(claims, waiting, receipts, people, exchange)
         for at, files in found.files.items():
             claims[at] = claims[at]._replace(files=files)
-        matched = {at: FileMatch(files[0], found.why[at]) for at, files in found.files.items()}
-        approvals = approvals_of(claims, messages.values(), people) if messages else {}
-        return replace(packet, matched=matched, likely=found.likely, approvals=approvals), exchange
-
-    def _loose(self, names: list[str]) -> list[Attachment]:
-        source = self.attachments
-        if self._is_ahead and len(names) * _FEW < len(source):
-            source = self._open({name: self._folder.files[name] for name in names})
-        source.finish()
-        return [source[name] for name in names if name in self._folder.files]
-
-    def _may_be_split(self, name: str) -> bool:
-        return name in self.attachments and (name[-4:] != ".txt" or ".zip/" in name.lower())
+        return found, messages
 
     def _parts(self, file: Attachment) -> Sequence[Attachment]:
         for part in file.parts:
-            self.attachments.renew(part)
+            self._attachments.renew(part)
         return file.parts or (file,)
-
-    def _read(self, role: FileRole, reader: Callable[[Sheet], tuple[Sequence[T], list[str]]]) -> list[T]:
-        found: list[T] = []
-        for sheet in self._inventory.sheets[role]:
-            rows, warnings = reader(sheet)
-            found += rows
-            self._warnings += warnings
-        return found
-
-
-def _likely_home(packet: Packet, receipts: list[Attachment]) -> str | None:
-    """The policy is not read yet, so the claims say, or else most receipts."""
-    if any(claim.currency is None for claim in packet.claims) and not packet.table.converted_currency:
-        shown = [file.receipt.currency for file in receipts[:500] if file.receipt.currency]
-        if shown:
-            return max(sorted(set(shown)), key=shown.count)
-    return home_currency(None, packet.claims, packet.table.converted_currency)
-
-
-def _inventory_lines(inventory: Inventory, packet: Packet) -> list[InventoryLine]:
-    users: Mapping[str, list[str]] = defaultdict(list)
-    for at, claim in enumerate(packet.claims):
-        for name in (*claim.files, *packet.approvals.get(at, ())):
-            users[whole_file(name, packet.paths)].append(f"{claim.receipt_id} {claim.employee}".strip())
-    return inventory.lines(packet.attachments, {name: f"for {some(users[name], 3)}" for name in users})
-
-
-class _Lines(Sequence[InventoryLine]):
-    """Made when first asked for, since that waits for every file to be read."""
-
-    def __init__(self, make: Callable[[], list[InventoryLine]]) -> None:
-        self._make = make
-
-    @cached_property
-    def _lines(self) -> list[InventoryLine]:
-        return self._make()
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._lines[index]
-
-    def __len__(self) -> int:
-        return len(self._lines)
 
 
 @contextmanager

@@ -150,18 +150,20 @@ class Matching:
 
     def _offer_the_likely(self) -> None:
         """Another claim's receipt is offered only as the same purchase, which would make this a duplicate."""
-        for at, fits in self._fits.items():
-            if at in self.files:
-                continue
-            offered = []
-            for each in sorted(fits, key=lambda each: each.score, reverse=True):
-                if each.receipt.name in self._taken:
-                    if each.amount >= ACCOUNTED_FOR and each.date > 1:
-                        offered.append(FileMatch(each.receipt.name, f"{each.why}, but another claim has it"))
-                elif each.is_likely and (each.amount == SAME or not self._claims[at].distance):
-                    offered.append(FileMatch(each.receipt.name, each.why))
-            if offered:
-                self.likely[at] = tuple(offered[:_MOST_OFFERED])
+        offers = [(at, each) for at in self._fits.keys() - self.files.keys() for each in self._fits[at]]
+        best: dict[Loose, Fit] = {}
+        for at, each in sorted(offers, key=lambda offer: (offer[1].score, -offer[0]), reverse=True):
+            likeliest, why = best.get(each.receipt, each), each.why
+            if each.receipt.name in self._taken:
+                is_offered = each.amount >= ACCOUNTED_FOR and each.date > 1
+                why += ", but another claim has it"
+            else:
+                is_outdone = each.amount <= likeliest.amount and each.score[1] < likeliest.score[1] - 1
+                is_mileage = self._claims[at].distance and each.amount < SAME
+                is_offered = each.is_likely and not is_outdone and not is_mileage
+            if is_offered and len(self.likely.get(at, ())) < _MOST_OFFERED:
+                best[each.receipt] = likeliest
+                self.likely[at] = (*self.likely.get(at, ()), FileMatch(each.receipt.name, why))
 
     def _add_copies(self, left: Iterable[Loose]) -> None:
         """The itemised bill behind a card slip may show what the policy excludes."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -60,13 +61,20 @@ class Session:
         other_stamp = self._other_stamp_now()
         paid = Paid(self.history, self.workspace, log)
         reading = merged(saved_reading(log.steps), self.options.reading)
+        read = cache(load_policy)
         loading = loading_packet(
-            self.workspace, reading, ocr=self.options.ocr, workers=self.options.workers, progress=progress
+            self.workspace,
+            reading,
+            ocr=self.options.ocr,
+            workers=self.options.workers,
+            progress=progress,
+            currency_of=lambda file: read(file).currency,
         )
         with nullcontext(packet) if packet else loading as packet:
             policy_file = packet.policy_file or self.workspace / "in" / "policy.md"
             known = remembering.remembered(self.history, log.steps)
-            as_read, policy = self._read_policy(policy_file, known, is_closed=bool(closing_step(log.steps)))
+            as_read = read(policy_file)
+            policy = self._corrected(as_read, known, is_closed=bool(closing_step(log.steps)))
             state = State(packet, log.steps, hashlib.sha256(policy_file.read_bytes()).hexdigest())
             corrections = {at: state.corrections(at) for at in state.entries}
             paid.look_up(packet, policy, corrections, self.counts_later_runs)
@@ -90,9 +98,8 @@ class Session:
         """Without reading the packet's files again."""
         self.load(packet=self.packet)
 
-    def _read_policy(self, file: Path, known: dict[str, Answer], is_closed: bool) -> tuple[Policy, Policy]:
-        """As it was read, and with the corrections of earlier packets, of --rules and of this packet."""
-        as_read = load_policy(file)
+    def _corrected(self, as_read: Policy, known: dict[str, Answer], is_closed: bool) -> Policy:
+        """With the corrections of earlier packets, of --rules and of this packet."""
         given = _corrections_in(self.options.rules) if self.options.rules else []
         own = _corrections_in(self.rules_path) if os.path.lexists(self.rules_path) else []
         if not is_closed:
@@ -100,7 +107,7 @@ class Session:
         earlier = remembering.earlier_corrections(known, as_read, self.rules_path)
         # A copy of the packet has its added rules twice.
         earlier = [each for each in earlier if each.clause or all(other.clause for other in given + own)]
-        return as_read, rules_file.corrected(as_read, earlier + given + own)
+        return rules_file.corrected(as_read, earlier + given + own)
 
     def refresh(self, progress: Progress = no_progress) -> bool:
         """Reload if anything on disk has changed, and say whether it had."""
