@@ -135,8 +135,8 @@ def _changes(before: Mapping[str, str], after: Mapping[str, Decimal], currency: 
             names[person_key(name)] = name or "no name"
             amounts[person_key(name)][side] += amount
     return [
-        f"{names[key]} {plain(new, currency)} (was {plain(old, currency)}, {plain(abs(new - old), currency)} "
-        f"{'less' if old < new else 'more'})"
+        f"{names[key]} {plain(new, currency)} ({plain(abs(new - old), currency)} "
+        f"{'up' if old < new else 'down'} from {plain(old, currency)})"
         for key, (old, new) in amounts.items()
         if old != new
     ]

@@ -119,7 +119,18 @@ def attachments(run) -> Iterator[Figure]:
     yield Figure(f"One PDF page of {lines:,} lines", whole, f"{lines // 10:,} lines", tenth, "s", 11)
 
 
-GROUPS = {group.__name__: group for group in (start, keys, audit, growth, crowds, attachments)}
+def history(run) -> Iterator[Figure]:
+    from tests.benchmarks import ledger
+
+    packet, long = _packet(run, run.small), ledger.kept_history(run.scratch, run.huge, run.seed)
+    for caps, more in (("daily caps", ""), ("a yearly cap too", ledger.YEARLY_CAP)):
+        measures = (partial(ledger.seconds_to_pay, packet, each, more) for each in (long, None))
+        full, empty = map(median, _in_turns(run.repeats, *measures))
+        title = f"`pay`, {run.small:,} claims, {caps}, {run.huge:,} paid before"
+        yield Figure(title, full, "none paid before", empty, "s", 1.5)
+
+
+GROUPS = {group.__name__: group for group in (start, keys, audit, growth, crowds, history, attachments)}
 
 
 def _packet(run, claims, shape="ordinary"):
