@@ -343,3 +343,8 @@ def test_the_roles_use_only_meanings_and_tests_that_exist():
 )
 def test_an_instruction_in_brackets_is_no_part_of_a_name(load, header, role):
     assert load(f"Name,Amount,{header}\nAda,5,Bo Lind\n").table.columns[2].role == role
+
+
+def test_a_question_about_the_trip_names_no_trip(load):
+    claims = load("Name,Amount,International trip?\nAda,5,Yes\nAda,6,No\n").claims
+    assert [(claim.trip, claim.others) for claim in claims] == [("", ("Yes",)), ("", ("No",))]

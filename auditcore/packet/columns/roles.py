@@ -159,6 +159,11 @@ def _date_cost(column: Cells) -> float:
     return 4 if is_of_the_trip else 0
 
 
+def _answers_cost(column: Cells) -> float:
+    """An "International trip?" column names no trip. Trips may be numbered 1, though."""
+    return RULED_OUT * all(values.is_yes_or_no(cell) and not cell.isdigit() for cell in column.sample)
+
+
 def _serials_cost(column: Cells) -> float:
     return RULED_OUT * values.are_serials(column)  # an "Item" column of B1, B2 numbers the claims
 
@@ -169,6 +174,8 @@ _FURTHER_COSTS: dict[str, Callable[[Cells], float]] = {
     "notes": _serials_cost,
     "attachment": _attachment_cost,
     "date": _date_cost,
+    "trip": _answers_cost,
+    "city": _answers_cost,
 }
 
 
