@@ -4,15 +4,17 @@ import re
 
 from auditcore.model.receipts import Figure, Problem, Receipt
 from auditcore.receipts.condition import read_problem
+from auditcore.receipts.dates.choosing import explain_date, read_dates
 from auditcore.receipts.figures.currencies import named_currencies
 from auditcore.receipts.figures.numbers import are_too_many, bare_amounts
-from auditcore.receipts.identity import read_merchant, read_number
 from auditcore.receipts.kind import read_document
+from auditcore.receipts.merchant.choosing import explain_merchant, read_merchant
+from auditcore.receipts.number import read_number
 from auditcore.receipts.page import Page
 from auditcore.receipts.parts import Parts, read_parts
+from auditcore.receipts.scoring import Weighed
 from auditcore.receipts.stay import read_guests, read_nights
-from auditcore.receipts.total.choosing import Bill, read_bill
-from auditcore.receipts.when import read_when
+from auditcore.receipts.total.choosing import Bill, explain_total, read_bill
 from auditcore.text import money
 
 _EMPTY = Receipt(problem=Problem("invalid", "the file is empty"))
@@ -39,7 +41,7 @@ def read_receipt(text: str, *, misread: bool = False) -> Receipt:
     if document in ("bank statement", "card statement"):
         bill = _rows_of_statement(bill)
     currency = _currency(page, bill)
-    dates = read_when(page, currency)
+    dates = read_dates(page, currency)
     nights, nights_lines = read_nights(page, bill, dates.stay)
     total, others = bill.total, bill.others
     if problem := read_problem(page, bill.entries, bill.entry):
@@ -76,6 +78,18 @@ def read_receipt(text: str, *, misread: bool = False) -> Receipt:
         document=document,
         problem=problem,
     )
+
+
+def explain_receipt(text: str, *, misread: bool = False) -> dict[str, list[Weighed]]:
+    """The candidates for the total, the date and the merchant, best first, each with its witnesses."""
+    page = Page(text.partition("\f\n")[0])  # what follows a form feed came with the receipt
+    if are_too_many(page):
+        return {}
+    return {
+        "total": explain_total(page, misread=misread),
+        "date": explain_date(page, _currency(page, read_bill(page, misread=misread))),
+        "merchant": explain_merchant(page),
+    }
 
 
 def _rows_of_statement(bill: Bill) -> Bill:

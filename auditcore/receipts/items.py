@@ -11,7 +11,7 @@ from auditcore.receipts.figures.entry import Entry
 from auditcore.receipts.figures.labels import FAIR, read_label
 from auditcore.receipts.figures.numbers import are_too_many
 from auditcore.receipts.figures.sums import plain_sum
-from auditcore.receipts.identity import read_merchant
+from auditcore.receipts.merchant.choosing import read_merchant
 from auditcore.receipts.page import MONTH, Page, any_of, find_words, fold
 from auditcore.receipts.restated import items_of_kind, without_restated
 from auditcore.receipts.stay import is_room

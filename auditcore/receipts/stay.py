@@ -2,11 +2,11 @@
 
 import re
 
+from auditcore.receipts.dates.choosing import LONGEST_STAY, Stay
 from auditcore.receipts.figures.entry import Entry
 from auditcore.receipts.figures.roles import quantity
 from auditcore.receipts.page import Page, any_of, find_words, word_list, word_set
 from auditcore.receipts.total.choosing import Bill
-from auditcore.receipts.when import LONGEST_STAY, Stay
 from auditcore.text.dates import month_number
 
 _NUMERALS = word_list("stay", "numerals")

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from auditcore.model.receipts import Attachment, Figure
+from auditcore.receipts import explain_receipt
 from auditcore.text.money import named_currency, plain
+from tui.look import text
 from tui.printing.console import Json, cell, iso, plain_table, show
 
 
@@ -47,3 +49,37 @@ def report(files: Iterable[Attachment]) -> None:
             )
         )
     show(table)
+
+
+def why_as_json(attachment: Attachment) -> Json:
+    return {
+        "candidates": {
+            fact: [
+                {
+                    "value": each.value,
+                    "line": each.line,
+                    "points": each.points,
+                    "chosen": each.is_chosen,
+                    "witnesses": [{"says": says, "points": points} for says, points in each.witnesses],
+                }
+                for each in candidates
+            ]
+            for fact, candidates in explain_receipt(attachment.text, misread=attachment.rests_on_ocr).items()
+        }
+    }
+
+
+def explain(attachment: Attachment) -> None:
+    """Each candidate with its points, and below it the witnesses that gave them."""
+    rows = [text(""), text((attachment.name, "bold"))]
+    for fact, candidates in explain_receipt(attachment.text, misread=attachment.rests_on_ocr).items():
+        is_open = not any(each.is_chosen for each in candidates)
+        verdict = ": no candidate" if not candidates else ": none is sure enough" if is_open else ""
+        rows.append(text((f"  {fact.capitalize()}", "bold"), verdict))
+        for each in candidates:
+            mark = ", chosen" if each.is_chosen else ""
+            rows.append(text(f"    {each.value}  (line {each.line}, score {each.points}{mark})"))
+            rows += [text(f"      {points:+3}  {says}") for says, points in each.witnesses]
+    if problem := attachment.receipt.problem:
+        rows.append(text(f"  No total is used: {problem.reason}"))
+    show(*rows)

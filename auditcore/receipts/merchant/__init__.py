@@ -1,0 +1,1 @@
+"""The seller: names from all over a receipt are candidates, scored from one table of witnesses."""

@@ -1,0 +1,130 @@
+"""What speaks for a name being the seller's, and what against. Without points enough there is none."""
+
+import re
+import sys
+from functools import cache, lru_cache
+
+from auditcore.receipts.merchant import names
+from auditcore.receipts.merchant.candidates import Candidate, candidates_in, thanked
+from auditcore.receipts.merchant.names import listed
+from auditcore.receipts.page import Page, find_words, fold
+from auditcore.receipts.scoring import Weighed, Witness, ranked, shown
+
+_LEAST = 2  # points
+_MOST_SHOWN = 6
+_CONTACT = re.compile(
+    r"\b(?:tel|phone|ph|telefon\w*|fax|vat|gst\w*|abn|ust|uid|siret|cif|nif|nip|cnpj|iva|kvk|btw|cvr|org|reg"
+    r"|registered|hrb|www)\b|[tf]: ?[+(0-9]"
+)
+
+
+def _is_in_domain(c: Candidate) -> bool:
+    whole = "".join(find_words(fold(c.name)))
+    return any(
+        c.key == stem or (len(c.key) > 3 and c.key in stem) or (len(stem) > 3 and stem in whole)
+        for stem in c.domains
+    )
+
+
+def _near(c: Candidate, lines: int) -> list[str]:
+    """The rest of each line that opens with the name, and the lines below."""
+    starts = [each for each in c.found if each.source in ("top", "heading", "line", "label")]
+    return [
+        c.lines.get(each.line + n, "").replace(each.name, "") for each in starts for n in range(lines + 1)
+    ]
+
+
+def _is_in_footer(c: Candidate) -> bool:
+    marked = [each for each in c.found if names.has_legal_form(each.name) or names.has_trade(each.name)]
+    return any(
+        each.source == "line" and names.is_address(c.lines[each.line].replace(each.name, ""))
+        for each in marked
+    )
+
+
+def _is_only_mentioned(c: Candidate) -> bool:
+    is_marked = any(names.has_trade(each.name) or names.has_legal_form(each.name) for each in c.found)
+    return all(each.source == "line" for each in c.found) and not is_marked and not _is_in_domain(c)
+
+
+WITNESSES: list[Witness[Candidate]] = [
+    Witness("labelled as the seller", 12, lambda c: c.stands("label")),
+    Witness("the receipt thanks or greets in this name", 7, lambda c: c.stands("thanks")),
+    Witness("the e-mail's sender", 7, lambda c: c.stands("sender")),
+    Witness("the first name on the receipt", 5, lambda c: c.stands("top")),
+    Witness("it holds the copyright", 4, lambda c: c.stands("copyright")),
+    Witness("a web or e-mail address has it", 4, _is_in_domain),
+    Witness("a well-known seller", 3, lambda c: c.stands("brand")),
+    Witness(
+        "it names a trade, such as a hotel", 3, lambda c: any(names.has_trade(each.name) for each in c.found)
+    ),
+    Witness("it has a legal form", 3, lambda c: any(names.has_legal_form(each.name) for each in c.found)),
+    Witness("a footer gives it with its address", 2, _is_in_footer),
+    Witness(
+        "a phone or tax number follows", 2, lambda c: any(_CONTACT.search(fold(line)) for line in _near(c, 3))
+    ),
+    Witness("in the heading", 1, lambda c: c.stands("heading") and not c.stands("top")),
+    Witness("an address follows", 1, lambda c: any(map(names.is_address, _near(c, 1)))),
+    Witness("printed more than once", 1, lambda c: len({each.line for each in c.found}) > 1),
+    Witness("only in a web or e-mail address", -2, lambda c: c.found[0].source == "web"),
+    Witness("nothing marks it as a business", -4, _is_only_mentioned),
+    Witness("a person's name", -6, lambda c: names.is_person(c.name) and not c.stands("label")),
+    Witness(
+        "a bank or a payment service",
+        -8,
+        lambda c: not listed("intermediaries").isdisjoint(find_words(fold(c.name))),
+    ),
+    Witness("in the customer's name or address", -8, lambda c: c.key in c.customers),
+]
+
+
+def read_merchant(page: Page) -> tuple[str | None, int | None]:
+    """The seller's name and its line; None where the text names only a kind of expense."""
+    if name := _undisputed(page):
+        return name, 1
+    for best in ranked(candidates_in(page), WITNESSES)[:1]:
+        if best.points >= _LEAST:
+            return sys.intern(best.candidate.name), best.candidate.found[0].line
+    return None, None
+
+
+def explain_merchant(page: Page) -> list[Weighed]:
+    scores = ranked(candidates_in(page), WITNESSES)[:_MOST_SHOWN]
+    return [
+        shown(s, s.candidate.name, s.candidate.found[0].line, is_chosen=s is scores[0] and s.points >= _LEAST)
+        for s in scores
+    ]
+
+
+def _undisputed(page: Page) -> str | None:
+    """A till's slip opens with the shop and its address, and names no one else: there is nothing to weigh."""
+    first, second, *_ = [*page.original[:200].split("\n", 2), ""]
+    name = _shop(first)
+    if not name or not page.words.isdisjoint(_other_parties()) or not page.text.isascii():
+        return None
+    is_shop = second[:1].isdigit() or names.has_trade(name)
+    return name if is_shop and not ("for" in page.words and any(thanked(page))) else None
+
+
+@lru_cache(maxsize=1 << 15)
+def _shop(line: str) -> str | None:
+    name = names.name_in(line)
+    return (
+        name
+        if name == line.strip() and not re.search(r"[,:|]|  | - ", name) and not names.is_person(name)
+        else None
+    )
+
+
+@cache
+def _other_parties() -> frozenset[str]:
+    """Words that may lead to another name."""
+    labels = {max(label.split(), key=len) for label in listed("sellers")}
+    return frozenset({"www", "com", "subject", "welcome", *labels, *listed("legal")}) - {
+        "invoice",
+        "bill",
+        "paid",
+        "service",
+        "as",
+        "co",
+    }
