@@ -21,6 +21,8 @@ from auditcore.subjects.places import home_country, lies_in, place_in_cell, plac
         ("Maple Inn\n12 London Road", None, None),
         ("Maple Inn\nGuest: Ada Lind\nBoston, MA", None, None),
         ("Booking.com B.V.\nHerengracht 597, Amsterdam", None, None),
+        ("Corner Deli\nTIME: 1204", None, None),
+        ("The Mill\nHigh Street\nCarlisle CA1 1AA, UK", "carlisle", "GB"),
         ("Corner Deli\nSandwich 4.50\nSALE", None, None),
     ],
 )

@@ -28,7 +28,7 @@ def claimed_on(book: Rulebook) -> dict[str, Dates]:
     """The dates of each person's per diem claims, in this packet and those paid before."""
     dates: dict[str, Dates] = defaultdict(dict)
     for at, claim in book.claims():
-        is_claimed = claim.date and (claim.amount or 0) > 0
+        is_claimed = claim.date and 1 < claim.date.year < 9999 and (claim.amount or 0) > 0  # room for a trip
         if claim.date and is_claimed and covers("per diem", classify(claim.category, claim.description, "")):
             dates[person_key(claim.employee)].setdefault(claim.date, at)
     return dict(dates)

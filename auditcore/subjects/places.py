@@ -182,8 +182,9 @@ def _address_line(line: str) -> Place | None:
     for piece in _ADDRESS_BREAK.split(line):
         name = _POSTCODE.sub("", piece).strip(" .")
         usual = known.usual.get(fold(name)) if len(name) > 2 or name == "UK" else None
-        is_plain = usual not in known.everyday and (usual in known.large or usual in known.areas)
-        if usual and (is_plain or name != line):
+        is_listed = usual in known.large or usual in known.areas or piece != line
+        has_postcode = re.search(r"\d{4}|[A-Z]\d", piece)
+        if usual and ":" not in piece and (has_postcode or (is_listed and usual not in known.everyday)):
             places.append(known.place(name, usual))
     towns = [each for each in places if each.town]  # a district stands before its town
     return _one_of(towns[-1:] + [each for each in places if not each.town])

@@ -124,6 +124,12 @@ def test_a_line_that_may_be_excluded_is_asked(audited):
     assert asked(audited([bill("Trout 31.00", "Pint of lemonade 9.00")], ALCOHOL)) == []
 
 
+@pytest.mark.parametrize("line", ["Hole punch", "Cooking oil btl", "Liq soap", "Butter scotch", "Pizza marg"])
+def test_a_line_that_only_sounds_like_drink(audited, line):
+    audit = audited([bill("Paper 31.00", f"{line} 9.00")], ALCOHOL)
+    assert (allowed(audit.verdicts), asked(audit)) == (["40.00"], [])
+
+
 def test_excluding_guests_leaves_clients_alone(audited):
     rules = rule("prohibited", None, "guest"), rule("prohibited", None, "guest meal")
     audit = audited([bill("Guest room 40.00", category="client meal", description="Client lunch")], *rules)

@@ -38,8 +38,8 @@ def _travel_days(check: Check, rule: Rule) -> int:
         return int(claim.date in trip)
     if _AN_END.search(remarks):
         return 1
-    if claim.date:  # a line a day: the ends of a run of days, unless the month cuts it off
-        dates = check.book.once(per_diem.claimed_on).get(person_key(claim.employee), {})
+    dates = check.book.once(per_diem.claimed_on).get(person_key(claim.employee), {})
+    if claim.date and claim.date in dates:  # the ends of a run of days, unless the month cuts it off
         open_sides = [
             day for day in (claim.date - per_diem.DAY, claim.date + per_diem.DAY) if day not in dates
         ]
