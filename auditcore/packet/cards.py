@@ -1,6 +1,5 @@
 """The company card's charges, set against the claims."""
 
-import datetime
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -9,7 +8,7 @@ from auditcore.model.claims import Claim
 from auditcore.model.packet import CardMatch, Charge
 from auditcore.packet.clues import clue
 from auditcore.packet.exchange import Exchange, same_currency
-from auditcore.packet.fit import rate_between
+from auditcore.packet.fit import days_around, rate_between
 from auditcore.packet.merchants import is_on_card_as
 from auditcore.packet.people import People
 from auditcore.text import words
@@ -69,11 +68,9 @@ def _takes_back(refund: Charge, charge: Charge) -> bool:
 
 def _near(claim: Claim, claimant: str, index: dict[object, list[int]]) -> Iterator[tuple[int, int]]:
     """Charges of the claimant or of no named holder, each with its days after the claim."""
-    dates: dict[datetime.date | None, int] = {None: _POSTED.stop}
-    if claim.date and datetime.MINYEAR < claim.date.year < datetime.MAXYEAR:
-        dates |= {claim.date + datetime.timedelta(days): days for days in _POSTED}
+    dates = [(None, _POSTED.stop), *days_around(claim.date, _POSTED).items()]
     for holder in {claimant, ""}:
-        for date, days in dates.items():
+        for date, days in dates:
             for key in ((holder, date), (holder, date, claim.amount), (holder, date, claim.converted)):
                 yield from ((number, days) for number in index.get(key, ())[:_MOST_ALIKE])
 

@@ -3,16 +3,15 @@
 import contextlib
 import datetime
 import re
-from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
 from auditcore.model.claims import Claim
-from auditcore.model.receipts import Attachment
+from auditcore.model.receipts import Attachment, Receipt
 from auditcore.packet.exchange import Exchange, reference_rate, same_currency
-from auditcore.packet.merchants import is_named_in, same_shop
+from auditcore.packet.merchants import is_alike, is_named_in
 from auditcore.packet.people import name_words
 from auditcore.receipts import priced_lines
 from auditcore.text import words
@@ -27,8 +26,9 @@ _AMOUNTS = {
 }
 _RATE_SPREAD, _WIDEST_RATE_SPREAD = Decimal("0.06"), Decimal("0.25")
 _MOST_LINES = 30  # priced lines that are tried in pairs
+_LEAST_TEXT = 60  # characters; a picture with more, and without money, is no receipt
 _DATE_IN_NAME = re.compile(r"(?<!\d)20\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
-_FIGURE = re.compile(r"\d(?:[\d.,'’]*\d)?")
+_CENT = Decimal("0.01")
 
 
 class Loose:
@@ -76,7 +76,9 @@ class Fit(NamedTuple):
             return self.whose >= 0 or self.amount >= ACCOUNTED_FOR
         if self.amount == SAME:  # and nothing speaks against it
             return self.whose > 0 or (self.whose == 0 and not (facts.date and facts.merchant))
-        return facts.total is None and self.receipt.file.is_unread and agreeing + self.whose > 0
+        is_unread = facts.total is None and self.receipt.file.is_unread
+        may_be_one = agreeing or facts.other_totals or len(self.receipt.file.text) < _LEAST_TEXT
+        return bool(is_unread and may_be_one and agreeing + self.whose > 0)
 
     @property
     def score(self) -> tuple[int, int, bool, bool]:
@@ -98,7 +100,7 @@ class Fit(NamedTuple):
 
 
 def fit(claim: Claim, claimant: str, receipt: Loose, exchange: Exchange) -> Fit:
-    date, merchant = _date(claim.date, receipt), merchant_fit(claim, receipt)
+    date, merchant = _date(claim.date, receipt), _merchant(claim, receipt)
     amount = SAME if claim.amount in receipt.totals or claim.converted in receipt.totals else 0
     if not amount and claim.amount and (date or merchant):
         amount = _other_amount(claim, claim.amount, receipt, exchange, bool(date and merchant))
@@ -109,11 +111,11 @@ def fit(claim: Claim, claimant: str, receipt: Loose, exchange: Exchange) -> Fit:
     return Fit(receipt, amount, date, merchant, whose)
 
 
-def merchant_fit(claim: Claim, receipt: Loose) -> int:
+def _merchant(claim: Claim, receipt: Loose) -> int:
     printed = receipt.file.receipt.merchant or ""
     if not claim.merchant:
         return 2 * is_named_in(printed, words(f"{claim.description} {claim.notes}"))
-    return 3 if is_named_in(claim.merchant, receipt.words) else 2 * same_shop(claim.merchant, printed)
+    return 3 if is_named_in(claim.merchant, receipt.words) else 2 * is_alike(claim.merchant, printed)
 
 
 def rate_between(
@@ -123,6 +125,11 @@ def rate_between(
     own = own if own and exchange.is_foreign(own) else exchange.home
     known = exchange.rate(foreign, date) if own == exchange.home else None
     return known or (reference_rate(foreign, own, date) if own and date else None)
+
+
+def days_around(date: datetime.date | None, offsets: range) -> dict[datetime.date, int]:
+    is_real = date and datetime.MINYEAR < date.year < datetime.MAXYEAR
+    return {date + datetime.timedelta(days): days for days in offsets} if date and is_real else {}
 
 
 def _date(claimed: datetime.date | None, receipt: Loose) -> int:
@@ -141,25 +148,29 @@ def _other_amount(claim: Claim, claimed: Decimal, receipt: Loose, exchange: Exch
         spread = abs(claimed / (receipt.total * rate) - 1) if rate else _WIDEST_RATE_SPREAD
         if spread <= _RATE_SPREAD or (is_close and spread <= _WIDEST_RATE_SPREAD):
             return CONVERTED if spread <= _RATE_SPREAD else ACCOUNTED_FOR
-    if is_close and (_stands_in(claimed, receipt.file.text) or claimed in _parts_of(receipt)):
+    if is_close and (_stands_in(claimed, receipt.file.text) or _is_part_of(claimed, receipt)):
         return ACCOUNTED_FOR
     return MISTYPED if receipt.total and _is_mistyped(claimed, receipt.total) else 0
 
 
 def _stands_in(amount: Decimal, text: str) -> bool:
     """With its decimals, since a bare 12 may be a table's number."""
-    digits = re.sub(r"\D", "", f"{amount:.2f}")
-    return any(f[-3:-2] in (".", ",") and re.sub(r"\D", "", f) == digits for f in _FIGURE.findall(text))
+    whole, cents = f"{abs(amount):,.2f}".split(".")
+    figure = whole.replace(",", "[.,'’ ]?")
+    return f"{whole[-1]}.{cents}" in text.replace(",", ".") and bool(
+        re.search(rf"(?<![\d.,]){figure}[.,]{cents}(?![.,]?\d)", text)
+    )
 
 
-def _parts_of(receipt: Loose) -> Iterator[Decimal]:
+def _is_part_of(claimed: Decimal, receipt: Loose) -> bool:
     """What people claim of a bill: all but the tip or a line or two, or an equal share."""
     total, tip = receipt.total, receipt.file.receipt.tip
-    if total:
-        lines = [line.amount for line in priced_lines(receipt.file.text)[:_MOST_LINES]]
-        lines += [tip.amount] if tip else []
-        yield from (total - sum(left) for size in (1, 2) for left in combinations(lines, size))
-        yield from (round(total / people, 2) for people in range(2, 7))
+    if not total or claimed > total:
+        return False
+    if any(abs(total / people - claimed) < _CENT for people in range(2, 7)):
+        return True
+    lines = [line.amount for line in (tip, *priced_lines(receipt.file.text)[:_MOST_LINES]) if line]
+    return any(total - sum(left) == claimed for size in (1, 2) for left in combinations(lines, size))
 
 
 def _is_mistyped(claimed: Decimal, total: Decimal) -> bool:
@@ -171,6 +182,10 @@ def _is_mistyped(claimed: Decimal, total: Decimal) -> bool:
     return wrong == 1 or (wrong == 2 and sorted(one) == sorted(other))
 
 
+def before_tip(facts: Receipt) -> Decimal | None:
+    return facts.total.amount - facts.tip.amount if facts.total and facts.tip else None
+
+
 def is_same_sale(one: Attachment, other: Attachment) -> bool:
     """Copies of a receipt, or a bill and its card slip."""
     a, b = one.receipt, other.receipt
@@ -180,8 +195,5 @@ def is_same_sale(one: Attachment, other: Attachment) -> bool:
         return False
     if a.total.amount == b.total.amount and a.document == b.document:
         return a.number == b.number and a.time == b.time and a.merchant == b.merchant
-    bills = [
-        {facts.total.amount - tip.amount for tip in (facts.tip,) if tip and facts.total} for facts in (a, b)
-    ]
-    is_one_bill = a.total.amount in {b.total.amount, *bills[1]} or b.total.amount in bills[0]
-    return is_one_bill and same_shop(a.merchant or "", b.merchant or "")
+    is_one_bill = a.total.amount in (b.total.amount, before_tip(b)) or b.total.amount == before_tip(a)
+    return is_one_bill and is_alike(a.merchant or "", b.merchant or "")

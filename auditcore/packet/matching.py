@@ -1,18 +1,17 @@
 """Claims without a file, and receipts without a claim, paired by what they show."""
 
-import datetime
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, product
 from typing import TypeVar
 
 from auditcore.model.claims import Claim
 from auditcore.model.packet import FileMatch
 from auditcore.model.receipts import Attachment
 from auditcore.packet.exchange import Exchange
-from auditcore.packet.fit import ACCOUNTED_FOR, SAME, Fit, Loose, fit, is_same_sale
-from auditcore.packet.merchants import same_shop, telling_words
+from auditcore.packet.fit import ACCOUNTED_FOR, SAME, Fit, Loose, before_tip, days_around, fit, is_same_sale
+from auditcore.packet.merchants import is_alike, telling_words
 from auditcore.packet.people import People
 from auditcore.text import person_key
 
@@ -20,7 +19,7 @@ T = TypeVar("T")
 _MOST_ALIKE = 12  # receipts under one key of the index; a key that more share says too little
 _MOST_OFFERED = 5
 _MOST_ADDED_UP = 10
-_DAY = datetime.timedelta(1)
+_UNREAD = "no total"  # a key of the index
 
 
 class Matching:
@@ -44,12 +43,13 @@ class Matching:
         loose = [Loose(file, self._owner(file)) for file in files if file.name not in self._taken]
         index = _Index(loose)
         self._fits: dict[int, list[Fit]] = {}
-        for at in waiting if loose else ():
-            if at not in self.files:
-                claim, claimant = claims[at], self._claimant(at)
-                near = index.near(claim, claimant)
-                self._fits[at] = [fit(claim, claimant, receipt, exchange) for receipt in near]
-        self._pair_the_best(SAME, SAME)
+        for has_its_amount in (True, False):  # the wider search costs ten times as much
+            for at in waiting if loose else ():
+                if at not in self.files:
+                    claim, claimant = claims[at], self._claimant(at)
+                    near = index.near(claim, claimant, has_its_amount)
+                    self._fits[at] = [fit(claim, claimant, receipt, exchange) for receipt in near]
+            self._pair_the_best(SAME, SAME)
         self._share_bills()
         self._add_up_receipts()
         self._pair_the_best(ACCOUNTED_FOR, SAME - 1)
@@ -89,7 +89,7 @@ class Matching:
             if not (found := only.get((claim.amount, claim.date))) or claimed[claim.amount, claim.date] > 1:
                 continue
             printed, owner = found.receipt.merchant or "", self._owner(found)
-            is_its = printed.lower() == claim.merchant.lower() or same_shop(claim.merchant, printed)
+            is_its = printed.lower() == claim.merchant.lower() or is_alike(claim.merchant, printed)
             if printed and is_its and (not owner or owner == self._claimant(at)):
                 where = f", in {owner}'s folder" if owner else ""
                 self._give(at, [found], "same amount, same date, same merchant" + where)
@@ -205,13 +205,10 @@ def narrow_to_own_parts(
     return [part for part in bundled.values() if part.name not in used]
 
 
-def _bills(file: Attachment) -> Iterator[Hashable]:
+def _bills(file: Attachment) -> list[Hashable]:
     """Its date with its total, and with its total before the tip."""
     facts = file.receipt
-    if facts.total:
-        yield facts.date, facts.total.amount
-        if facts.tip:
-            yield facts.date, facts.total.amount - facts.tip.amount
+    return [(facts.date, bill) for bill in (facts.total and facts.total.amount, before_tip(facts)) if bill]
 
 
 def _adding_up(parts: dict[T, Decimal | None], total: Decimal | None) -> Sequence[T]:
@@ -227,30 +224,26 @@ class _Index:
     """Receipts by owner and by amount, date and merchant, so that a claim meets only a few."""
 
     def __init__(self, receipts: Iterable[Loose]) -> None:
-        self._under: dict[Hashable, list[Loose]] = defaultdict(list)
+        self._under: dict[str | None, dict[Hashable, list[Loose]]] = defaultdict(lambda: defaultdict(list))
         for receipt in receipts:
             facts = receipt.file.receipt
-            shops = telling_words(facts.merchant or "")
-            keys = [*receipt.totals, *receipt.dates, *shops, *["unread"] * (not receipt.file.text)]
+            shops = telling_words(facts.merchant or "")[:2]
             pairs = [(facts.date, other) for other in (*receipt.totals, *shops)]
-            for key in (*keys, *pairs):
-                self._under[receipt.owner, key].append(receipt)
+            for key in (*receipt.totals, *receipt.dates, *shops, *pairs, *[_UNREAD] * (not receipt.total)):
+                self._under[receipt.owner][key].append(receipt)
             for key in pairs if receipt.owner else ():
-                self._under[None, key].append(receipt)  # in anyone's folder
+                self._under[None][key].append(receipt)  # in anyone's folder
 
-    def near(self, claim: Claim, claimant: str) -> list[Loose]:
-        shops = telling_words(claim.merchant or claim.description)
-        days = [claim.date] if claim.date else []
-        if claim.date and datetime.date.min < claim.date < datetime.date.max:
-            days += claim.date - _DAY, claim.date + _DAY
-        keys = [claim.amount, claim.converted, *days, *shops, "unread"]
-        pairs = [(day, other) for day in days for other in (claim.amount, *shops)]
-        owners = {"", claimant} if claimant else {""}
-        places = [(owner, key) for owner in owners for key in (*keys, *pairs)] + [
-            (None, key) for key in pairs
-        ]
-        groups = (self._under.get(place, ()) for place in places)
-        found = {receipt for group in groups if len(group) <= _MOST_ALIKE for receipt in group}
-        for owner in owners:  # of a crowd that fits, some must still be offered
-            found.update(self._under.get((owner, (claim.date, claim.amount)), ())[:_MOST_ALIKE])
+    def near(self, claim: Claim, claimant: str, has_its_amount: bool) -> list[Loose]:
+        exact = claim.date, claim.amount
+        keys: list[Hashable] = [claim.amount, claim.converted, exact]
+        if not has_its_amount:
+            shops = telling_words(claim.merchant)[:2] or telling_words(claim.description)
+            days = days_around(claim.date, range(-1, 2))
+            keys += [claim.date, *shops, _UNREAD, *product(days, (claim.amount, *shops))]
+        found: set[Loose] = set()
+        for under in (self._under[owner] for owner in {"", claimant, None}):
+            groups = (under[key] for key in keys if key in under)
+            found.update(*(group for group in groups if len(group) <= _MOST_ALIKE))
+            found.update(under.get(exact, ())[:_MOST_ALIKE])  # of a crowd that fits, some must be offered
         return sorted(found, key=lambda receipt: receipt.name)

@@ -35,6 +35,14 @@ def is_named_in(merchant: str, folded: str) -> bool:
     return (len(joined) > 5 or not joined.isascii()) and joined in folded.replace(" ", "")
 
 
+def is_alike(one: str, other: str) -> bool:
+    """Stricter than `same_shop`, which is content with a shared trade: Elm Tools and Heron Tools."""
+    first, second = telling_words(one), telling_words(other)
+    if set(first) & set(second):
+        return first[0] in second or second[0] in first
+    return bool(one) and same_shop(one, other)
+
+
 def is_on_card_as(merchant: str, descriptor: str) -> bool:
     """A statement cuts names short, drops vowels, and adds a town that the claim's merchant may share."""
     own, listed = telling_words(merchant), telling_words(descriptor)
