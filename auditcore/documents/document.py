@@ -9,14 +9,17 @@ from auditcore.model.receipts import Problem, Source
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_PICTURE_SUFFIXES = (".pdf", ".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".bmp", ".webp")
+
 
 class File(NamedTuple):
     name: str
     data: bytes
 
     @property
-    def suffix(self) -> str:
-        return self.name.rpartition(".")[2].lower()
+    def is_named_as_picture(self) -> bool:
+        """Or as a PDF. With other content such a file is damaged, and not one of another format."""
+        return self.name.lower().endswith(_PICTURE_SUFFIXES)
 
 
 class Page(NamedTuple):

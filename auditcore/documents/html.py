@@ -30,7 +30,7 @@ _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through",
 _INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u2060\ufeff]")
 _FIGURE = re.compile(r"\D{0,5}[0-9][0-9., ]{0,20}\D{0,5}")
 _CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]{3,20})""", re.IGNORECASE)
-_EMBEDDED = re.compile(r"data:(?:image/[\w-]+|application/pdf);base64,([A-Za-z0-9+/=\s]+)")
+_EMBEDDED = re.compile(r"data:(?:image/[\w-]+|application/pdf);base64,([A-Za-z0-9+/=\s]+)", re.ASCII)
 
 
 def read(file: File) -> Document:

@@ -1,6 +1,7 @@
 """Photos and scans. They have no text but what OCR finds."""
 
 import io
+import logging
 import warnings
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ _FAILURES = (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, In
 
 # Of odd tags, and of large pictures, which have a limit here. Set once: pictures are opened on many threads.
 warnings.filterwarnings("ignore", module=r"PIL\.")
+logging.getLogger("PIL").addHandler(logging.NullHandler())
 
 
 def read(file: File) -> Document:

@@ -16,7 +16,6 @@ _WAITING, _READ, _VOID, _UNREAD, _NO_AMOUNT, _INVALID = range(6)  # the first te
 _LONGEST_COVER_NOTE = 600  # characters
 _FROM_PICTURES = ("ocr", "scanner")
 _COLUMN_OF_FIGURES = re.compile(r"(?m)(?:^[^\w\n]{0,3}[0-9][0-9., ]{0,12}[.,][0-9]{2}[^\w\n]{0,3}$\n?){2}")
-_NEVER_TEXT = ("pdf", "jpg", "jpeg", "png", "gif", "tif", "tiff", "bmp", "webp")
 
 
 class Contents(NamedTuple):
@@ -32,7 +31,8 @@ def read_contents(file: File | Document, ocr: bool, depth: int = 0) -> Contents:
         own = _own(document, ocr)
         if document.note:
             own = own._replace(text=f"{own.text}\f\n{document.note}")
-        if own.source == "text" and not own.receipt.total and _is_misnamed(file):
+        is_stray_text = own.source == "text" and not own.receipt.total
+        if is_stray_text and isinstance(file, File) and file.is_named_as_picture:
             raise NoText("invalid", "the file is corrupt")
         return _with_enclosed(own, document, ocr, depth) if document.enclosed and depth < _DEEPEST else own
     except NoText as failure:
@@ -43,10 +43,6 @@ def _opened(file: File) -> Document:
     if not file.data:
         raise NoText("invalid", "the file is empty")
     return read_document(file)
-
-
-def _is_misnamed(file: File | Document) -> bool:
-    return isinstance(file, File) and file.suffix in _NEVER_TEXT
 
 
 def _own(document: Document, ocr: bool) -> Contents:

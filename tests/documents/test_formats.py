@@ -36,6 +36,7 @@ WORDS = st.lists(st.text("abcé€<>&\"'()019.", min_size=1, max_size=8), min_si
         "<p hidden>Total 9.00",
         "<![if mso]><!--[if mso]>Total 9.00<![endif]--><![odd]>",
         "<s>Total 9.00</s>",
+        "<img src='data:image/png;base64,iVBO\u00a0Rw0K'>",
     ],
 )
 def test_what_a_browser_does_not_show_is_not_read(read, unseen):
