@@ -1,6 +1,6 @@
 """Reads a company's policy from its own prose.
 
-text ─▶ layout ─▶ statements ─▶ recognisers ─▶ clauses ─▶ reconcile ─▶ Policy
+text ─▶ layout ─▶ tagged phrases ─▶ each kind's patterns ─▶ clauses ─▶ reconcile ─▶ Policy
 """
 
 from auditcore.policy.reader import load_policy, read_policy

@@ -1,43 +1,25 @@
-"""Gathers what each passage's statements say into a clause, with its rules and its status."""
+"""Gathers what the patterns make of each passage into a clause, with its rules and reasons."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from auditcore.model.rules import Clause, Rule, Status
-from auditcore.policy.layout.passages import Frame, Passage, read_passages
-from auditcore.policy.layout.statements import (
-    Statement,
-    last_amount,
-    normal,
-    normal_frames,
-    run_in_heading,
-    sentence_statements,
-    split_labels,
-    with_amount,
-)
-from auditcore.policy.layout.tables import is_record, row_statements
-from auditcore.policy.quantities import figures, has_figure
-from auditcore.policy.recognisers import naming
-from auditcore.policy.recognisers.circumstances import conditions_in
-from auditcore.policy.recognisers.readings import (
-    Amendment,
-    Definition,
-    Doubt,
-    Found,
-    Proviso,
-    Understood,
-)
-from auditcore.policy.recognisers.scope import EVERY_CLAIM
-from auditcore.policy.recognisers.statement import recognise
-from auditcore.policy.wording import cue, pattern
-from auditcore.subjects.topics import includes
+from auditcore.policy.kinds import PATTERNS
+from auditcore.policy.kinds.prohibited import refuses
+from auditcore.policy.layout.cues import dangles
+from auditcore.policy.layout.passages import Passage, read_passages
+from auditcore.policy.rows import is_record, row_phrases
+from auditcore.subjects import is_private
+from auditcore.wording.naming import from_context
+from auditcore.wording.phrases import Context, Phrase, folded, has_verb, phrases
+from auditcore.wording.proposals import Proposal, is_illustration, quoted
+from auditcore.wording.spans import Spans, joined
 
 # Keeps the work on one passage bounded, and so the whole reading linear.
 LONGEST_PASSAGE = 1000  # characters
-_LEANS_BACK = pattern(
-    r"\b(?:this|that|these|those|they|them|such|it(?!\ is\ \w+\ to))\b|{limit_word}|^{beyond}|{tax_or_tip}"
-)
+_RULE_LIKE = """MUST NOT ONLY LIMIT UP_TO OVER MONEY PERCENT DAYS APPROVAL RECEIPT UNPAID FORBIDDEN UNLESS
+    EXCEPT BINDING ECONOMY BUSINESS OWN_COST PERSONAL OFFICIAL_RATE DETAIL"""
 
 
 @dataclass
@@ -45,147 +27,238 @@ class Draft:
     """A clause whose rules may still change in the light of other clauses."""
 
     passage: Passage
-    found: list[Found] = field(default_factory=list)
-    amendments: list[Amendment] = field(default_factory=list)
-    provisos: list[Proviso] = field(default_factory=list)
-    definitions: list[Definition] = field(default_factory=list)
-    doubt: str = ""
-    built_in: bool = False  # the audit does what it says without a rule of its own
+    phrases: list[Phrase] = field(default_factory=list)
+    proposals: list[Proposal] = field(default_factory=list)
+    unread: str = ""  # why some of it is not checked
+    effect: str = ""  # what it does without a rule of its own
+
+    @property
+    def words(self) -> Spans:
+        return joined(*(joined(phrase.labels.opened(), phrase.words) for phrase in self.phrases))
+
+    def line_of(self, proposal: Proposal) -> int:
+        return self.passage.line_of(proposal.evidence[0].text if proposal.evidence else "")
 
     def clause(self) -> Clause:
         passage = self.passage
-        doubt = self.doubt or next(filter(None, (_undecidable(f.rule) for f in self.found)), "")
-        status: Status = (
-            "unchecked" if doubt else "enforced" if self.found or self.built_in else "informational"
+        sure = tuple(self._rule(each) for each in self.proposals if not each.doubts)
+        unsure = tuple(self._rule(each) for each in self.proposals if each.doubts)
+        why = next((each.doubts[0] for each in self.proposals if each.doubts), "") or self.unread
+        status: Status = "unchecked" if why else "enforced" if sure or self.effect else "informational"
+        return Clause(
+            passage.text,
+            passage.lines[0].number,
+            passage.lines[-1].number,
+            status,
+            sure,
+            " > ".join(frame.text for frame in reversed(passage.frames)),
+            self._subjects() if status != "informational" else (),
+            why,
+            unsure,
+            tuple(dict.fromkeys(self._derivation())),
+            may_lift=status == "unchecked" and not self.proposals and _may_lift(self.words),
         )
-        text = passage.text
-        rules = tuple(
-            replace(found.rule, line=found.rule.line or passage.line_of(found.anchor), clause=text)
-            for found in self.found
-        )
-        context = " > ".join(frame.text for frame in reversed(passage.frames))
-        subjects = [rule.subject for rule in rules if rule.subject]
-        if status != "informational":
-            subjects += [mention.name for mention in naming.mentions(text[:LONGEST_PASSAGE])]
-            subjects = subjects or list(naming.context_subjects(passage.frames))
-        first, last = passage.lines[0].number, passage.lines[-1].number
-        return Clause(text, first, last, status, rules, context, tuple(dict.fromkeys(subjects)), doubt)
 
+    def _rule(self, proposal: Proposal) -> Rule:
+        return replace(proposal.rule, line=self.line_of(proposal), clause=self.passage.text)
 
-def _undecidable(rule: Rule) -> str:
-    condition = rule.condition
-    if condition is None or condition.otherwise or (rule.kind == "prohibited" and rule.lifted_by_approval):
-        return ""
-    is_decided = condition.about not in ("case", "exception")
-    return "" if is_decided else f'a packet does not show when this applies: "{condition.text}"'
+    def _subjects(self) -> tuple[str, ...]:
+        names = [each.rule.subject for each in self.proposals if each.rule.subject]
+        names += [span.topic for span in self.words if span.topic and span.topic != "travel"]
+        if not names and self.phrases and (outer := from_context(self.phrases[0])):
+            names += outer.names
+        return tuple(dict.fromkeys(names))
+
+    def _derivation(self) -> Iterator[str]:
+        for each in self.proposals:
+            yield f'Read as "{each.pattern}", from {quoted(each.evidence)}.'
+            if each.subject_from:
+                yield f'The subject, "{each.rule.subject}", comes from {each.subject_from}.'
+            yield from (f"Not sure: {doubt}." for doubt in each.doubts)
+        if self.proposals and not any(each.doubts for each in self.proposals) and not self.unread:
+            yield "Sure: no word that could change the rule is left over."
+        if self.effect:
+            yield f"It needs no rule of its own: {self.effect}."
+        if self.unread:
+            yield f"Unchecked: {self.unread}."
+        if not (self.proposals or self.effect or self.unread):
+            yield (
+                "It is a heading."
+                if self.passage.form == "heading"
+                else "It sets nothing that a claim must meet."
+            )
 
 
 def read_drafts(text: str) -> Iterator[Draft]:
-    labels: tuple[Frame, ...] = ()
-    earlier: tuple[str, ...] = ()
-    spare = ""  # the amount just stated, where it set no rule
-    line = 0  # on which the passage before ended
     passages = list(read_passages(text))
+    paragraph: tuple[Context, ...] = ()  # labels and questions earlier in the paragraph
+    earlier: Phrase | None = None
+    broken_list: tuple[Context, ...] = ()
+    is_read = False
     for passage, following in zip_longest(passages, passages[1:]):
-        if not passage.follows:
-            labels, earlier, spare = (), (), ""
         draft = Draft(passage)
-        if len(passage.text) > LONGEST_PASSAGE:
-            draft.doubt = "it is too long to read as one sentence"
-        elif is_record(passage) and has_figure(passage.text):
-            draft.doubt = "its table may be a record, and set no rule"
-        elif _states_amount(passage) if passage.form == "heading" else not _is_category(passage, following):
-            opens_line = passage.lines[0].number > line and len(passage.text.split()) <= 2
-            is_run_in = following and following.follows
-            heading = run_in_heading(passage, opens_line=opens_line) if is_run_in else None
-            if _starts_afresh(passage, labels, earlier, opens_line=passage.lines[0].number > line):
-                labels, earlier = (), ()
-            labels = labels if _stays_with(labels, passage) else ()
-            statements = [] if heading else _statements(passage, labels, earlier)
-            for statement in statements:
-                count = len(draft.found)
-                _add(draft, with_amount(statement, spare))
-                spare = last_amount(statement) if len(draft.found) == count else ""
-            if heading:
-                labels, earlier = (heading,), ()
-            elif passage.text.endswith("?") and not has_figure(passage.text):
-                labels, earlier = (Frame(normal(passage.text), "question", passage.lines[0].number),), ()
-            elif statements:
-                last = statements[-1]
-                # A question outlasts a short "Great." or "Yes."
-                kinds = ("label", "question") if len(last.text.split()) == 1 and labels else ("label",)
-                labels = tuple(frame for frame in last.frames if frame.kind in kinds)[:3]
-                earlier = (last.text, *last.earlier[:2])
-        line = passage.lines[-1].number
+        if not passage.follows:
+            paragraph, earlier = (), None
+        above = tuple(
+            Context(frame.kind, folded(frame.text)) for frame in passage.frames if frame.kind != "title"
+        )
+        broken_list = (
+            broken_list if _may_be_entry(passage) and not any(each.kind == "lead" for each in above) else ()
+        )
+        rest = following.text if following and _breaks_off(passage, following) else ""
+        if is_read:
+            draft.effect = "it is read with the words before it"
+        elif len(passage.text) > LONGEST_PASSAGE:
+            draft.unread = "it is too long to read as one sentence"
+        else:
+            draft.phrases = _phrases(
+                passage,
+                f"{passage.text} {rest[:LONGEST_PASSAGE]}",
+                (*paragraph, *broken_list, *above),
+                earlier,
+            )
+            _propose(draft, following)
+        if draft.phrases:
+            earlier = draft.phrases[-1]
+            paragraph = _paragraph_context(draft, paragraph)
+        if passage.text.endswith(":"):
+            broken_list = (Context("lead", folded(passage.text[-LONGEST_PASSAGE:])),)
+        is_read = bool(rest) and not is_read
         yield draft
 
 
-def _statements(passage: Passage, labels: tuple[Frame, ...], earlier: tuple[str, ...]) -> list[Statement]:
+def _may_be_entry(passage: Passage) -> bool:
+    """A PDF or a word processor often leaves a list as short paragraphs with no bullets."""
+    if passage.form == "row" or len(passage.text) > 120 or passage.follows:
+        return False
+    spans = folded(passage.text)
+    is_heading = passage.form == "heading" and not passage.loose
+    return not is_heading and not has_verb(spans) and not passage.text.endswith(("?", ":"))
+
+
+def _breaks_off(passage: Passage, following: Passage) -> bool:
+    """Whether a blank line or a page's end fell in the middle of a sentence."""
+    if passage.cells or following.cells or passage.form == "heading" or passage.text[-1:] in ".:;?!":
+        return False
+    is_item = (
+        following.form == "item"
+        and following.frames[:1] == passage.frames[:1]
+        and passage.text.endswith((",", " and", " or"))
+    )
+    return (
+        not is_item
+        and not following.bulleted
+        and (dangles(passage.text) or (following.text[:1].islower() and len(passage.text) > 50))
+    )
+
+
+def _phrases(
+    passage: Passage, text: str, context: tuple[Context, ...], earlier: Phrase | None
+) -> list[Phrase]:
     if passage.form == "row":
-        return list(row_statements(passage))
-    frames = (*labels, *normal_frames(passage.frames))
-    listed = passage.form == "item" or (bool(frames) and frames[0].text.endswith(":") and not passage.follows)
-    line = passage.lines[0].number
-    return list(sentence_statements(passage.text, frames, line, listed=listed, earlier=earlier))
+        return list(row_phrases(passage, context))
+    in_list = bool(context) and context[0].kind == "lead" and not passage.follows
+    if passage.form == "heading" and (
+        passage.cells or not ((in_list and passage.loose) or folded(text).has("CURRENCY MONEY"))
+    ):
+        return []
+    is_bare = not passage.follows and not has_verb(folded(text))
+    return list(phrases(text, context, listed=passage.form == "item" or in_list or is_bare, earlier=earlier))
 
 
-def _add(draft: Draft, statement: Statement) -> None:
-    for reading in recognise(statement._replace(after_list=draft.passage.after_list), draft.passage):
-        match reading:
-            case Found() if all(reading.rule != known.rule for known in draft.found):
-                draft.found.append(reading)
-            case Amendment():
-                draft.amendments.append(reading)
-            case Proviso():
-                draft.provisos.append(reading)
-            case Definition():
-                draft.definitions.append(reading)
-            case Doubt():
-                draft.doubt = draft.doubt or reading.reason
-            case Understood():
-                draft.built_in |= reading.enforced
+def _paragraph_context(draft: Draft, paragraph: tuple[Context, ...]) -> tuple[Context, ...]:
+    """ "Hotel." and "Hotel:" head the rest of their paragraph, and a question holds for its answer."""
+    first = draft.phrases[0]
+    if draft.passage.text.endswith("?"):
+        return (Context("question", first.spans),)
+    if (labels := first.above("label")) and not (first.spans.has("MONEY") and len(first.spans) < 5):
+        return (Context("heading", labels[-1]),)
+    is_run_in = (
+        len(first.spans) <= 3
+        and first.spans.has("TOPIC WORD")
+        and not draft.passage.follows
+        and not first.has_verb
+        and not draft.proposals
+    )
+    return (Context("heading", first.spans),) if is_run_in else paragraph
 
 
-def _is_category(item: Passage, following: Passage | None) -> bool:
-    """ "Travel", with items of its own, only sorts a list."""
-    is_parent = following and following.frames[:1] == (Frame(item.text, "lead", item.lines[0].number),)
-    named = naming.mentions(item.text) if is_parent and item.form == "item" else ()
-    is_bare = len(named) == 1 and named[0].end - named[0].start == len(item.text.rstrip(":"))
-    return is_bare and naming.is_ordinary(named[0].topic)
+def _propose(draft: Draft, following: Passage | None) -> None:
+    if draft.passage.form == "row" and is_record(draft.passage) and draft.words.has("MONEY"):
+        draft.unread = "its table may be a record, and set no rule"
+        return
+    heads_list = (
+        following is not None
+        and following.frames[:1]
+        and following.frames[0].line == draft.passage.lines[0].number
+    )
+    for phrase in draft.phrases:
+        found: list[Proposal] = []
+        for patterns in PATTERNS:
+            found += patterns(phrase)
+            phrase.taken.update(span for each in found for span in each.evidence.tagged("MONEY PERCENT DAYS"))
+        if heads_list and len(phrase.spans) == 1 and not phrase.spans.has("MONEY"):
+            continue  # "Travel", with items of its own, only sorts a list
+        for each in found:
+            if all(each.rule != known.rule for known in draft.proposals):
+                draft.proposals.append(each)
+        draft.effect = draft.effect or ("" if found else _effect(phrase))
+        draft.unread = draft.unread or _unread(phrase, found)
 
 
-def _states_amount(heading: Passage) -> bool:
-    return not heading.cells and any(amount.currency for amount in figures(heading.text).amounts)
+def _effect(phrase: Phrase) -> str:
+    words = phrase.words
+    if words.has("MONEY PERCENT DAYS"):
+        return ""
+    if words.has("TWICE"):
+        return "the audit always looks for duplicates"
+    if words.has("AS_RECEIPT"):
+        return "the audit never allows more than the receipt shows"
+    if (
+        words.has("LIMIT excess")
+        and words.has("OVER EXCESS")
+        and words.has("NOT UNPAID LESS ONLY")
+        and not words.has("APPROVAL may")
+    ):
+        return "the audit cuts a claim to its cap"
+    return "a cap covers tax and tip" if words.find("WITH_EXTRA TAX|TIP") and not words.has("NOT") else ""
 
 
-def _starts_afresh(
-    passage: Passage, labels: tuple[Frame, ...], earlier: tuple[str, ...], *, opens_line: bool
-) -> bool:
-    """ "Dinner: 30" leans on nothing before it, nor does a new line after it; "London: 300" does."""
-    if not passage.follows:
-        return False
-    own = split_labels(passage.text, 0)[0]
-    if any(naming.is_ordinary(mention.topic) for label in own for mention in naming.mentions(label.text)):
-        return True
-    if not opens_line:
-        return False
-    if own:
-        name = naming.open_name(own[-1].text)
-        return bool(name and not conditions_in(own[-1].text) and not cue("not_a_purchase").search(name))
-    is_whole_rule = labels and labels[0].kind == "label" and any(map(has_figure, earlier[:1]))
-    return bool(is_whole_rule and not _LEANS_BACK.search(passage.text) and not conditions_in(passage.text))
+def _unread(phrase: Phrase, found: list[Proposal]) -> str:
+    """Why a phrase that sounds like a rule, or a figure in it, gave none."""
+    words = joined(phrase.words, phrase.labels if not found else ())
+    if found:
+        left = phrase.spans.tagged("MONEY PERCENT").without(phrase.taken)
+        values = {each.rule.value for each in found}
+        return (
+            f"no rule was read from {quoted(left)}" if any(span.value not in values for span in left) else ""
+        )
+    is_entry = phrase.listed and any(refuses(each.spans) for each in phrase.context[:2])
+    is_private_cost = any(is_private(span.topic) for span in words if span.topic)
+    if _effect(phrase) or not (words.has(_RULE_LIKE) or is_entry or is_private_cost):
+        return ""
+    is_title = (len(words) <= 2 and not is_entry and not phrase.listed) or (
+        phrase.leads_on and not words.has("RECEIPT")
+    )
+    if is_title and not words.has("MONEY PERCENT DAYS"):
+        return ""
+    is_payment = (
+        words.has("DAYS")
+        and words.has("PAYER_ACTS")
+        and not words.untagged("COST").has("MUST NOT SUBMIT MONEY")
+    )
+    is_housekeeping = words.has("HOUSEKEEPING") and not words.has("MONEY DAYS TOPIC RECEIPT")
+    if is_payment or is_housekeeping or (is_illustration(phrase) and not words.has("NOT UNPAID LIMIT")):
+        return ""
+    if figures := words.tagged("MONEY PERCENT DAYS"):
+        return f"no rule was read from {quoted(figures)}"
+    return "it is no kind of rule that the audit can check"
 
 
-def _stays_with(labels: tuple[Frame, ...], passage: Passage) -> bool:
-    """A paragraph's label lapses once a sentence turns to another topic, or to all expenses."""
-    line = passage.lines[0].number
-    if labels and labels[0].kind == "label" and labels[0].line < line and split_labels(passage.text, line)[0]:
-        return False  # the next line has a label of its own
-    subjects = naming.context_subjects(labels)
-    if not subjects:
-        return True
-    turned_to = [
-        m for m in naming.mentions(naming.first_phrase(passage.text)[0]) if naming.is_ordinary(m.topic)
-    ]
-    is_same = any(includes(subject, mention.name) for subject in subjects for mention in turned_to)
-    return not EVERY_CLAIM.search(passage.text) and (not turned_to or is_same or turned_to[0].topic == "tip")
+def _may_lift(words: Spans) -> bool:
+    """ "A dearer hotel may be booked during a trade fair" allows more than the cap does."""
+    is_more = (words.has("LIMIT") and words.has("OVER RAISED EXCESS")) or words.find(
+        "higher|dearer|more_expensive TOPIC|COST"
+    )
+    is_granted = words.has("may can PAID PERMITTED") and not words.has("NOT UNPAID FORBIDDEN MUST")
+    return bool(is_more and is_granted) or bool(words.find("LIMIT do|does NOT apply"))

@@ -2,30 +2,26 @@
 
 from collections import Counter
 
-from auditcore.model.rules import Clause
-from auditcore.policy.clauses import LONGEST_PASSAGE
-from auditcore.policy.quantities import CURRENCY, currency_of
-from auditcore.policy.wording import pattern
+from auditcore.policy.clauses import LONGEST_PASSAGE, Draft
 from auditcore.text import money
+from auditcore.wording.tagging import tag
 
-_DECLARED = pattern(
-    r"""(?:{declaring_currency}(?:\ [\w-]+){{0,5}}?\ in\ |\bcurrency(?:\ is|:)\ |{limit_word}\ \()
-        (?P<name>{currency})(?!\ ?\d)(?:\ \((?P<code>[a-z]{{3}})\))?""",
-    currency=CURRENCY,
-    clues=" in |currency|(",
+_DECLARED = (
+    "COST|PAY|PAID|LIMIT|figures|values|expressed|stated|denominated !MONEY|COMMA* in CURRENCY",
+    "currency is? CURRENCY",
+    "LIMIT OPEN CURRENCY",
 )
 
 
-def policy_currency(clauses: tuple[Clause, ...]) -> str | None:
+def policy_currency(drafts: list[Draft]) -> str | None:
     """The one that it declares, else that of most of its rules."""
-    used = Counter(rule.currency for clause in clauses for rule in clause.rules if rule.currency)
-    for clause in clauses:
-        text = clause.text[:LONGEST_PASSAGE]
-        found = _DECLARED.search(text)
-        code = found and (currency_of(found["code"] or "") or currency_of(found["name"]))
-        fits = not used or code in used or ("$" in used and code in money.DOLLARS)
-        if code and code != "$" and fits:
-            return code
+    used = Counter(each.rule.currency for draft in drafts for each in draft.proposals if each.rule.currency)
+    for draft in drafts:
+        words = draft.words or tag(draft.passage.text[:LONGEST_PASSAGE])
+        if any(map(words.find, _DECLARED)):
+            code: str = next((span.value for span in words.tagged("CURRENCY") if span.value != "$"), "")
+            if code and (not used or code in used or ("$" in used and code in money.DOLLARS)):
+                return code
     dollars = [code for code, _ in used.most_common() if code in money.DOLLARS]
     if len(dollars) == 1:
         used[dollars[0]] += used.pop("$", 0)

@@ -3,197 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from auditcore.model.rules import Condition, Rule
 from auditcore.policy.clauses import Draft
-from auditcore.policy.recognisers.circumstances import all_of, class_of_places, is_best_case
-from auditcore.policy.recognisers.readings import Amendment, Definition, Found
-from auditcore.policy.recognisers.receipts import is_instruction
-from auditcore.subjects import narrower
-from auditcore.subjects.topics import parts
+from auditcore.policy.kinds.receipt import ONLY_A_STEP
+from auditcore.subjects import includes, narrower, parts
+from auditcore.wording.circumstances import all_of, left_out, shown_by
+from auditcore.wording.naming import known
+from auditcore.wording.proposals import Proposal
+from auditcore.wording.spans import NOTHING, Spans
 
 _LOOK_BACK = 12  # clauses within which "this limit" finds its cap
 _MOST_WARNINGS = 20
-_MOST_SUBJECTS = 200  # distinct subjects compared pair by pair; no real policy has more
-
-
-class _Place(NamedTuple):
-    """Where a rule is held."""
-
-    draft: Draft
-    position: int
-
-    @property
-    def found(self) -> Found:
-        return self.draft.found[self.position]
-
-    @property
-    def rule(self) -> Rule:
-        return self.found.rule
-
-    @property
-    def line(self) -> int:
-        return self.draft.passage.line_of(self.found.anchor)
-
-    def change(self, **fields: Any) -> None:
-        self.draft.found[self.position] = self.found._replace(rule=replace(self.rule, **fields))
-
-
-def _places(drafts: list[Draft], *kinds: str) -> Iterator[_Place]:
-    for draft in drafts:
-        yield from (_Place(draft, i) for i, found in enumerate(draft.found) if found.rule.kind in kinds)
-
-
-def _meaning(subject: str | None) -> frozenset[Any]:
-    """Equal for "hotel" and "lodging"."""
-    return frozenset(part[:2] for part in parts(subject)) if subject else frozenset()
-
-
-def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
-    """Adjust the drafts' rules in place; return a warning for each conflict."""
-    _amend(drafts)
-    _define_places(drafts)
-    _add_exceptions(drafts)
-    _drop_restated_thresholds(drafts)
-    _drop_passing_demands(drafts)
-    siblings: dict[tuple[Any, ...], list[_Place]] = defaultdict(list)
-    for place in _places(drafts, "cap", "mileage", "tip", "receipt", "deadline"):
-        rule = place.rule
-        siblings[rule.kind, _meaning(rule.subject), rule.per].append(place)
-    warnings = []
-    for group in siblings.values():
-        if group[0].rule.kind in ("cap", "mileage", "tip"):
-            _name_columns(group)
-            _mark_default(group)
-        if group[0].rule.kind == "receipt":
-            _align_receipts(group)
-        warnings += _settle_conflict(group)
-        if any(place.rule.condition for place in group):
-            for place in group:  # alternatives go by one name, so that the audit weighs them together
-                place.change(subject=group[0].rule.subject)
-        _show_settings(group)
-    return tuple(warnings[:_MOST_WARNINGS])
-
-
-def _amend(drafts: list[Draft]) -> None:
-    general: dict[Amendment, list[Draft]] = defaultdict(list)
-    for index, draft in enumerate(drafts):
-        for amendment in draft.amendments:
-            if amendment.points_back:
-                _apply(amendment, _just_stated(drafts[max(0, index - _LOOK_BACK) : index + 1]), [draft])
-            else:
-                general[amendment].append(draft)
-    caps = list(_places(drafts, "cap"))
-    for count, (amendment, sources) in enumerate(general.items()):
-        named = [place for place in caps if _is_about(amendment, place.rule)] if count < _LOOK_BACK else []
-        _apply(amendment, named, sources)
-
-
-def _just_stated(recent: list[Draft]) -> list[_Place]:
-    """The caps of the same sentence, else of the same paragraph, else of the same section."""
-    start = max((i for i, draft in enumerate(recent) if not draft.passage.follows), default=0)
-    section = max(
-        (i for i, d in enumerate(recent) if d.passage.form == "heading" and not d.passage.cells), default=0
-    )
-    spans = (recent[-1:], recent[start:], recent[section:])
-    return next(filter(None, (list(_places(span, "cap")) for span in spans)), [])
-
-
-def _is_about(amendment: Amendment, cap: Rule) -> bool:
-    if not amendment.subjects:
-        return True
-    return cap.subject is not None and any(
-        _meaning(subject) == _meaning(cap.subject) or narrower(cap.subject, subject)
-        for subject in amendment.subjects
-    )
-
-
-def _apply(amendment: Amendment, caps: list[_Place], sources: list[Draft]) -> None:
-    for place in caps:
-        place.change(**{amendment.change: True})
-    for draft in sources:
-        draft.built_in |= bool(caps)
-        if not caps:
-            draft.doubt = draft.doubt or "it speaks of a limit that was not found"
-
-
-def _where(place: _Place) -> object:
-    """Equal for the rules of one sentence, list or table."""
-    passage = place.draft.passage
-    return passage if passage.form == "sentence" else passage.frames
-
-
-def _name_columns(group: list[_Place]) -> None:
-    """Figures for one thing in one row differ by their columns, whatever those are called."""
-    rows: dict[tuple[int, Condition | None], list[_Place]] = defaultdict(list)
-    for place in group:
-        if place.found.column:
-            rows[id(place.draft), place.rule.condition].append(place)
-    for (_, shared), row in rows.items():
-        if len({place.found.column for place in row}) < 2:
-            continue
-        by_currency = len({place.rule.currency for place in row}) == len(row)  # each holds for its own claims
-        for place in row:
-            case = Condition(place.found.column, "case", otherwise=by_currency)
-            place.change(condition=all_of([case, shared] if shared and shared.about != "case" else [case]))
-
-
-def _mark_default(group: list[_Place]) -> None:
-    """A plain limit beside a different one for some case holds only in the other cases."""
-    special = [p.rule for p in group if p.rule.condition and not p.rule.condition.otherwise]
-    highest = max(special, key=lambda rule: rule.value or 0, default=None)
-    if highest is None or highest.condition is None:
-        # Beside "elsewhere", a limit is for some place that the reader could not name.
-        elsewhere = {_where(p) for p in group if p.rule.condition and p.rule.condition.about == "place"}
-        for place in group:
-            if place.rule.condition is None and _where(place) in elsewhere:
-                place.change(condition=Condition("in the place that the clause names", "place"))
-        return
-    for place in group:
-        if place.rule.condition is None and place.rule.value != highest.value:
-            place.change(condition=Condition("in other cases", highest.condition.about, otherwise=True))
-
-
-def _show_settings(group: list[_Place]) -> None:
-    """ "When travelling" and a lone "for remote staff" are shown, and hold unless a sibling rule does."""
-    is_alone = len(group) == 1 and group[0].rule.kind in ("cap", "mileage")
-    for place in group:
-        condition = place.rule.condition
-        if condition is None and place.found.setting:
-            place.change(condition=Condition(place.found.setting, "case", otherwise=True))
-        elif condition and is_alone and not condition.also and is_best_case(condition):
-            place.change(condition=Condition(condition.text, "case", otherwise=True))
-
-
-def _settle_conflict(group: list[_Place]) -> list[str]:
-    """Where one rule has two figures, the more generous is enforced and the stricter only hints."""
-    plain = [p for p in group if p.rule.condition is None and p.found.manner != "cut-off"]
-    if not plain:
-        return []
-    generous = max(plain, key=lambda place: place.rule.value or 0)
-    best, line = generous.rule, generous.line
-    rivals = [place for place in plain if len({place.rule.currency, best.currency} - {None, "$"}) < 2]
-    stricter = [place for place in rivals if place.rule.value != best.value]
-    if not stricter:
-        return []
-    for place in stricter:
-        place.change(condition=Condition(f"line {line} allows more", "case"))
-        place.draft.doubt = f"line {line} gives another figure, and the more generous is enforced"
-    is_listed = all(place.draft.passage.form in ("item", "row") for place in rivals)
-    is_one_list = all(place.draft.passage.frames == generous.draft.passage.frames != () for place in stricter)
-    if is_listed and is_one_list and best.kind != "receipt":
-        # Side by side in one list, the figures are for cases that the reader could not name.
-        generous.change(condition=Condition("in other cases", "case", otherwise=True))
-    what = " ".join(filter(None, (best.subject if best.kind != "mileage" else "", _NAMES[best.kind])))
-    return [
-        f"The policy gives two figures for the {what}: {stricter[0].rule.value} on line {stricter[0].line} "
-        f"and {best.value} on line {line}. The more generous is enforced."
-    ]
-
-
+_MOST_COMPARED = 200  # rules compared pair by pair; no real policy has more
 _NAMES = {
     "cap": "cap",
     "mileage": "mileage rate",
@@ -203,108 +27,264 @@ _NAMES = {
 }
 
 
+class _Held(NamedTuple):
+    """A rule, where it is held."""
+
+    draft: Draft
+    proposal: Proposal
+
+    @property
+    def rule(self) -> Rule:
+        return self.proposal.rule
+
+    @property
+    def line(self) -> int:
+        return self.draft.line_of(self.proposal)
+
+    def change(self, **fields: Any) -> None:
+        self.proposal.rule = replace(self.rule, **fields)
+
+    def drop(self, because: str) -> None:
+        self.draft.proposals = [each for each in self.draft.proposals if each is not self.proposal]
+        self.draft.effect = because
+
+
+def _held(drafts: list[Draft], *kinds: str) -> Iterator[_Held]:
+    return (_Held(draft, each) for draft in drafts for each in draft.proposals if each.rule.kind in kinds)
+
+
+def _meaning(subject: str | None) -> frozenset[Any]:
+    """Equal for "hotel" and "lodging"."""
+    return frozenset(part[:2] for part in parts(subject)) if subject else frozenset()
+
+
+def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
+    """Adjust the drafts' rules in place; return a warning for each conflict."""
+    _amend_caps(drafts)
+    _define_places(drafts)
+    _add_exceptions(drafts)
+    _exempt_from_approval(drafts)
+    _drop_restated_thresholds(drafts)
+    _drop_passing_demands(drafts)
+    _drop_known_rates(drafts)
+    siblings: dict[tuple[Any, ...], list[_Held]] = defaultdict(list)
+    for held in _held(drafts, *_NAMES):
+        if not held.proposal.doubts:
+            siblings[held.rule.kind, _meaning(held.rule.subject), held.rule.per].append(held)
+    warnings = []
+    for group in siblings.values():
+        if group[0].rule.kind in ("cap", "mileage"):
+            _name_columns(group)
+            _mark_default(group)
+        warnings += _conflict(group)
+        for held in group:  # alternatives go by one name, so that the audit weighs them together
+            held.change(subject=group[0].rule.subject)
+    return tuple(warnings[:_MOST_WARNINGS])
+
+
+def _amendment(words: Spans) -> dict[str, bool]:
+    """What a clause with no figure changes in the caps that it speaks of."""
+    if words.has("MONEY PERCENT"):
+        return {"lifted_by_approval": True} if words.find("APPROVER may|can APPROVAL more|DET|EXCESS") else {}
+    is_beyond = words.has("OVER EXCESS more higher") and words.has("LIMIT rate rates amount amounts may can")
+    is_beyond = is_beyond or bool(words.has("LIMIT") and words.has("IF") and words.has("NOT"))
+    if is_beyond and words.has("APPROVAL APPROVED") and not words.has("DAYS COUNT"):
+        return {"lifted_by_approval": True}
+    return left_out(words) if words.has("LIMIT rate rates IT") or len(words) <= 6 else {}
+
+
+def _amend_caps(drafts: list[Draft]) -> None:
+    caps = list(islice(_held(drafts, "cap"), _MOST_COMPARED))
+    for index, draft in enumerate(drafts):
+        change = _amendment(draft.words) if not draft.passage.text.endswith(":") else {}
+        if not change:
+            continue
+        names = [
+            name
+            for each in known(draft.words.untagged("TAX TIP"))
+            if each.topics != ["travel"]
+            for name in each.names
+        ]
+        about = [cap for cap in caps if any(includes(name, cap.rule.subject or "") for name in names)]
+        if not names:
+            is_general = draft.words.has("EVERY policy") and draft.words.has("limits caps")
+            about = (
+                [] if is_general else _just_stated(drafts[max(0, index - _LOOK_BACK) : index + 1])
+            ) or caps * draft.words.has("LIMIT")
+        for cap in about:
+            cap.change(**change)
+        if about:
+            draft.proposals = [
+                each for each in draft.proposals if each.rule.kind not in ("approval", "prohibited")
+            ]
+            lines = ", ".join(dict.fromkeys(str(cap.line) for cap in about[:_LOOK_BACK]))
+            draft.effect, draft.unread = f"it amends the cap on line {lines}", ""
+
+
+def _just_stated(recent: list[Draft]) -> list[_Held]:
+    """The caps of the same sentence, else of the same paragraph, else of the same section."""
+    start = max((i for i, draft in enumerate(recent) if not draft.passage.follows), default=0)
+    section = max(
+        (i for i, d in enumerate(recent) if d.passage.form == "heading" and not d.passage.cells), default=0
+    )
+    return next(filter(None, (list(_held(span, "cap")) for span in (recent[start:], recent[section:]))), [])
+
+
+def _name_columns(group: list[_Held]) -> None:
+    """Figures for one thing in one row differ by their columns, whatever those are called."""
+    rows: dict[tuple[Any, ...], list[_Held]] = defaultdict(list)
+    for held in group:
+        if held.draft.passage.cells:
+            rule = held.rule
+            rows[id(held.draft), rule.condition, rule.currency, rule.start, rule.end].append(held)
+    for held in (held for row in rows.values() if len(row) > 1 for held in row):
+        phrase = next(each for each in held.draft.phrases if held.proposal.evidence[0] in each.words)
+        column = Condition(phrase.above("column")[0].text, "case")
+        held.change(condition=all_of(filter(None, [held.rule.condition, column])))
+
+
+def _mark_default(group: list[_Held]) -> None:
+    """A plain limit beside a different one for some case holds only in the other cases."""
+    special = [held.rule for held in group if held.rule.condition and not held.rule.condition.otherwise]
+    highest = max(special, key=lambda rule: rule.value or 0, default=None)
+    for held in group:
+        if highest and highest.condition and held.rule.condition is None and held.rule.value != highest.value:
+            held.change(condition=Condition("in other cases", highest.condition.about, otherwise=True))
+
+
+def _conflict(group: list[_Held]) -> list[str]:
+    plain = [held for held in group if not (held.rule.condition or held.rule.start or held.rule.end)]
+    if not plain or (
+        plain[0].rule.kind in ("receipt", "deadline") and len({held.proposal.pattern for held in plain}) > 1
+    ):
+        return []
+    generous = max(plain, key=lambda held: held.rule.value or 0)
+    best = generous.rule
+    stricter = [
+        held
+        for held in plain
+        if held.rule.value != best.value and len({held.rule.currency, best.currency} - {None, "$"}) < 2
+    ]
+    if not stricter or (best.kind == "receipt" and generous.draft.passage.form == "row"):
+        return []
+    what = " ".join(filter(None, (best.subject if best.kind != "mileage" else "", _NAMES[best.kind])))
+    return [
+        f"The policy gives two figures for the {what}: {stricter[0].rule.value} on line {stricter[0].line} "
+        f"and {best.value} on line {generous.line}. The more generous is enforced."
+    ]
+
+
 def _add_exceptions(drafts: list[Draft]) -> None:
     """What one clause excludes and another allows or caps is excluded only in some cases."""
-    allowed: dict[str, str] = {}
-    for before, draft in pairwise([*drafts[:1], *drafts]):
-        for proviso in draft.provisos:
-            allowed.update(dict.fromkeys(proviso.subjects, proviso.text))
-            if not proviso.subjects and (draft.passage.follows or draft.passage.form == "item"):
-                for place in _places([before, draft], "prohibited"):
-                    place.change(condition=place.rule.condition or Condition(proviso.text, "exception"))
-    for place in _places(drafts, "cap"):
-        allowed.setdefault(place.rule.subject or "", f"line {place.line} sets a limit for it")
-    others = list(islice(allowed.items(), _MOST_SUBJECTS))
-
-    @cache
-    def allowing(excluded: str) -> tuple[str, tuple[str, ...]]:
-        same = (text for subject, text in others if _meaning(subject) == _meaning(excluded))
-        return next(same, ""), tuple(
-            subject for subject, _ in others if subject and narrower(subject, excluded)
+    for before, draft in pairwise(drafts):
+        is_proviso = draft.words.find("^DET|ONLY|PLAIN* exception|exceptions AUX") and not draft.words.has(
+            "NOT"
+        )
+        for held in _held([before], "prohibited") if is_proviso and draft.passage.follows else ():
+            held.change(condition=held.rule.condition or Condition(draft.passage.text, "exception"))
+    caps = [
+        cap
+        for cap in islice(_held(drafts, "cap"), _MOST_COMPARED)
+        if cap.rule.subject and not cap.proposal.doubts
+    ]
+    for held in islice(_held(drafts, "prohibited"), 2 * _MOST_COMPARED):
+        excluded = held.rule.subject or ""
+        same = next((cap for cap in caps if _meaning(cap.rule.subject) == _meaning(excluded)), None)
+        if same and not held.rule.condition and not held.rule.lifted_by_approval:
+            held.change(condition=Condition(f"line {same.line} sets a limit for it", "exception"))
+        held.change(
+            exempt=tuple(
+                dict.fromkeys(cap.rule.subject for cap in caps if narrower(cap.rule.subject or "", excluded))
+            )
         )
 
-    for place in islice(_places(drafts, "prohibited"), 10 * _MOST_SUBJECTS):
-        exception, exempt = allowing(place.rule.subject or "")
-        if exception and not place.rule.condition and not place.rule.lifted_by_approval:
-            place.change(condition=Condition(exception, "exception"))
-        place.change(exempt=exempt)
+
+def _exempt_from_approval(drafts: list[Draft]) -> None:
+    """ "Flights are exempt" and "hotels need no approval" leave those out of the threshold just stated."""
+    for index, draft in enumerate(drafts):
+        spans = draft.phrases[0].spans if draft.phrases else NOTHING
+        waiver = (
+            spans.find("AUX exempt")
+            or spans.find("AUX NOT MUST DET|PLAIN? APPROVAL")
+            or spans.find("MUST no APPROVAL")
+        )
+        if not waiver or spans.has("MONEY ASIDE"):
+            continue
+        things = spans.before(waiver[0])
+        names = [name for each in known(things) for name in each.names] + ["per diem"] * things.has(
+            "PER_DIEM"
+        )
+        for held in _held(drafts[max(0, index - 4) : index], "approval") if names else ():
+            held.change(exempt=(*held.rule.exempt, *names))
+            draft.proposals = [each for each in draft.proposals if each.rule.kind != "cap"]
+            draft.effect, draft.unread = f"it amends the approval on line {held.line}", ""
 
 
 def _drop_passing_demands(drafts: list[Draft]) -> None:
-    """ "Attach your receipts" asks for no more than the threshold stated elsewhere."""
-    general = [place for place in _places(drafts, "receipt") if place.rule.subject is None]
-    threshold = next((p for p in general if p.rule.value and p.found.manner != "special"), None)
-    if threshold is None:
-        if any(place.found.manner == "plain" for place in general):
-            _drop_instructions(drafts)
-        return
-    reason = f"it is enforced only above the threshold on line {threshold.line}"
-    for draft in drafts:
-        kept = [found for found in draft.found if found.manner != "passing" or found.rule.subject]
-        if len(kept) < len(draft.found):
-            draft.found, draft.doubt = kept, draft.doubt or reason
-
-
-def _drop_instructions(drafts: list[Draft]) -> None:
-    """ "Upload your receipts" is a step, not a second rule, where every claim needs one anyway."""
-    for draft in drafts:
-        kept = [found for found in draft.found if found.manner != "passing"]
-        if len(kept) < len(draft.found) and is_instruction(draft.passage.text):
-            draft.found, draft.built_in = kept, True
-
-
-def _align_receipts(group: list[_Place]) -> None:
-    demands = {
-        place.rule.value or 0: place.rule for place in group if place.found.manner in ("plain", "passing")
-    }
-    lowest = min(demands, default=None)
-    for place in group:
-        value = place.rule.value or 0
-        if place.found.manner == "waiver" and value in demands:
-            # "Over 25" and "none under 25" leave 25 itself open: the demand settles it.
-            place.change(inclusive=demands[value].inclusive)
-        elif place.found.manner == "special" and lowest is not None and value > lowest:
-            # A tax invoice above 100 waives no receipt below it.
-            place.change(condition=Condition("for a special kind of receipt", "case"))
-            place.draft.doubt = "the audit does not tell this kind of receipt from others"
+    """ "Attach your receipts" asks for no more than the rule that is spelled out elsewhere."""
+    general = [held for held in _held(drafts, "receipt") if held.rule.subject is None]
+    threshold = next((held for held in general if held.rule.value and not held.proposal.doubts), None)
+    passing = [held for held in general if held.proposal.manner == "passing"]
+    for held in passing if threshold else ():
+        held.drop("")
+        held.draft.unread = f"it is enforced only above the threshold on line {threshold and threshold.line}"
+    if not threshold and all(held.proposal.doubts for held in general):
+        # Where nothing else speaks of receipts, the plain instruction is the rule.
+        for held in [held for held in passing if held.proposal.doubts == [ONLY_A_STEP]][:1]:
+            held.proposal.doubts.clear()
 
 
 def _drop_restated_thresholds(drafts: list[Draft]) -> None:
     """ "Up to 500: no approval" adds nothing beside "over 500: a director" or "from 501"."""
+    thresholds = [held for held in _held(drafts, "approval", "receipt") if held.rule.value]
     stated = {
-        (place.rule.kind, round(place.rule.value) + step)
-        for place in _places(drafts, "approval", "receipt")
-        if place.rule.value and place.found.manner != "waiver"
+        (held.rule.kind, round(held.rule.value or 0) + step): held
+        for held in thresholds
+        if held.proposal.manner != "waiver"
         for step in (-1, 0, 1)
     }
-    for draft in drafts:
-        # A sentence that waives receipts is worth quoting to the claimant; a table's lowest band is not.
-        kinds = ("approval", "receipt") if draft.passage.form == "row" else ("approval",)
-        kept = [
-            found
-            for found in draft.found
-            if found.manner != "waiver"
-            or found.rule.kind not in kinds
-            or (found.rule.kind, round(found.rule.value or 0)) not in stated
-        ]
-        draft.built_in |= len(kept) < len(draft.found)
-        draft.found = kept
+    for held in thresholds:
+        demand = stated.get((held.rule.kind, round(held.rule.value or 0)))
+        if held.proposal.manner != "waiver" or demand is None:
+            continue
+        if held.rule.kind == "approval" or held.draft.passage.form == "row":
+            held.drop(f"it restates the threshold on line {demand.line}")
+        else:  # worth quoting to the claimant; the demand settles the figure itself
+            held.change(inclusive=demand.rule.inclusive)
+
+
+def _drop_known_rates(drafts: list[Draft]) -> None:
+    """ "At the IRS rate" needs no asking where another clause gives the figure."""
+    given = {
+        _meaning(held.rule.subject): held
+        for held in _held(drafts, "cap", "mileage")
+        if not held.rule.condition
+    }
+    for held in list(_held(drafts, "rate_elsewhere")):
+        if figure := given.get(_meaning(held.rule.subject)):
+            held.drop(f"line {figure.line} gives the figure")
+
+
+def _class_of_places(words: Spans) -> str:
+    found = words.find("CODED") or words.find("PLACE_CLASS")
+    return found.text.lower().replace("-", " ")
 
 
 def _define_places(drafts: list[Draft]) -> None:
     """Give a cap for "Tier 1" the cities that another clause puts in that tier."""
-    defined: dict[str, list[tuple[Draft, Definition]]] = defaultdict(list)
-    for draft in drafts:
-        for definition in draft.definitions:
-            defined[definition.name].append((draft, definition))
-    for place in _places(drafts, "cap") if defined else ():
-        condition = place.rule.condition
-        if condition is None or condition.about != "place":
-            continue
-        for draft, definition in defined[class_of_places(condition.text)][:_LOOK_BACK]:
-            values = tuple(dict.fromkeys(condition.values + definition.places))
-            condition = replace(
-                condition, values=values, open_ended=condition.open_ended or definition.open_ended
-            )
-            draft.built_in = True
-        place.change(condition=condition)
+    defined = {
+        _class_of_places(draft.words): draft
+        for draft in drafts
+        if draft.words.has("PLACE") and not draft.words.has("MONEY PERCENT")
+    }
+    defined.pop("", None)
+    for held in _held(drafts, "cap", "uplift") if defined else ():
+        condition = held.rule.condition
+        name = next(
+            (name for name in defined if condition and name in condition.text.lower().replace("-", " ")), ""
+        )
+        if condition and name and condition.about == "place" and not condition.otherwise:
+            places = shown_by(defined[name].words.tagged("PLACE SUCH etc"))[0]
+            values = tuple(dict.fromkeys(condition.values + places.values))
+            held.change(condition=replace(condition, values=values, open_ended=places.open_ended))
+            defined[name].effect = f"it names the places of the rule on line {held.line}"

@@ -14,7 +14,7 @@ def test_any_usual_encoding_is_read(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("content", "problem"),
-    [(b"%PDF-1.7 rules", "not text"), (bytes(range(256)), "not text"), (b"a" * (2**21 + 1), "2 MB")],
+    [(b"%PDF-1.7 rules", "corrupt"), (bytes(range(256)), "corrupt"), (b"a" * (2**21 + 1), "2 MB")],
     ids=["pdf", "binary", "large"],
 )
 def test_unusable_files_are_refused(tmp_path, content, problem):

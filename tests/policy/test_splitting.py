@@ -1,6 +1,7 @@
 """A stored correction finds its clause by its words, so a policy is split as version 1 split it.
 
-The .json files hold each clause's lines, text and context as that version read them.
+The .json files hold each clause's lines, text and context as that version read them, less the
+definition of a link, which it took for a clause.
 """
 
 import json

@@ -1,5 +1,5 @@
-"""From a policy's text to its passages, and from a passage to the statements that it makes.
+"""From a policy's text to its passages, each with the headings and lead-ins above it.
 
-Policies are only loosely Markdown: "(a)" and "2.1" make lists, capitals make headings, and indented text is
-prose. A CommonMark parser sees none of that, so the lines are read here.
+markdown-it finds the headings, lists and tables. Policies are only loosely Markdown, so the lines of its
+paragraphs are then searched for what it does not know: "(a)" and "2.1" make lists, and capitals headings.
 """

@@ -3,42 +3,35 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from auditcore.policy.layout import markup
-from auditcore.policy.layout.markup import Line, plain
-from auditcore.policy.quantities import CURRENCY, NUMBER_WORDS, has_figure
-from auditcore.policy.wording import cue, pattern
+from auditcore.policy.layout.cues import cue, dangles, has_figure, is_asked, is_title
+from auditcore.policy.layout.lines import SourceLine, read_lines
+from auditcore.policy.layout.markup import Line
 
 BOLD, CAPITALS, QUESTION, PLAIN = 7, 7, 9, 10  # levels of headings that have no "#"
 
-# Unlike "Working late?", which only supposes.
-REAL_QUESTION = pattern(r".*\b(?:wh(?:at|y|o|ere|ich)|how)\b|(?:when|can|may|do|does|should|will|is|are)\b")
-_QUOTE = re.compile(r"^(?: {0,3}> ?(?![=\d$€£₹]))+")
-_HASHES = re.compile(r" {0,3}(#{1,6})(?:\s+|(?=[A-Za-z]))")
-_UNDERLINE = re.compile(r"(={3,}|-{3,})")
-_RULER = re.compile(r"[-=*_~+|: ─━═]{3,}|(?:```|~~~)\w*")
 _ALL_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).){1,200}\1:?")
 _BULLET = re.compile(r"(?:[-*+–—o]\s+|[•◦▪·●‣■✔✓✅]\ufe0f?\s*|:\s+)(?:\[[ xX]\]\s+)?")
 _NUMBERING = re.compile(
-    rf"""(?:\*\*)?(?:
-        (?:section|article|rule|clause|§)\ ?(?P<named>\d{{1,3}}(?:\.\d{{1,2}}){{0,4}})
+    r"""(?:\*\*)?(?:
+        (?:section|article|rule|clause|§)\ ?(?P<named>\d{1,3}(?:\.\d{1,2}){0,4})
           (?:[.:)]|\ [-–—]|(?=\ \())
-      | (?:§\ ?)?(?P<dotted>[1-9]\d?(?:\.(?:[1-9]\d?|0(?!\d)|0[1-9](?=\s+(?-i:[A-Z][a-z\ ])))){{1,4}})[.)]?
-            (?!\s+(?:per\ (?!diem)|a\ (?:mile|km)|{CURRENCY}\W))
-      | (?P<simple>\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,5}})[.)]|\[\d{{1,2}}\])
-      | \[?(?P<code>[a-z]{{1,5}}(?:-[a-z]{{1,5}}){{0,2}}-\d{{1,4}}(?:\.\d{{1,2}})?
-            |(?-i:[A-Z])\.?\d{{1,2}}(?:\.\d{{1,2}}){{1,3}}|[a-z]\.?\d{{1,2}}(?=[.:\]])
-            |(?-i:[A-Z])\.\d{{1,2}})[\].:]?
+      | (?:§\ ?)?(?P<dotted>[1-9]\d?(?:\.(?:[1-9]\d?|0(?!\d)|0[1-9](?=\s+(?-i:[A-Z][a-z\ ])))){1,4})[.)]?
+            (?!\s+(?:per\ (?!diem)|a\ (?:mile|km)
+                |(?:usd|eur|gbp|cad|aud|chf|inr)\W|[€£$]|(?:euro|dollar|pound)s?\b))
+      | (?P<simple>\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|\[\d{1,2}\])
+      | \[?(?P<code>[a-z]{1,5}(?:-[a-z]{1,5}){0,2}-\d{1,4}(?:\.\d{1,2})?
+            |(?-i:[A-Z])\.?\d{1,2}(?:\.\d{1,2}){1,3}|[a-z]\.?\d{1,2}(?=[.:\]])
+            |(?-i:[A-Z])\.\d{1,2})[\].:]?
       | (?P<speaker>[qa]|question|answer):
     )(?:\*\*)?\s+""",
     re.IGNORECASE | re.VERBOSE,
 )
-_DANGLING = pattern(r"(?:,|(?<!grade\ )(?<!tier\ )(?<!band\ )(?<!class\ )(?<!zone\ ){dangling})$")
-_ENDS_IN_SUM = re.compile(r"\d [A-Z]{3}$")  # "650 USD" is whole; "up to USD" is not
 _LETTERED = 0  # the depth of "A." where it holds "1."
-_LONGEST_TITLE = 8  # words
 _INLINE_NUMBER = re.compile(r" \((?:\d|[a-h]|[iv]{1,3})\) ")
+_CELL_BREAK = re.compile(r"(?i)</li>|<br ?/?>")
 _BARE_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
 
 
@@ -49,22 +42,6 @@ class Block:
     rank: tuple[int, int] = (0, 0)  # a heading's level; an item's indent and depth of numbering
     cells: tuple[str, ...] = ()
     crossed: bool = False  # marked with a cross, as things not paid for are
-
-
-def dangles(text: str) -> bool:
-    """Whether a line stops where no sentence can."""
-    return bool(_DANGLING.search(text[-30:])) and not _ENDS_IN_SUM.search(text[-30:])
-
-
-def is_title(text: str) -> bool:
-    """Whether a line is a few words that name something and state nothing."""
-    return (
-        len(text.split()) <= _LONGEST_TITLE
-        and text[-1:] not in ".;,!"
-        and not dangles(text)
-        and not has_figure(text)
-        and not cue("verb").search(text)
-    )
 
 
 def read_blocks(text: str) -> Iterator[Block]:
@@ -81,22 +58,18 @@ def read_blocks(text: str) -> Iterator[Block]:
 
 
 def _blocks(text: str) -> Iterator[Block]:
-    text, html_tables = markup.lift_html_tables(markup.without_hidden_text(text))
-    lines = (_as_row(line).expandtabs(4) for line in text.split("\n"))
-    raw = [_QUOTE.sub("", markup.html_as_markdown(line)).rstrip() for line in lines]
+    references: dict[str, Any] = {}
+    lines = read_lines(text, references)
     open_block: Block | None = None
-    in_table = False
-    for number, (line, following) in enumerate(zip(raw, [*raw[1:], ""], strict=True), 1):
-        block = None
-        bare = line.strip()
-        if _is_row(bare, following, in_table):
-            block = _row(number, bare, first=not in_table)
-            in_table = True
-        elif bare and not _RULER.fullmatch(bare):
-            in_table = False
-            block = _block(number, line, following, open_block)
-        elif not bare:
-            in_table = False
+    for before, line, following in zip([None, *lines], lines, [*lines[1:], None], strict=False):
+        if open_block and (line.cells or (before and before.number + 1 < line.number)):
+            yield open_block
+            open_block = None
+        block = (
+            _row(line, references)
+            if line.cells
+            else _block(line, markup.plain(line.text, references), open_block, references)
+        )
         if (
             open_block
             and block
@@ -110,48 +83,28 @@ def _blocks(text: str) -> Iterator[Block]:
         open_block = block if block and block.kind in ("item", "text") else None
         if block and not open_block:
             yield block
-        yield from map(_html_row, html_tables.get(number, ()))
     if open_block:
         yield open_block
 
 
-def _heads_next_list(above: Block, line: str, following: str) -> bool:
+def _heads_next_list(above: Block, line: SourceLine, following: SourceLine | None) -> bool:
     """A short line at the margin between two items is no part of the first."""
-    is_between = (
-        above.kind == "item" and _BULLET.match(following.strip()) and not dangles(above.lines[-1].text)
-    )
-    return bool(is_between and line[:1].isupper() and is_title(line))
-
-
-def _as_row(line: str) -> str:
-    """A table pasted from a spreadsheet has tabs between its cells."""
-    cells = [cell for cell in line.split("\t") if cell.strip()]
-    is_row = len(cells) > 2 and "|" not in line and not (_BULLET.match(line) or _NUMBERING.match(line))
-    return f"|{'|'.join(cells)}" if is_row else line
-
-
-def _is_row(line: str, following: str, in_table: bool) -> bool:
-    if "|" not in line or _RULER.fullmatch(line):
+    if above.kind != "item" or not following or following.number > line.number + 1:
         return False
-    return in_table or line.startswith("|") or ("|" in following and bool(_RULER.fullmatch(following)))
+    is_between = _BULLET.match(following.marker + following.text) and not dangles(above.lines[-1].text)
+    return bool(is_between and not line.indent and line.text[:1].isupper() and is_title(line.text))
 
 
-def _cell(text: str) -> str:
-    shown = plain(re.sub(r"(?i)<br ?/?>", "; ", text)).strip("; ")
+def _cell(text: str, references: dict[str, Any]) -> str:
+    shown = markup.plain(_CELL_BREAK.sub("; ", text), references).strip("; ")
     if not shown and markup.is_crossed(text):
         return "No"
     return "Yes" if not shown and text.strip()[:1] in ("✅", "✓", "✔") else shown
 
 
-def _row(number: int, line: str, *, first: bool) -> Block:
-    cells = tuple(_cell(cell) for cell in line.removeprefix("|").removesuffix("|").split("|"))
-    return Block("header" if first else "row", [Line(number, " | ".join(cells))], cells=cells)
-
-
-def _html_row(row: markup.HtmlRow) -> Block:
-    lines = [Line(cell.number, _cell(cell.text)) for cell in row.cells]
-    kind: Literal["header", "row"] = "header" if row.opens_table else "row"
-    return Block(kind, lines, cells=tuple(line.text for line in lines))
+def _row(line: SourceLine, references: dict[str, Any]) -> Block:
+    lines = [Line(cell.number, _cell(cell.text, references)) for cell in line.cells]
+    return Block("header" if line.opens_table else "row", lines, cells=tuple(cell.text for cell in lines))
 
 
 def _without_number(text: str) -> str:
@@ -159,33 +112,25 @@ def _without_number(text: str) -> str:
     return text[numbering.end() :] if numbering else text
 
 
-def _block(number: int, line: str, following: str, above: Block | None) -> Block | None:
-    bare = line.strip()
-    shown = plain(bare)
+def _block(line: SourceLine, shown: str, above: Block | None, references: dict[str, Any]) -> Block | None:
+    number, bare, shown = line.number, line.marker + line.text, line.marker + shown
     if not any(map(str.isalnum, shown)):
         return None
-    if level := _heading_level(line, shown, following.strip(), above):
-        crossed = markup.is_crossed(bare.lstrip("# "))
-        return Block(
-            "heading",
-            [Line(number, _BARE_NUMBER.sub("", _without_number(shown.strip("# "))))],
-            (level, 0),
-            (),
-            crossed,
-        )
-    indent = len(line) - len(line.lstrip())
+    if level := _heading_level(line, shown, above):
+        title = _BARE_NUMBER.sub("", _without_number(shown.strip("# ")))
+        return Block("heading", [Line(number, title)], (level, 0), (), markup.is_crossed(bare))
     bullet = _BULLET.match(bare)
     rest = bare[bullet.end() :] if bullet else bare
     numbering = _NUMBERING.match(rest)
     if numbering and not bullet and above and _wrapped_figure(numbering, above):
         numbering = None
-    if numbering and numbering["speaker"]:
-        return Block("text", [Line(number, plain(rest[numbering.end() :]))])
     crossed = markup.is_crossed(rest)
     if not bullet and not numbering and not crossed:
         return Block("text", [Line(number, shown)])
-    rest = rest[numbering.end() :] if numbering else rest
-    return Block("item", [Line(number, plain(rest))], (indent, _depth(bullet, numbering)), (), crossed)
+    own = Line(number, markup.plain(rest[numbering.end() :] if numbering else rest, references))
+    if numbering and numbering["speaker"]:
+        return Block("text", [own])
+    return Block("item", [own], (line.indent, _depth(bullet, numbering)), (), crossed)
 
 
 def _wrapped_figure(numbering: re.Match[str], above: Block) -> bool:
@@ -193,7 +138,7 @@ def _wrapped_figure(numbering: re.Match[str], above: Block) -> bool:
     last = above.lines[-1].text
     if numbering[0][0] == "(" and _INLINE_NUMBER.search(last):
         return True  # "…(2) spas, or" and then "(3) laundry"
-    if numbering[0][0] == "(" and last.rpartition(" ")[2].rpartition("-")[2].lower() in NUMBER_WORDS:
+    if numbering[0][0] == "(" and last.rpartition(" ")[2].rpartition("-")[2].lower() in cue("number"):
         return True  # "…within sixty" and then "(60) days"
     is_figure = numbering[0][0].isdigit() and ")" not in numbering[0]
     return is_figure and dangles(last) and not last.endswith((" and", " or", ","))
@@ -209,18 +154,15 @@ def _depth(bullet: re.Match[str] | None, numbering: re.Match[str] | None) -> int
     return _LETTERED if marker[0].isupper() else 1 if marker[0].isdigit() or marker[0] == "[" else 7
 
 
-def _heading_level(line: str, shown: str, following: str, above: Block | None) -> int:
-    if hashes := _HASHES.match(line):
-        return len(hashes[1])
-    bare = line.strip()
+def _heading_level(line: SourceLine, shown: str, above: Block | None) -> int:
+    bare = line.marker + line.text
+    title = _without_number(shown)
+    if line.level and not (line.underlined and (shown[-1] == "." or has_figure(title))):
+        return line.level
     if _BULLET.match(bare) or (above and dangles(above.lines[-1].text)):
         return 0
-    title = _without_number(shown)
-    if not above and _UNDERLINE.fullmatch(following) and shown[-1] != "." and not has_figure(title):
-        return 1 if following[0] == "=" else 2
     begins = not above or above.lines[-1].text[-1:] in ".?!" or title != shown
-    is_asked = not has_figure(title) or REAL_QUESTION.match(title) or shown.lower().startswith("q:")
-    if shown.endswith("?") and begins and len(shown) < 200 and is_asked:
+    if shown.endswith("?") and begins and len(shown) < 200 and _is_question(title, shown):
         return QUESTION
     opens_list = title.endswith(":") and title == shown  # a numbered one is an item, and ends at the next
     is_name = is_title(title) and not title.endswith(":")
@@ -228,3 +170,7 @@ def _heading_level(line: str, shown: str, following: str, above: Block | None) -
         return BOLD + title.endswith(":")
     stands_apart = not above or (above.lines[-1].text.endswith(".") and not above.lines[-1].text.isupper())
     return CAPITALS if stands_apart and shown.isupper() and is_title(title) and title[-1] != ":" else 0
+
+
+def _is_question(title: str, shown: str) -> bool:
+    return not has_figure(title) or is_asked(title) or shown.lower().startswith("q:")

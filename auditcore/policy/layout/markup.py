@@ -1,20 +1,23 @@
 """Markdown and HTML markup, removed without moving any text to another line."""
 
-import html
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]{0,10})((?:\s[^<>]{0,500})?)/?>")
-_LINK = re.compile(r"(!?)\[([^\[\]]{0,300})\](?:\([^()\s]{0,500}(?: [^()]{0,100})?\)|\[[^\[\]]{0,50}\])")
-_NOISE = re.compile(r"https?://\S+|\[\^\w{1,20}\]|\{[%#][^{}]{0,200}\}|~~[^~]{0,300}~~")
-_EMPHASIS = re.compile(r"[*`]+|(?<![^\W_])_+|_(?![^\W_])|\\(?=\W|$)")
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_MARKUP = frozenset("*_`[<&\\~")
+# What the parser leaves: addresses, footnote marks, template tags, and unclosed emphasis.
+_NOISE = re.compile(r"https?://\S+|\[\^\w{1,20}\]|\{[%#][^{}]{0,200}\}|[*`]+|(?<![^\W_])_+|_(?![^\W_])|\\$")
 _PICTURES = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200b-\u200f\ufeff\x00-\x08\x0e-\x1f]")
 _LEADER = re.compile(r"(?:\. ?){4,}|…{2,}")
 _SPAN = re.compile(r"(row|col)span=.?(\d{1,2})", re.IGNORECASE)
 _FRONT_MATTER = re.compile(
     r"---\n(?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ -] ).*\n|\n){0,50}---\n|\+\+\+\n(?:.*\n){1,50}?\+\+\+\n"
 )
+_LONGEST_PARSED = 5000  # characters; no sentence is as long
 # A refusal is sometimes only a picture.
 _SIGNS = str.maketrans({"❌": " ✗ ", "🚫": " ✗ ", "⛔": " ✗ ", "✘": " ✗ ", "✖": " ✗ "})
 
@@ -29,11 +32,27 @@ class HtmlRow(NamedTuple):
     opens_table: bool
 
 
-def plain(text: str) -> str:
+@cache
+def parser() -> "MarkdownIt":
+    """Indented and fenced text is prose in a policy, and so are the lines between HTML tags."""
+    from markdown_it import MarkdownIt
+
+    markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    return markdown.disable(["code", "fence", "html_block"])
+
+
+def plain(text: str, references: dict[str, Any]) -> str:
     """The words that a reader of the rendered page sees."""
-    text = _LINK.sub(lambda link: "" if link[1] else link[2], text)
-    text = html.unescape(_TAG.sub(" ", _NOISE.sub("", text)))
-    text = _PICTURES.sub("", _EMPHASIS.sub("", text))
+    if not _MARKUP.isdisjoint(text) and len(text) < _LONGEST_PARSED:
+        shown, struck = [], 0
+        for token in parser().parseInline(text, references)[0].children or ():
+            struck += token.nesting * (token.tag == "s")
+            if not struck:
+                shown.append(
+                    " " if token.type == "html_inline" else "" if token.type == "image" else token.content
+                )
+        text = "".join(shown)
+    text = _PICTURES.sub("", _NOISE.sub("", text))
     return " ".join(_LEADER.sub(": ", text).split()).replace(" :", ":")
 
 
@@ -79,9 +98,9 @@ def _rows(table: str, number: int) -> Iterator[HtmlRow]:
         cells: list[Line] = []
         own = 0
         for piece in re.split(r"(?i)(?=<t[dh]\b)", row):
-            if re.match(r"(?i)<t[dh]\b", piece):
+            if piece[:3].lower() in ("<td", "<th") and not piece[3:4].isalpha():
                 _fill_from_above(cells, spanning)
-                cell = Line(number, re.sub(r"(?i)</li>|<br ?/?>", "; ", piece))
+                cell = Line(number, piece)
                 spans = {way.lower(): int(count) for way, count in _SPAN.findall(piece.partition(">")[0])}
                 if spans.get("row", 1) > 1:
                     spanning[len(cells)] = (cell, spans["row"] - 1)
@@ -103,6 +122,8 @@ def _fill_from_above(cells: list[Line], spanning: dict[int, tuple[Line, int]]) -
 
 def html_as_markdown(line: str) -> str:
     """Turn an HTML heading or list item into its Markdown form."""
+    if "<" not in line:
+        return line
     line = re.sub(r"(?i)^\s{0,40}<h([1-6])\b[^<>]{0,200}>", lambda tag: "#" * int(tag[1]) + " ", line)
     line = re.sub(r"(?i)^(\s{0,40})(?:<[uo]l>)?<li\b[^<>]{0,200}>", r"\1- ", line)
     line = re.sub(r"(?i)</li>\s{0,9}<li>", "; ", line)

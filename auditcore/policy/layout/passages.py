@@ -2,24 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
-from auditcore.policy.layout.blocks import PLAIN, QUESTION, Block, is_title, read_blocks
+from auditcore.policy.layout.blocks import PLAIN, QUESTION, Block, read_blocks
+from auditcore.policy.layout.cues import cue, has_figure, is_title, says
 from auditcore.policy.layout.markup import Line
 from auditcore.policy.layout.sentences import sentences
-from auditcore.policy.quantities import has_figure
-from auditcore.policy.wording import cue, pattern
-from auditcore.subjects.topics import FILLER, find_topics
-from auditcore.subjects.words import words
-
-FrameKind = Literal["label", "column", "lead", "question", "heading", "title"]
+from auditcore.subjects import FILLER, find_topics, words
+from auditcore.wording.phrases import FrameKind
+from auditcore.wording.tagging import tag
 
 _INLINE_BULLET = re.compile(r" [-•*] ")
 _NOT_PAID = re.compile(r"^no | (?:not|never) \w+$", re.IGNORECASE)
-_LABEL_ONLY = re.compile(r"[\w &/-]{1,30}:")  # "Travel:" parts one list, and ends none
-_ABOUT_LIMITS = pattern(r"{document}|{limit_word}|\b(?:by|per)\ \w+")
 _LONGEST_FRAME = 300  # characters
 _DEEPEST = 6  # lead-ins that a passage keeps
 _CROSS = "Not reimbursable"
@@ -42,7 +38,8 @@ class Passage:
     follows: bool = False  # it goes on from the passage before, in one paragraph or item
     cells: tuple[str, ...] = ()
     header: tuple[Frame, ...] = ()
-    after_list: bool = False  # the list under its heading has ended, and prose has taken over
+    loose: bool = False  # a heading with no markup, which may as well be an entry of a list
+    bulleted: bool = False
 
     @property
     def text(self) -> str:
@@ -64,8 +61,6 @@ class _Outline:
     lead_rank: tuple[int, int] | None = None  # of the first item under it
     header: tuple[Frame, ...] = ()
     above: tuple[str, ...] = ()  # the previous table row
-    has_list: bool = False  # since the last heading
-    after_list: bool = False
     bare_heading: bool = False  # nothing has followed the last heading yet
 
     def frames(self) -> tuple[Frame, ...]:
@@ -79,7 +74,6 @@ class _Outline:
             level = min(self.headings[-1][0] + self.bare_heading, PLAIN + 1)
         self.headings = [*(each for each in self.headings if each[0] < level), (level, frame)]
         self.parents, self.lead, self.bare_heading = [], None, True
-        self.has_list = self.after_list = False
 
 
 def _frame(text: str, kind: FrameKind, line: int) -> Frame:
@@ -98,15 +92,10 @@ def read_passages(text: str) -> Iterator[Passage]:
         elif block.kind == "heading":
             yield _heading(block, outline)
         elif block.kind == "text":
-            outline.after_list = outline.has_list and not _LABEL_ONLY.fullmatch(block.lines[-1].text)
-            yield from (
-                replace(p, after_list=outline.has_list)
-                for p in _paragraph(block, following, outline, not index)
-            )
+            yield from _paragraph(block, following, outline, not index)
         else:
-            listed = _item(block, outline) if block.kind == "item" else _row(block, outline)
-            yield from (replace(p, after_list=True) if outline.after_list else p for p in listed)
-            outline.bare_heading, outline.has_list = False, True
+            yield from _item(block, outline) if block.kind == "item" else _row(block, outline)
+            outline.bare_heading = False
 
 
 def _heading(block: Block, outline: _Outline) -> Passage:
@@ -131,7 +120,7 @@ def _paragraph(block: Block, following: Block | None, outline: _Outline, is_firs
         text = title[0].text
         names_document = is_first and found and not _heads_rules(text)
         outline.open_heading(PLAIN, _frame(text, "title" if names_document else "heading", title[0].number))
-        yield Passage(tuple(title), outline.frames()[1:], "heading")
+        yield Passage(tuple(title), outline.frames()[1:], "heading", loose=True)
         if not found:
             return
     for index, sentence in enumerate(found):
@@ -172,7 +161,7 @@ def _item(block: Block, outline: _Outline) -> Iterator[Passage]:
     frames = (Frame(_CROSS, "lead", number),) * block.crossed + outline.frames()
     parent = None
     for index, sentence in enumerate(sentences(block.lines)):
-        passage = Passage(tuple(sentence), frames, "sentence" if index else "item", index > 0)
+        passage = Passage(tuple(sentence), frames, "sentence" if index else "item", index > 0, bulleted=True)
         yield from _with_inline_list(passage)
         if not index or passage.text.endswith(":"):
             parent = _frame(passage.text, "lead", sentence[0].number)
@@ -222,7 +211,7 @@ def _count_titles(blocks: list[Block]) -> int:
         stands_alone = block.rank == (1, 0) or not any(
             b.kind == "heading" and b.rank == block.rank for b in blocks[1:]
         )
-        names_document = any(map(cue("document").search, texts)) or (not count and stands_alone)
+        names_document = any(says(text, "document") for text in texts) or (not count and stands_alone)
         if not names_document or _heads_rules(texts[-1]):
             break
         count += 1
@@ -231,7 +220,9 @@ def _count_titles(blocks: list[Block]) -> int:
 
 def _heads_rules(text: str) -> bool:
     """ "Nightly hotel limits" heads rules about hotels; "Acme Hotel Supplies" and "Travel policy" do not."""
-    said = words(_ABOUT_LIMITS.sub("", text))
+    spans = tag(text)
+    kept = spans.without(spans.find("by|per !MARK")).untagged("LIMIT PERIOD")
+    said = words(" ".join(span.text for span in kept if span.text.lower() not in cue("document")))
     found = find_topics(said)
     return (
         len(found) == 1

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from auditcore.policy.layout.blocks import REAL_QUESTION, dangles
+from auditcore.policy.layout.cues import cue, dangles, has_figure, is_asked
 from auditcore.policy.layout.markup import Line
-from auditcore.policy.quantities import figures, has_figure
-from auditcore.policy.wording import cue, pattern
 
 _END = re.compile(r"(?<=[.!?])[\"”’)]?\s+|(?<=[a-z]{2}[.])(?=[A-Z][a-z])")
-_ABBREVIATED = pattern(r"(?:{abbreviation}|\b[a-z]\.[a-z])\.$")
+_LAST_WORD = re.compile(r"(?i)(?:\b(?P<initials>[a-z]\.[a-z])|(?P<word>\w+))\.$")
 _LABELLED = re.compile(r"[\w/&'() -]{1,40}(?::| [=–—→-](?=.*\d))(?:\s|$)|[$£€][\d,.]+ [–—-] ")
 _IN_FIGURES = re.compile(r"\(\d\d+\) [a-z]")  # "thirty" and then "(30) days"
 _SUM = re.compile(r"[A-Z]{1,3}\$? ?\d")  # "max." and then "USD 170"
@@ -46,11 +44,12 @@ def sentences(lines: list[Line]) -> Iterator[list[Line]]:
 
 def _supposes(text: str) -> bool:
     """ "Over 400?" stands for "if it is over 400", and the next words finish it."""
-    return text.endswith("?") and not REAL_QUESTION.match(text) and bool(figures(text).amounts)
+    return text.endswith("?") and not is_asked(text) and has_figure(text, "MONEY")
 
 
 def _is_abbreviation(before: str, after: str) -> bool:
-    if not _ABBREVIATED.search(before):
+    last = _LAST_WORD.search(before)
+    if not last or not (last["initials"] or last["word"].lower() in cue("abbreviation")):
         return False
     may_end = before.lower().endswith(("etc.", " max.", "no.", "p.m.", "a.m.", "inc.", "ltd."))
     return not (may_end and after[:1].isupper() and not _SUM.match(after))
@@ -73,5 +72,10 @@ def _continues(above: str, ahead: list[Line], width: int, has_capitals: bool) ->
     ends_later = any(". " in later.text or later.text.endswith((*_CLOSED, ":")) for later in ahead)
     if has_capitals and not above.isupper() and line.partition(" ")[0].istitle():
         # A capital starts a sentence or a name; only in a wide paragraph is a name as likely.
-        return was_full and ends_later and width >= _USUAL_WRAP and not cue("opener").match(line)
+        return (
+            was_full
+            and ends_later
+            and width >= _USUAL_WRAP
+            and line.split()[0].lower().strip(",:") not in cue("opener")
+        )
     return was_full and ends_later

@@ -1,0 +1,71 @@
+"""How a per diem is counted: travel days, provided meals, and meals claimed beside it."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from auditcore.model.rules import Rule
+from auditcore.wording.naming import known
+from auditcore.wording.phrases import Phrase
+from auditcore.wording.proposals import Proposal, reservations
+from auditcore.wording.spans import joined
+
+_MEALS = ("breakfast", "lunch", "dinner")
+
+
+def read_travel_day(phrase: Phrase) -> Iterator[Proposal]:
+    said = joined(phrase.words, phrase.labels)
+    days = said.tagged("TRAVEL_DAY") or said.find(
+        "first|departure !COMMA|PERCENT* last|return|final day|days"
+    )
+    share = phrase.spans.first("PERCENT")
+    if days and (share or said.has("half")) and not said.has("TIP"):
+        value = share.value if share else Decimal(50)
+        rule = Rule("travel_day", 100 - value if said.has("LESS") and said.has("by") else value, "per diem")
+        phrase.taken.update(phrase.spans.tagged("MONEY"))  # "75%, which is $45" only works it out
+        yield Proposal(
+            rule,
+            "first and last day at a percentage",
+            joined([share] if share else (), days),
+            reservations(phrase),
+        )
+
+
+def read_provided_meal(phrase: Phrase) -> Iterator[Proposal]:
+    said = joined(phrase.words, phrase.labels, phrase.lead.opened())
+    around = joined(said, phrase.heading, phrase.earlier.words if phrase.earlier else ())
+    if not (said.has("LESS") and around.has("PER_DIEM PROVIDED") and phrase.spans.has("MONEY PERCENT")):
+        return
+    for piece in phrase.pieces("MONEY PERCENT"):
+        meals = [span.topic for span in joined(piece.spans.opened(), phrase.labels) if span.topic in _MEALS]
+        for meal in meals or (["meal"] if any(each.is_a("meal") for each in known(said)) else []):
+            is_share = piece.figure.has("PERCENT")
+            rule = Rule(
+                "provided_meal",
+                piece.figure.value,
+                meal,
+                currency=piece.figure.unit,
+                field="percent" if is_share else None,
+            )
+            yield Proposal(
+                rule,
+                "a provided meal comes off",
+                joined([piece.figure], said.tagged("LESS")),
+                reservations(phrase),
+            )
+
+
+def read_meal_on_per_diem(phrase: Phrase) -> Iterator[Proposal]:
+    words = phrase.words
+    has_meal = any(each.is_a("meal") for each in known(words))
+    if not (has_meal and words.has("PER_DIEM")) or words.has("RECEIPT LESS"):
+        return
+    instead = words.find("PER_DIEM !STOP* instead_of|in_lieu_of|in_place_of|replaces")
+    refused = (
+        words.has("NOT UNPAID")
+        and words.has("PAY PAID UNPAID")
+        and words.has("both same also separately in_addition_to on_top_of day days")
+    )
+    if instead or refused:
+        pattern = "a per diem instead of meals" if instead else "not both a per diem and meals"
+        yield Proposal(Rule("meal_on_per_diem"), pattern, words.tagged("PER_DIEM"), reservations(phrase))
+        phrase.taken.update(words.tagged("NOT UNPAID"))

@@ -1,1 +1,0 @@
-"""Small recognisers. Each takes one statement in its context and yields what it makes of it."""

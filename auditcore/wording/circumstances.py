@@ -1,0 +1,152 @@
+"""When a rule holds: places, grades, trips, dates, and the cases that only its own words can tell."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from auditcore.model.rules import Condition
+from auditcore.wording.phrases import Phrase
+from auditcore.wording.spans import Span, Spans
+
+# Words that are part of any statement about expenses.
+HARMLESS = """DET PLAIN AUX MUST PREP MARK AND BUT WE YOU IT COST TAIL PAY PAID PERMITTED ROUTINE ONLY
+    FOLLOWING IF EVERY GET REMARK EXAMPLES DATED PERIOD PER_PERSON"""
+SHOWN = "PLACE ABROAD HOME GRADE CODED HEADS PLACE_WORD CASE OTHERWISE"
+_UNTELLING = f"""{HARMLESS} LIMIT UP_TO TAX TIP WITH_EXTRA WITHOUT_EXTRA RECEIPT ITEMISED CURRENCY UNIT MONEY
+    PER THRESHOLD SUCH"""
+_TRAVELLING = """travel travels traveling travelling away away_from_home trip trips business_trip
+    business_travel overnight"""
+
+
+def shown_by(spans: Spans) -> list[Condition]:
+    """The conditions in these words that a claim can show."""
+    spans = spans.opened()
+    text = spans.text
+    found = [_place(spans, text), _trip(spans, text), _grade(spans, text)]
+    if heads := spans.first("HEADS"):
+        found.append(Condition(text, "attendees", (str(heads.value),)))
+    elif spans.find("with DET? client|clients|customer|customers"):
+        found.append(Condition(text, "attendees", ("client",)))
+    return [each for each in found if each]
+
+
+def _names(spans: Iterable[Span]) -> tuple[str, ...]:
+    return tuple(span.text.lower() for span in spans)
+
+
+def _is_grade(span: Span) -> bool:
+    return span.has("GRADE") or (
+        span.has("CODED") and span.text.lower().startswith(("grade", "level", "band"))
+    )
+
+
+def _place(spans: Spans, text: str) -> Condition | None:
+    places = [
+        span
+        for at, span in enumerate(spans)
+        if (span.has("PLACE") and not spans.at(at + 1, "office offices"))
+        or (span.has("CODED") and not _is_grade(span))
+    ]
+    names = _names(places)
+    is_rest = spans.find("OTHERWISE PLACE|HOME|PLACE_CLASS? PLACE_WORD") or spans.tagged(
+        "OTHERWISE"
+    ).untagged("PLAIN all_other any_other remaining everyone_else")
+    if is_rest:
+        return Condition(text, "place", names, otherwise=True)
+    is_class = bool(spans.find("PLACE_CLASS PLACE|HOME? PLACE_WORD") or spans.find("^metro|metros$"))
+    if not (names or is_class):
+        return None
+    negated = spans.has("outside outside_of EXCEPT")
+    return Condition(text, "place", names, negated, open_ended=spans.has("SUCH etc") or not names)
+
+
+def _trip(spans: Spans, text: str) -> Condition | None:
+    if spans.has("ABROAD") == spans.has("HOME"):
+        return None
+    return Condition(text, "trip", ("international" if spans.has("ABROAD") else "domestic",))
+
+
+def _grade(spans: Spans, text: str) -> Condition | None:
+    if spans.find("OTHERWISE GRADE_WORD|YOU") or spans.has("everyone_else"):
+        return Condition(text, "grade", otherwise=True)
+    grades = [span for span in spans if _is_grade(span) or (span.has("CODE") and span.text[0].isalpha())]
+    if not grades or spans.has("APPROVAL") or spans.find("YOU AND GRADE") or spans.find("GRADE AND YOU"):
+        return None
+    return Condition(text, "grade", _names(grades), open_ended=spans.has("OR_MORE OR_LESS PLUS"))
+
+
+def condition_of(spans: Spans, about: Collection[str | None] = ()) -> list[Condition]:
+    """What a qualifier says of when a rule holds. The topics that the rule is `about` tell nothing."""
+    if shown := shown_by(spans):
+        return shown
+    words = spans.opened()
+    telling = Spans(span for span in words if span.topic not in about or not span.topic).untagged(_UNTELLING)
+    if words.has("CASE COUNT DAYS DISTANCE NOT") or (telling and not words.has(_TRAVELLING)):
+        return [Condition(words.text, "case")]
+    # "When travelling" is shown with the rule, and narrows nothing.
+    return [Condition(words.text, "case", otherwise=True)] if words.has(_TRAVELLING) else []
+
+
+def qualifiers(spans: Spans) -> Iterator[Spans]:
+    """The asides, the words after each preposition, and words such as "international"."""
+    start = 0
+    while start < len(spans):
+        end = start + 1
+        if spans[start].has("PREP") or spans[start].has(SHOWN) or spans[start].has("PLACE_CLASS"):
+            inside = f"{SHOWN} YOU PLACE_CLASS AND COMMA BRACKETS EXAMPLES OR_MORE"
+            inside += " DET PLAIN WORD TOPIC COMPANY FAMILY YOU COST TAIL ROUTINE COUNT DAYS of" * spans[
+                start
+            ].has("PREP")
+            while spans.at(end, inside) and (not spans.at(end, "COMMA") or spans.at(end + 1, "PLACE GRADE")):
+                end += 1
+            yield spans.cut(start, end)
+        elif spans[start].has("CONDITION BRACKETS"):
+            yield spans.cut(start, end)
+        start = end
+
+
+def from_above(phrase: Phrase) -> list[Condition]:
+    """What the lead-ins and headings say of place, trip and grade."""
+    found: list[Condition] = []
+    for spans in phrase.above("lead heading"):
+        parts = (
+            [spans] if len(spans) <= 4 else [each for each in qualifiers(spans) if not each.has("BRACKETS")]
+        )
+        found += [each for part in parts if not part.find("^OTHERWISE COST?$") for each in shown_by(part)]
+    return found
+
+
+def all_of(conditions: Iterable[Condition]) -> Condition | None:
+    """One condition for several. The first about a place, a grade or a trip is the nearest, and stands."""
+    kept: dict[str, Condition] = {}
+    for each in conditions:
+        kept.setdefault(each.text if each.about == "case" else each.about, each)
+    binding = [each for each in kept.values() if not (each.otherwise and each.about == "case")]
+    if not kept:
+        return None
+    first, *more = sorted(binding or [*kept.values()][:1], key=lambda each: not each.otherwise)
+    text = ", ".join(dict.fromkeys(each.text for each in (first, *more)))
+    return replace(first, text=text, also=tuple(more))
+
+
+def exception(spans: Iterable[Span]) -> Condition | None:
+    text = ", ".join(span.text.strip("() ") for span in spans)
+    return Condition(text, "exception") if text else None
+
+
+def dates(*places: Spans) -> dict[str, Any]:
+    """A rule's `start` and `end`, from the first of these places that gives them."""
+    dated = next((span for spans in places for span in spans.opened().tagged("DATED")), None)
+    return dict(zip(("start", "end"), dated.value, strict=True)) if dated else {}
+
+
+def left_out(spans: Spans) -> dict[str, bool]:
+    """Whether these words put tax or tip on top of a figure."""
+    words = spans.opened()
+    if words.find("TAIL|COST plus|+ TAX") and not words.has("MONEY"):  # "room rate plus taxes" is what counts
+        return {}
+    said = words.find("WITHOUT_EXTRA DET|PLAIN|of* TAX|TIP AND|COMMA|TAX|TIP*") or words.find("pretax")
+    said = said or words.find("NOT WITH_EXTRA|counting DET|PLAIN* TAX|TIP AND|COMMA|TAX|TIP*")
+    said = said or words.find("TAX|TIP AND|TAX|TIP* AUX* NOT included|count|counted")
+    said = said or words.find("TAX|TIP AND|TAX|TIP* AUX|PAID|NOT* WITHOUT_EXTRA !TOPIC?")
+    return {name: True for name, tag in (("before_tax", "TAX"), ("before_tip", "TIP")) if said.has(tag)}

@@ -1,0 +1,135 @@
+"""The things that a phrase names, each by its whole name."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from auditcore.subjects.topics import includes, lineage
+from auditcore.subjects.words import singular
+from auditcore.wording.phrases import Phrase
+from auditcore.wording.spans import Spans, joined
+from auditcore.wording.tagging import listed
+
+NOUN = "TOPIC WORD COMPANY PERSONAL FAMILY"
+_NAME = "TOPIC|WORD|COMPANY|PERSONAL|FAMILY|TAIL|COST|PER_DIEM+"
+_BEFORE_NAME = "DET PLAIN ABROAD HOME CASE PERIOD PLACE ITEMISED"
+
+
+class Named(NamedTuple):
+    """One thing, or several joined by commas, "and" and "or"."""
+
+    names: tuple[str, ...]
+    spans: Spans
+    preposition: str  # "" where it is the subject or the object of the phrase
+
+    @property
+    def name(self) -> str:
+        return " and ".join(self.names)
+
+    @property
+    def topics(self) -> list[str]:
+        return [span.topic for span in self.spans if span.topic]
+
+    def is_a(self, topics: str) -> bool:
+        return any(wider in topics.split(", ") for topic in self.topics[-1:] for wider in lineage(topic)[:2])
+
+    def is_related(self, other: "Named") -> bool:
+        return any(includes(a, b) or includes(b, a) for a in self.topics for b in other.topics)
+
+
+def name_of(spans: Spans) -> str:
+    """In lower case and the singular, without a last word that adds nothing: "hotel charges" are "hotel"."""
+    while len(spans) > 1 and _adds_nothing(spans):
+        spans = spans.cut(0, -1)
+    *first, last = spans.text.lower().replace("'s", "").split(" ")
+    if (
+        first
+        and singular(last) in ("room", "stay", "night", "ride")
+        and includes(name := " ".join(first), spans[0].topic or "")
+    ):
+        return name
+    return " ".join(
+        [
+            *first,
+            last
+            if last in listed("no_singular") or (singular(last).endswith("y") and last.endswith("ies"))
+            else singular(last),
+        ]
+    )
+
+
+def _adds_nothing(spans: Spans) -> bool:
+    if spans[-1].has("TOPIC") or spans[-2].has("PERSONAL"):
+        return False
+    return spans[-1].has("COST PER_DIEM") or (
+        spans[-1].has("room rooms fare fares ticket tickets") and spans[-2].has("TOPIC")
+    )
+
+
+def named(spans: Spans) -> list[Named]:
+    found: list[Named] = []
+    last = 0
+    for start, end in _runs(spans):
+        run = spans.cut(start, end)
+        between = spans.cut(last, start).untagged(f"{_BEFORE_NAME} BRACKETS")
+        opens = (
+            bool(found)
+            and between.has("COMMA")
+            and spans[0].has("PREP")
+            and len(found) == 1
+            and not between.has("AND")
+        )
+        if found and between and not between.untagged("AND COMMA") and not opens:  # "In May, lunch…"
+            names, whole, preposition = found.pop()
+            found.append(Named((*names, name_of(run)), joined(whole, between, run), preposition))
+        else:
+            found.append(Named((name_of(run),), run, _preposition(spans.cut(last, start))))
+        last = end
+    return found
+
+
+def _runs(spans: Spans) -> Iterator[tuple[int, int]]:
+    for start, end in spans.runs(_NAME):
+        while start < end and not spans[start].has(f"{NOUN} room"):
+            start += 1
+        run = spans.cut(start, end)
+        # "Hotel costs include…": nothing after the word for its cost is part of the name.
+        cost = next(
+            (at for at, span in enumerate(run) if at and span.has("COST") and not span.has(NOUN)), len(run)
+        )
+        if run.has(NOUN):
+            yield start, start + min(cost + 1, len(run))
+
+
+def _preposition(before: Spans) -> str:
+    """ "The limit for" and "the cost of" lead to the thing itself, and count as none."""
+    before = before.find("PREP DET|PLAIN|ABROAD|HOME|CASE|PERIOD|PLACE|COST|LIMIT*$") and before
+    word = next((span for span in reversed(before) if span.has("PREP")), None)
+    if word is None:
+        return ""
+    if word.has("of") and before.before(word):
+        return ""
+    leads = before.before(word).find("COST|LIMIT|PAY|PAID|TAIL|RECEIPT|APPROVAL|MUST|use PLAIN?$")
+    return (
+        "" if leads and word.has("for on of toward towards related_to associated_with") else word.text.lower()
+    )
+
+
+def known(spans: Spans) -> list[Named]:
+    """The things that the vocabulary knows. Travel says when, unless nothing else is named."""
+    found = [each for each in named(spans) if each.topics]
+    return [each for each in found if each.topics != ["travel"]] or found
+
+
+def from_context(phrase: Phrase, kinds: str = "label column lead question heading") -> Named | None:
+    """The nearest known thing above the phrase. A heading's other words only name its section."""
+    found = []
+    for kind, spans in phrase.context:
+        things = known(spans.untagged("WORD") if kind == "heading" else spans) if kind in kinds else []
+        if kind in "lead question" and not things:
+            things = known(spans.opened()) if kind in kinds else []
+        found += things[:1]
+    return next((each for each in found if each.topics != ["travel"]), found[0] if found else None)
+
+
+def is_everyday(topic: str) -> bool:
+    return not listed("everyday").isdisjoint(lineage(topic))

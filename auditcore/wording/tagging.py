@@ -1,0 +1,193 @@
+"""Text to tagged spans, by the phrase tables of vocabulary/policy_tags.toml."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import product
+from typing import Any
+
+from auditcore import vocabulary
+from auditcore.subjects import places_named
+from auditcore.subjects.topics import find_topics
+from auditcore.subjects.words import PhraseBook, Words, singular
+from auditcore.text import money
+from auditcore.wording.figures import with_figures
+from auditcore.wording.spans import Span, Spans, merged
+
+_TOKEN = re.compile(
+    r"""(?P<gap>\s*(?:(?<=[^\W_])-(?=[^\W\d_])|(?<=[^\W\d_])-(?=\d))?)(?:
+        (?P<DAY>\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})
+      | (?P<CODE>[\w.+-]{1,40}@[\w.-]+|[a-z][\w-]{1,30}\.(?:com|org|net|io)\b\S*|[0-9a-f]{12,40}\b
+            |\d\d?:\d\d|\d+(?:\.\d\d?){2,}|\d{3}-\d{4}|(?<![\w$])[A-MO-QS-Z]\d\d?\b|[RN]0?\d\b|50\d\(?c\)?\(?\d\)?)
+      | (?P<NUMBER>[1-9]\d{0,2}(?:,\d\d(?=,\d)){0,3}(?:[,.'\ ]\d{3}(?!\d)){1,3}(?:[.,]\d\d?(?!\d))?
+            |\d{1,9}(?:[.,]\d{1,4})?|(?<![\w.])\.\d{1,3})(?:[.,/]-(?!\d))?
+      | (?P<CURRENCY>[A-Z]{0,3}\$|[RN](?=\d))
+      | (?P<WORD>[A-Z]&[A-Z]{1,2}\b|[^\W\d_]+)(?:'[sS]\b|(?<=s)'(?!\w))?
+      | (?P<MARK>\S))""",
+    re.VERBOSE,
+)
+_CONTRACTION = re.compile(
+    r"(?i)\b(?:won'?t|can'?t|cannot|shan't|dont)\b|n't\b|'(?:ll|re|ve|m)\b|(?:(?<=\bit)|(?<=hat)|(?<=here))'s\b"
+)
+_WRITTEN_OUT = {
+    "wont": "will not",
+    "cant": "can not",
+    "cannot": "can not",
+    "shant": "shall not",
+    "dont": "do not",
+}
+_WRITTEN_OUT |= {"nt": " not", "ll": " will", "re": " are", "ve": " have", "s": " is", "m": " am"}
+_SPELLING = str.maketrans("’‘_‑−[]", "'' --()", '“”"')
+_MARKS = {",": "COMMA", ";": "STOP", ":": "COLON", "(": "OPEN", ")": "CLOSE", "?": "ASKS", "+": "PLUS"}
+_MARKS |= dict.fromkeys("-–—=→", "DASH")
+_NOT_PLURAL = frozenset({"yours", "ours", "does", "has", "was", "this", "tops", "means", "advances"})
+_WORDLIKE_CODES = frozenset({"TRY", "PEN", "MAD", "RUB", "COP", "RON", "ALL", "TOP", "CUP"})
+_LETTER_SIGNS = {"R": "ZAR", "N": "NGN"}
+
+_Entry = tuple[frozenset[str], Any]
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(
+        " ".join(each.split()) for each in vocabulary.load("policy_tags")["words"][name].split(",")
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def _key(word: str) -> str:
+    word = word.lower()
+    return word if word in _NOT_PLURAL else singular(word)
+
+
+def _phrases(table: str) -> Iterator[Words]:
+    for phrase in table.split(","):
+        if "(" not in phrase and "~" not in phrase[-1:]:
+            yield tuple(map(_key, phrase.split()))
+            continue
+        choices = [part.split("|") for part in phrase.replace(")", "(").split("(")]
+        for written in map(" ".join, product(*choices)):
+            stem = written.rstrip("~ ").removesuffix("e")
+            forms = (
+                (written.rstrip("~ "), f"{stem}ed", f"{stem}ing")
+                if stem.strip() and "~" in written
+                else (written,)
+            )
+            yield from (tuple(map(_key, form.split())) for form in forms)
+
+
+@cache
+def _book() -> PhraseBook[_Entry]:
+    tables = vocabulary.load("policy_tags")
+    tags: dict[Words, set[str]] = defaultdict(set)
+    values: dict[Words, str] = {}
+    for tag, table in tables["tags"].items():
+        for phrase in _phrases(table):
+            tags[phrase].add(tag)
+    for tag, by_value in tables["values"].items():
+        for value, table in by_value.items():
+            for phrase in _phrases(table):
+                tags[phrase].add(tag)
+                values[phrase] = value
+    return PhraseBook(
+        {phrase: (frozenset(each), values.get(phrase)) for phrase, each in tags.items() if phrase}
+    )
+
+
+@lru_cache(maxsize=4096)
+def tag(text: str) -> Spans:
+    """Every word of the text is in one span. One that no table knows has the tag WORD."""
+    text = _CONTRACTION.sub(
+        lambda short: _WRITTEN_OUT[short[0].lower().replace("'", "")], text.translate(_SPELLING)
+    )
+    tokens = list(_TOKEN.finditer(text.strip().rstrip(".!;, ")))
+    keys = [_key(token[token.lastgroup or 0]) for token in tokens]
+    known = {(found.start, found.end): found.meaning for found in _book().find(keys)}
+    topics = {
+        (found.start, found.end): found.meaning
+        for found in find_topics(keys)
+        if " ".join(keys[found.start : found.end]) not in listed("never_topics")
+    }
+    ends = dict(sorted([*known, *topics]))  # the longer phrase at each start
+    spans, start = [], 0
+    while start < len(tokens):
+        end = ends.get(start, start + 1)
+        entry = known.get((start, end))
+        if entry is None and end == start + 1:  # a longer phrase that began earlier may have hidden it
+            entry = next((found.meaning for found in _book().find(keys[start:end])), None)
+        spans.append(_span(tokens[start:end], entry, topics.get((start, end))))
+        start = end
+    return _with_names(with_figures(_settle_topics(Spans(spans))))
+
+
+def _span(tokens: list[re.Match[str]], entry: _Entry | None, topic: str | None) -> Span:
+    first = tokens[0]
+    text = first.string[first.end("gap") : tokens[-1].end()]
+    form = first.lastgroup or "MARK"
+    tags, value = entry if entry and text not in ("US", "IT") else (frozenset(), None)
+    more = {text.lower().replace(" ", "_")}
+    if len(tokens) == 1 and (currency := _currency(text, form)):
+        more.add("CURRENCY")
+        value = currency
+    elif form == "MARK":
+        more |= {"MARK", _MARKS.get(text, "MARK")}
+    elif form != "WORD" and len(tokens) == 1:
+        more.add(form)
+        value = first[form]
+    elif not topic and tags <= listed("weak_tags"):
+        more.add("WORD")
+    if topic:
+        more.add("TOPIC")
+    if text[0].isupper():
+        more.add("CAPITAL")
+    return Span(text, tags | more, first["gap"][:1], value, topic=topic)
+
+
+def _currency(text: str, form: str) -> str | None:
+    if form == "CURRENCY":
+        return _LETTER_SIGNS.get(text) or money.read_currency(text) or "$"
+    if text.upper() in _WORDLIKE_CODES or not (form == "MARK" or len(text) == 3):
+        return None
+    return money.currency_code(text)
+
+
+def _settle_topics(spans: Spans) -> Spans:
+    """ "Book" and "fine" are things only where a noun must stand, and the word after "may" is none."""
+    for at, span in enumerate(spans):
+        after_modal = spans.at(
+            at - 1 - spans.at(at - 1, "not also never"),
+            "may can must should will shall do does please you we",
+        )
+        if span.has("WORD") and after_modal and not span.has("CAPITAL"):
+            span.tags = (span.tags - {"WORD"}) | {"DEED"}
+        if span.topic and span.text.lower() in listed("ambiguous"):
+            is_verb = spans.at(at - 1, "AUX MUST YOU to please NOT") or spans.at(at + 1, "DET")
+            opens_order = not at and span.has("book") and len(spans) > 1
+            if is_verb or (opens_order and not spans.at(1, "LIMIT COST COLON")):
+                span.tags, span.topic = (span.tags - {"TOPIC"}) | {"PLAIN"}, None
+    return Spans(spans)
+
+
+def _with_names(spans: Spans) -> Spans:
+    """Capitals name the payer where it pays, and a place where the gazetteer or an "in" says so."""
+    for start, end in reversed(list(spans.runs("CAPITAL+"))):
+        name, rest = spans.cut(start, end), spans.cut(end, end + 5)
+        if not name.has("WORD"):
+            continue
+        if rest.find("^AUX+ NOT? PLAIN|ONLY|HEDGE? PAY") or rest.find(
+            "^NOT|ONLY|HEDGE? reimburses|pays|covers"
+        ):
+            spans = Spans((*spans[:start], merged(name, "WE"), *spans[end:]))
+            continue
+        known = name.tagged("WORD new los").untagged("PLACE_CLASS OUTSIDER")
+        first, last = (spans.index(known[0]), spans.index(known[-1]) + 1) if known else (0, 0)
+        follows_in = (
+            spans.at(first - 1, "in outside")
+            and spans.at(first - 2, "TOPIC PERIOD MONEY")
+            and not spans.at(last, "CAPITAL")
+            and len(known) < 3
+        )
+        if known and (places_named(spans.cut(first, last).text) or follows_in):
+            spans = Spans((*spans[:first], merged(spans.cut(first, last), "PLACE"), *spans[last:]))
+    return spans
