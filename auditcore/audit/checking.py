@@ -16,7 +16,7 @@ from auditcore.model.findings import Finding
 from auditcore.model.history import PastClaim
 from auditcore.model.packet import Packet
 from auditcore.model.rules import Policy
-from auditcore.model.verdicts import Corrections
+from auditcore.model.verdicts import Corrections, Decision
 from auditcore.packet.exchange import Exchange, reference_rate
 from auditcore.rules import Asker, Case, Rulebook, attachment_finding
 from auditcore.subjects import related
@@ -96,6 +96,10 @@ class Checker:
             assessment = assess(case._replace(corrections=fix), relation.standing, book)
         if relation.split and self.asker.ask(doubts.about_split(case, relation.split), case) == YES:
             assessment = self._as_one_purchase(case, relation, assessment)
+        if (cut := case.corrections.follows) and self.asker.ask(
+            doubts.about_successor(case, cut), case
+        ) == YES:
+            assessment = _cut_again(assessment, cut)
         return assessment._replace(hints=assessment.hints + relation.hints) if relation.hints else assessment
 
     def attachment_finding(self, case: Case) -> Finding | None:
@@ -185,3 +189,11 @@ class Checker:
         }
         others = tuple(each for each in assessment.findings if each.code not in holds)
         return assessment._replace(findings=(*others, *holds.values()))
+
+
+def _cut_again(assessment: Assessment, cut: Decision) -> Assessment:
+    payable = assessment.payable if cut.action == "hold" else min(assessment.payable, cut.allowed)
+    finding = Finding(
+        "decided_before", "decided before", cut.action, supply="what was asked for then", detail=cut.reason
+    )
+    return assessment._replace(payable=payable, findings=(*assessment.findings, finding))

@@ -7,7 +7,7 @@ from auditcore.audit.lookalikes import Likeness
 from auditcore.model.packet import CardMatch, FileMatch
 from auditcore.model.questions import Choice, Doubt
 from auditcore.model.rules import Clause, Rule
-from auditcore.model.verdicts import digest
+from auditcore.model.verdicts import Decision, digest
 from auditcore.rules import Case, describe
 from auditcore.text import shorten, words
 from auditcore.text.money import plain
@@ -117,6 +117,18 @@ def about_split(case: Case, likeness: Likeness) -> Doubt:
         rule=likeness.rule,
         other=likeness.other,
         filed_under=likeness.first,
+    )
+
+
+def about_successor(case: Case, cut: Decision) -> Doubt:
+    done = {"reject": "rejected", "hold": "held"}.get(cut.action, f"reduced to {plain(cut.allowed)}")
+    reason = f' ("{shorten(cut.reason)}")' if cut.reason else ""
+    return Doubt(
+        f"follows:{cut.evidence}",
+        "claim",
+        f"A claim that {cut.reviewer} {done} on {cut.at[:10]}{reason} is no longer in the packet. Is "
+        f"{named(case)} that claim again?",
+        (Choice(YES, "Yes, that decision applies"), Choice(NO, "No, it is another purchase")),
     )
 
 

@@ -29,6 +29,7 @@ class Corrections:
     approved_by: str = ""  # an approval that the reviewer records
     declared_lost: bool = False  # a signed declaration is accepted in place of the receipt
     answers: Mapping[str, str] = field(default_factory=dict)  # to the doubts about this claim, by key
+    follows: "Decision | None" = None  # the cut on a claim that has gone, and that this one is like
 
 
 UNCORRECTED = Corrections()

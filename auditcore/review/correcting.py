@@ -19,6 +19,7 @@ from auditcore.review import rules_file
 from auditcore.review.log import Step
 from auditcore.review.session import Session, merged
 from auditcore.review.state import saved_reading
+from auditcore.review.upgrading import CHECKS
 from auditcore.review.warnings import unused_files
 from auditcore.rules import Case
 from auditcore.text import fold, one_line, person_key, shorten
@@ -71,7 +72,12 @@ def correct(session: Session, at: int, fact: Fact, typed: str = "") -> Step:
         fact = "separate"
     value = _value(session, at, fact, typed)
     summary = _SUMMARIES[fact].format(claim=session.audit.name(at), value=value)
-    data = {"fact": fact, "value": value, "basis": session.state.basis(at, fact, case.corrections)}
+    data = {
+        "fact": fact,
+        "value": value,
+        "checks": CHECKS,
+        "basis": session.state.basis(at, fact, case.corrections),
+    }
     step = session.write("correction", summary, [session.event(at, data)])
     session.recompute("correction", session.state.push(step))
     return step

@@ -11,7 +11,8 @@ from auditcore.model.verdicts import Verdict
 from auditcore.review import rules_file
 from auditcore.review.log import Event, Step
 from auditcore.review.session import Session
-from auditcore.review.state import CHECKS, as_decision
+from auditcore.review.state import as_decision
+from auditcore.review.upgrading import CHECKS
 from auditcore.text import count, one_line
 from auditcore.text.money import ZERO, cents, plain
 

@@ -76,7 +76,7 @@ class Session:
             as_read = read(policy_file)
             policy = self._corrected(as_read, known, is_closed=bool(closing_step(log.steps)))
             state = State(packet, log.steps, hashlib.sha256(policy_file.read_bytes()).hexdigest())
-            corrections = {at: state.corrections(at) for at in state.entries}
+            corrections = {at: state.corrections(at) for at in (*state.entries, *state.successors)}
             paid.look_up(packet, policy, corrections, self.counts_later_runs)
             audit = Audit(
                 packet,

@@ -9,14 +9,14 @@ from typing import Any
 from auditcore.audit import fingerprint
 from auditcore.model.claims import Claim, InputChoices
 from auditcore.model.packet import Packet
+from auditcore.model.receipts import Attachment
 from auditcore.model.verdicts import UNCORRECTED, Corrections, Decision
+from auditcore.review import upgrading
 from auditcore.review.keys import Keys, is_corrected_name
 from auditcore.review.log import Event, Step
 
 Entry = tuple[Step, Event]
-CHECKS = 2  # raised by a release that reads or checks the same packet differently
 _FINAL = ("undo", "close", "reopen", "pay", "void")
-_GENERAL = ("rules", "reading", "answer")
 
 
 def standing_steps(steps: list[Step]) -> list[Step]:
@@ -81,12 +81,18 @@ class State:
         del self.gone[len(self.gone) - len(step.events) + len(touched) :]
         return touched
 
-    def successors(self) -> list[tuple[int, Step, Event]]:
-        """Each undecided claim that is like one which was cut and has gone, with the decision that cut it."""
+    @cached_property
+    def successors(self) -> dict[int, Decision]:
+        """Each claim that is like one which was cut and has gone, with the decision that cut it."""
         last = {event.key: (step, event) for step, event in self.gone if step.kind == "decision"}
-        cuts = [(step, event) for step, event in last.values() if event.data["action"] != "approve"]
-        found = {at: (at, step, event) for step, event in cuts for at in self.keys.like(event.key)}
-        return [each for at, each in sorted(found.items()) if not self.of_kind(at, "decision")]
+        return {
+            at: as_decision(event, step.reviewer, step.at)
+            for step, event in last.values()
+            if event.data["action"] != "approve"
+            for at in self.keys.like(event.key)
+            # One that was decided with the question unanswered has been looked at.
+            if self.of_kind(at, "answer") or not self.of_kind(at, "decision")
+        }
 
     def _find(self, event: Event) -> int | None:
         found = self.keys.trace(event.key, event.employee)
@@ -114,38 +120,48 @@ class State:
         decision = as_decision(event, step.reviewer, step.at)._replace(
             employee=self._as_named(at, event).employee
         )
-        if event.data.get("checks") == CHECKS or self._has_changed_since(step, at):
+        since = (each for each, _ in self.entries[at] if each.number > step.number and each.kind != "note")
+        if not upgrading.is_earlier(event) or any(since):
             return decision
-        return decision._replace(outlasts_checks=True, on_same_files=self._has_same_files(at, step, event))
+        if not upgrading.has_same_rules(step, self._packet, self.policy_hash, self._for_all_claims):
+            return decision
+        files = self._files(at, self.corrections(at), by_name=True)
+        is_same = upgrading.has_same_claims(step, self._packet) and upgrading.has_same_files(event, files)
+        return decision._replace(outlasts_checks=True, on_same_files=is_same)
 
-    def _has_changed_since(self, step: Step, at: int) -> bool:
-        """Whether more than the program has changed what would be recommended."""
-        hashes = {**self._packet.hashes, self._packet.policy_name: self.policy_hash}
-        others = {name for name in step.inputs if name != self._packet.table.file}
-        own = [each for each, _ in self.entries[at] if each.kind in ("correction", "answer")]
-        general = [each for each in self.standing[::-1] if each.kind in _GENERAL and not each.events][:1]
-        return any(hashes.get(name) != step.inputs[name] for name in others) or any(
-            each.number > step.number for each in own + general
-        )
+    @cached_property
+    def _for_all_claims(self) -> list[Step]:
+        """As loaded: each such step is followed by a new load."""
+        return [step for step in self.standing if not step.events]
 
-    def _has_same_files(self, at: int, step: Step, event: Event) -> bool:
+    def _files(self, at: int, fix: Corrections, by_name: bool = False) -> list[Attachment]:
         packet = self._packet
-        named = () if at in packet.matched else packet.claims[at].files
-        files = (
-            packet.attachments[name]
-            for name in named + self.corrections(at).linked
-            if name in packet.attachments
+        own = () if by_name and at in packet.matched else packet.claims[at].files
+        return [packet.attachments[name] for name in own + fix.linked if name in packet.attachments]
+
+    def _holds(self, at: int, fix: Corrections, step: Step, event: Event) -> bool:
+        """Whether what a correction corrected is as it was."""
+        fact = event.data["fact"]
+        if event.data["basis"] == self.basis(at, fact, fix, event):
+            return True
+        files = self._files(at, fix, by_name=True)
+        if fact != "total" or not upgrading.is_earlier(event) or all(file.source == "text" for file in files):
+            return False
+        # The text of a photo or an e-mail may be read differently today. A decision kept its bytes' digest.
+        decided = next(
+            (each for later, each in self.of_kind(at, "decision") if later.number > step.number), None
         )
-        return step.inputs.get(packet.table.file) == packet.hashes.get(packet.table.file) and set(
-            event.data["attachments"].values()
-        ) == {file.digest for file in files}
+        return (
+            upgrading.has_same_files(decided, files)
+            if decided
+            else upgrading.are_older(files, step, self._packet)
+        )
 
     def corrections(self, at: int) -> Corrections:
-        fix = UNCORRECTED
+        fix = Corrections(follows=self.successors[at]) if at in self.successors else UNCORRECTED
         for step, event in self.of_kind(at, "correction"):
-            fact, value = event.data["fact"], event.data["value"]
-            if event.data["basis"] == self.basis(at, fact, fix, event):
-                fix = replace(fix, **_changes(fact, value, step, fix))
+            if self._holds(at, fix, step, event):
+                fix = replace(fix, **_changes(event.data["fact"], event.data["value"], step, fix))
         given = [
             e.data for _, e in self.of_kind(at, "answer") if e.data["basis"] == self.basis_of_answer(at, e)
         ]
@@ -158,19 +174,14 @@ class State:
     def lapsed(self, at: int) -> list[str]:
         """The facts whose correction no longer holds, since what it corrected has changed."""
         fix = self.corrections(at)
-        last = {event.data["fact"]: event for _, event in self.of_kind(at, "correction")}
-        return [
-            fact for fact, event in last.items() if event.data["basis"] != self.basis(at, fact, fix, event)
-        ]
+        last = {event.data["fact"]: (step, event) for step, event in self.of_kind(at, "correction")}
+        return [fact for fact, entry in last.items() if not self._holds(at, fix, *entry)]
 
     def basis(self, at: int, fact: str, fix: Corrections, event: Event | None = None) -> str:
         """What a correction was made on, so that it passes to no other claim that takes the same id."""
-        claim, files = self._as_named(at, event), self._packet.attachments
         if fact == "total":
-            return fingerprint.of_attachments(
-                files[name] for name in claim.files + fix.linked if name in files
-            )
-        return fingerprint.of_fields(claim)
+            return fingerprint.of_attachments(self._files(at, fix))
+        return fingerprint.of_fields(self._as_named(at, event))
 
 
 def _changes(fact: str, value: Any, step: Step, fix: Corrections) -> dict[str, Any]:

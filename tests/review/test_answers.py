@@ -103,3 +103,16 @@ def test_a_rule_that_stops_most_of_a_packet_is_quoted_until_the_claims_are_decid
 def test_claimants_cannot_be_recorded_as_their_own_approvers(tmp_path):
     with pytest.raises(Refused, match="their own"):
         correct(stay(tmp_path), 0, "approved_by", "Lind, Ada")
+
+
+def test_a_claim_that_comes_back_changed_after_its_rejection_is_a_question(tmp_path):
+    session = session_of(write_packet(tmp_path, [claim("R1", "90.00", merchant="Gift Barn")]))
+    decide(session, [0], "reject", reason="Private")
+    session.release_lock()
+    session = session_of(write_packet(tmp_path, [claim("R7", "88.00", merchant="Gift Barn")]))
+    (question,) = session.audit.questions
+    assert question.at_stake == 88 and "kim rejected on" in question.text and '("Private")' in question.text
+    answer(session, question.id, "yes")
+    decide(session, [0], None)
+    (verdict,) = session_of(tmp_path).audit.verdicts
+    assert (verdict.action, verdict.undecided) == ("reject", False)

@@ -90,7 +90,7 @@ def test_a_correction_follows_a_corrected_name(tmp_path):
 )
 def test_a_like_claim_in_place_of_one_that_was_cut_is_its_successor(tmp_path, cells, is_like):
     session = after(tmp_path, [GIFT, TAXI], [TAXI, edited(GIFT, id="7", **cells)])
-    assert [(at, event.receipt_id) for at, _, event in session.state.successors()] == [(1, "1")] * is_like
+    assert list(session.state.successors) == [1] * is_like
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from auditcore.model.verdicts import Corrections
 from auditcore.review.closing import close, reopen
 from auditcore.review.deciding import undo
 from auditcore.review.state import saved_reading
-from auditcore.review.warnings import changed_since_closing
+from auditcore.review.warnings import changed_since_closing, warnings
 from tests.packets import session_of
 
 KINDS = "decision note correction reading rules undo close reopen"
@@ -100,3 +100,26 @@ def test_the_review_can_go_on(session):
     assert session.audit.verdicts[3].allowed == Decimal("70.50")
     assert close(session).closing.allowed == Decimal("1470.50")
     assert [each.reopened for each in session.history.closings()] == [False, True, True, False]
+
+
+@pytest.fixture
+def april(tmp_path):
+    """Its e-mails are read differently today, and its two fares are no duplicates."""
+    return shutil.copytree(Path(__file__).with_name("version1") / "april", tmp_path / "april")
+
+
+def test_decisions_and_corrections_outlast_a_better_reader(april):
+    session = session_of(april)
+    decided = [(each.action, each.allowed) for each in session.audit.verdicts if each.decision]
+    assert decided == [("reduce", 46), ("approve", 70), ("reject", 0)]
+    assert session.state.corrections(0).total == 46
+    assert any("recommends something else for A4" in each for each in warnings(session))
+
+
+def test_they_return_for_review_once_the_file_or_the_policy_is_another(april):
+    mail = april / "in" / "receipt_texts" / "A1.eml"
+    mail.write_bytes(mail.read_bytes().replace(b"43.00", b"41.00"))
+    session = session_of(april)
+    assert session.audit.verdicts[0].stale and session.state.lapsed(0) == ["total"]
+    (april / "in" / "policy.md").write_text("Receipts are required above $10.\n", encoding="utf-8")
+    assert session_of(april).audit.verdicts[3].stale
