@@ -31,8 +31,11 @@ class Desk:
 
     @property
     def at(self) -> int:
-        if self.queue.question:
-            raise Refused("This is a question. Answer it with the number of a choice, or move to a claim.")
+        """The open claim, or the one claim that the open question is about."""
+        if question := self.queue.question:
+            if len(question.claims) > 1:
+                raise Refused("This question is about several claims. Answer it, or move to a claim.")
+            return question.claims[0]
         if self.queue.claim is None:
             raise Refused("No claim is open.")
         return self.queue.claim

@@ -99,7 +99,7 @@ class Shell(App[str], inherit_bindings=False):
             self.clear_notifications()
 
     def toast_message(self) -> None:
-        """For a message that the status line has no room for."""
+        """For a message that is longer than a line."""
         if not self._is_toasted:
             self._is_toasted = True
             severity = _SEVERITIES.get(str(self.message.style), "information")

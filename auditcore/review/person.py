@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from auditcore.model.claims import Claim
 from auditcore.model.history import Line
@@ -10,10 +10,7 @@ from auditcore.review.session import Session
 from auditcore.text import count, person_key
 from auditcore.text.money import ZERO, plain
 
-_JUST_UNDER = Decimal("0.9")  # of a threshold
-_HABIT = 3  # claims
 _MOST_LINES = 1000
-_THRESHOLDS = {"receipt": "a receipt", "approval": "approval"}
 
 
 class Claimed(NamedTuple):
@@ -56,11 +53,7 @@ def habits(session: Session, claims: Sequence[Claimed]) -> Iterator[str]:
             if group
             else f"{label}: no claims."
         )
-    rules = session.policy.rules
-    for value, kind in sorted(
-        {(rule.value, rule.kind) for rule in rules if rule.value and rule.kind in _THRESHOLDS}
-    ):
-        near = sum(value * _JUST_UNDER <= each.amount <= value for each in now + earlier)
-        if near >= _HABIT:
-            limit = f"{plain(value, home)}, above which {_THRESHOLDS[kind]} is needed"
-            yield f"{near:,} claims lie within 10% under {limit}."
+    hints = (hint for each in now for hint in session.audit.verdicts[cast(int, each.source)].hints)
+    yield from dict.fromkeys(
+        f"Habit: {hint.detail}." for hint in hints if hint.code == "just_under_threshold"
+    )

@@ -56,7 +56,7 @@ async def test_facts_are_corrected_and_a_hint_becomes_a_finding(tmp_path):
         claim("C", "260.00", category="misc"),
     ]
     async with reviewing(write_packet(tmp_path, claims)) as kim:
-        await kim.press("i", "enter")
+        await kim.press("G", "i", "enter")
         await kim.type("96")
         assert kim.verdict("A").findings == ()
         await kim.press("f")
@@ -112,7 +112,7 @@ async def test_rules_are_switched_off_added_and_restored(tmp_path):
         assert (kim.verdict("R2").allowed, "Switched off" in await kim.shown()) == (460, True)
         await kim.press("r")
         assert kim.verdict("R2").allowed == 400
-        await kim.press("A", "enter")
+        await kim.press("A", *"cap", "enter")
         for answer in ("supplies", "25", "claim"):
             await kim.type(answer)
         assert kim.verdict("R1").allowed == 25
@@ -268,7 +268,11 @@ async def test_enter_confirms_from_the_comparison(tmp_path):
 
 @on_screen
 async def test_a_warning_comes_back_when_its_cure_is_undone(tmp_path):
-    write_packet(tmp_path, [claim("A", "9.00", None)], files={"scan.txt": slip("9.00", shop="Shop A")})
+    write_packet(
+        tmp_path,
+        [claim("A", "9.00", None)],
+        files={"scan.txt": slip("12.40", shop="Kiosk", date="2026-02-11")},
+    )
     async with reviewing(tmp_path) as kim:
         await kim.press("l", "enter")
         await kim.does_not_see("scan.txt.")
@@ -290,7 +294,7 @@ async def test_the_preview_shows_rows_and_payments_and_waits_for_decisions(tmp_p
         assert "R2 Ada Lind hotel 460.00 → 400.00" in await kim.lines()
         await kim.press("1", "enter")
         assert {"Ada Lind 462.00 USD", "Bo Reyes 69.00 USD"} <= set(await kim.lines())
-        assert ("a accepts the recommendations" in await kim.shown(), (tmp_path / "out").exists()) == (
+        assert ("Press a to accept" in await kim.shown(), (tmp_path / "out").exists()) == (
             True,
             False,
         )

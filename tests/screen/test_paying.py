@@ -30,7 +30,7 @@ async def test_nothing_is_paid_that_was_not_previewed(tmp_path):
         await kim.press("P", "a", "enter", "enter")
         (tmp_path / "in/receipt_texts/R4.txt").write_text(slip("64.00", shop="Shop R4"), encoding="utf-8")
         await kim.press("enter")
-        await kim.sees("changed since the preview", "595.00 USD to 2 people")
+        await kim.sees("changed since the preview", "133.00")
         assert kim.session.history.runs() == []
 
 
@@ -52,12 +52,16 @@ async def test_the_history_opens_down_to_a_claim_is_searched_and_voids_a_run(tmp
 @on_screen
 async def test_a_persons_earlier_claims_cuts_and_habits(tmp_path):
     policy = POLICY.replace("Every claim needs a receipt", "A receipt is required for any expense over $25")
-    march = [claim("A", "24.50"), claim("B", "24.00"), claim("C", "96.00", slip("69.00", shop="Shop C"))]
-    april = [claim("D", "24.90", employee="LIND, Ada", date="2026-04-06")]
+    march = [
+        claim("A", "24.50", None),
+        claim("B", "24.00", None),
+        claim("C", "96.00", slip("69.00", shop="Shop C")),
+    ]
+    april = [claim("D", "24.90", None, employee="LIND, Ada", date="2026-04-06")]
     async with reviewing(write_packet(tmp_path / "march", march, policy)) as kim:
         await kim.press("enter", "P", "enter", "enter", "enter")
     async with reviewing(write_packet(tmp_path / "april", april, policy)) as kim:
         await kim.press("h")
         about = " ".join(await kim.lines(pane=1))
         assert "Paid earlier: 3 claims for 144.50; 1 cut, by 27.00." in about
-        assert "3 claims lie within 10% under 25.00" in about
+        assert "3 of this person's claims lie just under" in about

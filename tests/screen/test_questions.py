@@ -32,10 +32,12 @@ async def test_one_key_answers_and_undo_returns_to_the_question(demo):
 
 
 @on_screen
-async def test_no_deciding_key_answers_a_question(demo):
+async def test_enter_never_answers_and_a_questions_one_claim_can_be_held_instead(demo):
     async with reviewing(demo) as kim:
-        await kim.press("enter", "k", *"a1 of them", "enter", "j", "e", "1", "enter", "5")
+        await kim.press("enter", "5")
         assert kim.steps == []
+        await kim.press("d", *"2 cards?", "enter")
+        assert (kim.steps, kim.verdict("R017").decision.reason) == (["Held R017"], "2 cards?")
 
 
 @on_screen

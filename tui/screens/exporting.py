@@ -69,22 +69,22 @@ class Exporting(DeskPage):
         return () if self._needs_decisions else ("accept",)
 
     def clicked(self, pane: int, row: int) -> object:
+        """The boxes are the last rows."""
         boxes = list(self._boxes())
-        return self.handlers()[boxes[row - 2]]() if pane == 0 and 0 <= row - 2 < len(boxes) else None
+        nth = row - (self.panes[0].shown.size - len(boxes))
+        return self.handlers()[boxes[nth]]() if pane == 0 and nth >= 0 else None
 
     def contents(self) -> list[Content]:
-        rows = [look.text(f"  [x] {name}") for name in (AUDIT_FILE, MISSING_DOCS_FILE)]
-        for action, (ticked, name, about) in self._boxes().items():
-            box = f" [{'x' if ticked else ' '}] {name:17} "
-            rows.append(look.text(look.key(f"export.{action}"), box, (about, look.QUIET)))
+        state = look.text("✓ Nothing is undecided", style=f"bold {look.GOOD}")
         if self.undecided:
-            state = look.text(
-                (f"! {len(self.undecided):,} undecided: ", f"bold {look.WARN}"), some(self.undecided, 8)
-            )
-        else:
-            state = look.text("✓ Nothing is undecided", style=f"bold {look.GOOD}")
+            undecided = f"! {len(self.undecided):,} undecided: ", f"bold {look.WARN}"
+            state = look.text(undecided, some(self.undecided, 6))
         notes = ["The packet changed, and was read again."] * self.has_changed + still_open(self.desk)
-        rows = look.blocks(rows, [state, *(look.text(f"! {each}", style=look.WARN) for each in notes)])
+        rows = [state, *(look.text(f"! {each}", style=look.WARN) for each in notes), Text()]
+        rows += [look.text(f"  [x] {name}") for name in (AUDIT_FILE, MISSING_DOCS_FILE)]
+        for action, (ticked, name, about) in self._boxes().items():
+            box = f" [{'x' if ticked else ' '}] {name:21} "
+            rows.append(look.text(look.key(f"export.{action}"), box, (about, look.QUIET)))
         preview = self.preview
         return [
             document("Export", rows),
@@ -93,9 +93,7 @@ class Exporting(DeskPage):
 
     def status(self) -> Text:
         if self._needs_decisions and not self.accepted:
-            words = (
-                f"Payments and notices need all decided: {key('export.accept')} accepts the recommendations"
-            )
+            words = f"Payments and notices need all decided. Press {key('export.accept')} to accept the rest"
             return look.text(words, style=look.WARN)
         more = f" and {len(self.ticked)} more" if self.ticked else ""
         return look.enter(f"Write both files{more}{', as a draft' if self.undecided else ''}")

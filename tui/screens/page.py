@@ -40,7 +40,8 @@ class Page(Screen[None], inherit_bindings=False):
         self.cursor = 0
         self.panes = [Pane(f"pane-{nth}") for nth in range(_PANES.get(self.LAYOUT, 2))]
         self.actions = {action.name: action for action in actions.actions_of(self.NAME).values()}
-        self._bars = {name: Line(id=name) for name in ("heading", "banner", "status")}
+        self._bars = {name: Line(id=name) for name in ("heading", "banner", "status", "message")}
+        self._footer = Footer(compact=True)
         self._offered: list[str] = []
 
     @property
@@ -101,7 +102,7 @@ class Page(Screen[None], inherit_bindings=False):
     def compose(self) -> ComposeResult:
         yield Container(self._bars["heading"], self._bars["banner"], id="top")
         yield Container(*self.panes, id="body", classes=self.LAYOUT)
-        yield Container(self._bars["status"], Footer(compact=True), id="bottom")
+        yield Container(self._bars["status"], self._bars["message"], self._footer, id="bottom")
 
     def on_mount(self) -> None:
         self.set_focus(self.panes[0])
@@ -156,7 +157,7 @@ class Page(Screen[None], inherit_bindings=False):
         self._bars["heading"].show(heading)
         self._bars["banner"].show(banner)
         self._bars["banner"].display = bool(banner)
-        self._bars["status"].show(self._with_message(self.status(), width))
+        self._show_status(self.status(), width)
         if (offered := self._fitting(width)) != self._offered:
             self._offered = offered
             self.refresh_bindings()
@@ -196,15 +197,18 @@ class Page(Screen[None], inherit_bindings=False):
             escape = look.text(("  esc cancels" * job.can_be_cancelled, look.QUIET))
             self._bars["status"].show(look.text(f"{job.stage}… ") + meter + escape)
 
-    def _with_message(self, status: Text, width: int) -> Text:
-        """A message stands beside the status, or else above it: the status must stay in sight."""
+    def _show_status(self, status: Text, width: int) -> None:
+        """A message stands beside it, else in the footer's place, else above: the status stays in sight."""
         message = self.shell.message
         gap = width - status.cell_len - message.cell_len
-        if message and gap > 1:
-            return Text.assemble(status, " " * gap, message)
-        if message:
+        is_below = gap < 2 and 0 < message.cell_len <= width
+        self._bars["status"].show(
+            Text.assemble(status, " " * gap, message) if message and gap > 1 else status
+        )
+        self._bars["message"].show(message)
+        self._bars["message"].display, self._footer.display = is_below, not is_below
+        if message.cell_len > width:
             self.shell.toast_message()
-        return status
 
     def _fitting(self, width: int) -> list[str]:
         """As many as fit the footer; the last ones, and the help that lists the rest, always do."""

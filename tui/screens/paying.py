@@ -53,7 +53,11 @@ class Paying(DeskPage):
 
     def contents(self) -> list[Content]:
         payment, undecided = self.payment, self.desk.audit.totals.undecided
-        taken = "paid as recommended" if self.accepted else f"{key('pay.accept')} accepts the recommendations"
+        taken = (
+            "paid as recommended"
+            if self.accepted
+            else f"press {key('pay.accept')} to pay them as recommended"
+        )
         notes = [f"{count(undecided, 'flagged claim is', 'flagged claims are')} undecided: {taken}."] * bool(
             undecided
         )
@@ -95,7 +99,8 @@ class Paying(DeskPage):
     def status(self) -> Text:
         if self._is_barred:
             return look.text(
-                f"Paying needs all decided: {key('pay.accept')} accepts the recommendations", style=look.WARN
+                f"Paying needs all decided. Press {key('pay.accept')} to accept the recommendations",
+                style=look.WARN,
             )
         return look.enter(f"Pay {self._total}" if self.payment.payees else "Write any files that a run lacks")
 
@@ -127,7 +132,7 @@ class Paying(DeskPage):
         self.session.must_be_ours()
         if self._is_barred:
             raise Refused(
-                f"Decide the flagged claims first; or {key('pay.accept')} accepts the recommendations."
+                f"Decide the flagged claims first, or press {key('pay.accept')} to accept the rest."
             )
         if self.payment.payees:
             if payments.unmapped(self.session):

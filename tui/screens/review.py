@@ -176,7 +176,11 @@ class ReviewPage(DeskPage):
 
     def _amount(self) -> object:
         question = None if self.desk.marked else self.desk.queue.question
-        return answering.type_figure(self, question) if question else deciding.act(self, "reduce")
+        return (
+            answering.type_figure(self, question)
+            if question and question.doubt.figure
+            else deciding.act(self, "reduce")
+        )
 
     def _mark(self) -> None:
         self.desk.marked ^= {self.desk.at}

@@ -2,6 +2,7 @@
 
 from auditcore.errors import Refused
 from auditcore.model.questions import Question
+from auditcore.text import shorten
 from tui.screens.desk_page import DeskPage
 from tui.screens.dialogs import Prompt
 from tui.steps.deciding import go_on
@@ -24,9 +25,7 @@ async def click(page: DeskPage, row: int) -> None:
 
 async def type_figure(page: DeskPage, question: Question) -> None:
     page.session.must_be_open()
-    if not question.doubt.figure:
-        raise Refused("This question takes no figure. Answer it with the number of a choice.")
-    lines = [question.text, f"Type {FIGURES[question.doubt.figure]}:"]
+    lines = [question.text, f"Type {FIGURES[question.doubt.figure or 'amount']}:"]
     typed, problem = "", list[str]()
     while True:
         typed = await Prompt("Answer", lines + problem, str, typed).ask()
@@ -39,7 +38,9 @@ async def type_figure(page: DeskPage, question: Question) -> None:
 async def _answer(page: DeskPage, question: Question, value: str) -> None:
     """An answer may settle or raise other questions, so the next one is looked for from the top."""
     await page.work("Checking claims", lambda _: page.review.answer(question.id, value))
-    page.saved()
+    page.desk.catch_up()
+    chosen = next((each.text for each in question.choices if each.id == value), value)
+    page.shell.say(f"✓ Answered: {shorten(chosen)}")
     if page.desk.queue.view.filter != "questions":
         page.desk.queue.go_to_row(0)
     if not page.desk.queue.go_to_open(from_here=True):

@@ -12,19 +12,19 @@ from tui.desk import Desk
 def heading(desk: Desk, width: int) -> Text:
     audit, totals, flagged = desk.audit, desk.audit.totals, desk.flagged
     gap = "   " if width >= 100 else "  "
-    money = look.text(
-        ("claimed ", look.QUIET),
-        desk.figure(totals.claimed),
-        (f"{gap}allowed ", look.QUIET),
-        (desk.figure(totals.allowed), f"bold {look.GOOD}"),
-        (f"{gap}held ", look.QUIET),
-        (desk.figure(totals.held), look.HOLD),
-        (f" {audit.currency}" if audit.currency else "", look.QUIET),
-    )
     progress = look.text(
         (f"{count(len(audit.questions), 'question')}{gap}" if audit.questions else "", look.KEY),
         f"{totals.decided:,} of {flagged:,} decided " if flagged else "nothing flagged ",
     )
+    sums = [
+        look.text(("claimed ", look.QUIET), desk.figure(totals.claimed)),
+        look.text(("allowed ", look.QUIET), (desk.figure(totals.allowed), f"bold {look.GOOD}")),
+        look.text(("held ", look.QUIET), (desk.figure(totals.held), look.HOLD)),
+    ]
+    currency = look.text((f" {audit.currency}" if audit.currency else "", look.QUIET))
+    money = Text(gap).join(sums) + currency
+    if money.cell_len + progress.cell_len >= width:
+        money = Text(gap).join(sums[1:]) + currency
     spare = width - money.cell_len - progress.cell_len - 1
     title = look.text((shorten(desk.name, min(spare // 2, 32)), look.HEADING), gap) if spare >= 16 else Text()
     spare -= title.cell_len

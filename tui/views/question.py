@@ -15,7 +15,7 @@ from tui.views.claim import citation, headline
 from tui.views.policy import source_pane
 from tui.widgets.pane import Content, document
 
-FIRST_CHOICE = 4  # the row of the first choice, and each has one row
+FIRST_CHOICE = 2  # the row of the first choice, and each has one row
 NUMBER_KEYS = range(1, 10)
 FIGURES = {"amount": "an amount", "rate": "the rate", "count": "another number"}
 _MOST_CLAIMS = 30
@@ -29,9 +29,7 @@ _HOLDS = {
 def question_pane(desk: Desk, question: Question) -> Content:
     doubt, answer = question.doubt, question.answer
     asked, mark, more = question.text.partition("?")
-    stake = f"{desk.figure(question.at_stake)} at stake, on {count(len(question.claims), 'claim')}"
-    state = f"✓ Answered by {answer.reviewer}, {look.moment(answer.at)}" if answer else stake
-    rows = [look.text((asked + mark, "bold"), more), Text(), look.quiet(state), Text()]
+    rows = [look.text((asked + mark, "bold"), more), Text()]
     rows += [_choice(desk, question, nth) for nth in range(len(question.choices))]
     if doubt.figure:
         typed = answer and answer.value not in [each.id for each in question.choices]
@@ -42,9 +40,14 @@ def question_pane(desk: Desk, question: Question) -> Content:
         [citation(desk.session, doubt.rule)[2:]] if doubt.rule else [],
         _claims(desk, question),
         pair * (doubt.other is not None),
+        [look.quiet(f"Answered by {answer.reviewer}, {look.moment(answer.at)}")] if answer else [],
         [look.quiet(_HOLDS[question.about])],
     )
-    return document(f"Question about a {question.about}", [*rows, Text(), *rest], ("question", question.id))
+    return document(
+        f"Question · {desk.figure(question.at_stake)} at stake",
+        [*rows, Text(), *rest],
+        ("question", question.id),
+    )
 
 
 def keyed(question: Question) -> dict[int, str]:
@@ -75,8 +78,11 @@ def _choice(desk: Desk, question: Question, nth: int) -> Text:
     number = next((number for number, value in keyed(question).items() if value == choice.id), None)
     key = look.key(f"review.answer_{number}") if number else "·"
     words = ("✓ " * is_chosen + look.sentence(choice.text), f"bold {look.GOOD}" if is_chosen else "")
-    line = look.text(key, "  ", words)
-    return line if is_chosen else look.lines(line, _effect(desk, choice))
+    if is_chosen:
+        return look.text(key, "  ", words)
+    if choice.text == str(number):
+        return look.text(key, "  ") + _effect(desk, choice)
+    return look.lines(look.text(key, "  ", words), _effect(desk, choice))
 
 
 def _effect(desk: Desk, choice: Effect) -> Text:
