@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from auditcore.subjects import classify, covers, excludes_claim, excludes_line, mentions, narrower, related
+from auditcore.subjects import classify, covers, excludes_claim, excludes_line, may_name, narrower, related
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ EXCLUDED_LINES = [
 @pytest.mark.parametrize(("subject", "line"), EXCLUDED_LINES)
 def test_excluded_lines(subject, line):
     assert excludes_line(subject, line)
-    assert mentions((subject,), f"SHOP\n{line} 9.00\nTOTAL 9.00")
+    assert may_name((subject,), f"SHOP\n{line} 9.00\nTOTAL 9.00")
 
 
 @pytest.mark.parametrize(
@@ -167,6 +167,6 @@ def test_the_prefilter_misses_no_excluded_line():
         subject, line = chance.choice(subjects), " ".join(chance.sample(pool, 3))
         if excludes_line(subject, line):
             hits += 1
-            assert mentions((subject,), line)
+            assert may_name((subject,), line)
     assert hits > 100
-    assert not mentions(tuple(subjects), "Soup 5.00\nTotal 5.00")
+    assert not may_name(tuple(subjects), "Soup 5.00\nTotal 5.00")

@@ -125,9 +125,10 @@ def _condition(given: object) -> Condition | None:
 
 
 def _one_of(fields: Mapping[str, Any], key: str, options: tuple[str, ...]) -> Any:
-    if fields.get(key) not in options:
+    given = str(fields.get(key)).strip().lower()
+    if given not in options:
         raise BadField(key, f"{key} must be one of {', '.join(options)}")
-    return fields[key]
+    return given
 
 
 def _text(fields: Mapping[str, Any], key: str) -> str:

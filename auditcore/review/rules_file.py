@@ -53,7 +53,7 @@ def read_corrections(text: str, file: Path) -> list[Correction]:
         problem, _, place = str(error).partition(" (at ")
         line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n") + 1
         raise InputError(file, f"this is not valid TOML ({problem.lower()})", _REMEDY, line) from None
-    if document.get("version", VERSION) != VERSION:
+    if str(document.get("version", VERSION)) != str(VERSION):
         line = _line_of(text, "version", 1)
         raise InputError(file, "it was written by a newer version", "Upgrade expense-review", line)
     starts, rule_starts = iter(_headers(text, "correction")), iter(_headers(text, r"correction\.rule"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from auditcore.model.questions import Choice, Doubt
 from auditcore.model.rules import Condition, Rule
 from auditcore.model.verdicts import digest
-from auditcore.rules.asking import OTHER, key_of, named, yes_or_no
+from auditcore.rules.asking import OTHER, key_of, meant, named, yes_or_no
 from auditcore.rules.case import Case
 from auditcore.rules.conditions import grade_of, holds, is_suggested, is_usual, parts_of
 from auditcore.rules.rulebook import Rulebook
@@ -116,7 +116,7 @@ def _settled(options: list[_Option], case: Case, book: Rulebook) -> list[_Option
             continue
         doubt = doubt._replace(key=f"{doubt.key}:{digest(*sorted(map(fold, parts)))}", rule=asked[0][1])
         if (answer := book.ask(doubt, case)) is not None:
-            chosen = dict(zip((choice.id for choice in doubt.choices), parts, strict=False)).get(answer)
+            chosen = meant(answer, doubt.choices, parts)
             left = [
                 _Option(rule, tuple(part for part in unknown if _matter(part) != matter))
                 for rule, unknown in options

@@ -8,6 +8,7 @@ from auditcore.model.verdicts import digest
 from auditcore.rules.case import Case
 from auditcore.text import fold
 
+_LINKS = ("in", "for", "the", "if", "when", "you", "or", "and")
 OTHER = Choice("other", "None of these")
 
 
@@ -19,10 +20,15 @@ def named(texts: Iterable[str]) -> tuple[Choice, ...]:
     """Choices whose ids are made of their first words, and of their place where those are alike."""
     choices: dict[str, str] = {}
     for text in texts:
-        said = [word for word in fold(text).split() if word not in ("in", "for", "the", "if", "when", "you")]
+        said = [word for word in fold(text.partition(" (")[0]).split() if word not in _LINKS]
         name = "-".join(said[:2]) or "this"
         choices[f"{name}-{len(choices) + 1}" if name in (*choices, OTHER.id) else name] = text
     return tuple(Choice(*each) for each in choices.items())
+
+
+def meant(answer: str | None, choices: Iterable[Choice], meanings: Iterable[str]) -> str | None:
+    """What an answer stands for, where the first choices were made from `meanings`."""
+    return next((each for choice, each in zip(choices, meanings, strict=False) if choice.id == answer), None)
 
 
 def key_of(rules: Iterable[Rule]) -> str:

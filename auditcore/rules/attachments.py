@@ -30,38 +30,37 @@ _FIELDS = {
 
 def attachment_finding(case: Case, book: Rulebook) -> Finding | None:
     """What is wrong with the claim's attachments, or None when one of them serves."""
-    rules = book.rules_for(case)
+    finding = _fault(case, book.rules_for(case), book)
+    if finding and finding.effect == "hold" and case.corrections.declared_lost:
+        return _nothing_to_supply("a signed declaration is accepted in place of the receipt", finding.rule)
+    return finding
+
+
+def _fault(case: Case, rules: Covering, book: Rulebook) -> Finding | None:
     if case.receipts:
         finding = _refusal(case, rules, book) or _seems_another_purchase(case)
-        return _unless_declared(finding, case) if finding and not _waiver(case, rules, book) else None
+        return finding if finding and not _waiver(case, rules, book) else None
     files = [file for file in case.attachments if file not in case.mails]
     if any(_is_log(case, file) for file in files):
         return None
     waiver = _waiver(case, rules, book)
     if not files:
-        return _waived(waiver, case, book) if waiver else _unless_declared(_missing(case, rules), case)
+        return _waived(waiver, case, book) if waiver else _missing(case, rules)
     # Where a file may be good, the employee is not asked for another.
     file = min(files, key=lambda file: not file.is_unread)
     problem = file.receipt.problem
     if problem is None:
-        return _unless_declared(_another_purchase(case, file, book), case)
+        return _another_purchase(case, file, book)
     if file.is_unread:
-        return None if waiver else _unless_declared(unread(problem.reason, file, problem.line), case)
+        return None if waiver else unread(problem.reason, file, problem.line)
     if waiver and not _NO_SALE.search(problem.reason):
         return _waived(waiver, case, book)
-    supply = "a legible receipt for the completed purchase"
-    return _unless_declared(_invalid(problem.reason, supply, file, problem.line), case)
+    return _invalid(problem.reason, "a legible receipt for the completed purchase", file, problem.line)
 
 
 def unread(reason: str, file: Attachment, line: int | None) -> Finding:
     supply, title = "a manual check of the attachment by accounts payable", "attachment needs manual check"
     return Finding("unread_attachment", title, marks=marks_of(file, line), supply=supply, detail=reason)
-
-
-def _unless_declared(finding: Finding, case: Case) -> Finding:
-    if not case.corrections.declared_lost:
-        return finding
-    return _nothing_to_supply("a signed declaration is accepted in place of the receipt", finding.rule)
 
 
 def _nothing_to_supply(reason: str, rule: Rule | None) -> Finding:

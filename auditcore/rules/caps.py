@@ -11,12 +11,14 @@ from auditcore.model.rules import Rule
 from auditcore.receipts import priced_lines
 from auditcore.rules.case import Case
 from auditcore.rules.counts import Count
+from auditcore.rules.kind import dates
 from auditcore.rules.tally import Deduction, Tally
 from auditcore.subjects import classify, covers
 from auditcore.text import count
 from auditcore.text.money import ZERO, cents
 
 _ADJECTIVES = {"claim": "claim", "day": "daily", "trip": "trip"}  # the others add "ly"
+_LINKED = re.compile(r"(?:in|for|outside|at|on|within|elsewhere|abroad)\b", re.IGNORECASE)
 
 
 class Cap(NamedTuple):
@@ -42,29 +44,17 @@ class Cap(NamedTuple):
         outside, left_out, marks = self._outside(case, payable)
         if payable - outside <= limit:
             return None
-        factors = [*(str(each.number) for each in self.counts.values()), case.money(self.each - used)]
-        less = [f" − {case.money(each.days * self.each + each.amount)}" for each in self.deductions]
-        sums = f"{' × '.join(factors)}{''.join(less)} = {case.money(limit)}" if self.counts or less else ""
-        detail = self._words(case, used, limit) + f", plus {case.money(outside)} of {left_out}" * bool(
-            outside
-        )
-        if self.rule.subject and not covers(self.rule.subject, classify(case.claim.category, "", "")):
-            origin = case.expense.source
-            detail += f" (taken as {case.expense.label} from the {origin})" * (origin != "category")
-        name = re.sub(r"[^\w -]+", " ", self.rule.subject or "").strip() or _ADJECTIVES.get(
-            self.per, f"{self.per}ly"
-        )
-        name = re.sub(
-            r"ies$", "y", name
-        )  # the contract wants the singular, and "supplies" is read as it stands
+        detail = self._limit_in_words(case) + self._rest_in_words(case, used, limit)
+        if outside:
+            detail += f", plus {case.money(outside)} of {left_out}"
+        subject = self.rule.subject if case.expense.source != "category" else None
+        if subject and not covers(subject, classify(case.claim.category, "", "")):
+            detail += f" (taken as {case.expense.label} from the {case.expense.source})"
         marks += tuple(mark for each in self.counts.values() for mark in each.marks)
-        code, title = (
-            ("over_cap", f"{name} cap exceeded")
-            if self.sure
-            else ("stricter_cap", f"a stricter {name} cap may apply")
-        )
         rule = self.deductions[0].rule if self.deductions else self.rule
-        return Finding(code, title, "reduce", limit + outside, rule, marks, sums, detail=detail)
+        title, sums = f"{self._name()} cap exceeded", self._sums(case, used, limit)
+        found = Finding("over_cap", title, "reduce", limit + outside, rule, marks, sums, detail=detail)
+        return found if self.sure else found._replace(code="stricter_cap", title="a stricter cap may apply")
 
     def apply(self, tally: Tally, used: Decimal = ZERO) -> None:
         (tally.add if self.sure else tally.hint)(self.excess(tally.case, tally.payable, used))
@@ -75,35 +65,39 @@ class Cap(NamedTuple):
             allowed -= self._outside(case, allowed)[0]
         return allowed / self.counts["person"].number if "person" in self.counts else allowed
 
-    def _words(self, case: Case, used: Decimal, limit: Decimal) -> str:
-        """ "the limit in Boston is 325.00 a night, so 975.00 for 3 nights"."""
-        rule, condition = self.rule, self.rule.condition
-        words = f"the limit is {case.money(self.each)}"
+    def _name(self) -> str:
+        """The contract wants the singular, and "supplies" is read as it stands."""
+        subject = re.sub(r"[^\w -]+", " ", self.rule.subject or "").strip()
+        return re.sub(r"ies$", "y", subject) or _ADJECTIVES.get(self.per, f"{self.per}ly")
+
+    def _limit_in_words(self, case: Case) -> str:
+        """Such as "the limit in Boston is 325.00 a night"."""
+        rule, condition, words = self.rule, self.rule.condition, "the limit"
         if self.is_highest:
-            words = f"the highest limit that can apply is {case.money(self.each)}"
+            words = "the highest limit that can apply"
         elif condition and condition.about in ("place", "grade", "trip"):
-            link = (
-                ""
-                if re.match(r"(?i)(?:in|for|outside|at|on|within|elsewhere|abroad)\b", condition.text)
-                else "for "
-            )
-            words = f"the limit {link}{condition.text} is {case.money(self.each)}"
-        words += " a person" * rule.per_person + f" a {self.per}" * (self.per != "claim")
-        words += " before tax" * rule.before_tax + (
-            f" from {rule.start}" if rule.start else f" until {rule.end}" if rule.end else ""
-        )
-        if used:
-            words += f", and other claims for that {self.per} have used {case.money(used)}"
-        counted = " and ".join(
+            words += f" {condition.text}" if _LINKED.match(condition.text) else f" for {condition.text}"
+        unit = " a person" * rule.per_person + f" a {self.per}" * (self.per != "claim")
+        return f"{words} is {case.money(self.each)}{unit}{' before tax' * rule.before_tax}{dates(rule)}"
+
+    def _rest_in_words(self, case: Case, used: Decimal, limit: Decimal) -> str:
+        """Such as ", so 975.00 for 3 nights (from the attachment)"."""
+        if not (used or self.deductions or self.counts):
+            return ""
+        taken = f"and other claims for that {self.per} have used {case.money(used)}, which leaves"
+        words = f", {taken if used else 'so'} {case.money(limit)}"
+        counted = [
             f"{count(each.number, noun, 'people' * (noun == 'person'))} ({each.source})"
             for noun, each in self.counts.items()
-        )
-        if not (used or self.deductions or counted):
-            return words
-        words += f", {'which leaves' if used else 'so'} {case.money(limit)}" + f" for {counted}" * bool(
-            counted
-        )
-        return words + f" with {' and '.join(each.words for each in self.deductions)}" * bool(self.deductions)
+        ]
+        for link, listed in (("for", counted), ("with", [each.words for each in self.deductions])):
+            words += f" {link} {' and '.join(listed)}" if listed else ""
+        return words
+
+    def _sums(self, case: Case, used: Decimal, limit: Decimal) -> str:
+        factors = [*(str(each.number) for each in self.counts.values()), case.money(self.each - used)]
+        less = "".join(f" − {case.money(each.days * self.each + each.amount)}" for each in self.deductions)
+        return f"{' × '.join(factors)}{less} = {case.money(limit)}" if self.counts or less else ""
 
     def _outside(self, case: Case, payable: Decimal) -> tuple[Decimal, str, tuple[Mark, ...]]:
         """The part of the payable amount that the cap does not measure, its name, and the receipt's lines."""

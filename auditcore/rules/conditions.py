@@ -8,7 +8,7 @@ from auditcore import vocabulary
 from auditcore.model.questions import Doubt
 from auditcore.model.rules import Condition, Rule
 from auditcore.rules import counts
-from auditcore.rules.asking import OTHER, named
+from auditcore.rules.asking import OTHER, meant, named
 from auditcore.rules.case import Case
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.whereabouts import cells_of, flag, is_abroad, place_of
@@ -59,10 +59,7 @@ def is_usual(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool:
     """Whether a rule with no alternative binds a claim that does not show this part of its condition."""
     if part.negated:
         return False
-    if rule.kind == "mileage" or rule.subject in (
-        "mileage",
-        "per diem",
-    ):  # who claims one says that it applies
+    if {rule.kind, rule.subject} & {"mileage", "per diem"}:  # who claims one says that it applies
         return True
     if part.about == "place" and not place_of(case, book):
         return any(lies_in(book.home_country, value) for value in part.values)
@@ -92,15 +89,20 @@ def grade_of(case: Case, book: Rulebook) -> str:
     for header, cell in [("grade", claim.grade), *cells_of(case, book)]:
         if cell and (fold(header) in _WORDS["grade_headers"] or fold(cell).removesuffix("s") in grades):
             return cell
-    choices = named(grade.upper() if len(grade) < 4 else grade.capitalize() for grade in grades)
+    choices = named(grades.values())
     text = f"The policy's limits depend on grade. What is {claim.employee or 'the claimant'}'s?"
     answer = book.ask(Doubt(f"grade:{person_key(claim.employee)}", "fact", text, (*choices, OTHER)), case)
-    return next((choice.text for choice in choices if choice.id == answer), answer or "")
+    return meant(answer, choices, grades) or answer or ""
 
 
-def _grades(book: Rulebook) -> tuple[str, ...]:
-    parts = (part for rule in book.rules for part in parts_of(rule) if part.about == "grade")
-    return tuple(dict.fromkeys(fold(value).removesuffix("s") for part in parts for value in part.values))
+def _grades(book: Rulebook) -> dict[str, str]:
+    """Those that the policy names, each with the words to offer it in."""
+    found: dict[str, str] = {}
+    for part in (part for rule in book.rules for part in parts_of(rule) if part.about == "grade"):
+        for grade in (fold(value).removesuffix("s") for value in part.values):
+            name = grade.upper() if len(grade) < 4 else grade.capitalize()
+            found.setdefault(grade, f"{name} ({part.text})" if part.open_ended else name)
+    return found
 
 
 def _has_grade(part: Condition, case: Case, book: Rulebook) -> bool | None:
@@ -154,16 +156,11 @@ def _is_attended(value: str, case: Case, book: Rulebook) -> bool | None:
     if value.isdigit():
         is_sure = present.number >= int(value) or not (present.at_least or present is counts.ASSUMED_ONE)
         return present.number >= int(value) if is_sure else None
-    if (
-        flagged := flag(case, book, {word for word, company in COMPANY.items() if company == value})
-    ) is not None:
-        return flagged
-    if present.number == 1 and present is not counts.ASSUMED_ONE:
-        return False
-    kept = {
-        COMPANY.get(word)
-        for word in words(f"{case.claim.category} {case.remarks} {case.claim.attendees_cell}")
-    }
+    flagged = flag(case, book, {word for word, company in COMPANY.items() if company == value})
+    if flagged is not None or (present.number == 1 and present is not counts.ASSUMED_ONE):
+        return bool(flagged)
+    said = words(f"{case.claim.category} {case.remarks} {case.claim.attendees_cell}")
+    kept = {COMPANY.get(word) for word in said}
     if value in kept:  # "dinner after the client visit" may have been eaten alone
         return None if present is counts.ASSUMED_ONE else True
     return False if any(kept) or (case.remarks and present is counts.ASSUMED_ONE) else None

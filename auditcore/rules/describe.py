@@ -1,6 +1,7 @@
 """A rule in plain words."""
 
 from auditcore.model.rules import Rule
+from auditcore.rules.kind import dates
 from auditcore.rules.kinds import KINDS
 
 
@@ -13,7 +14,7 @@ def describe(rule: Rule) -> str:
 def conditions(rule: Rule) -> str:
     """All that limits when the rule applies."""
     parts = [rule.condition.text] if rule.condition else []
-    parts += [f"{word} {day}" for word, day in (("from", rule.start), ("until", rule.end)) if day]
+    parts += [dates(rule).strip()] if rule.start or rule.end else []
     if rule.exempt:
         parts.append(f"except {', '.join(rule.exempt)}")
     if rule.lifted_by_approval and "approv" not in "".join(parts):

@@ -9,7 +9,7 @@ from auditcore.model.receipts import Attachment, PricedLine
 from auditcore.receipts import priced_lines
 from auditcore.rules.case import Case
 from auditcore.rules.support import same_sale
-from auditcore.subjects import excludes_line, may_exclude_line, mentions
+from auditcore.subjects import excludes_line, may_exclude_line, may_name
 from auditcore.text.money import ZERO
 
 _END_OF_ITEM = re.compile(r"\b\d{1,9}[.,]\d\d\b|[\n;|]|, ")
@@ -20,7 +20,7 @@ _MOST_FEES = Decimal("0.15")  # of the priced lines: a service charge, a deposit
 def may_list(subjects: tuple[str, ...], case: Case) -> bool:
     """Spares most receipts the reading of their priced lines, which costs more than every other check."""
     for file in case.attachments:
-        if mentions(subjects, file.text):
+        if may_name(subjects, file.text):
             # An item is the same whatever its price, so more lines are cached.
             lines = file.text.translate(_ONES).split("\n")
             if any(_names_one(subjects, line) for line in lines):
@@ -30,7 +30,7 @@ def may_list(subjects: tuple[str, ...], case: Case) -> bool:
 
 @lru_cache(maxsize=1 << 16)
 def _names_one(subjects: tuple[str, ...], line: str) -> bool:
-    items = _END_OF_ITEM.split(line) if mentions(subjects, line) else ()
+    items = _END_OF_ITEM.split(line) if may_name(subjects, line) else ()
     return any(
         excludes_line(each, item) or may_exclude_line(each, item) for item in items for each in subjects
     )

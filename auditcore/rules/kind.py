@@ -73,6 +73,10 @@ def money(rule: Rule) -> str:
     return figure if rule.currency in (None, "$") else f"{rule.currency} {figure}"
 
 
+def dates(rule: Rule) -> str:
+    return f" from {rule.start}" * bool(rule.start) + f" until {rule.end}" * bool(rule.end)
+
+
 def about(rule: Rule) -> str:
     return rule.subject or "every claim"
 

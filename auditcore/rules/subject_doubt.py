@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from auditcore.model.questions import Doubt
 from auditcore.rules import counts
-from auditcore.rules.asking import OTHER, named
+from auditcore.rules.asking import OTHER, meant, named
 from auditcore.rules.case import Case
 from auditcore.rules.rulebook import Rulebook
 from auditcore.subjects import Expense, classify, covers, may_be
@@ -28,10 +28,7 @@ def with_subject(case: Case, book: Rulebook) -> Case:
     else:
         doubt = Doubt("subject", "claim", "The claim does not say what it is for. Which is it?", choices)
     answer = book.ask(doubt._replace(files=tuple(file.name for file in case.receipts)), case)
-    subject = next(
-        (each for each, choice in zip(subjects, choices, strict=False) if choice.id == answer), None
-    )
-    if subject is None:
+    if (subject := meant(answer, choices, subjects)) is None:
         return case
     expense = classify(subject, case.remarks, "", telling=book.telling)
     return case._replace(

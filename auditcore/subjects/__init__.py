@@ -10,7 +10,7 @@ from auditcore.subjects.exclusions import (
     is_found_in,
     is_headed_as,
     may_exclude_line,
-    mentions,
+    may_name,
 )
 from auditcore.subjects.expenses import Expense, classify, covers, may_be, related, speaks_of, telling_words
 from auditcore.subjects.places import (
@@ -39,7 +39,7 @@ from auditcore.subjects.words import PhraseBook, singular, words
 __all__ = [
     "COMPANY", "FILLER", "Expense", "PhraseBook", "Place", "classify", "covers", "currency_of",
     "excludes_claim", "excludes_line", "find_topics", "home_country", "includes", "is_area", "is_found_in",
-    "is_headed_as", "is_private", "lies_in", "lineage", "may_be", "may_exclude_line", "mentions",
+    "is_headed_as", "is_private", "lies_in", "lineage", "may_be", "may_exclude_line", "may_name",
     "narrower", "parts", "place_in_cell", "place_of_address", "places_described", "places_named", "related",
     "singular", "speaks_of", "telling_words", "words",
 ]  # fmt: skip

@@ -117,7 +117,7 @@ def _is_anything_personal(part: Part) -> bool:
 def excludes_claim(subject: str, category: str, description: str, merchant: str) -> Answer:
     """ "yes" when the claim itself is the excluded thing, "maybe" when it only mentions it."""
     excluded = excluded_parts(subject)
-    if not mentions((subject,), f"{category} {description} {merchant}"):
+    if not may_name((subject,), f"{category} {description} {merchant}"):
         return "no"
     names, kind = alternatives(category), read_category(category)
     if names and all(any(_is_only(part, name) or _may_be(part, name) for part in excluded) for name in names):
@@ -204,7 +204,7 @@ def _triggers(subjects: tuple[str, ...]) -> tuple[frozenset[bytes], dict[bytes, 
     return frozenset(rests), rests
 
 
-def mentions(subjects: tuple[str, ...], text: str) -> bool:
+def may_name(subjects: tuple[str, ...], text: str) -> bool:
     """A quick test over a whole receipt: when False, `excludes_line` is False for each of its lines."""
     triggers, rests = _triggers(subjects)
     said = raw_words(text)

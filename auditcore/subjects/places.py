@@ -60,7 +60,7 @@ class _Gazetteer:
         self.states |= {code: at for at, listed in names["provinces"].items() for code in listed.split()}
         self.usual = {name: name for name in (*self.towns, *self.areas)}
         self.usual |= {name: usual for usual, each in names["other_names"].items() for name in _listed(each)}
-        self.everyday, self.agents = set(_listed(names["everyday"])), _listed(names["agents"])
+        self.ambiguous, self.agents = set(_listed(names["ambiguous"])), _listed(names["agents"])
         self.book = PhraseBook({tuple(name.split()): usual for name, usual in self.usual.items()})
 
     def place(self, written: str, usual: str) -> Place:
@@ -93,7 +93,7 @@ def _named(text: str) -> Iterator[tuple[Place, str, list[str], str]]:
         place, after = known.place(written, match.meaning), text[end : end + 40]
         if (state := _STATE_AFTER.match(after)) and state[1] in known.states and place.town:
             place = place._replace(area=known.states[state[1]], namesakes=())
-        elif match.meaning in known.everyday and said[match.start - 1 : match.start] != ["in"]:
+        elif match.meaning in known.ambiguous and said[match.start - 1 : match.start] != ["in"]:
             continue
         if written != "March" and not (written == "LA" and text[:start].endswith(", ")):
             yield place, match.meaning, said[max(match.start - 2, 0) : match.start], after
@@ -184,7 +184,7 @@ def _address_line(line: str) -> Place | None:
         usual = known.usual.get(fold(name)) if len(name) > 2 or name == "UK" else None
         is_listed = usual in known.large or usual in known.areas or piece != line
         has_postcode = re.search(r"\d{4}|[A-Z]\d", piece)
-        if usual and ":" not in piece and (has_postcode or (is_listed and usual not in known.everyday)):
+        if usual and ":" not in piece and (has_postcode or (is_listed and usual not in known.ambiguous)):
             places.append(known.place(name, usual))
     towns = [each for each in places if each.town]  # a district stands before its town
     return _one_of(towns[-1:] + [each for each in places if not each.town])

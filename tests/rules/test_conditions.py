@@ -59,7 +59,7 @@ def test_an_unknown_place_is_asked_and_the_highest_cap_stands(audited):
     audit = audited([stay()], *BY_PLACE)
     assert allowed(audit.verdicts) == ["325.00"]
     assert asked(audit) == [
-        {"chicago-or": "325.00", "international-travel": "275.00", "warsaw": "150.00", "other": "200.00"}
+        {"chicago-new": "325.00", "international-travel": "275.00", "warsaw": "150.00", "other": "200.00"}
     ]
 
 

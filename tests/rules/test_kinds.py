@@ -55,7 +55,7 @@ def test_each_kind_is_written_to_the_file_and_read_back():
     ],
 )
 def test_dates_as_people_type_them(line, problem):
-    text = f'[[correction]]\n[[correction.rule]]\nkind = "tip"\nvalue = 15\n{line}\n'
+    text = f'[[correction]]\n[[correction.rule]]\nkind = "Tip"\nvalue = 15\n{line}\n'
     if problem is None:
         assert read_corrections(text, FILE)[0].rules[0].start == date(2026, 7, 1)
     else:

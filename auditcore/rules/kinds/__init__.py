@@ -20,7 +20,7 @@ from auditcore.rules.kinds import (
     travel_class,
     travel_day,
     uplift,
-)  # fmt: skip
+)
 
 # In the order of their checks: exclusions, tip, mileage, caps, and then what holds a claim.
 _MODULES = (

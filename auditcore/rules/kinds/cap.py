@@ -37,9 +37,8 @@ PERIODS = option_field("per", "Period", *_SPANS)
 def _check(check: Check, rules: Rules) -> None:
     """Every cap that applies must hold. Those that other claims share are left for the audit to apply."""
     case, book = check.case, check.book
-    if all(
-        rule.per in ("claim", "night") and check.payable <= (book.figure(rule, case) or 0) for rule in rules
-    ):
+    figures = (book.figure(rule, case) if rule.per in ("claim", "night") else None for rule in rules)
+    if all(figure is not None and check.payable <= figure for figure in figures):  # as most claims are
         return
     chosen = [choose(group, case, book) for group in _alternatives(rules, case)]
     caps = [
@@ -63,10 +62,10 @@ def _cap(check: Check, rule: Rule, chosen: Chosen) -> Cap:
     is_per_diem = per == "day" and covers("per diem", case.expense)
     if per == "night":
         found["night"] = counts.nights(case)
-    elif (
-        periods := per_diem.days_of(check) if is_per_diem else counts.periods(case, per)
-    ).number > 1 or periods.at_least:
-        found["meal" if per == "claim" else per] = periods
+    else:
+        periods = per_diem.days_of(check) if is_per_diem else counts.periods(case, per)
+        if periods.number > 1 or periods.at_least:
+            found["meal" if per == "claim" else per] = periods
     if rule.per_person:
         found["person"] = counts.people(case)
     needed = check.payable / each if each else ZERO
@@ -76,19 +75,13 @@ def _cap(check: Check, rule: Rule, chosen: Chosen) -> Cap:
         found[noun] = counts.settled(counted, plural, needed / others[0], case, check.book.asker)
     pot = None if found.get(per, counts.ASSUMED_ONE).number > 1 else _pot(rule, per, case)
     is_sure, deductions = rule is chosen.sure, check.deductions if is_per_diem else ()
-    return Cap(
-        rule, is_sure, each, per, pot, found, deductions, check.tip_cut, is_sure and bool(chosen.stricter)
-    )
+    is_highest = is_sure and chosen.stricter is not None
+    return Cap(rule, is_sure, each, per, pot, found, deductions, check.tip_cut, is_highest)
 
 
 def _per(rule: Rule, case: Case) -> str:
     """A hotel's day is a night: one bill covers several."""
-    if (
-        rule.per == "day"
-        and rule.subject
-        and covers("hotel", case.expense)
-        and includes("hotel", rule.subject)
-    ):
+    if rule.per == "day" and covers("hotel", case.expense) and includes("hotel", rule.subject or ""):
         return "night"
     return rule.per if rule.per in _SPANS else "claim"
 

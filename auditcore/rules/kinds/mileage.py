@@ -11,7 +11,17 @@ from auditcore.model.rules import Rule
 from auditcore.rules import counts
 from auditcore.rules.alternatives import binds, choose
 from auditcore.rules.case import Case
-from auditcore.rules.kind import DATES, RuleKind, Rules, figure_field, money, number, option_field, rate
+from auditcore.rules.kind import (
+    DATES,
+    RuleKind,
+    Rules,
+    dates,
+    figure_field,
+    money,
+    number,
+    option_field,
+    rate,
+)
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.tally import Check
 from auditcore.subjects import covers, words
@@ -117,8 +127,7 @@ def _limit(check: Check, rule: Rule, distance: counts.Distance) -> Finding | Non
             shown += f" less {number(less.value)} that the policy deducts"
     limit = cents(length * each, case.home)
     sums = f"{number(round(length, 2))} × {rate(each)} = {case.money(limit)}"
-    dates = f" from {rule.start}" if rule.start else f" until {rule.end}" if rule.end else ""
-    detail = f"the rate is {rate(each)} a {unit}{dates}, so {case.money(limit)} for {shown}"
+    detail = f"the rate is {rate(each)} a {unit}{dates(rule)}, so {case.money(limit)} for {shown}"
     detail += f" ({distance.source})" * bool(distance.source)
     return Finding(
         "mileage_over_rate", "mileage rate exceeded", "reduce", limit, rule, (), sums, detail=detail

@@ -22,12 +22,12 @@ from auditcore.subjects import (
     is_found_in,
     is_headed_as,
     may_exclude_line,
-    mentions,
+    may_name,
 )
 from auditcore.text import fold, shorten, some
 from auditcore.text.money import ZERO, plain
 
-_mentions = lru_cache(maxsize=1 << 16)(mentions)  # for cells, which recur
+_may_name = lru_cache(maxsize=1 << 16)(may_name)  # for cells, which recur
 _HOW_MUCH = Choice("none", "None of it"), Choice("all", "All of it")
 
 
@@ -41,9 +41,9 @@ def _check(check: Check, rules: Rules) -> None:
     case, claim = check.case, check.case.claim
     subjects = tuple([rule.subject or "" for rule in rules])
     is_said = (
-        _mentions(subjects, claim.category)
-        or _mentions(subjects, case.remarks)
-        or _mentions(subjects, claim.merchant)
+        _may_name(subjects, claim.category)
+        or _may_name(subjects, case.remarks)
+        or _may_name(subjects, claim.merchant)
     )
     is_listed = may_list(subjects, case)
     mentioned = None

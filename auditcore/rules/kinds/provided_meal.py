@@ -54,9 +54,8 @@ def _times(check: Check, rule: Rule, meal: str) -> int:
     if not said and not flag(case, check.book, {meal}):
         return 0
     text, days = said[0] if said else "", per_diem.days_of(check).number
-    if times := counts.number_before(rf"{meal}|days?(?= provided)", text) or counts.number_after(
-        rf"{meal}\w* (?:\w+ )?(?:on|for|x)", text
-    ):
+    before = counts.number_before(rf"{meal}|days?(?= provided)", text)
+    if times := before or counts.number_after(rf"{meal}\w* (?:\w+ )?(?:on|for|x)", text):
         return times
     if days == 1 or _DAILY.search(text):
         return days

@@ -22,20 +22,18 @@ _OFFER = re.compile(r"(?i)\b(?:upgrade (?:to|now|for)|try|no|not|from only|free|
 
 
 def _check(check: Check, rules: Rules) -> None:
-    case, names = check.case, _CLASSES
+    case = check.case
     rank, marks = _class_shown(case)
     if not rank:
         return
-    shown = {rule: {holds(part, rule, case, check.book) for part in parts_of(rule)} for rule in rules}
-    allowed = {rule: names.index(rule.field or "economy") for rule in rules if False not in shown[rule]}
-    if all(most >= rank for most in allowed.values()) or any(
-        allowed[r] >= rank and None not in shown[r] for r in allowed
-    ):
+    shown = [(rule, {holds(part, rule, case, check.book) for part in parts_of(rule)}) for rule in rules]
+    lower = [rule for rule, met in shown if False not in met and _rank(rule) < rank]
+    if not lower or any(_rank(rule) >= rank and met <= {True} for rule, met in shown):
         return
-    rule = min(allowed, key=lambda rule: allowed[rule])
+    rule = min(lower, key=_rank)
     if approval_lifts(rule) and is_approved(check, rule):
         return
-    fact = f"the ticket is {names[rank]} class, and the policy pays for {rule.field or 'economy'}"
+    fact = f"the ticket is {_CLASSES[rank]} class, and the policy pays for {rule.field or 'economy'}"
     choices = Choice("all", "All of it: this class was allowed"), Choice("none", "Nothing")
     text = f"{fact.capitalize()}. What is payable? You may give the {rule.field or 'economy'} fare."
     answer = check.ask(Doubt("travel class", "claim", text, choices, "amount", "0", rule, marks))
@@ -43,6 +41,10 @@ def _check(check: Check, rules: Rules) -> None:
         fare = ZERO if answer == "none" else Decimal(str(answer))
         detail = fact + f", which would have cost {case.money(fare)}" * bool(fare)
         check.add(Finding("prohibited", "not reimbursable", "reduce", fare, rule, marks, detail=detail))
+
+
+def _rank(rule: Rule) -> int:
+    return _CLASSES.index(rule.field or "economy")
 
 
 def _class_shown(case: Case) -> tuple[int, tuple[Mark, ...]]:
