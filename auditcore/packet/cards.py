@@ -8,7 +8,7 @@ from auditcore.model.claims import Claim
 from auditcore.model.packet import CardMatch, Charge
 from auditcore.packet.clues import clue
 from auditcore.packet.exchange import Exchange, same_currency
-from auditcore.packet.fit import days_around, rate_between
+from auditcore.packet.fit import currency_of, days_around, rate_between
 from auditcore.packet.merchants import is_on_card_as
 from auditcore.packet.people import People
 from auditcore.text import words
@@ -23,7 +23,11 @@ def reconcile(
     claims: Sequence[Claim], charges: Sequence[Charge], people: People, exchange: Exchange
 ) -> tuple[dict[int, CardMatch], list[Charge]]:
     """The out-of-pocket claims that are on the card, and the charges that nobody claimed. One to one."""
-    purchases = _not_refunded(charges)
+    # One card's statement may have its holder only in its name.
+    holders = {file: people.named_in(file.rpartition("/")[2]) for file in {each.file for each in charges}}
+    purchases = [
+        each._replace(cardholder=each.cardholder or holders[each.file]) for each in _not_refunded(charges)
+    ]
     index: dict[object, list[int]] = defaultdict(list)
     for number, charge in enumerate(purchases):
         holder = people.named(charge.cardholder) if charge.cardholder else ""
@@ -80,7 +84,7 @@ def _likeness(claim: Claim, charge: Charge, days: int, exchange: Exchange) -> tu
     if not claim.amount or claim.amount < 0 or claim.distance:
         return None
     currency = charge.currency or exchange.home
-    is_foreign = not same_currency(claim.currency or exchange.home, currency)
+    is_foreign = not same_currency(currency_of(claim, exchange), currency)
     claimed = claim.converted if is_foreign else claim.amount
     is_shop = is_on_card_as(claim.merchant or claim.description, charge.merchant)
     if charge.amount == claimed or (is_foreign and charge.original == claim.amount):
@@ -105,6 +109,7 @@ def _match(charge: Charge, why: str, people: People) -> CardMatch:
     """Travellers add their own card's statement to prove a rate, and that must not cost them the claim."""
     if why == _SURE and not charge.cardholder:
         return CardMatch(charge, False, "same amount and merchant, but the statement names no holder")
-    if why == _SURE and people.owner(charge.file) and not clue("company_card").search(words(charge.file)):
+    is_personal = people.owner(charge.file) or people.named_in(charge.file.rpartition("/")[2])
+    if why == _SURE and is_personal and not clue("company_card").search(words(charge.file)):
         return CardMatch(charge, False, f"{why}, but the statement may be of the claimant's own card")
     return CardMatch(charge, why == _SURE, why)

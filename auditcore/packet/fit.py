@@ -11,7 +11,7 @@ from typing import NamedTuple
 from auditcore.model.claims import Claim
 from auditcore.model.receipts import Attachment, Receipt
 from auditcore.packet.exchange import Exchange, reference_rate, same_currency
-from auditcore.packet.merchants import is_alike, is_named_in
+from auditcore.packet.merchants import is_alike, is_named_in, telling_words
 from auditcore.packet.people import name_words
 from auditcore.receipts import priced_lines
 from auditcore.text import words
@@ -57,7 +57,7 @@ class Fit(NamedTuple):
     receipt: Loose
     amount: int  # SAME and so on; 0 where they differ
     date: int  # 3 its date, 2 another that it shows, 1 a day off
-    merchant: int  # 3 named in it, 2 alike
+    merchant: int  # 3 named in it, or the claim gives its number; 2 alike
     whose: int  # 2 in the claimant's folder, 1 bears their name, -1 in someone else's folder
 
     @property
@@ -113,16 +113,25 @@ def fit(claim: Claim, claimant: str, receipt: Loose, exchange: Exchange) -> Fit:
 
 def _merchant(claim: Claim, receipt: Loose) -> int:
     printed = receipt.file.receipt.merchant or ""
+    number = receipt.file.receipt.number or ""
+    if len(number) > 3 and number in " ".join(
+        (claim.attachment_cell, claim.description, claim.notes, *claim.others)
+    ):
+        return 3
     if not claim.merchant:
-        return 2 * is_named_in(printed, words(f"{claim.description} {claim.notes}"))
+        said = words(f"{claim.description} {claim.notes}").split()
+        return 2 * any(word in said for word in telling_words(printed)[:2] if len(word) > 2)
     return 3 if is_named_in(claim.merchant, receipt.words) else 2 * is_alike(claim.merchant, printed)
+
+
+def currency_of(claim: Claim, exchange: Exchange) -> str | None:
+    return claim.currency if exchange.is_foreign(claim.currency) else exchange.home
 
 
 def rate_between(
     foreign: str, own: str | None, date: datetime.date | None, exchange: Exchange
 ) -> Decimal | None:
     """What a unit of `foreign` is in `own`: by the packet's rates, else by the reference rates."""
-    own = own if own and exchange.is_foreign(own) else exchange.home
     known = exchange.rate(foreign, date) if own == exchange.home else None
     return known or (reference_rate(foreign, own, date) if own and date else None)
 
@@ -143,8 +152,8 @@ def _date(claimed: datetime.date | None, receipt: Loose) -> int:
 
 def _other_amount(claim: Claim, claimed: Decimal, receipt: Loose, exchange: Exchange, is_close: bool) -> int:
     currency = receipt.file.receipt.currency
-    if receipt.total and currency and not same_currency(currency, claim.currency or exchange.home):
-        rate = rate_between(currency, claim.currency, claim.date, exchange)
+    if receipt.total and currency and not same_currency(currency, own := currency_of(claim, exchange)):
+        rate = rate_between(currency, own, claim.date, exchange)
         spread = abs(claimed / (receipt.total * rate) - 1) if rate else _WIDEST_RATE_SPREAD
         if spread <= _RATE_SPREAD or (is_close and spread <= _WIDEST_RATE_SPREAD):
             return CONVERTED if spread <= _RATE_SPREAD else ACCOUNTED_FOR
@@ -174,7 +183,9 @@ def _is_part_of(claimed: Decimal, receipt: Loose) -> bool:
 
 
 def _is_mistyped(claimed: Decimal, total: Decimal) -> bool:
-    """One figure wrong, two swapped, or the decimal point moved."""
+    """Rounded, one figure wrong, two swapped, or the decimal point moved."""
+    if claimed % 1 == 0 and abs(claimed - total) < 1:
+        return True
     one, other = f"{claimed:.2f}", f"{total:.2f}"
     if len(one) != len(other):
         return one.replace(".", "").strip("0") == other.replace(".", "").strip("0")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, cast, get_args
@@ -29,6 +29,7 @@ _USUAL_ROLES = {
 }
 _POLICY_TYPES = (".md", ".markdown", ".docx", ".txt", ".html", ".htm", ".pdf")  # the best kept first
 _READS_AS_A_POLICY = 6  # points
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _TITLE = 300  # characters at the top
 
 
@@ -101,15 +102,15 @@ class Inventory:
             del self.taken[name]
         return bool(names)
 
-    def find_policy(self, attachments: Mapping[str, Attachment]) -> FileQuestion | None:
-        """Take the document that reads as the policy, or else give the question to ask."""
+    def find_policy(self, attachments: Mapping[str, Attachment], year: int) -> FileQuestion | None:
+        """Take the document that reads as the policy, or give the question. The claims begin in `year`."""
         names = [
             name for name in attachments if name.lower().endswith(_POLICY_TYPES) and name not in self.chosen
         ]
         points = {name: _policy_points(attachments[name]) for name in names}
         ranked = sorted(filter(points.__getitem__, names), key=lambda name: -points[name])
         policies = [name for name in ranked if points[name] >= _READS_AS_A_POLICY]
-        if len(rivals := _in_force(policies, points, attachments)) != 1:
+        if len(rivals := _in_force(policies, points, attachments, year)) != 1:
             problem = (
                 f"several documents read as the policy: {some(rivals)}" if rivals else "the policy is missing"
             )
@@ -260,22 +261,22 @@ def _policy_points(file: Attachment) -> int:
     return topics + 3 * any(is_titled) + 2 * about_expenses + 2 * (is_titled[0] and about_expenses)
 
 
-def _in_force(policies: list[str], points: Mapping[str, int], files: Mapping[str, Attachment]) -> list[str]:
+def _in_force(
+    policies: list[str], points: Mapping[str, int], files: Mapping[str, Attachment], year: int
+) -> list[str]:
     """Without the outdated, those that read much less like a policy, and the same in another format."""
-
-    def label(name: str) -> str:
-        return words(f"{name} {files[name].text[: _TITLE // 3]}")
-
-    current = [name for name in policies if not clue("outdated").search(label(name))] or policies
+    tops = {name: words(files[name].text[:_TITLE]) for name in policies}
+    current = [
+        n for n in policies if not (clue("outdated").search(words(n)) or clue("withdrawn").search(tops[n]))
+    ]
+    current = current or policies
     close = [name for name in current if 3 * points[name] > 2 * points[current[0]]]
+    years = {
+        n: max(map(int, _YEAR.findall(n.rpartition("/")[2]) or _YEAR.findall(tops[n])), default=0)
+        for n in close
+    }
+    if all(0 < each <= year for each in years.values()):
+        close = [name for name in close if years[name] == max(years.values())]
     close.sort(key=lambda name: _POLICY_TYPES.index(f".{name.rpartition('.')[2].lower()}"))
-    return list(_first_of_each(close, files))
-
-
-def _first_of_each(names: Iterable[str], files: Mapping[str, Attachment]) -> Iterable[str]:
-    seen: set[str] = set()
-    for name in names:
-        marks = {re.sub(r"\.\w+$", "", name), files[name].digest}
-        if seen.isdisjoint(marks):
-            yield name
-        seen |= marks
+    by_stem = {name.rpartition(".")[0]: name for name in reversed(close)}
+    return sorted({files[name].digest: name for name in by_stem.values()}.values())

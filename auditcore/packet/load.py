@@ -25,6 +25,7 @@ from auditcore.packet.statement import read_charges
 from auditcore.packet.table import Sheet
 from auditcore.packet.workspace import ATTACHMENTS, Folder, list_folder
 from auditcore.receipts import Attachments, Chunks, reading_ahead
+from auditcore.text.dates import read_date
 
 T = TypeVar("T")
 _NO_CHOICES = InputChoices()
@@ -94,7 +95,7 @@ class _Loader:
         )
         if not inventory.policy:
             attachments.finish()
-            if (question := inventory.find_policy(attachments)) and self.currency_of:
+            if (question := inventory.find_policy(attachments, _first_year(tables))) and self.currency_of:
                 raise question
             for name in inventory.taken:
                 attachments.drop(name)
@@ -186,6 +187,11 @@ class _Loader:
         for part in file.parts:
             self._attachments.renew(part)
         return file.parts or (file,)
+
+
+def _first_year(tables: list[ClaimTable]) -> int:
+    cells = (cell for table in tables if "date" in table.roles for cell in table.roles["date"].sample)
+    return min((date.year for cell in cells if (date := read_date(cell, True))), default=0)
 
 
 @contextmanager

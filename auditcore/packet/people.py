@@ -30,6 +30,7 @@ class People:
 
     def __init__(self, names: Iterable[str]) -> None:
         self._given = names
+        self._ids: dict[str, str] = {}  # of employees, since folders may be named after those
         self._owners: dict[str, str] = {"": ""}
 
     @classmethod
@@ -38,6 +39,9 @@ class People:
         claimants = cls(claim.employee for claim in claims)
         others = [person.name for person in staff if not claimants.named(person.name)]
         people = cls(chain((claim.employee for claim in claims), others))
+        people._ids = (
+            {c.employee_id.lower(): c.employee for c in claims if len(c.employee_id) > 2} if staff else {}
+        )
         forms = defaultdict(set)
         for file, employee in {(claim.file, claim.employee) for claim in claims if "/" in claim.file}:
             forms[file.rpartition("/")[0]].add(people.named(employee))
@@ -96,7 +100,9 @@ class People:
         if folder not in self._owners:
             label = folder.rpartition("/")[2]
             self._owners[folder] = (
-                self._names.get(person_key(label)) or self.named_in(label) or self.owner(folder)
+                self._names.get(person_key(self._ids.get(label.lower(), label)))
+                or self.named_in(label)
+                or self.owner(folder)
             )
         return self._owners[folder]
 

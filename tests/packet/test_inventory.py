@@ -88,6 +88,13 @@ def test_an_outdated_policy_or_another_format_is_no_doubt_but_is_told(tmp_path, 
     assert any(f"in/{rival} was not applied" in each for each in packet.warnings)
 
 
+@pytest.mark.parametrize(("year", "policy"), [(2026, "Policy 2026.md"), (2027, "policy.md")])
+def test_of_two_years_policies_the_later_holds_unless_it_is_still_to_come(tmp_path, year, policy):
+    policies = {"c/6.txt": None, "Policy 2024.md": POLICY, f"Policy {year}.md": POLICY + "."}
+    packet = load_month(tmp_path, MONTH | policies)
+    assert (packet.policy_name, packet.policy_file is None) == (policy, year == 2027)
+
+
 def test_a_hotels_terms_are_no_policy_and_a_german_one_is(tmp_path):
     terms = slip(
         "90.00", "Cancellation policy: you must cancel within 2 days. Hotel rate per night, dinner extra."
