@@ -50,8 +50,8 @@ def _tax(taxes: list[Entry], total: Entry) -> Figure | None:
 
 def _together(entries: list[Entry]) -> Figure | None:
     """The sum of some lines, where a figure printed again, or their own total, counts once."""
-    if not entries:
-        return None
+    if len(entries) < 2:
+        return entries[0].figure() if entries else None
     amounts = {entry.amount for entry in entries}
     whole, largest = sum(amounts, ZERO), max(amounts)
     is_halved = len(amounts) == 1 and len({entry.label for entry in entries}) == 1 and len(entries) == 2

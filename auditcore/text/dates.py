@@ -62,8 +62,9 @@ _IN_TEXT = re.compile(
       | ,?[ ]?['’](?P<short_year>[0-9][0-9])(?![0-9])
         # 4 March 2026, 04-Mar-26, 2026-Mar-04; but "12 March 4, 2026" starts at the month
       | {_ORDINAL}[-/., ]{{0,3}}+(?:of[ ]|de[ ])?(?P<month>{_WORD}+)[-/., ]{{0,3}}+
-            (?:del?[ ]|['’]|\n(?={_YEAR}\b))?
-            (?P<last>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[:.,'’][0-9]|{_ORDINAL}[ ,]{{1,3}}{_YEAR}\b|{_MONEY}))
+            (?:del?[ ]|['’]|\n(?={_YEAR}\b(?![-/.][0-9])))?
+            (?P<last>{_YEAR}|[0-9]{{1,2}}(?![0-9]|[:.,'’][0-9]|[ ]?[ap]m\b
+                |{_ORDINAL}[ ,]{{1,3}}{_YEAR}\b|{_MONEY}))
       | [ ]?[年년][ ]?(?P<asian_month>[0-9]{{1,2}})[ ]?[月월][ ]?(?P<asian_day>[0-9]{{1,2}})
     )""",
     re.VERBOSE,

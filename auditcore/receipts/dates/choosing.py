@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from auditcore.receipts.dates.labels import meanings
+from auditcore.receipts.dates.labels import meanings, meanings_beside
 from auditcore.receipts.dates.spellings import YEAR_FIRST, odd_dates, with_year_first
 from auditcore.receipts.dates.witnesses import LEAST, WITNESSES, Candidate
 from auditcore.receipts.page import Page, any_of, word_set
@@ -50,19 +50,14 @@ class Dates(NamedTuple):
 
 def read_dates(page: Page, currency: str | None) -> Dates:
     found = _found(page, currency)
-    if not found:
-        return Dates(time=_time(page, 0))
     orders = _orders(page, found, currency)
-    chosen, stay = found[0], None
-    if len(found) > 1 or page.text[chosen.start - 1 : chosen.start] not in ("", "\n"):
-        labels = [meanings(page, each) for each in found] if len(found) > 1 else []
-        stay = _stay(page, found, labels, orders)
-        orders = (stay.day_first, not stay.day_first)[: len(orders)] if stay else orders
-        if not (stay and chosen.readings == stay.departure.readings and len(found) == 3):
-            best = _weigh(page, found, labels, orders[0], stay)[0]
-            if best.points < LEAST:
-                return Dates(time=_time(page, 0))
-            chosen = best.candidate.found
+    chosen, stay = _undisputed(page, found, orders)
+    if found and not chosen:
+        scores, stay = _weigh(page, found, orders)
+        chosen = scores[0].candidate.found if scores[0].points >= LEAST else None
+    if not chosen:
+        return Dates(time=_time(page, 0))
+    orders = (stay.day_first, not stay.day_first)[: len(orders)] if stay else orders
     date = chosen.readings.choose(orders[0])
     others = dict.fromkeys([each.readings.choose(order) for each in (chosen, *found) for order in orders])
     del others[date]
@@ -73,14 +68,22 @@ def read_dates(page: Page, currency: str | None) -> Dates:
 def explain_date(page: Page, currency: str | None) -> list[Weighed]:
     """Each day once, with the witnesses of its best candidate."""
     found, weighed = _found(page, currency), dict[datetime.date, Weighed]()
-    if not found:
-        return []
-    orders, labels = _orders(page, found, currency), [meanings(page, each) for each in found]
-    stay = _stay(page, found, labels, orders)
-    for score in _weigh(page, found, labels, stay.day_first if stay else orders[0], stay):
+    for score in _weigh(page, found, _orders(page, found, currency))[0]:
         day, line = score.candidate.day, page.line_at(score.candidate.found.start)
         weighed.setdefault(day, shown(score, str(day), line, is_chosen=not weighed and score.points >= LEAST))
     return list(weighed.values())
+
+
+def _undisputed(
+    page: Page, found: list[DateInText], orders: tuple[bool, ...]
+) -> tuple[DateInText | None, Stay | None]:
+    """There is nothing to weigh where the only date opens its line, or a stay ends on the bill's own day."""
+    if len(found) == 1 and page.text[found[0].start - 1 : found[0].start] in ("", "\n"):
+        return found[0], None
+    if len(found) == 3 and found[0].readings == found[2].readings:
+        stay = _stay(page, found, [meanings_beside(page, each) for each in found], orders)
+        return stay.departure if stay else None, stay
+    return None, None
 
 
 def _found(page: Page, currency: str | None) -> list[DateInText]:
@@ -89,21 +92,23 @@ def _found(page: Page, currency: str | None) -> list[DateInText]:
 
 
 def _weigh(
-    page: Page, found: list[DateInText], labels: list[frozenset[str]], day_first: bool, stay: Stay | None
-) -> list[Scored[Candidate]]:
-    headers = {page.line_at(match.end()) for match in _MAIL_HEADER.finditer(page.text, 0, 5000)}
+    page: Page, found: list[DateInText], orders: tuple[bool, ...]
+) -> tuple[list[Scored[Candidate]], Stay | None]:
+    labels = [meanings(page, each) for each in found]
+    stay = _stay(page, found, labels, orders)
+    is_mail = "subject" in page.words or "@" in page.text or " +0" in page.text
+    headers = {page.line_at(m.end()) for m in _MAIL_HEADER.finditer(page.text, 0, 5000)} if is_mail else ()
     candidates: list[Candidate] = []
-    for each, said in zip(found, labels or [meanings(page, found[0])], strict=True):
+    for each, said in zip(found, labels, strict=True):
         if headers and page.line_at(each.start) in headers:
             said = frozenset({"sent"})
         elif stay and each is stay.arrival:
             said |= {"arrival"}
+        day = each.readings.choose(stay.day_first if stay else orders[0])
         around = page.before(each.start), page.after(each.end)
         is_check_out = stay is not None and each is stay.departure
-        candidates.append(
-            Candidate(page, each, each.readings.choose(day_first), said, *around, is_check_out, candidates)
-        )
-    return ranked(candidates, WITNESSES)
+        candidates.append(Candidate(page, each, day, said, *around, is_check_out, candidates))
+    return ranked(candidates, WITNESSES), stay
 
 
 def _orders(page: Page, found: list[DateInText], currency: str | None) -> tuple[bool, ...]:

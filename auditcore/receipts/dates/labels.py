@@ -19,6 +19,10 @@ _NEXT_ROW = re.compile(r" +\S.*\n *[0-9]")
 _VALUE = re.compile(r"\S*[0-9]\S*")
 
 
+def meanings_beside(page: Page, found: DateInText) -> frozenset[str]:
+    return _meanings_beside(page.before(found.start)[-80:]) or frozenset()
+
+
 def meanings(page: Page, found: DateInText) -> frozenset[str]:
     """The lists of `[date_labels]` in receipts.toml that the date's label has words from."""
     before = page.before(found.start)
@@ -39,7 +43,7 @@ def _meanings_beside(before: str) -> frozenset[str] | None:
     if before.startswith("subject:"):
         return frozenset({"subject"})
     if _AFTER_NUMBER.search(before):  # "order 1188 of 4 March"
-        return _meanings_of(" ".join(find_words(before)[:1]))
+        return _meanings_of(" ".join(find_words(before)[:2]))
     words = re.split(r"[0-9]{2}|[,;] |  (?=\S)", _BY_SOMEONE.sub("", before))[-1]
     return (
         _meanings_of(words) if find_words(words) else frozenset() if _LETTER_PLACE.fullmatch(before) else None

@@ -45,7 +45,7 @@ _AFTER_EXPENSE = re.compile(rf"\b{any_of('figures', 'expenses')}(?: receipt)?[ ,
 _NAMES_MONEY = frozenset({"total", "subtotal", "final", "fare", "tip", "tax", "paid", "cash", "change"})
 _MONEY_WORD = re.compile(r"\b(?:amount|amt|cost|price|sum|spent|betrag|montant|importe|importo|bedrag)\b")
 _TOTAL_FOR = re.compile(r"total (?:for |\()\w+ [a-z]+\)?:? +$")  # "total for 2 nights 680"
-_PRICE_FOLLOWS = re.compile(r"(?:, ?[0-9]{1,2})? {2,}[$€£]?[0-9,]+\.[0-9][0-9] *$")
+_PRICE_FOLLOWS = re.compile(r"(?:, ?[0-9]{1,2})? +[$€£]?[0-9,]+\.[0-9][0-9] *$")
 _BROKEN_PRICE = re.compile(r"(?: [0-9]{1,3} |\b[a-z][.,])$")  # the cents of "12 50" and "S.50"
 _LEADS_TO_ID = re.compile(
     r"(?:(?:#|\b(?:no|nr|id|ending|in|on|invoice|receipt|order|check|card|visa)\b)[ .:]*|[*•x]{3} ?)$"

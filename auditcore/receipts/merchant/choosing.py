@@ -2,10 +2,10 @@
 
 import re
 import sys
-from functools import cache, lru_cache
+from functools import cache
 
 from auditcore.receipts.merchant import names
-from auditcore.receipts.merchant.candidates import Candidate, candidates_in, thanked
+from auditcore.receipts.merchant.candidates import Candidate, candidates_in, labelled, thanked
 from auditcore.receipts.merchant.names import listed
 from auditcore.receipts.page import Page, find_words, fold
 from auditcore.receipts.scoring import Weighed, Witness, ranked, shown
@@ -42,9 +42,18 @@ def _is_in_footer(c: Candidate) -> bool:
     )
 
 
-def _is_only_mentioned(c: Candidate) -> bool:
+def _is_phrase(c: Candidate) -> bool:
+    first, *_, last = [*c.name.split()[:1], *c.name.split()]
+    return first != last and first.istitle() and last.islower() and not _is_business(c)
+
+
+def _is_business(c: Candidate) -> bool:
     is_marked = any(names.has_trade(each.name) or names.has_legal_form(each.name) for each in c.found)
-    return all(each.source == "line" for each in c.found) and not is_marked and not _is_in_domain(c)
+    return is_marked or _is_in_domain(c)
+
+
+def _is_only_mentioned(c: Candidate) -> bool:
+    return all(each.source == "line" for each in c.found) and not _is_business(c)
 
 
 WITNESSES: list[Witness[Candidate]] = [
@@ -67,6 +76,7 @@ WITNESSES: list[Witness[Candidate]] = [
     Witness("an address follows", 1, lambda c: any(map(names.is_address, _near(c, 1)))),
     Witness("printed more than once", 1, lambda c: len({each.line for each in c.found}) > 1),
     Witness("only in a web or e-mail address", -2, lambda c: c.found[0].source == "web"),
+    Witness("written like a phrase", -3, _is_phrase),
     Witness("nothing marks it as a business", -4, _is_only_mentioned),
     Witness("a person's name", -6, lambda c: names.is_person(c.name) and not c.stands("label")),
     Witness(
@@ -74,14 +84,14 @@ WITNESSES: list[Witness[Candidate]] = [
         -8,
         lambda c: not listed("intermediaries").isdisjoint(find_words(fold(c.name))),
     ),
-    Witness("in the customer's name or address", -8, lambda c: c.key in c.customers),
+    Witness("in the customer's name or address", -8, lambda c: c.is_customer),
 ]
 
 
 def read_merchant(page: Page) -> tuple[str | None, int | None]:
     """The seller's name and its line; None where the text names only a kind of expense."""
-    if name := _undisputed(page):
-        return name, 1
+    if found := _undisputed(page):
+        return found
     for best in ranked(candidates_in(page), WITNESSES)[:1]:
         if best.points >= _LEAST:
             return sys.intern(best.candidate.name), best.candidate.found[0].line
@@ -96,35 +106,18 @@ def explain_merchant(page: Page) -> list[Weighed]:
     ]
 
 
-def _undisputed(page: Page) -> str | None:
-    """A till's slip opens with the shop and its address, and names no one else: there is nothing to weigh."""
-    first, second, *_ = [*page.original[:200].split("\n", 2), ""]
-    name = _shop(first)
-    if not name or not page.words.isdisjoint(_other_parties()) or not page.text.isascii():
+def _undisputed(page: Page) -> tuple[str, int] | None:
+    """Nothing to weigh: one name is labelled, or a slip opens with its shop and names no other."""
+    if len(labels := list(labelled(page))) == 1 and "@" not in page.text:
+        return labels[0].name, labels[0].line
+    first, _, rest = page.original[:100].partition("\n")
+    name = names.plain_name(first)
+    if labels or not name or not page.words.isdisjoint(_other_parties()) or not page.text.isascii():
         return None
-    is_shop = second[:1].isdigit() or names.has_trade(name)
-    return name if is_shop and not ("for" in page.words and any(thanked(page))) else None
-
-
-@lru_cache(maxsize=1 << 15)
-def _shop(line: str) -> str | None:
-    name = names.name_in(line)
-    return (
-        name
-        if name == line.strip() and not re.search(r"[,:|]|  | - ", name) and not names.is_person(name)
-        else None
-    )
+    is_shop = rest[:1].isdigit() or names.has_trade(name) or not names.may_have(page, "trades", "brands")
+    return (name, 1) if is_shop and not any(thanked(page)) else None
 
 
 @cache
 def _other_parties() -> frozenset[str]:
-    """Words that may lead to another name."""
-    labels = {max(label.split(), key=len) for label in listed("sellers")}
-    return frozenset({"www", "com", "subject", "welcome", *labels, *listed("legal")}) - {
-        "invoice",
-        "bill",
-        "paid",
-        "service",
-        "as",
-        "co",
-    }
+    return (listed("legal") | {"www", "com", "subject", "copyright"}) - {"as", "co"}

@@ -6,173 +6,231 @@ from functools import cache, lru_cache
 from auditcore import vocabulary
 from auditcore.receipts.figures.currencies import currency_of
 from auditcore.receipts.figures.labels import read_label
-from auditcore.receipts.page import MONTH, find_words, fold
+from auditcore.receipts.page import MONTH, Page, find_words, fold
 
-_LONGEST_NAME = 80
-_MOST_WORDS = 8
+CELL_END = re.compile(
+    r"  +| [-–—/] |[|·•;]|(?<=[a-z]{4})\. |,(?! ?(?i:inc|llc|ltd|llp|lda|s\.?a|s\.?l|a\.s|s\.r\.[lo])\b)"
+)
+_LONGEST_NAME, _MOST_WORDS = 80, 8
 _DECORATION = " \t*=-–—#_~|[]<>\"'“”«»:;,!•·©®™"
-_JOINS = frozenset(
-    {"&", "+", "and", "of", "for", "the", "by", "on", "de", "des", "du", "del", "la", "le", "am", "zum"}
-)
-_OPENS_TITLE = frozenset({"your", "tax", "vat", "sales", "cash", "official", "guest", "e", "from"})
-_NUMBER = re.compile(
-    r"[#$€£¥₹]|\((?![A-Z]+\)$)|[^\W\d]{0,3}-?[0-9]+(?:[-/.,:][0-9]|[0-9]{3})"
-)  # a price, a date or a code
-_MONTH = re.compile(rf"{MONTH}\.? ?[0-9]|[0-9](?:st|nd|rd|th)? {MONTH}\b")
-_SURNAME_FIRST = re.compile(r"[a-z-]{2,}(?:/|, )([a-z]{2,})\b")
+_PLAIN_NAME = re.compile(r" *[A-Z][A-Za-z']+(?: (?:& )?[A-Z][A-Za-z']+){0,5} *")
+# A price, a date, a code or a remark.
+_NUMBER = re.compile(r"[#$€£¥₹]|\((?![A-Z]+\)$)|[^\W\d]{0,3}-?[0-9]+(?:[-/.,:][0-9]|[0-9]{3})")
+_MONTH = re.compile(rf"\b{MONTH}\.? ?[0-9]|[0-9](?:st|nd|rd|th)? ?{MONTH}(?![a-z])")
 _POSTCODE = re.compile(
-    r"^(?:[a-z]{1,2}-)?[0-9]{4,6}\b|\b[a-z]{2},? [0-9]{4,5}\b|\b[0-9][a-z]{2}$|^[0-9]+-[0-9]+ "
+    r"^(?:[a-z]{1,2}-)?[0-9]{4,6} +\w|\b[a-z]{2},? [0-9]{4,5}\b|\b[0-9][a-z]{2}$|^[0-9]+-[0-9]+ "
 )
-_INITIALS = re.compile(r"(?<=\b[a-z])\. ?(?=[a-z]\b)")  # "d.i.y." is one word
-_UNSPACED = "\u0e00"  # from here on, scripts put no spaces between words
+_NO_WORD = re.compile(
+    r"(?<=\b[a-z])\. ?(?=[a-z]\b)|\b[a-z]*-?[0-9]{3}\S*"
+)  # the points of "d.i.y.", and codes
+_SURNAME_FIRST = re.compile(r"[a-z-]{2,}(?:/|, )([a-z]{2,})\b")
+_ON_TICKET = re.compile(r"[A-Z-]{3,}/[A-Z /]{3,}")
+_NO_LEGAL_FORM = re.compile(r" (?:as|se|sa|ab|ou|co|limited|Spa)$|[a-z] CO$")  # words, and Colorado
+_BEFORE_COMPANY = re.compile(r"^[a-zà-ÿ]{2}|:$|[0-9]{4}|©")
+_remembered = lru_cache(maxsize=1 << 15)
 
 
 @cache
-def listed(key: str) -> frozenset[str]:
+def listed(*keys: str) -> frozenset[str]:
+    lists = vocabulary.load("receipts_merchants")
+    return frozenset(" ".join(fold(each).split()) for key in keys for each in lists[key].split(","))
+
+
+@cache
+def pattern(template: str) -> re.Pattern[str]:
+    """Compiled on first use, with each {list} of the vocabulary filled in."""
+
+    def any_of(key: re.Match[str]) -> str:
+        return "(?:" + "|".join(map(re.escape, sorted(listed(key[1]), key=len, reverse=True))) + ")"
+
+    return re.compile(re.sub(r"\{([a-z_]+)\}", any_of, template))
+
+
+@cache
+def key_words(*keys: str) -> frozenset[str]:
+    """The rarest word of each phrase, as far as its length tells."""
+    common = ("receipt", "invoice", "service", "for")
     return frozenset(
-        " ".join(fold(each).split()) for each in vocabulary.load("receipts_merchants")[key].split(",")
+        max(find_words(each) or [each], key=lambda w: (w not in common, len(w))) for each in listed(*keys)
     )
 
 
-def pattern_of(key: str) -> str:
-    return "(?:" + "|".join(map(re.escape, sorted(listed(key), key=len, reverse=True))) + ")"
+def may_have(page: Page, *keys: str) -> bool:
+    """A cheap guard for a search for these lists' phrases."""
+    return not page.words.isdisjoint(key_words(*keys)) or not page.text.isascii()
 
 
-@lru_cache(maxsize=1 << 15)
+@_remembered
+def first_name(text: str, is_expected: bool = False) -> str | None:
+    """In "Wren Ltd, 4 Mill Lane" and "Invoice - Wren". Columns may run together after a legal form."""
+    text = re.sub(r"(?i) (?:bill|billed|ship|sold|invoice) to:?$|<.*", "", text.strip())
+    if is_person(text):
+        return name_in(text)
+    cells = [cell for cell in CELL_END.split(text) if cell.strip()]
+    first = next((cell for cell in cells[:2] if telling_words(cell) or is_address(cell)), "")
+    return company(first) or name_in(first, is_expected)
+
+
+def company(cell: str) -> str | None:
+    """The capitalised words up to a legal form."""
+    words = cell.split()
+    legal = [
+        at
+        for at in range(1, len(words))
+        if _bare(words[at]) in listed("legal") and has_legal_form(" ".join(words[: at + 1]))
+    ]
+    if not legal:
+        return None
+    start = end = legal[0]
+    while end + 1 in legal or (end + 2 in legal and words[end + 1] == "&"):  # "GmbH & Co. KG"
+        end += 1
+    while start and not _BEFORE_COMPANY.search(words[start - 1]):
+        start -= 1
+    return name_in(" ".join(words[start : end + 1]))
+
+
+@_remembered
 def name_in(cell: str, is_expected: bool = False) -> str | None:
     """The name that these words are, without a title or a number beside it: "Wren Ltd Invoice 17".
 
     Where a name is expected, as after its label, it may hold any word.
     """
     words = cell.strip(_DECORATION).split()
-    while words and _bare(words[0]) in _OPENS_TITLE | listed("titles"):
+    while words and (_bare(words[0]) in listed("before_titles") or _is_title(words[0])):
         del words[0]
     end = next((at for at, word in enumerate(words) if _ends_name(word, at)), len(words))
-    following = " ".join(words[: end + 1])
-    while 1 < end < len(words) and _bare(words[end - 1]) in _OPENS_TITLE | _JOINS:
+    with_number = " ".join(words[: end + 1])
+    while 1 < end < len(words) and _bare(words[end - 1]) in listed("before_titles", "joins"):
         end -= 1
     name = " ".join(words[:end]).strip(_DECORATION)
-    if not _may_be_name(name) or end > _MOST_WORDS or _MONTH.search(fold(following)):
+    if end > _MOST_WORDS or not _may_be_name(name) or _MONTH.search(fold(with_number)):
         return None
-    if is_expected or has_legal_form(name):
-        return _trimmed(name)
-    lower = [word for word in words[:end] if word.islower() and telling_words(word)]
-    is_prose = len(lower) > 1 + name.islower()
-    return (
-        None
-        if is_prose or _is_heading(name) or is_address(name if has_trade(name) else following)
-        else _trimmed(name)
+    is_doubtful = not is_expected and not has_legal_form(name)
+    if is_doubtful and (_is_heading(name) or is_address(name if has_trade(name) else with_number)):
+        return None
+    is_abbreviated = "." in name.split()[-1][:-1]
+    return (name if is_abbreviated else name.rstrip("."))[:_LONGEST_NAME]
+
+
+@_remembered
+def plain_name(line: str) -> str | None:
+    """A line of a few capitalised words, none of which needs a second look. Far quicker than `name_in`."""
+    folded = line.strip().lower()
+    words, doubtful = (
+        folded.split(),
+        listed("titles", "before_titles", "fields", "street_first", "intermediaries"),
     )
+    if not _PLAIN_NAME.fullmatch(line) or not doubtful.isdisjoint(words) or _is_title(words[-1]):
+        return None
+    is_other = folded in listed("places") or (
+        words[0] in listed("honorifics", "given_names") and is_person(line)
+    )
+    return None if is_other or _untelling().issuperset(words) else line.strip()
 
 
 def opening_name(text: str) -> tuple[str | None, str]:
     """The capitalised words that open a piece of prose, and the rest of it."""
     words, end = text.split(), 0
     for word in words[:_MOST_WORDS]:
-        is_capital = not word[:2].islower() or word in _JOINS
+        is_capital = not word[:2].islower() or word in listed("joins")
         if not is_capital or _ends_name(word, end) or (end and _bare(word) in listed("fields")):
             break
         end += 1
-        if word[-1] in ",;:!?" or (word[-1] == "." and len(word) > 3 and "." not in word[:-1]):
+        if re.search(r"[,;:!?]$|^[^.]{3,}\.$", word):
             break
-    while end and words[end - 1].lower() in _JOINS:
+    while end and words[end - 1].lower() in listed("joins"):
         end -= 1
-    name = " ".join(words[:end]).strip(_DECORATION)
-    return name_in(name), " ".join(words[end:])
+    return name_in(" ".join(words[:end])), " ".join(words[end:])
+
+
+@_remembered
+def telling_words(text: str) -> tuple[str, ...]:
+    """Those that not any shop or receipt may have."""
+    words = [w for w in find_words(_NO_WORD.sub("", fold(text))) if len(w) > 1 and w not in _untelling()]
+    return tuple(word for word in words if len(words) > 1 or read_label(word).names)
+
+
+def key_of(name: str) -> str:
+    """What two spellings of one name share."""
+    return "".join(telling_words(name)[:1])
+
+
+@_remembered
+def is_address(line: str) -> bool:
+    """A street with a number, or a town with its postcode."""
+    folded = fold(line)
+    if not re.search("[0-9]", folded):
+        return folded.removeprefix("off ").partition(" ")[0] in listed("street_first")
+    return bool(pattern(r"\b{streets}\b|{street_endings}\b").search(folded) or _POSTCODE.search(folded))
+
+
+@_remembered
+def has_trade(name: str) -> bool:
+    return _has_word(fold(name), "trades")
+
+
+@_remembered
+def has_legal_form(name: str) -> bool:
+    words = name.replace(" z o.o", " zoo").split()
+    if len(words) > 1 and _bare(words[-1]) in listed("legal"):
+        return not _NO_LEGAL_FORM.search(name)
+    return _has_word(fold(words[0]) if words else "", "legal_first") and (
+        len(words) > 1 or not name.isascii()
+    )
+
+
+@_remembered
+def is_person(name: str) -> bool:
+    """ "Ms Ada Voss", "Ada Voss", "VOSS/ADA" or "山田 様"; not "Ada's Diner"."""
+    folded = fold(name)
+    words, turned = find_words(folded), _SURNAME_FIRST.match(folded)
+    if name.endswith(("様", "さま", "御中", "귀하", "님")) or _ON_TICKET.fullmatch(name):
+        return True
+    is_titled = len(words) > 1 and words[0] in listed("honorifics")
+    if not is_titled and not (
+        1 < len(words) <= 4 and (turned[1] if turned else words[0]) in listed("given_names")
+    ):
+        return False
+    return not (has_trade(name) or has_legal_form(name) or re.search(r"&|'s\b", folded))
 
 
 def _may_be_name(text: str) -> bool:
     folded = fold(text).strip(" .")
-    return (
-        bool(telling_words(text))
-        and not re.search(r"[@:=]|\bwww\b", folded)
-        and folded not in listed("places")
-    )
+    if text.partition(" ")[0] in listed("joins") or re.search(r"[@:=]|\bwww\b", folded):
+        return False
+    return bool(telling_words(text)) and folded not in listed("places")
 
 
 def _is_heading(text: str) -> bool:
-    folded = fold(text)
-    if not folded.isascii() and any(word in folded for word in _unspaced("titles")):
+    """Or a sentence."""
+    lower = [word for word in text.split() if word.islower() and telling_words(word)]
+    folded = fold(text).replace("-", "")
+    return len(lower) > 1 + text.islower() or _has_word(folded, "fields") or _has_word(folded, "titles")
+
+
+def _has_word(folded: str, key: str) -> bool:
+    """From Thai on, scripts put no spaces between words."""
+    if not folded.isascii() and any(word in folded for word in listed(key) if max(word) >= "\u0e00"):
         return True
-    return not listed("fields").isdisjoint(re.findall(r"[^\W\d_]+(?:-\w+)?", folded))
-
-
-@lru_cache(maxsize=1 << 15)
-def telling_words(text: str) -> tuple[str, ...]:
-    """Those that not any shop or receipt may have."""
-    words = [
-        word
-        for word in find_words(_INITIALS.sub("", fold(text)))
-        if len(word) > 1 and word not in _untelling()
-    ]
-    return tuple(word for word in words if read_label(word).names or len(words) > 1)
-
-
-def is_address(line: str) -> bool:
-    """A street with a number, or a town with its postcode."""
-    folded = fold(line)
-    words = find_words(folded)
-    if not re.search("[0-9]", folded):
-        return not listed("street_first").isdisjoint(words[:2])
-    has_street = any(word in listed("streets") or word.endswith(_street_endings()) for word in words)
-    return has_street or _POSTCODE.search(folded) is not None
-
-
-def has_trade(name: str) -> bool:
-    folded = fold(name)
-    return not listed("trades").isdisjoint(find_words(folded)) or (
-        not folded.isascii() and any(word in folded for word in _unspaced("trades"))
-    )
-
-
-def has_legal_form(name: str) -> bool:
-    words = [_bare(word) for word in name.replace(" z o.o", " zoo").split()]
-    if len(words) > 1 and (words[-1] in listed("legal") or words[0] in listed("legal_first")):
-        return True
-    return not name.isascii() and any(word in name for word in _unspaced("legal_first"))
-
-
-def is_person(name: str) -> bool:
-    """ "Ms Ada Voss", "Ada Voss", "VOSS/ADA" or "山田 様"; not "Ada's Diner"."""
-    words = find_words(fold(name))
-    if not words or has_trade(name) or has_legal_form(name) or re.search(r"&|['’]s\b", name, re.IGNORECASE):
-        return False
-    if (words[0] in listed("honorifics") and len(words) > 1) or name.endswith(
-        ("様", "さま", "御中", "귀하", "님")
-    ):
-        return True
-    turned = _SURNAME_FIRST.match(fold(name))
-    return 1 < len(words) <= 4 and (turned[1] if turned else words[0]) in listed("given_names")
+    return not listed(key).isdisjoint(find_words(folded))
 
 
 def _ends_name(word: str, position: int) -> bool:
-    if _bare(word) in listed("titles"):
-        return True
     is_currency = len(word) == 3 and word.isupper() and currency_of(word.lower())
-    return position > 0 and bool(is_currency or _NUMBER.match(word))
+    return _is_title(word) or (position > 0 and bool(is_currency or _NUMBER.match(word)))
 
 
-def _trimmed(name: str) -> str:
-    is_abbreviated = "." in name.split()[-1][:-1]
-    return (name if is_abbreviated else name.rstrip("."))[:_LONGEST_NAME]
+@_remembered
+def _is_title(word: str) -> bool:
+    """Also at the end of a compound: "Hotelrechnung"."""
+    bare = _bare(word)
+    return any(bare[start:] in listed("titles") for start in (0, *range(3, len(bare) - 6)))
 
 
+@_remembered
 def _bare(word: str) -> str:
     return fold(word).strip(_DECORATION).replace(".", "")
 
 
-@cache
 def _untelling() -> frozenset[str]:
-    return frozenset().union(
-        *map(listed, ("general", "trades", "titles", "fields", "legal", "legal_first", "streets"))
-    )
-
-
-@cache
-def _street_endings() -> tuple[str, ...]:
-    return tuple(word for word in listed("streets") if len(word) > 3 or word in ("str", "weg", "vej"))
-
-
-@cache
-def _unspaced(key: str) -> list[str]:
-    return [word for word in listed(key) if max(word) >= _UNSPACED]
+    return listed("general", "trades", "titles", "fields", "legal", "legal_first", "streets")

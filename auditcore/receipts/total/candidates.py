@@ -53,6 +53,8 @@ def candidates_in(layout: Layout) -> list[Candidate]:
         return []
     payments = paid(figures) or paid(layout.entries)
     found = [_candidate(entry, layout, figures, payments) for entry in labelled]
+    if layout.kind == "folio":
+        return [each for each in found if each.entry.label.is_blank]
     if layout.kind != "printed":
         return _with_steps([c for c in found if c.is_stated], layout)
     sole = only_figure(figures)
@@ -188,9 +190,7 @@ def _with_steps(found: list[Candidate], layout: Layout) -> list[Candidate]:
                 later.adds_up = True
                 for each in earlier:
                     each.is_step |= any(each.amount == part.amount for part in parts)
-    return [
-        c for c in found if layout.kind in ("printed", "folio") or c.entry.line in layout.moved or c.is_step
-    ]
+    return [c for c in found if layout.kind == "printed" or c.entry.line in layout.moved or c.is_step]
 
 
 def _builds_on(later: Candidate, parts: list[Candidate]) -> bool:

@@ -42,6 +42,8 @@ def _steps_of_balance(rows: list[Entry]) -> list[Decimal]:
 def close_folio(page: Page, entries: list[Entry]) -> bool:
     """Where the payments clear the charges exactly, add their sum as a total and set the rest aside."""
     first, last, is_dated = _postings(page, entries)
+    if any(entry.role == "change" for entry in entries):
+        return False  # a till's slip
     is_cleared = any(not entry.amount for entry in entries[last:])
     charged, payments = ZERO, list[Entry]()
     settled = ZERO

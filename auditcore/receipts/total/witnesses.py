@@ -26,6 +26,8 @@ def _strength(c: Candidate) -> int:
         return 0
     if entry.role == "balance":  # one with a name is an account's, unless the charges lead to it
         return WEAK if c.adds_up or not entry.label.names else 0
+    if entry.role == "card":  # a terminal's "total EFT"
+        return WEAK if entry.says("total") and not _stated(c) else 0
     if entry.role == "subtotal":  # "net amount" is the total where no tax follows
         return WEAK if entry.says("net") and c.adds_up and _is_last_sum(c) and not _stated(c) else 0
     return (WEAK if len(set(entry.columns)) > 1 else entry.label.strength) if c.is_stated else 0
@@ -75,6 +77,8 @@ def _closes_bill(c: Candidate) -> bool:
         return is_settled and _is_last_sum(c)
     if any(each.role in ("card", "cash") for each in c.above):
         return False
+    if c.off_payment == 0 and [each.role for each in c.below[:2]] == ["cash", "change"]:
+        return True
     if entry.role != "item" or not c.adds_up or not later.isdisjoint(("item", "subtotal", "service")):
         return False
     return not entry.label.names or (c.above[-1].role == "tax" and not c.below)
