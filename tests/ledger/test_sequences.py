@@ -14,7 +14,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from hypothesis import HealthCheck, seed, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
@@ -297,6 +297,8 @@ def test_no_sequence_of_ordinary_steps_pays_twice():
         max_examples=max(min(STEPS // 40, 25), 1),
         stateful_step_count=50,
         derandomize=False,
+        deadline=None,
+        phases=[Phase.generate],  # shrinking a sequence takes many minutes
         suppress_health_check=list(HealthCheck),
     )
     batch = 0
