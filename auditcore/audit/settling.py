@@ -20,7 +20,31 @@ def settle(
     decided: Callable[[int, Verdict], Verdict],
     settled: Mapping[int, Settled],
 ) -> Iterator[tuple[int, Verdict]]:
-    """Verdicts for claims that share caps, in date order, then file order."""
+    """Verdicts for claims that share caps. What was paid and is not taken back uses them before any other."""
+    verdicts = dict(_in_order(chain, paid, decided, settled))
+    kept = {
+        at
+        for at, each in verdicts.items()
+        if at in settled and each.allowed < settled[at].allowed and settled[at].is_kept(each)
+    }
+    if 0 < len(kept) < len(chain):
+        used = {cap.pot: paid.get(cap.pot, ZERO) for _, each in chain.values() for cap in each.shared_caps}
+        for at in kept:
+            case, assessment = chain[at]
+            for pot, cap in {cap.pot: cap for cap in assessment.shared_caps}.items():
+                used[pot] += cap.share(case, settled[at].allowed)
+        others = {at: each for at, each in chain.items() if at not in kept}
+        verdicts.update(_in_order(others, used, decided, settled))
+    return iter(verdicts.items())
+
+
+def _in_order(
+    chain: Mapping[int, tuple[Case, Assessment]],
+    paid: Used,
+    decided: Callable[[int, Verdict], Verdict],
+    settled: Mapping[int, Settled],
+) -> Iterator[tuple[int, Verdict]]:
+    """By date, then in file order."""
     used: dict[Hashable, Decimal] = {}
     for at in sorted(chain, key=lambda at: (chain[at][0].claim.date or datetime.date.max, at)):
         case, assessment = chain[at]

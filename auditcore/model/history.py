@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from auditcore.model.claims import Claim
 from auditcore.model.findings import Action, Mark
 from auditcore.model.receipts import Attachment
-from auditcore.model.verdicts import Decision
+from auditcore.model.verdicts import Decision, Verdict
 
 
 class Void(NamedTuple):
@@ -142,7 +142,17 @@ class Settled(NamedTuple):
     """A claim of this packet that a run has paid. What other packets paid later takes nothing from it."""
 
     run: int
-    payable: Decimal
+    payable: Decimal  # by the recommendation, then
+    allowed: Decimal  # in all its runs
+    # When it was paid on a decision, a correction or an amount that this copy of the review never had.
+    unseen: str = ""
+
+    def is_kept(self, verdict: Verdict) -> bool:
+        """Whether what was paid stays so though less is allowed: a hold or an old backup takes nothing back."""
+        moment, decision = datetime.datetime.fromisoformat, verdict.decision
+        if verdict.action == "hold" or not self.unseen:
+            return verdict.action == "hold"
+        return not (decision and decision.reason and moment(decision.at) > moment(self.unseen))
 
 
 class Closing(NamedTuple):

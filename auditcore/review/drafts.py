@@ -14,8 +14,8 @@ from auditcore.files import as_csv
 from auditcore.ledger import Draft, by_payee, purchase_tags
 from auditcore.model.claims import Claim
 from auditcore.model.history import Line, Payee, Run
-from auditcore.review.dues import Dues, named, step_mark
-from auditcore.review.paid import paid_closing
+from auditcore.review.dues import Dues, named
+from auditcore.review.paid import paid_closing, step_mark
 from auditcore.review.session import Session
 from auditcore.text import fold, one_line, person_key, some
 from auditcore.text.money import ZERO, plain

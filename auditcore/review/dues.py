@@ -1,6 +1,5 @@
 """What is due: on each claim, what is allowed less what runs have paid for that purchase."""
 
-import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -8,7 +7,7 @@ from decimal import Decimal
 from auditcore.ledger import by_payee, debtor
 from auditcore.model.history import Cited, Debt, Evidence, Line, Payee, Purchase, Run
 from auditcore.model.packet import Person
-from auditcore.model.verdicts import Verdict, digest
+from auditcore.model.verdicts import Verdict
 from auditcore.packet.exchange import same_currency
 from auditcore.review.log import Step
 from auditcore.review.session import Session
@@ -29,10 +28,6 @@ _WARNINGS = {
 }
 
 
-def step_mark(step: Step) -> str:
-    return digest(str(step.number), step.at, step.reviewer, step.summary)
-
-
 def named(amounts: Iterable[tuple[str, Decimal]], currency: str | None) -> str:
     return some([f"{name or 'no name'} {plain(amount, currency)}" for name, amount in amounts], 20)
 
@@ -42,7 +37,6 @@ class Dues:
 
     def __init__(self, session: Session, run: Run, with_questions: bool = False) -> None:
         self._session, self._run, self._with_questions = session, run, with_questions
-        self._steps = {"", *map(step_mark, session.log.steps)}
         self._remarks: dict[str, list[tuple[str, Decimal]]] = defaultdict(list)
         self._repeated: set[int] = set()
         self.before: dict[int, Decimal] = {}  # what each claim's employee has had for it
@@ -119,7 +113,7 @@ class Dues:
             return self._remark("currency", verdict, verdict.allowed)
         if verdict.action == "hold":
             return self._remark("held", verdict, purchase.paid)
-        if due < 0 and self._is_behind(verdict, purchase.lines[-1]):
+        if due < 0 and (settled := self._session.paid.settled.get(at)) and settled.is_kept(verdict):
             return self._remark("behind", verdict, -due)
         if due < 0 < purchase.paid:
             self._remark("overpaid", verdict, -due)
@@ -139,18 +133,6 @@ class Dues:
         self.before[at] = verdict.allowed - more
         self._remark("repeat", verdict, verdict.allowed - more, f" (run {purchase.run.number})")
         return more, ZERO if verdict.claim.company_paid and purchase.paid >= 0 else more
-
-    def _is_behind(self, verdict: Verdict, line: Line) -> bool:
-        """Whether the claim may be lower only for want of a decision or a correction that was paid on."""
-        if line.run.last_step in self._steps and line.run.packet == self._run.packet:
-            return False
-        moment = datetime.datetime.fromisoformat
-        if (now := verdict.decision) and now.reason and moment(now.at) > moment(line.run.at):
-            return False
-        then = line.evidence
-        return bool(
-            (then.decision and then.decision.reason) or then.corrections or line.amount != verdict.amount
-        )
 
     def _waits(self, at: int, verdict: Verdict, expense: Decimal) -> bool:
         """An open question leaves a claim at its highest, so only what was overpaid is sure."""

@@ -12,7 +12,7 @@ from auditcore.model.history import Closing, Line, PastClaim, Purchase, Settled
 from auditcore.model.packet import Packet
 from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Policy
-from auditcore.model.verdicts import UNCORRECTED, Corrections
+from auditcore.model.verdicts import UNCORRECTED, Corrections, digest
 from auditcore.review.keys import Facts, facts_of, is_corrected_name, own_id
 from auditcore.review.log import Log, Step
 from auditcore.review.state import closing_step
@@ -26,11 +26,13 @@ class Paid:
 
     def __init__(self, history: History, workspace: Path, log: Log) -> None:
         self._history, self._packet, self._workspace = history, log.packet, workspace
+        self._steps = log.steps
         self.extent = history.extent()
         closings = history.closings(log.packet) if log.packet else []
         self.closing = _own_closing(closings, workspace, log)
         self.unpaid = [] if self.closing else _unpaid_runs(history, closings, log.steps)
         self.own: dict[int, Purchase] = {}
+        self.settled: dict[int, Settled] = {}  # those of them that have not been taken back in full
         self.others: list[Purchase] = []  # in the order of `past`
         self.has_later_runs = False  # than its closing
         self._files: set[tuple[str, bool]] = set()
@@ -51,6 +53,11 @@ class Paid:
         periods = {rule.per or "" for rule in policy.rules + policy.unsure if rule.kind == "cap"}
         found = self._history.purchases(self._packet, claimed, periods, self.unpaid)
         self.own = _match(claimed, [each for each in found if each.run.packet == self._packet])
+        steps = {"", *map(step_mark, self._steps)}
+        for at, each in self.own.items():
+            if each.allowed or each.paid:
+                unseen = _unseen(each, packet.claims[at], steps)
+                self.settled[at] = Settled(each.run.number, each.latest.payable, each.allowed, unseen)
         matched = set(map(id, self.own.values()))
         others = [each for each in found if id(each) not in matched and (each.allowed or each.paid)]
         earlier = [each for each in others if not self.closing or each.run.number <= self.closing.last_run]
@@ -59,14 +66,6 @@ class Paid:
     @property
     def past(self) -> list[PastClaim]:
         return list(map(_as_past, self.others))
-
-    @property
-    def settled(self) -> dict[int, Settled]:
-        return {
-            at: Settled(each.run.number, each.latest.payable)
-            for at, each in self.own.items()
-            if each.allowed or each.paid
-        }
 
     @property
     def warnings(self) -> list[str]:
@@ -90,6 +89,10 @@ class Paid:
 
     def lines_of(self, at: int) -> list[Line]:
         return list(self.own[at].lines) if at in self.own else []
+
+
+def step_mark(step: Step) -> str:
+    return digest(str(step.number), step.at, step.reviewer, step.summary)
 
 
 def paid_closing(steps: Sequence[Step]) -> Step | None:
@@ -129,6 +132,15 @@ def _unpaid_runs(history: History, closings: list[Closing], steps: Sequence[Step
     unpaid = closings[closes.index(paid) + 1 if paid else 0 :]
     runs = (history.run(each.run) for each in unpaid if each.reopened and each.run)
     return [run.number for run in runs if run and run.kind == "migrated" and not run.void]
+
+
+def _unseen(purchase: Purchase, claim: Claim, steps: set[str]) -> str:
+    line = purchase.lines[-1]
+    if line.run.last_step in steps and line.run.packet == purchase.run.packet:
+        return ""
+    decision = line.evidence.decision
+    was_reviewed = (decision and decision.reason) or line.evidence.corrections
+    return line.run.at if was_reviewed or line.claim.amount != claim.amount else ""
 
 
 def _as_past(purchase: Purchase) -> PastClaim:

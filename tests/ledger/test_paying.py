@@ -222,6 +222,14 @@ def test_an_earlier_claim_that_comes_late_gets_only_the_rest_of_the_cap(tmp_path
     }
 
 
+def test_a_paid_claim_that_is_now_on_hold_still_uses_its_cap(tmp_path):
+    rows = [training("A", "400.00", "2026-03-20")]
+    pay(write_packet(tmp_path, rows, YEARLY))
+    write_packet(tmp_path, [*rows, training("B", "300.00", "2026-03-02")], YEARLY)
+    (tmp_path / "in/receipt_texts/A.txt").unlink()
+    assert paid(tmp_path) == {"Ada Lind": "100.00"}
+
+
 def test_a_closed_packet_whose_run_is_void_is_paid_against_later_runs(tmp_path):
     march = write_packet(tmp_path / "march", [claim("A", "30.00"), claim("B", "12.00")])
     close(march)
