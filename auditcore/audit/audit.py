@@ -20,7 +20,7 @@ from auditcore.audit.duplicates import Standing, signatures
 from auditcore.audit.links import Links
 from auditcore.audit.preparing import prepare
 from auditcore.audit.questions import Questions, Supposed, Trial
-from auditcore.audit.relations import UNRELATED, Relation, duplicate, relate
+from auditcore.audit.relations import UNRELATED, Relation, as_paid, duplicate, relate
 from auditcore.audit.settling import settle, verdict_of
 from auditcore.model import Progress, no_progress
 from auditcore.model.findings import Finding
@@ -316,7 +316,9 @@ class Audit:
             earlier = [at for at in family if at >= 0 or self.paid[at].run.number < run]
             if len(earlier) < len(family):
                 then = among(earlier)
-                found |= {at: then.get(at, UNRELATED) for at in runs if runs[at] == run}
+                for at in (at for at in runs if runs[at] == run):
+                    pair = then.get(at, UNRELATED), found.get(at, UNRELATED)
+                    found[at] = as_paid(self.cases[at], self._settled[at].claimed, *pair)
         return found
 
     def _is_usable(self, at: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
+from decimal import Decimal
 from typing import NamedTuple, Protocol
 
 from auditcore.audit import doubts
@@ -70,6 +71,14 @@ def relate(
         for at in {*found, *hints, *asked, *splits}
         if at >= 0
     }
+
+
+def as_paid(case: Case, claimed: Decimal, then: Relation, now: Relation) -> Relation:
+    """A paid claim stands as it did. Raised since, it gets only what later runs have left of its receipt."""
+    if now.standing == then.standing or case.total is None or (case.claim.amount or ZERO) <= claimed:
+        return then
+    taken = case.total - claimed if now.duplicate else min(now.standing.taken, case.total - claimed)
+    return then._replace(standing=then.standing._replace(shared=True, taken=max(taken, then.standing.taken)))
 
 
 def duplicate(cases: Cases, at: int, original: int, why: str, name: Namer) -> Finding:

@@ -142,13 +142,14 @@ class Settled(NamedTuple):
     """A claim of this packet that a run has paid. What other packets paid later takes nothing from it."""
 
     run: int
+    claimed: Decimal  # in the claim's currency
     payable: Decimal  # by the recommendation, then
     allowed: Decimal  # in all its runs
     # When it was paid on a decision, a correction or an amount that this copy of the review never had.
     unseen: str = ""
 
     def is_kept(self, verdict: Verdict) -> bool:
-        """Whether what was paid stays so though less is allowed: a hold or an old backup takes nothing back."""
+        """Whether it stays paid though less is allowed: a hold or an old backup takes nothing back."""
         moment, decision = datetime.datetime.fromisoformat, verdict.decision
         if verdict.action == "hold" or not self.unseen:
             return verdict.action == "hold"

@@ -56,8 +56,9 @@ class Paid:
         steps = {"", *map(step_mark, self._steps)}
         for at, each in self.own.items():
             if each.allowed or each.paid:
-                unseen = _unseen(each, packet.claims[at], steps)
-                self.settled[at] = Settled(each.run.number, each.latest.payable, each.allowed, unseen)
+                line, unseen = each.latest, _unseen(each, packet.claims[at], steps)
+                claimed_then = line.claim.amount or line.amount
+                self.settled[at] = Settled(each.run.number, claimed_then, line.payable, each.allowed, unseen)
         matched = set(map(id, self.own.values()))
         others = [each for each in found if id(each) not in matched and (each.allowed or each.paid)]
         earlier = [each for each in others if not self.closing or each.run.number <= self.closing.last_run]

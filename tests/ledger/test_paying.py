@@ -230,6 +230,19 @@ def test_a_paid_claim_that_is_now_on_hold_still_uses_its_cap(tmp_path):
     assert paid(tmp_path) == {"Ada Lind": "100.00"}
 
 
+def test_a_paid_part_that_is_raised_gets_only_what_later_runs_left_of_the_receipt(tmp_path):
+    def part(amount, employee):
+        return [
+            claim(
+                "A", amount, slip("80.00", shop="Kiosk", number="4410"), merchant="Kiosk", employee=employee
+            )
+        ]
+
+    pay(write_packet(tmp_path / "march", part("30.00", "Ada")))
+    pay(write_packet(tmp_path / "april", part("45.00", "Bo")))
+    assert paid(write_packet(tmp_path / "march", part("80.00", "Ada"))) == {"Ada": "5.00"}
+
+
 def test_a_closed_packet_whose_run_is_void_is_paid_against_later_runs(tmp_path):
     march = write_packet(tmp_path / "march", [claim("A", "30.00"), claim("B", "12.00")])
     close(march)
