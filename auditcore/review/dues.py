@@ -83,7 +83,7 @@ class Dues:
             purchase = self._session.paid.others[original]
             change = self._beyond(at, verdict, purchase)
         else:
-            purchase, change = None, (verdict.allowed, _entitled(verdict))
+            purchase, change = None, (verdict.allowed, self._entitled(at, verdict))
         expense, due = change
         if verdict.action == "hold" or not (expense or due) or self._waits(at, verdict, expense):
             return None
@@ -105,7 +105,7 @@ class Dues:
     def _change(self, at: int, verdict: Verdict, purchase: Purchase) -> tuple[Decimal, Decimal]:
         """In the expense and in what the employee is due, since this packet last paid the claim."""
         self.before[at] = purchase.paid
-        expense, due = verdict.allowed - purchase.allowed, _entitled(verdict) - purchase.paid
+        expense, due = verdict.allowed - purchase.allowed, self._entitled(at, verdict) - purchase.paid
         paid_to = purchase.latest.claim.employee
         if purchase.paid and person_key(paid_to) != person_key(verdict.claim.employee):
             self._remark("renamed", verdict, purchase.paid, f" (paid to {paid_to or 'no name'})")
@@ -134,6 +134,21 @@ class Dues:
         self._remark("repeat", verdict, verdict.allowed - more, f" (run {purchase.run.number})")
         return more, ZERO if verdict.claim.company_paid and purchase.paid >= 0 else more
 
+    def _entitled(self, at: int, verdict: Verdict) -> Decimal:
+        """The company has paid a card's charge, so its holder owes what is refused, a repeat aside."""
+        if not verdict.claim.company_paid:
+            return verdict.allowed
+        if not verdict.counted or any(finding.code == "duplicate" for finding in verdict.findings):
+            return ZERO
+        case, taken, charged = (
+            self._session.audit.cases[at],
+            self._session.audit.standing(at).taken,
+            verdict.amount,
+        )
+        if taken and case.total is not None:
+            charged = min(charged, case.at_home(max(case.total - taken, ZERO)))
+        return min(verdict.allowed - charged, ZERO)
+
     def _waits(self, at: int, verdict: Verdict, expense: Decimal) -> bool:
         """An open question leaves a claim at its highest, so only what was overpaid is sure."""
         if (expense < 0 < verdict.amount) or not self._session.audit.questions_on(at):
@@ -149,15 +164,6 @@ class Dues:
                 (f"{verdict.claim.name}{more} {verdict.claim.employee}".strip(), amount)
             )
         return ZERO, ZERO
-
-
-def _entitled(verdict: Verdict) -> Decimal:
-    """The company has paid a card's charge, so its holder owes what is refused, a duplicate aside."""
-    if not verdict.claim.company_paid:
-        return verdict.allowed
-    if not verdict.counted or any(finding.code == "duplicate" for finding in verdict.findings):
-        return ZERO
-    return min(verdict.allowed - verdict.amount, ZERO)
 
 
 def _evidence(session: Session, at: int, verdict: Verdict) -> Evidence:
