@@ -102,11 +102,11 @@ def say_whether_paid(session: Session, paid: bool) -> Step:
 
 
 def _record(session: Session, recorder: Recorder) -> tuple[Closing, payments.Payment]:
-    """After a draft, the run is what a draft lists, since that is what may have gone out."""
+    """After a draft, the run nets no debt, since what the draft lists is what may have gone out."""
     session.log.identify()
     run, totals = drafts.next_run(session)._replace(kind="closing"), session.audit.totals
     is_drafted = drafts.last_draft(session) is not None
-    dues = Dues(session, run, with_questions=is_drafted)
+    dues = Dues(session, run, with_questions=True)
     payment = payments.payment_of(session, dues, netted=not is_drafted)
     listed = drafts.listing(session, dues, () if is_drafted else payment.payees)
     payment = payments.record(session, recorder, payment, run)

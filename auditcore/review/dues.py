@@ -16,7 +16,7 @@ from auditcore.text.money import ZERO, plain
 
 _WARNINGS = {
     "question": "An open question keeps these out of the run: {}. Answer it, then pay again.",
-    "listed": "These are listed though a question about them is open: {}.",
+    "listed": "These count as allowed, though a question about them is open: {}.",
     "repeat": "Runs have paid for these purchases already, which is deducted: {}. If one is a purchase of "
     "its own, mark it as not a duplicate.",
     "overpaid": "More was paid than is now allowed: {}.",

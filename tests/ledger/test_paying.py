@@ -263,6 +263,13 @@ def test_a_claim_with_an_open_question_stays_out_until_it_is_answered(tmp_path):
     assert pay(april).run is None
 
 
+def test_a_closing_records_a_claim_with_an_open_question_and_names_it(tmp_path):
+    half = claim("A", "40.00", slip("80.00", shop="Telco", number="88123"), merchant="Telco")
+    pay(write_packet(tmp_path / "march", [half]))
+    closed = close(write_packet(tmp_path / "april", [half]))
+    assert (closed.closing.run, "is open: A Ada Lind 40.00" in closed.warnings[0]) == (2, True)
+
+
 def test_what_has_changed_since_the_preview_is_not_paid(tmp_path):
     rows = [claim("A", "30.00"), claim("B", "12.00")]
     session = session_of(write_packet(tmp_path / "march", rows))

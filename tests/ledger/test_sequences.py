@@ -21,6 +21,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from auditcore.errors import Refused
 from auditcore.export import export
 from auditcore.ledger import History
+from auditcore.policy import read_policy
 from auditcore.review import closing, deciding, payments
 from auditcore.text import person_key
 from tests.packets import claim, rows_of, session_of, slip, write_packet
@@ -187,8 +188,9 @@ class Office(RuleBasedStateMachine):
 
     @rule(name=PACKETS)
     def undo(self, name):
-        with self.opened(name, "undo") as session:
-            deciding.undo(session)
+        if (self.root / name / "review").exists():
+            with self.opened(name, "undo") as session:
+                deciding.undo(session)
 
     @rule(name=PACKETS)
     def draft(self, name):
@@ -213,9 +215,10 @@ class Office(RuleBasedStateMachine):
 
     @rule(name=PACKETS, paid=st.booleans())
     def reopen(self, name, paid):
-        with self.opened(name, "reopen") as session:
-            closing.reopen(session, "one more look", paid)
-            session.audit_again()
+        if (self.root / name / "review").exists():
+            with self.opened(name, "reopen") as session:
+                closing.reopen(session, "one more look", paid)
+                session.audit_again()
 
     @rule(name=PACKETS, place=PLACES)
     def void(self, name, place):
@@ -291,7 +294,9 @@ class Office(RuleBasedStateMachine):
         assert not any(balance.values())
 
 
-def test_no_sequence_of_ordinary_steps_pays_twice():
+def test_no_sequence_of_ordinary_steps_pays_twice(monkeypatch):
+    policy = read_policy(POLICY)  # once, since reading it takes longer than most steps
+    monkeypatch.setattr("auditcore.review.session.load_policy", lambda *_, **__: policy)
     taken.clear()
     limits = settings(
         max_examples=max(min(STEPS // 40, 25), 1),

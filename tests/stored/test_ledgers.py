@@ -1,4 +1,4 @@
-"""Stored histories open whole, and pay what they would have. If not, write a migration; do not remake them."""
+"""Stored histories open whole. If not, write a migration; do not remake them."""
 
 import contextlib
 import os
