@@ -63,6 +63,14 @@ class Desk:
     def may_decide(self) -> bool:
         return not (self.holder or self.session.is_closed)
 
+    @property
+    def awaits_photo(self) -> bool:
+        """Whether the open claim's receipt may be among the images that are still being read."""
+        if self.queue.claim is None or not self.photos_left:
+            return False
+        verdict = self.audit.verdicts[self.queue.claim]
+        return verdict.undecided and all(file.is_pending for file in verdict.attachments)
+
     def figure(self, amount: Decimal) -> str:
         return plain(amount, self.audit.currency)
 

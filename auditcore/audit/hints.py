@@ -17,7 +17,7 @@ from auditcore.text.money import ZERO, plain
 
 _POSTING_DAYS = 1  # a card posts, and a late meal ends, the day after
 _JUST_UNDER = Decimal("0.95")  # of a threshold
-_HABIT = 3  # claims
+HABIT = 3  # claims
 
 
 def receipt_hints(case: Case, shared: bool) -> Iterator[Finding]:
@@ -59,10 +59,10 @@ def claim_hints(case: Case, book: Rulebook) -> Iterator[Finding]:
     if claim.date and claim.submitted and claim.date > claim.submitted:
         detail = f"the expense is dated {claim.date}, and was submitted on {claim.submitted}"
         yield _hint("after_submission", "dated after its submission", detail)
-    for rule in book.once(_thresholds):
+    for rule in book.once(thresholds):
         if (
-            _is_just_under(claim, rule)
-            and (times := book.once(_habits)[person_key(claim.employee), rule]) >= _HABIT
+            is_just_under(claim, rule)
+            and (times := book.once(_habits)[person_key(claim.employee), rule]) >= HABIT
         ):
             detail = (
                 f"{times} of this person's claims lie just under the {rule.kind} threshold of {rule.value}"
@@ -73,11 +73,11 @@ def claim_hints(case: Case, book: Rulebook) -> Iterator[Finding]:
         yield _hint("file_offered", "a file may be its receipt", detail, (), "the receipt")
 
 
-def _thresholds(book: Rulebook) -> list[Rule]:
+def thresholds(book: Rulebook) -> list[Rule]:
     return [r for r in book.rules if r.kind in ("approval", "receipt") and r.value and not r.subject]
 
 
-def _is_just_under(claim: Claim, rule: Rule) -> bool:
+def is_just_under(claim: Claim, rule: Rule) -> bool:
     """Under a receipt threshold, only a claim that comes without one gains anything."""
     amount, threshold = claim.converted or claim.amount or ZERO, rule.value or ZERO
     return threshold * _JUST_UNDER <= amount <= threshold and not (rule.kind == "receipt" and claim.files)
@@ -85,8 +85,8 @@ def _is_just_under(claim: Claim, rule: Rule) -> bool:
 
 def _habits(book: Rulebook) -> Counter[tuple[str, Rule]]:
     """How often each person has claimed just under each threshold, here and in what was paid before."""
-    pairs = product((claim for _, claim in book.claims()), book.once(_thresholds))
-    return Counter((person_key(claim.employee), rule) for claim, rule in pairs if _is_just_under(claim, rule))
+    pairs = product((claim for _, claim in book.claims()), book.once(thresholds))
+    return Counter((person_key(claim.employee), rule) for claim, rule in pairs if is_just_under(claim, rule))
 
 
 def _hint(

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
+from auditcore.audit.hints import HABIT, is_just_under, thresholds
 from auditcore.model.claims import Claim
 from auditcore.model.history import Line
 from auditcore.review.session import Session
@@ -53,7 +54,6 @@ def habits(session: Session, claims: Sequence[Claimed]) -> Iterator[str]:
             if group
             else f"{label}: no claims."
         )
-    hints = (hint for each in now for hint in session.audit.verdicts[cast(int, each.source)].hints)
-    yield from dict.fromkeys(
-        f"Habit: {hint.detail}." for hint in hints if hint.code == "just_under_threshold"
-    )
+    for rule in dict.fromkeys(thresholds(session.audit.book)):
+        if (times := sum(is_just_under(each.claim, rule) for each in now + earlier)) >= HABIT:
+            yield f"{times:,} claims lie just under the {rule.kind} threshold of {rule.value}."

@@ -112,7 +112,7 @@ async def test_rules_are_switched_off_added_and_restored(tmp_path):
         assert (kim.verdict("R2").allowed, "Switched off" in await kim.shown()) == (460, True)
         await kim.press("r")
         assert kim.verdict("R2").allowed == 400
-        await kim.press("A", *"cap", "enter")
+        await kim.press("A", "enter")
         for answer in ("supplies", "25", "claim"):
             await kim.type(answer)
         assert kim.verdict("R1").allowed == 25

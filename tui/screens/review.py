@@ -41,6 +41,7 @@ from tui.views.queue import queue_pane
 from tui.widgets.pane import Content, document
 from tui.widgets.picture import Picture, can_draw
 
+_LATER = look.text(("Enter → ", look.KEY), "Leave it for later")
 _DECIDING = ("confirm", "approve", "amount", "hold", "reject", "correct")
 
 
@@ -150,6 +151,8 @@ class ReviewPage(DeskPage):
             return look.enter(f"Confirm the recommendations for {count(len(desk.marked), 'marked claim')}")
         if (question := desk.queue.question) and not question.answer:
             return _how_to_answer(question)
+        if desk.awaits_photo:
+            return look.text("Its receipt may be among the images still being read.   ") + _LATER
         if verdict := deciding.to_confirm(desk):
             return look.enter(wording.recommendation(verdict), look.ACTION_COLOURS[verdict.recommended])
         if deciding.walks_on(desk):
@@ -240,4 +243,4 @@ def _how_to_answer(question: Question) -> Text:
         line += look.text(*keys[: 3 if last > 1 else 1], (" → Answer   ", "bold"))
     if question.doubt.figure:
         line += look.text(look.key("review.amount"), (f" → Type {FIGURES[question.doubt.figure]}   ", "bold"))
-    return line + look.text(("Enter → ", look.KEY), "Leave it for later")
+    return line + _LATER

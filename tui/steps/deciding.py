@@ -23,7 +23,7 @@ _VERBS = {"approve": "Approve", "reduce": "Reduce", "hold": "Hold", "reject": "R
 def to_confirm(desk: Desk) -> Verdict | None:
     """The open claim, if Enter would decide it. Enter never overwrites a decision."""
     at = desk.queue.claim
-    if at is None or (verdict := desk.audit.verdicts[at]).decision:
+    if at is None or (verdict := desk.audit.verdicts[at]).decision or desk.awaits_photo:
         return None
     is_wanted = desk.flagged or verdict.hints or desk.queue.view.filter == "spot check"
     return verdict if is_wanted else None
@@ -48,7 +48,7 @@ def go_on(page: DeskPage) -> None:
     desk = page.desk
     if walks_on(desk):
         desk.queue.go_to_row(desk.queue.cursor + 1)
-    elif desk.left and not desk.queue.go_to_open(from_here=not desk.queue.question):
+    elif desk.left and not desk.queue.go_to_open(from_here=not (desk.queue.question or desk.awaits_photo)):
         page.shell.say(
             f"{desk.left:,} more to do outside this list: esc or {key('review.filter')}", look.WARN
         )

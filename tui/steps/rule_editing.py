@@ -32,7 +32,8 @@ async def correct(page: DeskPage, clause: Clause, rule: Rule) -> None:
 
 async def add(page: DeskPage, clause: Clause | None) -> None:
     page.session.must_be_open()
-    kind = await Picker("Add a rule", [Option(each.title, name) for name, each in KINDS.items()]).ask()
+    kinds = sorted(KINDS.items(), key=lambda pair: pair[0] != "cap")  # the one most often wanted
+    kind = await Picker("Add a rule", [Option(each.title, name) for name, each in kinds]).ask()
     values: dict[str, Any] = {"kind": kind}
     for field in KINDS[kind].fields:
         if field.required or field.key == "subject":

@@ -78,7 +78,7 @@ def _choice(desk: Desk, question: Question, nth: int) -> Text:
     number = next((number for number, value in keyed(question).items() if value == choice.id), None)
     key = look.key(f"review.answer_{number}") if number else "·"
     words = ("✓ " * is_chosen + look.sentence(choice.text), f"bold {look.GOOD}" if is_chosen else "")
-    if is_chosen:
+    if is_chosen or not any(each.allowed for each in question.choices):
         return look.text(key, "  ", words)
     if choice.text == str(number):
         return look.text(key, "  ") + _effect(desk, choice)
