@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from auditcore.errors import Refused
-from auditcore.export import export
+from auditcore.export import export, write_evidence
 from auditcore.model import Progress
 from auditcore.model.claims import InputChoices
 from auditcore.model.findings import Action
@@ -163,7 +163,7 @@ class FullReview(Review):
         return closing.close(self._session).warnings
 
     def write_evidence(self, title: str, lines: Sequence[Line]) -> Path:
-        raise Refused("The evidence file cannot be written yet.")
+        return write_evidence(self._session, title, lines)
 
     def void(self, run: int, reason: str) -> None:
         payments.void(self._session, run, reason)

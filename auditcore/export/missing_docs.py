@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from auditcore.audit.audit import Audit
-from auditcore.export.wording import currency_of, money
+from auditcore.export.wording import currency_of, money, purchase
 from auditcore.model.findings import Finding
 from auditcore.model.verdicts import Verdict
 from auditcore.rules import LACKING
 from auditcore.text import count, one_line
-from auditcore.text.money import plain
+from auditcore.text.money import ZERO, plain
 
 # An underscore inside a word is no markup, and ids are full of them.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -22,6 +22,10 @@ def missing_docs_md(audit: Audit) -> bytes:
     blocks = ["# Missing documents", *_table(flagged, audit.currency), *_lists(flagged, audit.currency)]
     blocks += ["## Totals", *_totals(audit, flagged)]
     return ("\n\n".join(blocks) + "\n").encode()
+
+
+def total_allowed(audit: Audit) -> str:
+    return f"Total allowed after policy caps: {money(audit.totals.allowed, audit.currency)}"
 
 
 def unconverted(verdicts: list[Verdict]) -> dict[str, Decimal]:
@@ -55,18 +59,23 @@ def _supply(verdict: Verdict, finding: Finding) -> str:
         return "Nothing to supply: the claim is rejected"
     if verdict.action != "hold":
         return "Nothing to supply: the reviewer allowed it without"
-    return finding.supply[0].upper() + finding.supply[1:]
+    # An id made from a row number does not tell the employee which claim is meant.
+    which = "" if verdict.claim.has_own_id else purchase(verdict.claim)
+    return finding.supply[0].upper() + finding.supply[1:] + f" ({which})" * bool(which)
 
 
 def _lists(verdicts: list[Verdict], currency: str | None) -> Iterator[str]:
     unread, held = [], []
     for verdict in verdicts:
         receipt_id, employee, amount = _who(verdict, currency)
-        line = f"- Claim {receipt_id}, {employee}, {amount}: "
+        which = (
+            receipt_id if verdict.claim.has_own_id else f"of {_text(purchase(verdict.claim)) or 'no date'}"
+        )
+        line = f"- Claim {which}, {employee}, {amount}: "
         for finding in verdict.findings:
             if finding.code == "unread_attachment":
                 done = " (decided by the reviewer)" if verdict.action != "hold" and verdict.decision else ""
-                unread.append(line + _text(finding.message.partition(": ")[2]) + done)
+                unread.append(line + _text(finding.detail) + done)
         if verdict.decision and verdict.action == "hold" and verdict.recommended != "hold":
             held.append(line + _text(verdict.decision.reason))
     if unread:
@@ -81,23 +90,31 @@ def _lists(verdicts: list[Verdict], currency: str | None) -> Iterator[str]:
 def _totals(audit: Audit, flagged: list[Verdict]) -> Iterator[str]:
     totals, currency = audit.totals, audit.currency
     yield f"Total claimed: {money(totals.claimed, currency)}"
-    yield f"Total allowed after policy caps: {money(totals.allowed, currency)}"
+    held, reduced, rejected = (
+        plain(each, currency) for each in (totals.held, totals.reduced, totals.rejected)
+    )
+    yield total_allowed(audit)
     yield (
         f"The difference of {money(totals.claimed - totals.allowed, currency)} is "
-        f"{plain(totals.held)} held, {plain(totals.reduced)} reduced and {plain(totals.rejected)} rejected."
+        f"{held} held, {reduced} reduced and {rejected} rejected."
     )
     if apart := unconverted(flagged):
         sums = ", ".join(money(amount, code) for code, amount in apart.items())
         yield f"Not converted, and in neither total: {sums}"
     draft = " This is a draft until all are." if totals.undecided else ""
-    yield f"Flagged claims decided by a reviewer: {totals.decided} of {totals.flagged}.{draft}"
+    to_decide = totals.decided + totals.undecided
+    yield f"Flagged claims decided by a reviewer: {totals.decided} of {to_decide}.{draft}"
+    at_stake = money(sum((question.at_stake for question in audit.questions), ZERO), currency)
+    stake = f", with {at_stake} at stake. The amounts above may change" if audit.questions else ""
+    yield f"Open questions: {len(audit.questions)}{stake}."
     yield f"Policy clauses that went unchecked: {len(audit.book.unchecked)}."
     if not any(clause.rules for clause in audit.book.clauses):
         yield "**Warning: no rule was read from the policy, so no claim was checked against it.**"
 
 
 def _who(verdict: Verdict, currency: str | None) -> tuple[str, str, str]:
-    amount = money(verdict.amount, None if verdict.counted else currency_of(verdict, currency))
+    own = currency_of(verdict, currency)
+    amount = plain(verdict.amount, own) if verdict.counted else money(verdict.amount, own)
     return _text(verdict.claim.receipt_id), _text(verdict.claim.employee) or "(not named)", amount
 
 

@@ -1,35 +1,52 @@
 """A draft e-mail for each employee who is paid less than they claimed. Nothing is sent."""
 
 import contextlib
+import datetime
 import email.policy
 import re
 from collections.abc import Collection, Iterator
+from email.headerregistry import Address
 from email.message import EmailMessage
 from pathlib import Path
 
-from auditcore.audit.audit import Audit
-from auditcore.export import wording
+from auditcore.database import now
+from auditcore.errors import Refused
+from auditcore.export.notice_text import Account, notice_text
 from auditcore.ledger import by_payee
-from auditcore.model.findings import Finding
-from auditcore.model.verdicts import Verdict, digest
-from auditcore.text import fold, one_line
+from auditcore.model.packet import Person
+from auditcore.model.verdicts import digest
+from auditcore.review.drafts import next_run
+from auditcore.review.dues import Dues
+from auditcore.review.session import Session
+from auditcore.review.warnings import changed_since_closing
+from auditcore.text import fold, one_line, person_key
 from auditcore.text.money import ZERO
 
-# The only text of the packet that reaches a header; "=?" would let an encoded word in.
-_ADDRESS = re.compile(r"[A-Za-z0-9_%+'-]+(?:\.[A-Za-z0-9_%+'-]+)*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+")
+# An address alone, or "Name <address>". "=?" would let an encoded word into a header.
+_MAILBOX = re.compile(
+    r"(?:(?P<name>[^<>\n]*)<)?(?:mailto:)?"
+    r"(?P<user>[\w%+'-]+(?:\.[\w%+'-]+)*)@(?P<domain>[a-z0-9-]+(?:\.[a-z0-9-]+)+)(?(name)>)",
+    re.ASCII | re.IGNORECASE,
+)
+_NO_SENDER = Address("Accounts payable", "accounts-payable", "example.invalid")
 _OURS = "X-Expense-Review"
 
 
-def notices(audit: Audit) -> dict[str, bytes]:
+def notices(session: Session) -> dict[str, bytes]:
     """By file name."""
-    drafts = {}
-    for person, verdicts in by_payee(audit.verdicts, lambda verdict: verdict.claim):
-        employee, address = " ".join(person.name.casefold().split()), person.email
-        if any(verdict.action != "approve" for verdict in verdicts):
-            name = "-".join(re.findall(r"[a-z0-9]+", fold(employee)))[:50] or "employee"
-            drafts[f"{name}-{digest(employee, address + person.id)[:8]}.eml"] = _draft(
-                address, verdicts, audit
-            )
+    if changed_since_closing(session):
+        raise Refused(
+            "The packet has changed since it was closed. Put new claims in a new workspace, without this "
+            "review/ folder. Reopen it only to correct the same claims."
+        )
+    drafts, sender = {}, _sender(session)
+    for person, account in _accounts(session):
+        name = " ".join(person.name.casefold().split())
+        stem = "-".join(re.findall(r"[a-z0-9]+", fold(name)))[:50] or "employee"
+        text = notice_text(person.name, account, session.audit)
+        drafts[f"{stem}-{digest(name, person.email + person.id)[:8]}.eml"] = _draft(
+            session, sender, person, text
+        )
     return drafts
 
 
@@ -41,71 +58,42 @@ def remove_outdated(folder: Path, current: Collection[str]) -> None:
                 file.unlink()
 
 
-def _draft(address: str, verdicts: list[Verdict], audit: Audit) -> bytes:
+def _accounts(session: Session) -> Iterator[tuple[Person, Account]]:
+    """The figures are those of the run that would be recorded now."""
+    verdicts, dues = session.audit.verdicts, Dues(session, next_run(session))
+    payees = {payee[:3]: payee for payee in dues.payees(netted=True)}
+    for person, positions in by_payee(range(len(verdicts)), lambda at: verdicts[at].claim):
+        if any(verdicts[at].action != "approve" for at in positions):
+            # What was refused on the company card came off the same runs.
+            paid = max(sum((dues.before.get(at, ZERO) for at in positions), ZERO), ZERO)
+            yield person, Account(positions, paid, payees.get(person[:3]))
+
+
+def _sender(session: Session) -> Address:
+    """The reviewer, where their name or the staff list gives their address."""
+    listed = (each for each in session.packet.staff if person_key(each.name) == person_key(session.reviewer))
+    addresses = (_address(each.email, each.name) for each in listed)
+    return _address(session.reviewer) or next(filter(None, addresses), _NO_SENDER)
+
+
+def _address(cell: str, name: str = "") -> Address | None:
+    found = _MAILBOX.fullmatch(cell.strip()) if len(cell) < 300 else None
+    if found is None:
+        return None
+    shown = " ".join(one_line(name or found["name"] or "").replace("=?", "").strip('" ').split())
+    return Address(shown[:70], found["user"], found["domain"])
+
+
+def _draft(session: Session, sender: Address, person: Person, text: str) -> bytes:
+    steps = session.log.steps
     message = EmailMessage(email.policy.SMTP)
-    if _ADDRESS.fullmatch(address):
-        message["To"] = address
-    message["Subject"] = "About your expense claims"
     message["X-Unsent"] = "1"  # mail programs open it for editing
     message[_OURS] = "notice"
-    message.set_content("\n".join(map(one_line, _body(verdicts, audit))) + "\n", cte="quoted-printable")
+    message["From"] = sender
+    if recipient := _address(person.email, person.name if "<" in person.email else ""):
+        message["To"] = recipient
+    message["Subject"] = "About your expense claims"
+    # That of the review's last step, so that exporting again gives the same bytes.
+    message["Date"] = datetime.datetime.fromisoformat(steps[-1].at if steps else now())
+    message.set_content(text, cte="quoted-printable")
     return bytes(message)
-
-
-def _body(verdicts: list[Verdict], audit: Audit) -> Iterator[str]:
-    name = verdicts[0].claim.employee
-    counted = [verdict for verdict in verdicts if verdict.counted]
-    claimed = wording.money(sum((verdict.amount for verdict in counted), ZERO), audit.currency)
-    allowed = wording.money(sum((verdict.allowed for verdict in counted), ZERO), audit.currency)
-    yield f"Hello {name}," if name else "Hello,"
-    yield ""
-    yield f"Thank you for your expense claims. Of {claimed} claimed, {allowed} is allowed today."
-    yield "The claims below are not allowed in full, or not yet."
-    for verdict in verdicts:
-        if verdict.action != "approve":
-            yield ""
-            yield from _claim(verdict, audit)
-    yield ""
-    yield "If anything here looks wrong, please reply and we will look at it again."
-    yield ""
-    yield "Kind regards,"
-    yield "Accounts payable"
-
-
-def _claim(verdict: Verdict, audit: Audit) -> Iterator[str]:
-    claim = verdict.claim
-    amount = wording.money(verdict.amount, wording.currency_of(verdict, audit.currency))
-    about = (
-        claim.receipt_id,
-        str(claim.date or ""),
-        claim.merchant or claim.description or claim.category,
-        amount,
-    )
-    yield "Claim " + ", ".join(part for part in about if part)
-    yield f"  Outcome: {wording.outcome(verdict)}"
-    for finding in verdict.findings:
-        if finding.effect == "approve":  # a waived receipt is no reason why less is paid
-            continue
-        yield f"  Reason: {_own_part(finding, verdict, audit)}"
-        if finding.rule and finding.rule.clause:
-            yield f'  The policy says: "{wording.quotation(finding.rule, audit.book.clauses)}"'
-    if verdict.decision and verdict.decision.reason:
-        yield f"  From the reviewer: {verdict.decision.reason}"
-    if verdict.action == "hold":
-        yield f"  Please send: {_to_send(verdict)}"
-
-
-def _to_send(verdict: Verdict) -> str:
-    holds = {finding.code for finding in verdict.findings if finding.effect == "hold"}
-    if verdict.recommended == "hold" and holds <= {"unread_attachment", "no_rate"}:
-        return "nothing. Accounts payable will take the next step."
-    return wording.to_supply(verdict) or "what the reviewer asks for above"
-
-
-def _own_part(finding: Finding, verdict: Verdict, audit: Audit) -> str:
-    """The finding, without naming a colleague's claim."""
-    other = verdict.claim if finding.other is None else audit.case(finding.other).claim
-    is_a_colleagues = fold(other.employee) != fold(verdict.claim.employee)
-    if is_a_colleagues and finding.code in ("duplicate", "near_duplicate", "stands_instead"):
-        return "this purchase is already covered by another claim"
-    return finding.message

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from decimal import Decimal
 
+from auditcore.model.claims import Claim
 from auditcore.model.rules import Clause, Rule
 from auditcore.model.verdicts import Verdict
+from auditcore.text import shorten
 from auditcore.text.money import named_currency, plain
 
 UNCONFIRMED = "(not yet confirmed)"
@@ -22,34 +24,38 @@ def to_supply(verdict: Verdict) -> str:
     return " and ".join(dict.fromkeys(wanted))
 
 
-def recommendation(verdict: Verdict) -> str:
-    return outcome(verdict._replace(decision=None))
+def recommendation(verdict: Verdict, home: str | None = None) -> str:
+    return outcome(verdict._replace(decision=None), home)
 
 
-def action_sentence(verdict: Verdict) -> str:
+def action_sentence(verdict: Verdict, home: str | None = None) -> str:
     """The outcome, with the reviewer's reason."""
     reason = verdict.decision.reason if verdict.decision else ""
-    return f"{outcome(verdict)}: {reason}" if reason else outcome(verdict)
+    return f"{outcome(verdict, home)}: {reason}" if reason else outcome(verdict, home)
 
 
-def outcome(verdict: Verdict) -> str:
+def outcome(verdict: Verdict, home: str | None = None) -> str:
     """Begins with Approve, Reduce, Hold or Reject."""
     if verdict.action == "approve":
         sentence = "Approve in full"
     elif verdict.action == "reduce":
-        sentence = f"Reduce to {plain(verdict.allowed)}"
+        sentence = f"Reduce to {plain(verdict.allowed, home)}"
     elif verdict.action == "reject":
         sentence = "Reject"
     else:
         sentence = f"Hold for {to_supply(verdict) or 'documents'}"
         if verdict.counted and verdict.held:
             unread = any(finding.code == "unread_attachment" for finding in verdict.findings)
-            sentence += f", then {'up to ' * unread}{plain(verdict.held)} is payable"
+            sentence += f", then {'up to ' * unread}{plain(verdict.held, home)} is payable"
     return sentence
 
 
-def recommended_action(verdict: Verdict) -> str:
-    return action_sentence(verdict) if verdict.decision else f"{action_sentence(verdict)} {UNCONFIRMED}"
+def recommended_action(verdict: Verdict, home: str | None = None) -> str:
+    return (
+        action_sentence(verdict, home)
+        if verdict.decision
+        else f"{action_sentence(verdict, home)} {UNCONFIRMED}"
+    )
 
 
 def quotation(rule: Rule, clauses: Iterable[Clause]) -> str:
@@ -62,12 +68,18 @@ def quotation(rule: Rule, clauses: Iterable[Clause]) -> str:
     return f"{context}: {rule.clause}" if context else rule.clause
 
 
+def purchase(claim: Claim) -> str:
+    """By which its claimant knows it: "2026-03-04, Elm Inn"."""
+    what = shorten(claim.merchant or claim.description or claim.category)
+    return ", ".join(filter(None, (str(claim.date or ""), what)))
+
+
 def has_row(verdict: Verdict) -> bool:
     return bool(verdict.findings) or verdict.action != "approve"
 
 
 def money(amount: Decimal, currency: str | None) -> str:
-    return f"{plain(amount)} {currency}" if currency else plain(amount)
+    return f"{plain(amount, currency)} {currency}" if currency else plain(amount)
 
 
 def currency_of(verdict: Verdict, home: str | None) -> str | None:

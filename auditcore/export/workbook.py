@@ -4,14 +4,17 @@ import datetime
 import io
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from auditcore.audit.audit import Audit
 from auditcore.errors import Refused
 from auditcore.export import wording
+from auditcore.review.session import Session
 from auditcore.review.state import State
 from auditcore.review.summary import GROUPINGS, summarise
 from auditcore.text import one_line
+from auditcore.text.money import decimals
 
 Cell = str | int | Decimal | datetime.date | None
 Row = tuple[Cell, ...]
@@ -30,18 +33,20 @@ _UNCHECKED = {"Line": 7, "Clause": 90, "Why it is unchecked": 50}
 _SUMMARY = {"By": 10, "Name": 30, "Claims": 9, "Claimed": 13, "Allowed": 13, "Held": 13}
 
 
-def review_xlsx(audit: Audit, state: State) -> bytes:
+def review_xlsx(session: Session) -> bytes:
     import xlsxwriter
 
-    data = io.BytesIO()
+    data, audit = io.BytesIO(), session.audit
+    places = decimals(audit.currency)
     with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
         book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # the same review, the same bytes
         unchecked = [(c.line, c.text, c.why_unchecked) for c in audit.book.unchecked]
-        _sheet(book, "Claims", _CLAIMS, _claims(audit, state))
-        _sheet(book, "Findings", _FINDINGS, _findings(audit, "findings"))
-        _sheet(book, "Hints", _FINDINGS, _findings(audit, "hints"))
-        _sheet(book, "Unchecked clauses", _UNCHECKED, unchecked)
-        _sheet(book, "Summary", _SUMMARY, _summary(audit))
+        sheet = partial(_sheet, book, f"#,##0.{'0' * places}".rstrip("."))
+        sheet("Claims", _CLAIMS, _claims(audit, session.state))
+        sheet("Findings", _FINDINGS, _findings(audit, "findings"))
+        sheet("Hints", _FINDINGS, _findings(audit, "hints"))
+        sheet("Unchecked clauses", _UNCHECKED, unchecked)
+        sheet("Summary", _SUMMARY, _summary(audit))
     return data.getvalue()
 
 
@@ -75,10 +80,10 @@ def _summary(audit: Audit) -> Iterator[Row]:
         yield from ((by, *row) for row in summarise(audit.verdicts, by))
 
 
-def _sheet(book: Any, name: str, columns: dict[str, int], rows: Iterable[Row]) -> None:
+def _sheet(book: Any, money_format: str, name: str, columns: dict[str, int], rows: Iterable[Row]) -> None:
     sheet = book.add_worksheet(name)
     heading = book.add_format({"bold": True, "bottom": 1})
-    money, day = book.add_format({"num_format": "#,##0.00"}), book.add_format({"num_format": "yyyy-mm-dd"})
+    money, day = book.add_format({"num_format": money_format}), book.add_format({"num_format": "yyyy-mm-dd"})
     for column, (header, width) in enumerate(columns.items()):
         sheet.write_string(0, column, header, heading)
         sheet.set_column(column, column, width + 2)

@@ -217,10 +217,10 @@ def _line(run: Run, purchase: int, data: list[Any]) -> Line:
     claim, files, amounts, (action, findings, policy, decided, approver, notes, *rest), account = data
     cited = tuple(Cited._make((*each[:5], tuple(map(Mark._make, each[5])))) for each in findings)
     decision = decided and Decision(decided[0], Decimal(decided[1]), *decided[2:7])
-    accepted, corrections, kept = rest
+    accepted, corrections, kept, messages, matched = rest
     evidence = Evidence(
         action, cited, policy, decision, approver, tuple(notes), accepted, tuple(corrections), kept
-    )
+    )._replace(messages=tuple(map(tuple, messages)), matched=matched)
     attachments = tuple(map(attachment_from, files))
     return Line._make(
         (run, claim_from(claim), attachments, *map(Decimal, amounts), evidence, account, purchase)

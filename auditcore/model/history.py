@@ -82,6 +82,8 @@ class Evidence(NamedTuple):
     accepted: bool = False  # flagged, and paid as recommended with no decision
     corrections: tuple[str, ...] = ()  # the reviewer's corrections and answers, each with who and when
     kept: bool = True  # False in a migrated run, whose findings and decisions are only in its review
+    messages: tuple[tuple[str, str], ...] = ()  # the name and text of each e-mail that may approve it
+    matched: str = ""  # why its receipt was taken for its own, where the claim named none
 
     @property
     def untouched(self) -> bool:

@@ -13,6 +13,6 @@ load                 runs these steps
 """
 
 from auditcore.packet.load import load_packet, loading_packet
-from auditcore.packet.workspace import input_stamp, inputs_folder
+from auditcore.packet.workspace import input_stamp, inputs_folder, list_folder
 
-__all__ = ["input_stamp", "inputs_folder", "load_packet", "loading_packet"]
+__all__ = ["input_stamp", "inputs_folder", "list_folder", "load_packet", "loading_packet"]

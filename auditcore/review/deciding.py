@@ -30,7 +30,9 @@ def lacks_amount(verdict: Verdict) -> bool:
     return not verdict.counted or (verdict.claim.amount is None and verdict.claim.converted is None)
 
 
-def outcome(verdict: Verdict, action: Action | None, amount: Decimal | None = None) -> Outcome:
+def outcome(
+    verdict: Verdict, action: Action | None, amount: Decimal | None = None, currency: str | None = None
+) -> Outcome:
     """What an action would come to; None confirms the recommendation. Raises Refused."""
     name = verdict.claim.name
     if any(file.is_pending for file in verdict.attachments):
@@ -43,10 +45,11 @@ def outcome(verdict: Verdict, action: Action | None, amount: Decimal | None = No
             raise Refused(f"{name} needs its amount in the home currency first.")
         if action == "reduce" and amount is None:
             raise Refused("A reduction needs an amount.")
-        allowed = verdict.amount if action == "approve" or amount is None else cents(amount)
+        allowed = verdict.amount if action == "approve" or amount is None else cents(amount, currency)
         if not min(verdict.amount, ZERO) <= allowed <= max(verdict.amount, ZERO):
             raise Refused(
-                f"The amount must lie between 0.00 and the {plain(verdict.amount)} claimed on {name}."
+                f"The amount must lie between {plain(ZERO, currency)} and the "
+                f"{plain(verdict.amount, currency)} claimed on {name}."
             )
         action = "approve" if allowed == verdict.amount else "reduce" if allowed else "reject"
     return Outcome(action, allowed, (action, allowed) != (verdict.recommended, verdict.recommended_allowed))
@@ -121,18 +124,19 @@ def undo(session: Session) -> tuple[Step, list[int]]:
 
 def _event(session: Session, at: int, action: Action | None, amount: Decimal | None, reason: str) -> Event:
     verdict = session.audit.verdicts[at]
-    result = outcome(verdict, action, amount)
+    currency = session.audit.currency
+    result = outcome(verdict, action, amount, currency)
     already_gave_way = session.audit.standing(at).gave_way_to is not None
     data = {
         "action": result.action,
-        "allowed": plain(result.allowed),
+        "allowed": plain(result.allowed, currency),
         "reason": reason,
         "checks": CHECKS,
         "against": result.against,
         "gives_way": result.action == "reject" and (result.against or already_gave_way),
         "evidence": session.audit.evidence(at),
         "recommendation": verdict.fingerprint,
-        "recommended": f"{verdict.recommended} {plain(verdict.recommended_allowed)}",
+        "recommended": f"{verdict.recommended} {plain(verdict.recommended_allowed, currency)}",
         "attachments": {file.name: file.digest for file in verdict.attachments},
     }
     return session.event(at, data)

@@ -167,7 +167,7 @@ class Dues:
 
 
 def _evidence(session: Session, at: int, verdict: Verdict) -> Evidence:
-    entries = session.state.entries.get(at, ())
+    entries, packet = session.state.entries.get(at, ()), session.packet
     cited = tuple(
         Cited(
             each.code,
@@ -188,6 +188,8 @@ def _evidence(session: Session, at: int, verdict: Verdict) -> Evidence:
         tuple(_signed(event.data["text"], step) for step, event in entries if step.kind == "note"),
         verdict.undecided,
         tuple(_signed(step.summary, step) for step, _ in entries if step.kind not in ("note", "decision")),
+        messages=tuple((name, packet.attachments[name].text) for name in packet.approvals.get(at, ())),
+        matched=packet.matched[at].why if at in packet.matched else "",
     )
 
 

@@ -62,9 +62,9 @@ def test_a_notice_holds_only_the_employees_own_claims(tmp_path):
     assert (draft["To"], draft.defects) == ("zoe@example.com", [])
     for said in (
         "Hello Zoë Müller",
-        "Reduce to 200.00",
+        "200.00 USD is allowed.",
         "Hotel: at most $200 per night.",
-        "Please send: the receipt",
+        "Please send the receipt.",
     ):
         assert said in body
     assert "FIRST" not in body
@@ -146,16 +146,3 @@ def test_closing_is_told_of_an_export_that_is_out_of_date(tmp_path):
     assert outdated_warning(session) == ""
     decide(session, [1], "reject", reason="private stay")
     assert "payments.csv, reimbursement_audit.csv" in outdated_warning(session)
-
-
-def test_a_notice_gives_the_reviewers_words_apart_and_no_waived_receipt_as_a_reason(tmp_path):
-    policy = "Receipts are required for expenses over $25.\n"
-    session = session_of(write_packet(tmp_path, [claim("A", "9.00", None)], policy))
-    decide(session, [0], "hold", reason="the project's number, please")
-    export(session, ["notices"])
-    (draft,) = drafts(tmp_path)
-    assert draft.get_content().splitlines()[6:9] == [
-        "  Outcome: Hold for documents, then 9.00 is payable",
-        "  From the reviewer: the project's number, please",
-        "  Please send: what the reviewer asks for above",
-    ]

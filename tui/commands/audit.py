@@ -11,10 +11,20 @@ from tui import flags
 from tui.commands.running import opened, print_json
 
 
+class _Also(click.Option):
+    """Its help lists the exports, which are loaded only when it is shown."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from auditcore.export import EXTRAS
+
+        self.help = f"More exports: {','.join(EXTRAS)}."
+        return super().get_help_record(ctx)
+
+
 @click.command()
 @flags.workspace
 @flags.as_json
-@click.option("--also", multiple=True, metavar="NAMES", help="More exports: payments,notices,workbook,log.")
+@click.option("--also", cls=_Also, multiple=True, metavar="NAMES")
 @flags.accept
 @flags.session
 def audit(

@@ -148,8 +148,16 @@ def _ask_about_reopening(paid: bool | None) -> tuple[str, bool | None]:
 @click.option("--person", metavar="NAME", help="The claims paid to one person.")
 @click.option("--search", metavar="WORDS", help="Paid claims by id, name, merchant, date, amount or purpose.")
 @click.option("--claim", metavar="ID", help="Only the claims with this id, each with its evidence.")
+@click.option(
+    "--evidence",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Write these claims and their evidence as one HTML file.",
+)
 @flags.history
-def show_history(workspace: Path, wants_json: bool, history: Path | None, **wanted: Any) -> None:
+def show_history(
+    workspace: Path, wants_json: bool, history: Path | None, evidence: Path | None, **wanted: Any
+) -> None:
     """List runs, debts, closed packets and outstanding holds, or search the paid claims."""
     from auditcore.ledger import History, history_file
     from tui.printing import history as printing
@@ -157,9 +165,17 @@ def show_history(workspace: Path, wants_json: bool, history: Path | None, **want
 
     store = History(history or history_file(workspace))
     if all(each is None for each in wanted.values()):
+        if evidence:
+            raise click.UsageError("--evidence goes with --run, --person, --claim or --search.")
         print_json(printing.as_json(store)) if wants_json else show(*printing.history_rows(store))
         return
     lines = store.search(wanted["search"] or "", -1, wanted["run"], wanted["person"], wanted["claim"])
+    if evidence:
+        from auditcore.export import write_evidence_to
+
+        title = ", ".join(f"{name} {value}" for name, value in wanted.items() if value is not None)
+        write_evidence_to(evidence, title.removeprefix("person "), lines)
+        click.echo(one_line(f"Wrote {evidence}"), err=wants_json)
     if wants_json:
         print_json({"claims": list(map(printing.line_json, lines))})
     else:

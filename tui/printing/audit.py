@@ -9,8 +9,7 @@ from pathlib import Path
 from rich.text import Text
 
 from auditcore.audit.audit import Audit
-from auditcore.export import wording
-from auditcore.export.missing_docs import unconverted
+from auditcore.export import unconverted, wording
 from auditcore.model.findings import Finding
 from auditcore.model.packet import Charge
 from auditcore.model.questions import Question
@@ -31,14 +30,16 @@ def as_json(session: Session, warnings: list[str]) -> Json:
     audit, totals = session.audit, session.audit.totals
     return {
         "currency": session.audit.currency,
-        "total_claimed": plain(totals.claimed),
-        "total_allowed": plain(totals.allowed),
-        "total_held": plain(totals.held),
+        "total_claimed": plain(totals.claimed, audit.currency),
+        "total_allowed": plain(totals.allowed, audit.currency),
+        "total_held": plain(totals.held, audit.currency),
         "warnings": warnings,
         "unchecked": [unchecked_clause(clause) for clause in session.audit.book.unchecked],
         "columns": [column._asdict() for column in session.packet.table.columns],
         "skipped_rows": [row._asdict() for row in session.packet.table.skipped],
-        "claims": [_claim(each, audit.questions_on(at)) for at, each in enumerate(audit.verdicts)],
+        "claims": [
+            _claim(each, audit.questions_on(at), audit.currency) for at, each in enumerate(audit.verdicts)
+        ],
         "questions": [_question(each, audit) for each in audit.questions],
         "answered": [_question(each, audit) for each in audit.answered],
         "unclaimed_charges": [_charge(each) for each in session.packet.unclaimed_charges],
@@ -75,13 +76,14 @@ def _charge(charge: Charge) -> Json:
     }
 
 
-def _claim(verdict: Verdict, questions: Iterable[Question]) -> Json:
+def _claim(verdict: Verdict, questions: Iterable[Question], home: str | None) -> Json:
+    currency = wording.currency_of(verdict, home)
     return {
         "receipt_id": verdict.claim.receipt_id,
         "employee": verdict.claim.employee or None,
         "date": iso(verdict.claim.date),
-        "amount": plain(verdict.amount),
-        "allowed_amount": plain(verdict.allowed),
+        "amount": plain(verdict.amount, currency),
+        "allowed_amount": plain(verdict.allowed, currency),
         "action": verdict.action,
         "decided": verdict.decision is not None,
         "findings": [_finding(finding) for finding in verdict.findings],
@@ -105,13 +107,16 @@ def report(session: Session, warnings: list[str], written: Iterable[Path]) -> No
         cells = (
             verdict.claim.receipt_id,
             verdict.claim.employee,
-            plain(verdict.amount),
-            plain(verdict.allowed),
+            plain(verdict.amount, wording.currency_of(verdict, currency)),
+            plain(verdict.allowed, currency),
         )
         table.add_row(*map(cell, cells), action, cell(issues or wording.issue(verdict)))
     more = [text(f"… and {len(flagged) - _MOST_ROWS:,} more in the audit file")] * (len(flagged) > _MOST_ROWS)
     if flagged:
         show(table, *more, Text())
+    held, reduced, rejected = (
+        plain(each, currency) for each in (totals.held, totals.reduced, totals.rejected)
+    )
     hinted = sum(bool(verdict.hints) for verdict in session.audit.verdicts)
     show(
         text(
@@ -124,16 +129,15 @@ def report(session: Session, warnings: list[str], written: Iterable[Path]) -> No
             ", allowed ",
             (wording.money(totals.allowed, currency), "bold green"),
         ),
-        text(
-            f"Held {plain(totals.held)}, reduced {plain(totals.reduced)}, rejected {plain(totals.rejected)}"
-        ),
+        text(f"Held {held}, reduced {reduced}, rejected {rejected}"),
         *(
-            text(f"Not converted, and in neither total: {plain(amount)} {code}")
+            text(f"Not converted, and in neither total: {wording.money(amount, code)}")
             for code, amount in unconverted(flagged).items()
         ),
     )
     if on_card := sum((each.allowed for each in session.audit.verdicts if each.claim.company_paid), ZERO):
-        show(text(f"Of the amount allowed, {plain(on_card)} is on company cards and is not paid out"))
+        figure = plain(on_card, currency)
+        show(text(f"Of the amount allowed, {figure} is on company cards and is not paid out"))
     if unchecked := session.audit.book.unchecked:
         lines = ", ".join(dict.fromkeys(str(clause.line) for clause in unchecked[:12])) + ", …" * (
             len(unchecked) > 12

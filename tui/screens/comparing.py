@@ -54,7 +54,7 @@ class Comparing(DeskPage):
         said = [each.message for each in second.findings + second.hints if each.other == self.first]
         why = look.text(self.question.text if self.question else look.sentence(said[0]) if said else "")
         if verdict := self._to_confirm():
-            words = f"{self.audit.name(self.desk.at)}: {wording.recommendation(verdict)}"
+            words = f"{self.audit.name(self.desk.at)}: {wording.recommendation(verdict, self.audit.currency)}"
             return Text.assemble(look.enter(words, look.ACTION_COLOURS[verdict.recommended]), "   ", why)
         return why
 

@@ -28,14 +28,6 @@ from tui.views.heading import still_open
 from tui.views.preview import INDENT, Preview
 from tui.widgets.pane import Content, document
 
-_ABOUT = {
-    "payments": "what to pay whom",
-    "notices": "draft e-mails",
-    "workbook": "the whole review",
-    "log": "who decided what",
-    "charges": "not claimed",
-}
-
 
 class Exporting(DeskPage):
     NAME, LAYOUT, HAS_LIST = "export", "aside", False
@@ -105,8 +97,8 @@ class Exporting(DeskPage):
     def _boxes(self) -> dict[str, tuple[bool, str, str]]:
         """By the action that ticks each."""
         boxes = {
-            f"tick_{number}": (name in self.ticked, file, _ABOUT.get(name, ""))
-            for number, (name, file) in enumerate(EXTRAS.items(), 1)
+            f"tick_{number}": (name in self.ticked, extra.file, extra.about)
+            for number, (name, extra) in enumerate(EXTRAS.items(), 1)
         }
         if self._needs_decisions:
             boxes["accept"] = self.accepted, "accept the recommendations", ""
@@ -136,7 +128,7 @@ class Exporting(DeskPage):
         audit, files = self.session.audit, {}
         self.undecided = [audit.name(at) for at, verdict in enumerate(audit.verdicts) if verdict.undecided]
         if "payments" in self.ticked:
-            files[EXTRAS["payments"]] = payments_csv(self.session)
+            files[EXTRAS["payments"].file] = payments_csv(self.session)
         self.preview = Preview(files | two_files(audit))
 
     async def _write(self) -> None:

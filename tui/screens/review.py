@@ -154,7 +154,10 @@ class ReviewPage(DeskPage):
         if desk.awaits_photo:
             return look.text("Its receipt may be among the images still being read.   ") + _LATER
         if verdict := deciding.to_confirm(desk):
-            return look.enter(wording.recommendation(verdict), look.ACTION_COLOURS[verdict.recommended])
+            return look.enter(
+                wording.recommendation(verdict, self.desk.audit.currency),
+                look.ACTION_COLOURS[verdict.recommended],
+            )
         if deciding.walks_on(desk):
             return look.enter("Go to the next claim")
         return look.enter("Go to the next thing to do") if desk.left else self._all_done()

@@ -64,7 +64,7 @@ async def act(page: DeskPage, action: Action | None) -> None:
     if action in ("approve", "reduce") and not desk.marked and lacks_amount(desk.audit.verdicts[desk.at]):
         await ask_home_amount(page)
     amount = await _ask_amount(desk, claims) if action == "reduce" else None
-    outcomes = [outcome(desk.audit.verdicts[at], action, amount) for at in claims]
+    outcomes = [outcome(desk.audit.verdicts[at], action, amount, desk.audit.currency) for at in claims]
     against, title = any(each.against for each in outcomes), f"{_VERBS[action]} {_which(desk, claims)}"
     lines = _about_several(desk, claims, outcomes) if desk.marked else _about_one(desk, outcomes[0])
     reason = ""
@@ -110,7 +110,7 @@ async def _ask_amount(desk: Desk, claims: list[int]) -> Decimal:
     def take(typed: str) -> Decimal:
         amount = typed_amount(typed, desk.audit.currency)
         for at in claims:
-            outcome(desk.audit.verdicts[at], "reduce", amount)
+            outcome(desk.audit.verdicts[at], "reduce", amount, desk.audit.currency)
         return amount
 
     verdict = desk.audit.verdicts[claims[0]]
@@ -124,9 +124,9 @@ def _about_one(desk: Desk, result: Outcome) -> list[str]:
     audit, at = desk.audit, desk.at
     verdict = audit.verdicts[at]
     if not result.against:
-        return [f"As recommended: {wording.recommendation(verdict)}."]
+        return [f"As recommended: {wording.recommendation(verdict, audit.currency)}."]
     lines = [
-        f"Recommended: {wording.recommendation(verdict)}.",
+        f"Recommended: {wording.recommendation(verdict, audit.currency)}.",
         f"You allow {desk.figure(result.allowed)} of {desk.figure(verdict.amount)}.",
     ]
     other = audit.counterpart(at) if result.action == "reject" else None

@@ -39,7 +39,7 @@ def claim_pane(session: Session, at: int) -> Content:
     several = f"{len(verdict.findings)} findings: {', '.join(finding_names(verdict))}"
     rows = look.blocks(
         [*headline(verdict.claim), *_amounts(verdict, session.audit.currency)],
-        _decision(verdict),
+        _decision(verdict, session.audit.currency),
         (look.text(("? Open question: ", look.KEY), each.text) for each in session.audit.questions_on(at)),
         [look.text(several, style=look.WARN)] * (len(verdict.findings) > 1),  # later ones may be out of view
         *(_finding(session, finding, "!", f"bold {look.WARN}") for finding in verdict.findings),
@@ -90,11 +90,11 @@ def _amounts(verdict: Verdict, home: str | None) -> Iterator[Text]:
         yield look.text(("Held ", look.QUIET), (plain(verdict.held, home), colour))
 
 
-def _decision(verdict: Verdict) -> Iterator[Text]:
+def _decision(verdict: Verdict, home: str | None) -> Iterator[Text]:
     if decision := verdict.decision:
         colour = look.ACTION_COLOURS[decision.action]
         yield look.text(
-            f"{SIGNS[decision.action]} {wording.action_sentence(verdict)}", style=f"bold {colour}"
+            f"{SIGNS[decision.action]} {wording.action_sentence(verdict, home)}", style=f"bold {colour}"
         )
         yield look.quiet(f"  decided by {decision.reviewer}, {look.moment(decision.at)}")
     elif earlier := verdict.stale:

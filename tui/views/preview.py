@@ -69,4 +69,4 @@ def _markdown(line: str) -> Text:
     return look.text(line, style="bold" if line.startswith(("#", "Total ")) else "")
 
 
-_TABLES: dict[str, Callable[[Cells, int], Text]] = {AUDIT_FILE: _claim, EXTRAS["payments"]: _payment}
+_TABLES: dict[str, Callable[[Cells, int], Text]] = {AUDIT_FILE: _claim, EXTRAS["payments"].file: _payment}

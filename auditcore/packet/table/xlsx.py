@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from auditcore.model import Progress
 from auditcore.packet.table.cell_text import as_texts, currency_of_format
-from auditcore.packet.table.limits import HEADER_WITHIN, check_cells, check_rows
+from auditcore.packet.table.limits import HEADER_WITHIN, PROGRESS_EVERY, check_cells, check_rows
 from auditcore.packet.table.sheet import Marks, Place, Sheet
 
 _MOST_BLANK_CELLS = 2_000_000  # calamine holds every cell up to the farthest value
@@ -66,9 +66,10 @@ def _sparse_rows(sheet: Sheet, data: bytes) -> Iterator[Sequence[object]]:
     tab = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)[sheet.name]
     tab.reset_dimensions()
     seen = 0
-    for row in tab.iter_rows(values_only=True):
-        if row:
+    for line, row in enumerate(tab.iter_rows(values_only=True)):
+        if row or line % PROGRESS_EVERY == 0:
             check_cells(sheet.label, seen := seen + len(row))
+            check_rows(sheet.label, line - HEADER_WITHIN)
         yield row
 
 
