@@ -6,20 +6,19 @@ from itertools import zip_longest
 
 from auditcore.model.rules import Clause, Rule, Status
 from auditcore.policy.kinds import PATTERNS
-from auditcore.policy.kinds.prohibited import refuses
-from auditcore.policy.layout.cues import dangles
 from auditcore.policy.layout.passages import Passage, read_passages
-from auditcore.policy.rows import is_record, row_phrases
+from auditcore.policy.leaning import LONGEST_PASSAGE, in_context
+from auditcore.policy.rows import is_record
 from auditcore.subjects import is_private
+from auditcore.wording.figures import FIGURE
 from auditcore.wording.naming import from_context
-from auditcore.wording.phrases import Context, Phrase, folded, has_verb, phrases
+from auditcore.wording.phrases import Phrase
 from auditcore.wording.proposals import Proposal, is_illustration, quoted
+from auditcore.wording.refusals import refuses
 from auditcore.wording.spans import Spans, joined
 
-# Keeps the work on one passage bounded, and so the whole reading linear.
-LONGEST_PASSAGE = 1000  # characters
 _RULE_LIKE = """MUST NOT ONLY LIMIT UP_TO OVER MONEY PERCENT DAYS APPROVAL RECEIPT UNPAID FORBIDDEN UNLESS
-    EXCEPT BINDING ECONOMY BUSINESS OWN_COST PERSONAL OFFICIAL_RATE DETAIL"""
+    EXCEPT BINDING ECONOMY BUSINESS OWN_COST PERSONAL OFFICIAL_RATE DETAIL excluding excludes"""
 
 
 @dataclass
@@ -91,119 +90,36 @@ class Draft:
 
 def read_drafts(text: str) -> Iterator[Draft]:
     passages = list(read_passages(text))
-    paragraph: tuple[Context, ...] = ()  # labels and questions earlier in the paragraph
-    earlier: Phrase | None = None
-    broken_list: tuple[Context, ...] = ()
-    is_read = False
-    for passage, following in zip_longest(passages, passages[1:]):
-        draft = Draft(passage)
-        if not passage.follows:
-            paragraph, earlier = (), None
-        above = tuple(
-            Context(frame.kind, folded(frame.text)) for frame in passage.frames if frame.kind != "title"
-        )
-        broken_list = (
-            broken_list if _may_be_entry(passage) and not any(each.kind == "lead" for each in above) else ()
-        )
-        rest = following.text if following and _breaks_off(passage, following) else ""
-        if is_read:
-            draft.effect = "it is read with the words before it"
-        elif len(passage.text) > LONGEST_PASSAGE:
+    for passage, found, following in zip_longest(passages, in_context(passages), passages[1:]):
+        draft = Draft(passage, found)
+        if len(passage.text) > LONGEST_PASSAGE:
             draft.unread = "it is too long to read as one sentence"
-        else:
-            draft.phrases = _phrases(
-                passage,
-                f"{passage.text} {rest[:LONGEST_PASSAGE]}",
-                (*paragraph, *broken_list, *above),
-                earlier,
-            )
-            _propose(draft, following)
-        if draft.phrases:
-            earlier = draft.phrases[-1]
-            paragraph = _paragraph_context(draft, paragraph)
-        if passage.text.endswith(":"):
-            broken_list = (Context("lead", folded(passage.text[-LONGEST_PASSAGE:])),)
-        is_read = bool(rest) and not is_read
+        elif not found and passage.form not in ("heading", "row"):
+            draft.effect = "it is read with the words before it"
+        elif passage.form == "row" and is_record(passage) and draft.words.has("MONEY"):
+            draft.unread = "its table may be a record, and set no rule"
+        elif not _sorts_a_list(draft, following):
+            for phrase in found:
+                _propose(draft, phrase)
         yield draft
 
 
-def _may_be_entry(passage: Passage) -> bool:
-    """A PDF or a word processor often leaves a list as short paragraphs with no bullets."""
-    if passage.form == "row" or len(passage.text) > 120 or passage.follows:
-        return False
-    spans = folded(passage.text)
-    is_heading = passage.form == "heading" and not passage.loose
-    return not is_heading and not has_verb(spans) and not passage.text.endswith(("?", ":"))
+def _sorts_a_list(draft: Draft, following: Passage | None) -> bool:
+    """ "Travel", with items of its own, refuses nothing."""
+    is_parent = following and any(frame.text == draft.passage.text for frame in following.frames[:1])
+    return bool(is_parent and draft.passage.bulleted and draft.words.find("^TOPIC COLON?$"))
 
 
-def _breaks_off(passage: Passage, following: Passage) -> bool:
-    """Whether a blank line or a page's end fell in the middle of a sentence."""
-    if passage.cells or following.cells or passage.form == "heading" or passage.text[-1:] in ".:;?!":
-        return False
-    is_item = (
-        following.form == "item"
-        and following.frames[:1] == passage.frames[:1]
-        and passage.text.endswith((",", " and", " or"))
-    )
-    return (
-        not is_item
-        and not following.bulleted
-        and (dangles(passage.text) or (following.text[:1].islower() and len(passage.text) > 50))
-    )
-
-
-def _phrases(
-    passage: Passage, text: str, context: tuple[Context, ...], earlier: Phrase | None
-) -> list[Phrase]:
-    if passage.form == "row":
-        return list(row_phrases(passage, context))
-    in_list = bool(context) and context[0].kind == "lead" and not passage.follows
-    if passage.form == "heading" and (
-        passage.cells or not ((in_list and passage.loose) or folded(text).has("CURRENCY MONEY"))
-    ):
-        return []
-    is_bare = not passage.follows and not has_verb(folded(text))
-    return list(phrases(text, context, listed=passage.form == "item" or in_list or is_bare, earlier=earlier))
-
-
-def _paragraph_context(draft: Draft, paragraph: tuple[Context, ...]) -> tuple[Context, ...]:
-    """ "Hotel." and "Hotel:" head the rest of their paragraph, and a question holds for its answer."""
-    first = draft.phrases[0]
-    if draft.passage.text.endswith("?"):
-        return (Context("question", first.spans),)
-    if (labels := first.above("label")) and not (first.spans.has("MONEY") and len(first.spans) < 5):
-        return (Context("heading", labels[-1]),)
-    is_run_in = (
-        len(first.spans) <= 3
-        and first.spans.has("TOPIC WORD")
-        and not draft.passage.follows
-        and not first.has_verb
-        and not draft.proposals
-    )
-    return (Context("heading", first.spans),) if is_run_in else paragraph
-
-
-def _propose(draft: Draft, following: Passage | None) -> None:
-    if draft.passage.form == "row" and is_record(draft.passage) and draft.words.has("MONEY"):
-        draft.unread = "its table may be a record, and set no rule"
-        return
-    heads_list = (
-        following is not None
-        and following.frames[:1]
-        and following.frames[0].line == draft.passage.lines[0].number
-    )
-    for phrase in draft.phrases:
-        found: list[Proposal] = []
-        for patterns in PATTERNS:
-            found += patterns(phrase)
-            phrase.taken.update(span for each in found for span in each.evidence.tagged("MONEY PERCENT DAYS"))
-        if heads_list and len(phrase.spans) == 1 and not phrase.spans.has("MONEY"):
-            continue  # "Travel", with items of its own, only sorts a list
-        for each in found:
-            if all(each.rule != known.rule for known in draft.proposals):
-                draft.proposals.append(each)
-        draft.effect = draft.effect or ("" if found else _effect(phrase))
-        draft.unread = draft.unread or _unread(phrase, found)
+def _propose(draft: Draft, phrase: Phrase) -> None:
+    found: list[Proposal] = []
+    for patterns in PATTERNS:
+        found += patterns(phrase)
+        phrase.taken.update(span for each in found for span in each.evidence.tagged(FIGURE))
+    for each in found:
+        if all(each.rule != known.rule for known in draft.proposals):
+            draft.proposals.append(each)
+    draft.effect = draft.effect or ("" if found else _effect(phrase))
+    draft.unread = draft.unread or (_unread_figures(phrase, found) if found else _unread(phrase))
 
 
 def _effect(phrase: Phrase) -> str:
@@ -224,35 +140,37 @@ def _effect(phrase: Phrase) -> str:
     return "a cap covers tax and tip" if words.find("WITH_EXTRA TAX|TIP") and not words.has("NOT") else ""
 
 
-def _unread(phrase: Phrase, found: list[Proposal]) -> str:
-    """Why a phrase that sounds like a rule, or a figure in it, gave none."""
-    words = joined(phrase.words, phrase.labels if not found else ())
-    if found:
-        left = phrase.spans.tagged("MONEY PERCENT").without(phrase.taken)
-        values = {each.rule.value for each in found}
-        return (
-            f"no rule was read from {quoted(left)}" if any(span.value not in values for span in left) else ""
-        )
-    is_entry = phrase.listed and any(refuses(each.spans) for each in phrase.context[:2])
-    is_private_cost = any(is_private(span.topic) for span in words if span.topic)
-    if _effect(phrase) or not (words.has(_RULE_LIKE) or is_entry or is_private_cost):
+def _unread_figures(phrase: Phrase, found: list[Proposal]) -> str:
+    values = {each.rule.value for each in found}
+    left = [
+        span
+        for span in phrase.spans.tagged("MONEY PERCENT").without(phrase.taken)
+        if span.value not in values
+    ]
+    return f"no rule was read from {quoted(left)}" if left else ""
+
+
+def _unread(phrase: Phrase) -> str:
+    """Why a phrase that sounds like a rule gave none."""
+    words = joined(phrase.words, phrase.labels)
+    is_payment = words.has("PAYER_ACTS") and not words.untagged("COST").has("MUST NOT SUBMIT MONEY PERCENT")
+    if is_illustration(phrase) and not words.has("NOT UNPAID LIMIT"):
         return ""
-    is_title = (len(words) <= 2 and not is_entry and not phrase.listed) or (
-        phrase.leads_on and not words.has("RECEIPT")
-    )
-    if is_title and not words.has("MONEY PERCENT DAYS"):
-        return ""
-    is_payment = (
-        words.has("DAYS")
-        and words.has("PAYER_ACTS")
-        and not words.untagged("COST").has("MUST NOT SUBMIT MONEY")
-    )
-    is_housekeeping = words.has("HOUSEKEEPING") and not words.has("MONEY DAYS TOPIC RECEIPT")
-    if is_payment or is_housekeeping or (is_illustration(phrase) and not words.has("NOT UNPAID LIMIT")):
-        return ""
-    if figures := words.tagged("MONEY PERCENT DAYS"):
-        return f"no rule was read from {quoted(figures)}"
-    return "it is no kind of rule that the audit can check"
+    if figures := words.tagged(FIGURE):
+        return "" if is_payment else f"no rule was read from {quoted(figures)}"
+    return "it is no kind of rule that the audit can check" if _sounds_binding(phrase, words) else ""
+
+
+def _sounds_binding(phrase: Phrase, words: Spans) -> bool:
+    if _effect(phrase) or (words.has("HOUSEKEEPING") and not words.has("TOPIC RECEIPT")):
+        return False
+    if phrase.listed and any(
+        refuses(spans) or spans.has("RECEIPT APPROVAL") for spans in (phrase.lead, phrase.heading)
+    ):
+        return True
+    if (len(words) <= 2 and not phrase.listed) or (phrase.leads_on and not words.has("RECEIPT")):
+        return False
+    return words.has(_RULE_LIKE) or any(is_private(span.topic) for span in words if span.topic)
 
 
 def _may_lift(words: Spans) -> bool:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from auditcore.policy.clauses import LONGEST_PASSAGE, Draft
+from auditcore.policy.clauses import Draft
+from auditcore.policy.leaning import LONGEST_PASSAGE
 from auditcore.text import money
 from auditcore.wording.tagging import tag
 

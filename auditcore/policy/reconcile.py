@@ -96,13 +96,18 @@ def _amendment(words: Spans) -> dict[str, bool]:
 def _amend_caps(drafts: list[Draft]) -> None:
     caps = list(islice(_held(drafts, "cap"), _MOST_COMPARED))
     for index, draft in enumerate(drafts):
-        change = _amendment(draft.words) if not draft.passage.text.endswith(":") else {}
+        last = draft.phrases[-1].words if draft.phrases else NOTHING
+        change = _amendment(draft.words) or (
+            left_out(last)
+            if len(draft.phrases) > 1 and not last.has("MONEY") and not draft.passage.cells
+            else {}
+        )
         if not change:
             continue
         names = [
             name
             for each in known(draft.words.untagged("TAX TIP"))
-            if each.topics != ["travel"]
+            if not each.is_travel
             for name in each.names
         ]
         about = [cap for cap in caps if any(includes(name, cap.rule.subject or "") for name in names)]

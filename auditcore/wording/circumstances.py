@@ -124,14 +124,15 @@ def all_of(conditions: Iterable[Condition]) -> Condition | None:
     binding = [each for each in kept.values() if not (each.otherwise and each.about == "case")]
     if not kept:
         return None
-    first, *more = sorted(binding or [*kept.values()][:1], key=lambda each: not each.otherwise)
+    first, *more = sorted(
+        binding or [*kept.values()][:1], key=lambda each: (not each.otherwise, each.about != "place")
+    )
     text = ", ".join(dict.fromkeys(each.text for each in (first, *more)))
     return replace(first, text=text, also=tuple(more))
 
 
-def exception(spans: Iterable[Span]) -> Condition | None:
-    text = ", ".join(span.text.strip("() ") for span in spans)
-    return Condition(text, "exception") if text else None
+def exception(spans: Spans) -> Condition | None:
+    return Condition(spans.opened().untagged("OPEN CLOSE").text, "exception") if spans else None
 
 
 def dates(*places: Spans) -> dict[str, Any]:
@@ -140,7 +141,7 @@ def dates(*places: Spans) -> dict[str, Any]:
     return dict(zip(("start", "end"), dated.value, strict=True)) if dated else {}
 
 
-def left_out(spans: Spans) -> dict[str, bool]:
+def left_out(spans: Spans) -> dict[str, Any]:
     """Whether these words put tax or tip on top of a figure."""
     words = spans.opened()
     if words.find("TAIL|COST plus|+ TAX") and not words.has("MONEY"):  # "room rate plus taxes" is what counts
@@ -148,5 +149,5 @@ def left_out(spans: Spans) -> dict[str, bool]:
     said = words.find("WITHOUT_EXTRA DET|PLAIN|of* TAX|TIP AND|COMMA|TAX|TIP*") or words.find("pretax")
     said = said or words.find("NOT WITH_EXTRA|counting DET|PLAIN* TAX|TIP AND|COMMA|TAX|TIP*")
     said = said or words.find("TAX|TIP AND|TAX|TIP* AUX* NOT included|count|counted")
-    said = said or words.find("TAX|TIP AND|TAX|TIP* AUX|PAID|NOT* WITHOUT_EXTRA !TOPIC?")
+    said = said or words.find("TAX|TIP AND|TAX|TIP* AUX|PAID|NOT* WITHOUT_EXTRA|in_addition")
     return {name: True for name, tag in (("before_tax", "TAX"), ("before_tip", "TIP")) if said.has(tag)}

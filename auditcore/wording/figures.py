@@ -69,6 +69,10 @@ def _dated(run: Spans) -> Span | None:
     return merged(run, "DATED", (None, first - _ONE_DAY if run[0].has("BEFORE") else last))
 
 
+def _whole_year(run: Spans) -> Span:
+    return merged(run, "DATED", (datetime.date(run[1].value, 1, 1), datetime.date(run[1].value, 12, 31)))
+
+
 def _sum(run: Spans) -> Span | None:
     if run.has("LARGE"):  # a company's figures, never a claim's
         return merged(run, "STORY")
@@ -77,6 +81,10 @@ def _sum(run: Spans) -> Span | None:
     if run.has("MINOR"):
         return merged(run, "MONEY", _value(run) / 100, "GBP" if run.has("p pence") else currency)
     return merged(run, "MONEY", _value(run), currency)
+
+
+def _top_percent(run: Spans) -> Span | None:
+    return None if run.has("and") != run.has("between") else merged(run, "PERCENT", _value(run.cut(-2)))
 
 
 def _length(run: Spans) -> Span | None:
@@ -138,7 +146,7 @@ _NUMBERS: tuple[tuple[str, _Join], ...] = (
         lambda run: None if run[1].text == "a" else merged(run, "CODED"),
     ),
     ("NUMBERED COLON? NUMBER|CODE", lambda run: merged(run, "PLAIN")),
-    ("NUMBER DASH|to NUMBER PERCENT_SIGN", lambda run: merged(run, "PERCENT", _value(run.cut(2)))),
+    ("between? NUMBER PERCENT_SIGN? and|DASH|to NUMBER PERCENT_SIGN", _top_percent),
     ("NUMBER PERCENT_SIGN", lambda run: merged(run, "PERCENT", _value(run))),
     ("CURRENCY? NUMBER MINOR", _sum),
     ("CURRENCY CURRENCY? NUMBER MULTIPLE|LARGE? CURRENCY?", _sum),
@@ -162,12 +170,16 @@ _BANDS: tuple[tuple[str, _Join], ...] = (
 )
 
 
+# A lone year says when a rate was set; two say when each holds.
+_YEARS_APART: tuple[tuple[str, _Join], ...] = (("for|in YEAR", _whole_year),)
+
+
 def with_figures(spans: Spans) -> Spans:
     spans = _joined(spans, _NUMBERS) if spans.has("NUMBER SPELLED DAY SCHEME within") else spans
     spans = _joined(spans, _PERIODS)
     if spans.has("NUMBER"):
         spans = Spans(_as_sum(spans, at) if span.has("NUMBER") else span for at, span in enumerate(spans))
-    return _joined(spans, _BANDS)
+    return _joined(spans, _BANDS + _YEARS_APART * (len(spans.tagged("YEAR")) > 1))
 
 
 def _joined(spans: Spans, joins: tuple[tuple[str, _Join], ...]) -> Spans:

@@ -21,13 +21,20 @@ class Named(NamedTuple):
     spans: Spans
     preposition: str  # "" where it is the subject or the object of the phrase
 
+    implied: tuple[str, ...] = ()  # its topics, where no words name it
+
+    @property
+    def is_travel(self) -> bool:
+        """Travel mostly says when, and not what."""
+        return self.topics == ["travel"]
+
     @property
     def name(self) -> str:
         return " and ".join(self.names)
 
     @property
     def topics(self) -> list[str]:
-        return [span.topic for span in self.spans if span.topic]
+        return [span.topic for span in self.spans if span.topic] or list(self.implied)
 
     def is_a(self, topics: str) -> bool:
         return any(wider in topics.split(", ") for topic in self.topics[-1:] for wider in lineage(topic)[:2])
@@ -79,7 +86,7 @@ def named(spans: Spans) -> list[Named]:
             and not between.has("AND")
         )
         if found and between and not between.untagged("AND COMMA") and not opens:  # "In May, lunch…"
-            names, whole, preposition = found.pop()
+            names, whole, preposition, _ = found.pop()
             found.append(Named((*names, name_of(run)), joined(whole, between, run), preposition))
         else:
             found.append(Named((name_of(run),), run, _preposition(spans.cut(last, start))))
@@ -117,7 +124,7 @@ def _preposition(before: Spans) -> str:
 def known(spans: Spans) -> list[Named]:
     """The things that the vocabulary knows. Travel says when, unless nothing else is named."""
     found = [each for each in named(spans) if each.topics]
-    return [each for each in found if each.topics != ["travel"]] or found
+    return [each for each in found if not each.is_travel] or found
 
 
 def from_context(phrase: Phrase, kinds: str = "label column lead question heading") -> Named | None:
@@ -128,7 +135,7 @@ def from_context(phrase: Phrase, kinds: str = "label column lead question headin
         if kind in "lead question" and not things:
             things = known(spans.opened()) if kind in kinds else []
         found += things[:1]
-    return next((each for each in found if each.topics != ["travel"]), found[0] if found else None)
+    return next((each for each in found if not each.is_travel), found[0] if found else None)
 
 
 def is_everyday(topic: str) -> bool:

@@ -91,9 +91,13 @@ class Phrase:
         found = self.spans.tagged(figure)
         figures = [each for at, each in enumerate(found) if not at or not self._repeats(found[at - 1], each)]
         cuts = [0, *(self._cut(*pair) for pair in pairwise(figures)), len(self.spans)]
-        return [
+        pieces = [
             Piece(each, self.spans.cut(*ends)) for each, ends in zip(figures, pairwise(cuts), strict=False)
         ]
+        for at, (first, second) in enumerate(pairwise(pieces), 1):  # "over €25 / $30"
+            if first.figure.unit != second.figure.unit and not second.before.untagged("AND MARK"):
+                pieces[at] = Piece(second.figure, joined(first.before, second.spans))
+        return pieces
 
     def _repeats(self, first: Span, second: Span) -> bool:
         return bool(first.value == second.value) and self.spans.before(first).has("OVER")
@@ -123,6 +127,10 @@ def folded(text: str) -> Spans:
     ]:
         for start, end in reversed(found):
             spans = _fold(spans, start, end, "BRACKETS")
+    # "Up to $250, booked in advance" adds an instruction, which leaves the figure as it is.
+    if (tail := spans.find("COMMA HEDGE? PLAIN|PAID|WORD !MONEY|PERCENT|COMMA*$")) and spans.has("MONEY"):
+        is_done = tail.untagged("COMMA HEDGE")[0].text.endswith(("ed", "paid", "made"))
+        spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK") if is_done else spans
     at = 0
     while at < len(spans):
         kind = next((kind for opener, kind in _ASIDES.items() if spans[at].has(opener)), "")

@@ -7,7 +7,7 @@ from typing import Literal
 from auditcore.model.rules import Rule
 from auditcore.wording.circumstances import HARMLESS
 from auditcore.wording.phrases import Phrase
-from auditcore.wording.spans import Span, Spans
+from auditcore.wording.spans import Span, Spans, joined
 
 
 @dataclass
@@ -31,7 +31,10 @@ def leftovers(spans: Spans, understood: str, used: Iterable[Span] = ()) -> list[
 
 
 def is_illustration(phrase: Phrase) -> bool:
-    above = phrase.above("label lead heading")[:2]
+    # "Examples of what is not paid" are rules.
+    above = [
+        each for each in phrase.above("label lead heading")[:2] if not each.opened().has("PAID UNPAID PAY")
+    ]
     earlier = [phrase.earlier.spans] if phrase.earlier and not phrase.spans.has("LIMIT UP_TO MUST") else []
     return any(spans.has("EXAMPLE") for spans in (phrase.spans, *above, *earlier))
 
@@ -39,7 +42,8 @@ def is_illustration(phrase: Phrase) -> bool:
 def reservations(phrase: Phrase) -> list[str]:
     """What weakens any rule in this phrase."""
     found = ["it stands in an example"] if is_illustration(phrase) else []
-    if hedge := phrase.spans.tagged("HEDGE") or phrase.labels.tagged("HEDGE") or phrase.lead.tagged("HEDGE"):
+    bracketed = phrase.spans.tagged("BRACKETS").opened().find("OPEN HEDGE CLOSE")
+    if hedge := joined(phrase.spans, phrase.labels, phrase.lead, bracketed).tagged("HEDGE"):
         found.append(f"it is softened by {quoted(hedge)}")
     if phrase.spans.has("ASKS") and phrase.spans[-1].has("ASKS"):
         found.append("it is a question")

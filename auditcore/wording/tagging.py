@@ -161,6 +161,13 @@ def _settle_topics(spans: Spans) -> Spans:
         )
         if span.has("WORD") and after_modal and not span.has("CAPITAL"):
             span.tags = (span.tags - {"WORD"}) | {"DEED"}
+        if (
+            span.has("PREP non co")
+            and at + 1 < len(spans)
+            and spans[at + 1].gap == "-"
+            and not span.has("per")
+        ):  # "in-flight"
+            span.tags = frozenset({"WORD", span.text.lower()} - {"in", "on", "for", "of", "to", "by"})
         if span.topic and span.text.lower() in listed("ambiguous"):
             is_verb = spans.at(at - 1, "AUX MUST YOU to please NOT") or spans.at(at + 1, "DET")
             opens_order = not at and span.has("book") and len(spans) > 1

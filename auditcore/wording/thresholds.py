@@ -15,7 +15,7 @@ ABOVE = "OVER AT_LEAST OR_MORE BAND THRESHOLD PLUS"
 BELOW = "UNDER UP_TO OR_LESS"
 UNDERSTOOD = f"""{ABOVE} {BELOW} {SHOWN} MONEY NOT RECEIPT ITEMISED SUPPLY KEEP APPROVAL APPROVED APPROVER
     SELF_APPROVED ASIDE CURRENCY UNLESS SUBMIT DETAIL FIELD TAX WITH_EXTRA WITHOUT_EXTRA FORBIDDEN LIMIT STATE
-    EXCEPT hold optional waived skip sign agree"""
+    EXCEPT NUMBER hold optional waived skip sign agree"""
 
 
 class Demand(NamedTuple):
@@ -28,7 +28,7 @@ class Demand(NamedTuple):
 def is_waived(spans: Spans, paper: str) -> bool:
     """ "No receipt is needed" waives it; "not paid without a receipt" denies twice, and so demands it."""
     words = spans.opened()
-    if words.has("SELF_APPROVED optional waived exempt skip") or words.find(
+    if words.has("SELF_APPROVED go_ahead_and optional waived exempt skip") or words.find(
         "^no|none|nobody|n/a ASIDE|OPEN|$"
     ):
         return True
@@ -105,7 +105,7 @@ def for_subjects(
     cases = (span for span in spans.tagged("CONDITION") if not Spans([span]).opened().has("APPROVAL RECEIPT"))
     conditions = [each for span in cases for each in condition_of(Spans([span]))]
     conditions += shown_by(spans.untagged("GRADE ASIDE CODED"))
-    conditions += filter(None, [None if exempt else exception(exceptions)])
+    conditions += filter(None, [None if exempt else exception(Spans(exceptions))])
     rule = replace(rule, exempt=tuple(exempt), condition=all_of(conditions))
     doubts = reservations(phrase) + leftovers(
         spans,
@@ -136,12 +136,10 @@ def _signers(spans: Spans) -> Spans:
 def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
     signers = _signers(spans)
     things = named(spans.without(signers))
-    if own := [
-        each for each in things if each.topics and (each.topics != ["travel"] or not each.preposition)
-    ]:
+    if own := [each for each in things if each.topics and (not each.is_travel or not each.preposition)]:
         return next((each for each in own if _is_measured(spans, each)), own[0]), ""
     label = from_context(phrase, "label column")
-    if label and label.topics != ["travel"]:
+    if label and not label.is_travel:
         return label, "its label"
     unknown = [each for each in things if not each.preposition and _is_measured(spans, each)]
     if unknown:
@@ -151,7 +149,7 @@ def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
         if spans.find("all|any|every PLAIN|EVERY* COST") or spans.has("everything")
         else from_context(phrase)
     )
-    return (outer, "the words above it") if outer and outer.topics != ["travel"] else (None, "")
+    return (outer, "the words above it") if outer and not outer.is_travel else (None, "")
 
 
 def _is_measured(spans: Spans, thing: Named) -> bool:

@@ -61,13 +61,13 @@ def _is_cap(phrase: Phrase, piece: Piece, demand: Demand) -> bool:
 def _whatever_the_amount(phrase: Phrase) -> Iterator[Proposal]:
     spans = phrase.spans
     demand = next(filter(None, map(spans.find, _DEMANDS)), NOTHING) if not spans.has("NOT") else NOTHING
-    if not demand and spans.has("NOT PAID") and spans.find("PROVISO|CONDITION$"):
-        aside = spans[-1].inner or NOTHING
+    if not demand and spans.has("NOT PAID") and (asides := spans.tagged("PROVISO CONDITION")):
+        aside = asides[-1].inner or NOTHING
         asks = aside.at(0, "without") if spans.has("NOT") else aside.at(0, "ONLY with")
         demand = aside.tagged("APPROVAL") if asks else NOTHING
-        spans = spans.cut(0, -1) if demand else spans
+        spans = spans.without(asides.cut(-1)) if demand else spans
     lead = phrase.labels if phrase.labels.has("APPROVAL") else phrase.lead
-    if not demand and not phrase.has_verb and _heads_a_list(lead) and known(spans):
+    if not demand and not phrase.has_verb and not spans.has("WORD") and _heads_a_list(lead) and known(spans):
         demand = lead.tagged("APPROVAL")
     if (
         not demand

@@ -9,7 +9,7 @@ from auditcore.wording.phrases import Phrase
 from auditcore.wording.proposals import Proposal, quoted, reservations
 from auditcore.wording.spans import Span, Spans, joined
 
-_CLAIM = "COST RECEIPT form forms documentation substantiation paperwork"
+_CLAIM = "COST RECEIPT voucher vouchers form forms documentation substantiation paperwork"
 _REFUSED = "NOT FORBIDDEN UNPAID late stale expire expires lapse lapses held"
 
 
@@ -29,10 +29,8 @@ def read(phrase: Phrase) -> Iterator[Proposal]:
             for each in condition_of(Spans([span]))
             if each.about != "case"
         ]
-        conditions += filter(None, [exception(span for span in holds if span.has("PROVISO"))])
-        own = [
-            each for each in known(words.before(days)) if each.topics != ["travel"] and not each.preposition
-        ]
+        conditions += filter(None, [exception(Spans(holds).tagged("PROVISO"))])
+        own = [each for each in known(words.before(days)) if not each.is_travel and not each.preposition]
         subject = own[0].name if own and own[0].spans.has("COST") else None
         rule = Rule(
             "deadline", days.value, subject, working_days=days.has("WORKING"), condition=all_of(conditions)

@@ -33,9 +33,9 @@ def read_claim_field(phrase: Phrase) -> Iterator[Proposal]:
         or spans.find("DETAIL AUX|MUST !be|required")
     ):
         return
-    things = [each for each in known(joined(spans, phrase.labels)) if each.topics != ["travel"]]
+    things = [each for each in known(joined(spans, phrase.labels)) if not each.is_travel]
     outer = None if spans.has("EVERY") else from_context(phrase)
-    names = things[0].names if things else outer.names if outer and outer.topics != ["travel"] else (None,)
+    names = things[0].names if things else outer.names if outer and not outer.is_travel else (None,)
     understood = "DETAIL STATE SUPPLY RECEIPT ITEMISED FIELD TOPIC COMPANY short brief number project"
     doubts = reservations(phrase) + leftovers(spans, understood)
     for detail in details:

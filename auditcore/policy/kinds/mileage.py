@@ -55,7 +55,9 @@ def _cases(phrase: Phrase, piece: Piece) -> Iterator[Spans]:
     """Only a kind of vehicle, a stretch of distance or a place sets one rate apart from another."""
     for part in (*qualifiers(piece.spans), *phrase.above("label column"), *piece.spans.split("MONEY PERIOD")):
         words = part.opened()
-        if words.has("CASE PLACE CODED COUNT") or words.find("first|the_first|after|OVER DISTANCE"):
+        if words.untagged("ECONOMY").has("CASE PLACE CODED COUNT") or words.find(
+            "first|the_first|after|OVER DISTANCE"
+        ):
             yield part if len(part) < 8 else words.tagged("CASE PLACE DISTANCE the_first after OVER")
 
 

@@ -56,14 +56,14 @@ def read_provided_meal(phrase: Phrase) -> Iterator[Proposal]:
 
 def read_meal_on_per_diem(phrase: Phrase) -> Iterator[Proposal]:
     words = phrase.words
-    has_meal = any(each.is_a("meal") for each in known(words))
+    has_meal = any(span.topic in (*_MEALS, "meal") for span in words)
     if not (has_meal and words.has("PER_DIEM")) or words.has("RECEIPT LESS"):
         return
     instead = words.find("PER_DIEM !STOP* instead_of|in_lieu_of|in_place_of|replaces")
     refused = (
         words.has("NOT UNPAID")
         and words.has("PAY PAID UNPAID")
-        and words.has("both same also separately in_addition_to on_top_of day days")
+        and words.has("both same also separately in_addition_to on_top_of UNIT PERIOD")
     )
     if instead or refused:
         pattern = "a per diem instead of meals" if instead else "not both a per diem and meals"

@@ -14,7 +14,7 @@ ONLY_A_STEP = "it may be a step in making a claim, and no demand"
 _DEMANDS = {
     "a receipt is required": "RECEIPT !MUST|NOT|OVER* MUST AUX|PLAIN|EVERY* SUPPLY|KEEP|PREP|MARK|ASIDE|AND",
     "receipts are a must": "RECEIPT !MUST|NOT|OVER* MUST$",
-    "a claim needs a receipt": "MUST !NOT|RECEIPT|listed* RECEIPT",
+    "a claim needs a receipt": "MUST !NOT|RECEIPT|listed|ask* RECEIPT",
     "no receipt, no payment": "no RECEIPT COMMA|DASH|means no|DET",
 }
 _PASSING = "^PLAIN|ASIDE|COMMA|YOU|AUX|PREP|PAID|PAY|EVERY* SUPPLY|KEEP !NOT|RECEIPT* RECEIPT"
@@ -39,6 +39,8 @@ def read(phrase: Phrase) -> Iterator[Proposal]:
         waived = is_waived(said, "RECEIPT") or bool(piece.after.find("COLON|DASH no"))
         waived = waived or (not _asks(said) and len(above) < 12 and is_waived(above, "RECEIPT"))
         also = piece.after.find("AND COMMA? for? EVERY|TOPIC !AUX|MUST|MONEY*")
+        if first := piece.before.find("TOPIC|COMMA|AND|COST+ AND for? EVERY|any_other PLAIN? COST"):
+            also = first.before(first.tagged("AND")[-1])
         narrowed = piece._replace(spans=piece.spans.without(also)) if known(also) else piece
         for proposal in threshold("receipt", phrase, narrowed, Demand(joined(said, above), waived)):
             if trouble := joined(said, phrase.labels).first("RECEIPT_TROUBLE"):
@@ -96,7 +98,14 @@ def _always(phrase: Phrase) -> Iterator[Proposal]:
             proposal.doubts.append("it asks for a receipt in one case only")
         if manner == "passing" and not is_general:
             proposal.doubts.append(ONLY_A_STEP)
-        if len(spans.tagged("WORD DEED")) < 5 or is_general:
+        if (
+            spans.tagged("PROVISO").opened().has("RECEIPT")
+            and proposal.rule.subject
+            and not spans.find("^DET? TOPIC")
+        ):
+            proposal.doubts.append("it may be about one case only")
+        is_case = bool(spans.tagged("CONDITION").opened().untagged("ROUTINE").has("WORD DEED RECEIPT"))
+        if is_general or not (is_case or len(spans.tagged("WORD DEED")) > 3):
             yield proposal
 
 
@@ -131,6 +140,13 @@ def _demand(phrase: Phrase) -> tuple[str, str]:
         and not phrase.lead.has("NOT RECEIPT show")
     ):
         return "a list of what a claim needs", "plain" if phrase.lead.has("EVERY") else "passing"
+    if (
+        not phrase.has_verb
+        and known(spans)
+        and phrase.lead.find("RECEIPT AUX|EVERY* MUST for?")
+        and not phrase.lead.has("NOT SHOW")
+    ):
+        return "a list of what needs a receipt", "plain"
     return ("attach the receipt", "passing") if spans.find(_PASSING) and not spans.has("NOT") else ("", "")
 
 
@@ -152,7 +168,7 @@ def read_waiver(phrase: Phrase) -> Iterator[Proposal]:
         if not bounded or not spans.has("or and"):
             return
         spans = spans.without(bounded)
-    names = [name for each in known(spans) if each.topics != ["travel"] for name in each.names]
+    names = [name for each in known(spans) if not each.is_travel for name in each.names]
     names = [*names, "per diem"] if spans.has("PER_DIEM") else names
     earlier = phrase.earlier.spans if phrase.earlier else NOTHING
     outer = from_context(phrase)

@@ -1,0 +1,95 @@
+"""A list of things, as each thing's name and the words that qualify it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from auditcore.subjects import is_private
+from auditcore.wording.naming import NOUN
+from auditcore.wording.phrases import VERB, has_verb
+from auditcore.wording.spans import NOTHING, Span, Spans, joined
+from auditcore.wording.tagging import listed
+
+NAMING = f"{NOUN} TAIL ECONOMY PREMIUM BUSINESS TAX"
+_OPENING = "DET PLAIN AND MARK FOLLOWING NOT ONLY EVERY PAY for"
+_ITS_COSTS = "^COST|TAIL PLAIN|COST|AND* of|for|on|by|related_to|relating_to|associated_with"
+
+
+class Entry(NamedTuple):
+    head: Spans
+    qualifier: Spans
+
+    @property
+    def is_private(self) -> bool:
+        return any(is_private(span.topic) for span in self.head if span.topic)
+
+
+def entries(things: Spans) -> Iterator[Entry]:
+    for part in map(_without_opening, _between_commas(things)):
+        end = next((at for at in range(1, len(part)) if _ends_name(part, at)), len(part))
+        heads = [head for each in part.cut(0, end).split("AND") if (head := _without_opening(each))]
+        qualifier, rest = part.cut(end), NOTHING
+        if more := qualifier.find("^BRACKETS AND") or qualifier.find("^PREP !AND+ AND DET|for? PERSONAL"):
+            joint = more.tagged("AND")[0]
+            qualifier, rest = qualifier.before(joint), qualifier.after(joint)
+        for head in heads:
+            yield Entry(_trimmed(_with_shared_noun(head, heads[-1])), qualifier)
+        yield from entries(rest)
+
+
+def examples(spans: Spans) -> Iterator[Entry]:
+    """The things in "(clothes, toiletries)" and "such as films"."""
+    for aside in spans.tagged("EXAMPLES BRACKETS").untagged("PROVISO EXCEPTION CONDITION"):
+        words = (aside.inner or NOTHING).untagged("OPEN CLOSE SUCH")
+        if not has_verb(words) and not words.has("PAID") and not words.at(0, "PREP use see"):
+            yield from entries(words)
+
+
+def _between_commas(things: Spans) -> list[Spans]:
+    parts: list[Spans] = []
+    for part in things.split("COMMA STOP"):
+        # "Meetings with clients, partners or candidates" is one thing.
+        goes_on = parts and parts[-1].cut(1).has("with to") and not part.has("TOPIC PERSONAL")
+        if parts and (part.at(0, "ASIDE PREP BUT") or goes_on):
+            part = joined(parts.pop(), part)
+        parts.append(part)
+    return parts
+
+
+def _ends_name(part: Spans, at: int) -> bool:
+    if part.at(at - 1, "AND") or (part.at(at - 1, "COST") and part.cut(at).find("^of DET? FAMILY")):
+        return part.at(at, "ASIDE")
+    return part.at(at, f"ASIDE PREP DASH COLON OPEN {VERB} WITHOUT_EXTRA BUT") and not part.at(
+        at, "TOPIC AND"
+    )
+
+
+def _without_opening(part: Spans) -> Spans:
+    """ "Any costs of a spouse" are about the spouse."""
+    while part and not part[0].has(NOUN):
+        costs = part.find(_ITS_COSTS)
+        if costs and part.cut(len(costs)).has(NOUN):
+            part = part.cut(len(costs))
+        elif part[0].has(_OPENING):
+            part = part.cut(1)
+        else:
+            break
+    return part
+
+
+def _trimmed(head: Spans) -> Spans:
+    while len(head) > 1 and not head[-1].topic:
+        if head[-1].has(f"{NAMING} COST UNIT") and not head[-1].text.endswith("ed"):
+            break
+        head = head.cut(0, -1)
+    return head
+
+
+def _with_shared_noun(head: Spans, last: Spans) -> Spans:
+    """ "Parking and speeding fines" are parking fines."""
+    first, _, noun = last.text.lower().rpartition(" ")
+    is_modifier = len(head) == 1 and not head.text.endswith("s") and head is not last
+    if not (first and is_modifier and noun in listed("shared_nouns")):
+        return head
+    if Entry(head, NOTHING).is_private and not head.has("speeding"):
+        return head
+    return Spans([Span(f"{head.text} {noun}", frozenset({"TOPIC"}), topic=last[-1].topic or "fine")])

@@ -1,0 +1,147 @@
+"""What a figure is the price of, and for what period."""
+
+from typing import NamedTuple, cast
+
+from auditcore.model.rules import Per
+from auditcore.wording.circumstances import shown_by
+from auditcore.wording.naming import Named, from_context, known, named
+from auditcore.wording.phrases import Phrase, Piece
+from auditcore.wording.spans import NOTHING, joined
+
+EARLIER = "the sentence before"
+# Under these, a name that no list knows is a kind of place or person, and not another thing.
+_PRICED_BY_CASE = ("hotel", "meal", "airfare")
+_PER_DIEM = Named(("per diem",), NOTHING, "")
+
+
+class Subject(NamedTuple):
+    thing: Named | None
+    source: str = ""  # where it stands, if not beside the figure
+
+
+def subjects_of(phrase: Phrase, pieces: list[Piece]) -> list[Subject]:
+    found: list[Subject] = []
+    for piece in pieces:
+        found.append(_stated(phrase, piece, found[-1] if found else None) or _implied(phrase, piece))
+    if len(found) < 2:
+        return found
+    first = found[0].thing
+    if (
+        first
+        and all(each.thing is first for each in found)
+        and not any(shown_by(each.after) for each in pieces)
+    ):
+        each_one = [thing for part in first.spans.split("AND COMMA") for thing in named(part)]
+        if len(each_one) == len(pieces):  # "Lunch and dinner are capped at $25 and $50."
+            return [Subject(thing) for thing in each_one]
+    if (first is None or found[0].source) and not found[1].source and shown_by(pieces[0].after):
+        found[0] = found[1]  # "$800 for domestic and $2,500 for international flights"
+    return found
+
+
+def _heads(piece: Piece) -> list[Named]:
+    before = named(piece.before)
+    return [
+        each for each in before if not each.preposition or (each.preposition == "for" and each is before[0])
+    ]
+
+
+def _objects(piece: Piece) -> list[Named]:
+    leading = ("", "for", "on", "toward", "towards", "to", "in", "of")
+    return [each for each in named(piece.after) if each.preposition in leading and each.topics != ["tip"]]
+
+
+def _best_known(things: list[Named]) -> Named | None:
+    return min((each for each in things if each.topics), key=lambda each: each.is_travel, default=None)
+
+
+def _stated(phrase: Phrase, piece: Piece, previous: Subject | None) -> Subject | None:
+    """The known thing that the figure's own words or its label name."""
+    head, item = _best_known(_heads(piece)), _best_known(_objects(piece))
+    if not (head or item):
+        head = _best_known([each for each in named(piece.before) if each.preposition in ("for", "on")])
+    label = from_context(phrase, "label column")
+    outer = head or label
+    starts_anew = previous or piece.before.find("AND UP_TO|LIMIT|DET*$")
+    if (
+        item
+        and not item.is_travel
+        and (starts_anew or not outer or outer.is_travel or item.is_related(outer))
+    ):
+        return Subject(item)
+    if head and not (head.is_travel and (label or _has_per_diem(phrase))):
+        return Subject(head)
+    if previous and not _heads(piece):
+        return previous
+    return Subject(label, "its label") if label and not (label.is_travel and _has_per_diem(phrase)) else None
+
+
+def _has_per_diem(phrase: Phrase) -> bool:
+    is_daily_rate = phrase.labels.find("daily rate|rates") and not phrase.heading.has("TOPIC")
+    return bool(is_daily_rate) or joined(phrase.spans, phrase.labels, phrase.lead, phrase.heading).has(
+        "PER_DIEM"
+    )
+
+
+def _implied(phrase: Phrase, piece: Piece) -> Subject:
+    outer = Subject(from_context(phrase, "lead question heading"), "the words above it")
+    if (earlier := _earlier_thing(phrase)) and not (outer.thing and phrase.lead):
+        outer = Subject(earlier, EARLIER)
+    topic = outer.thing.topics[-1] if outer.thing else ""
+    if _has_per_diem(phrase) and topic != "hotel":
+        return (
+            outer
+            if topic == "meal" and not joined(phrase.spans, phrase.labels).has("PER_DIEM")
+            else Subject(_PER_DIEM)
+        )
+    labels = [each for spans in phrase.above("label") for each in named(spans)]
+    unknown = next(
+        (each for each in (*_heads(piece)[:1], *_objects(piece)[:1], *labels) if not each.topics), None
+    )
+    # "Change fees up to $200" is about change fees, whatever the heading.
+    if unknown and (
+        topic not in _PRICED_BY_CASE or (unknown.spans[0] in piece.before and unknown.spans.has("fee fees"))
+    ):
+        return Subject(unknown)
+    return _from_around(phrase, piece, outer)
+
+
+def _from_around(phrase: Phrase, piece: Piece, outer: Subject) -> Subject:
+    unit = next((span for span in piece.after.tagged("PERIOD") if span.topic or span.value == "night"), None)
+    if unit and (not outer.thing or outer.thing.is_travel):
+        return Subject(Named((unit.topic or "hotel",), NOTHING, "", (unit.topic or "hotel",)), "its period")
+    supposed = _best_known(named(piece.spans.tagged("CONDITION").opened()))
+    if supposed and not (supposed.is_travel and outer.thing):
+        return Subject(supposed, "its condition")
+    if outer.thing or piece.spans.find("EVERY PLAIN? COST"):
+        return outer
+    if travel := _best_known(_objects(piece)):
+        return Subject(travel)
+    above = named(phrase.lead if 0 < len(phrase.lead) < 4 else phrase.heading)
+    return Subject(above[0] if above else None, "a heading that names nothing known")
+
+
+def _earlier_thing(phrase: Phrase) -> Named | None:
+    before = [each.spans for each in (phrase.earlier, phrase.earlier and phrase.earlier.earlier) if each]
+    return next((thing for spans in before for thing in known(spans) if not thing.is_travel), None)
+
+
+def period_of(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | None) -> Per:
+    """A figure with a subject of its own does not take the period of its neighbour."""
+    is_own = piece.after.at(0, "each") or (piece is not pieces[0] and known(piece.spans))
+    shared = [each.spans for each in pieces if not is_own and not (piece is pieces[0] and known(each.spans))]
+    lead = phrase.lead if phrase.lead.has("LIMIT PAID PAY rate rates COLON") else NOTHING
+    is_hotel = thing is not None and thing.is_a("hotel")
+    for spans in (piece.after, piece.before, *shared, phrase.labels, lead):
+        words = spans.untagged("REMARK").opened()
+        if periods := [
+            span.value for span in words.tagged("PERIOD") or words.find("OPEN UNIT CLOSE").tagged("UNIT")
+        ]:
+            period = next((each for each in periods if each != "claim"), "claim")
+            return "night" if period == "day" and is_hotel else cast("Per", period)
+    if thing is None or piece.after.has("total in_total"):
+        return "claim"
+    if is_hotel and len(thing.names) == 1:
+        return "night"
+    is_total = thing.is_a("meal") and phrase.labels.has("total") and len(phrase.labels) < 4
+    return "day" if is_total or _has_per_diem(phrase) else "claim"
