@@ -8,7 +8,8 @@ from auditcore.model.receipts import Attachment, Figure
 from auditcore.model.verdicts import UNCORRECTED, Corrections
 from auditcore.packet.exchange import Exchange
 from auditcore.rules import Case, approval_in, support
-from auditcore.subjects import classify
+from auditcore.subjects import classify, currency_of, place_of_address
+from auditcore.text.money import DOLLARS
 
 
 def prepare(
@@ -25,13 +26,13 @@ def prepare(
     if fix.total is not None and attachments:
         attachments = _with_total(attachments, fix.total)
     mails = tuple([file for file in attachments if approval_in(file, claim)])
-    bills = (
-        tuple([file for file in attachments if file not in mails])
-        if mails and fix.total is None
-        else attachments
-    )
+    foreign, is_corrected = exchange.is_foreign(claim.currency), fix.total is not None
+    currency = claim.currency if foreign else exchange.home
+    bills = [
+        _in_own_dollars(file, claim, currency) for file in attachments if is_corrected or file not in mails
+    ]
+    receipts, total = support(claim, tuple(bills), currency, is_corrected)
     mails += tuple([files[name] for name in loose_mails if name in files])
-    receipts, total = support(claim, bills, claim.currency or exchange.home, fix.total is not None)
     remarks = f"{claim.description}. {claim.notes}" if claim.description and claim.notes else ""
     expense = classify(
         claim.category,
@@ -41,9 +42,18 @@ def prepare(
         telling,
         receipts[0].receipt.time if len(receipts) == 1 else None,
     )
-    foreign = exchange.is_foreign(claim.currency)
     amount = exchange.convert(claim)
     return Case(claim, amount, foreign, attachments, receipts, total, expense, fix, exchange.home, mails)
+
+
+def _in_own_dollars(file: Attachment, claim: Claim, currency: str | None) -> Attachment:
+    """A bare "$" under a New York address is no Canadian dollar, where the claim is for another figure."""
+    facts = file.receipt
+    if facts.currency != "$" or not facts.total or facts.total.amount == claim.amount:
+        return file
+    place = place_of_address(file.text)
+    own = currency_of(place.country) if place else ""
+    return file._replace(receipt=facts._replace(currency=own)) if own in DOLLARS - {currency} else file
 
 
 def _corrected(claim: Claim, fix: Corrections, exchange: Exchange) -> Claim:

@@ -12,7 +12,6 @@ from auditcore.receipts import priced_lines
 from auditcore.rules.alternatives import binds, choose
 from auditcore.rules.case import Case, marks_of
 from auditcore.rules.rulebook import Covering, Rulebook, most_specific
-from auditcore.rules.support import is_another_purchase
 from auditcore.subjects import covers
 from auditcore.text import shorten
 
@@ -50,7 +49,7 @@ def _fault(case: Case, rules: Covering, book: Rulebook) -> Finding | None:
     file = min(files, key=lambda file: not file.is_unread)
     problem = file.receipt.problem
     if problem is None:
-        return _another_purchase(case, file, book)
+        return _another_purchase(case, file)
     if file.is_unread:
         return None if waiver else unread(problem.reason, file, problem.line)
     if waiver and not _NO_SALE.search(problem.reason):
@@ -146,9 +145,9 @@ def _seems_another_purchase(case: Case) -> Finding | None:
     )
 
 
-def _another_purchase(case: Case, file: Attachment, book: Rulebook) -> Finding:
+def _another_purchase(case: Case, file: Attachment) -> Finding:
     facts = file.receipt
-    assert facts.total and is_another_purchase(case.claim, file, case.claim.currency or book.exchange.home)
+    assert facts.total
     reason = f"it shows another purchase ({shorten(facts.merchant or '')}, {case.shown(facts.total.amount)})"
     supply = f"the receipt from {shorten(case.claim.merchant)}"
     return _invalid(reason, supply, file, facts.merchant_line, facts.total.line)

@@ -38,7 +38,8 @@ def _names_one(subjects: tuple[str, ...], line: str) -> bool:
 
 def bills(case: Case) -> Iterator[tuple[Attachment, list[PricedLine]]]:
     """The claim's receipts, then the other files of the same sale, such as the bill behind a card slip."""
-    others = [file for file in case.attachments if file not in case.receipts and not file.receipt.problem]
+    names = {file.name for file in case.receipts}
+    others = [file for file in case.attachments if file.name not in names and not file.receipt.problem]
     seen = set()
     for file in (*case.receipts, *(f for f in others if any(same_sale(f, each) for each in case.receipts))):
         lines = [line for line in priced_lines(file.text) if line.amount > 0]

@@ -19,7 +19,8 @@ HEDGE, _GIVES, _PROVISO, _WITHHOLDS, _REFUSES, _PAYMENT = (
 _SENDER = re.compile(r"(?im)^[> *]*(?:from|von): *(.{1,120})$|^[> ]*On .{5,60}[\d,M] (.{2,90}?) wrote:")
 _HEADER = re.compile(r"[> ]*(?:to|cc|bcc|subject|date|sent):", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?:[^.!?]|\.(?=\d))+[.!?]*")
-_AMOUNT = re.compile(r"(?:[$€£₹]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR)) ?(\d[\d.,]*\d)")
+_CURRENCY = r"[$€£₹]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|(?i:euros?|dollars?|pounds?))\b"
+_AMOUNT = re.compile(rf"(?:{_CURRENCY}) ?(\d[\d.,]*\d)|(?<![\d.,])(\d[\d.,]{{0,12}}\d) ?(?:{_CURRENCY})")
 _FIRMS = frozenset(_WORDS["firms"])
 
 
@@ -46,7 +47,7 @@ def approval_in(file: Attachment, claim: Claim) -> Reply | None:
                     continue
                 is_given = _gives(sentence)
                 if is_given or _REFUSES.search(sentence):
-                    figures = [read_amount(each) for each in _AMOUNT.findall(" ".join(lines))]
+                    figures = [read_amount("".join(each)) for each in _AMOUNT.findall(" ".join(lines))]
                     name = sender.partition("<")[0].strip(' "') or sender.strip("<>")
                     return Reply(name, is_given, number, tuple(each[0] for each in figures if each))
     return None

@@ -74,6 +74,7 @@ def test_a_forwarded_approval_counts(mailed):
     [
         (ADA, "This was approved by Noor Haddad.", {}),
         (NOOR, "Approved, up to $400.", {}),
+        (NOOR, "400 Euro sind genehmigt.", {}),
         (ADA, "Receipt attached.", {"notes": "OK'd by Noor"}),
     ],
 )

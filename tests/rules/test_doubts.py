@@ -173,6 +173,16 @@ def test_a_foreign_receipt_is_asked_about_above_five_percent(audited, amount, ex
     assert asked(audited([row], rates="currency,rate\nEUR,1.10\n")) == expected
 
 
+@pytest.mark.parametrize(
+    ("cell", "head", "total"),
+    [("$205.50", "Shop R1", "USD 150.00"), ("205.50", "Shop R1\nAlbany, NY", "$150.00")],
+)
+def test_another_countrys_dollars_are_no_mismatch(audited, cell, head, total):
+    row = claim("R1", cell, slip(total, shop=head))
+    audit = audited([row], currency="CAD", rates="currency,rate\nUSD,1.37\n")
+    assert (outcomes(audit.verdicts), asked(audit)) == (["approve 205.50"], [])
+
+
 MILE = rule("mileage", "0.50", per="mile")
 
 
