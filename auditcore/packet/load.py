@@ -170,7 +170,7 @@ class _Loader:
         for name in loose:
             if self.inventory.is_approval(file := source[name]):
                 messages.append(file)
-            else:
+            elif not file.is_pending:  # the matching is done again once it is read
                 receipts += self._parts(file)
         # A text file is never split, so the checks need not wait here until all of those are read.
         bundles = (name for name in named if name[-4:] != ".txt" or ".zip/" in name.lower())
