@@ -7,8 +7,8 @@ from auditcore import vocabulary
 
 
 def _any_of(entries: list[str]) -> re.Pattern[str]:
-    """For folded text. A * at either end of an entry stands for any letters."""
-    bounded = (rf"\b{entry}\b".replace(r"\b*", "").replace(r"*\b", "") for entry in entries)
+    """For folded text. A * stands for any letters."""
+    bounded = (rf"\b{entry}\b".replace(r"\b*", "").replace("*", r"\w*") for entry in entries)
     return re.compile("|".join(bounded))
 
 

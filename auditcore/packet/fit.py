@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from auditcore.model.claims import Claim
 from auditcore.model.receipts import Attachment, Receipt
+from auditcore.packet.clues import clue
 from auditcore.packet.exchange import Exchange, reference_rate, same_currency
 from auditcore.packet.merchants import is_alike, is_named_in, telling_words
 from auditcore.packet.people import name_words
@@ -49,6 +50,12 @@ class Loose:
         return words(f"{self.name.rpartition('/')[2].rpartition('.')[0]} {self.file.text}")
 
     @cached_property
+    def is_a_list(self) -> bool:
+        """A statement or a printed claim shows a purchase's amount, date and merchant, and is no receipt."""
+        titles = (words(line) for line in self.file.text[:200].splitlines()[:4] if len(line.split()) < 7)
+        return "statement" in self.file.receipt.document or any(map(clue("claim_form").search, titles))
+
+    @cached_property
     def names(self) -> frozenset[str]:
         return frozenset(name_words.__wrapped__(self.words))
 
@@ -62,7 +69,7 @@ class Fit(NamedTuple):
 
     @property
     def is_sure(self) -> bool:
-        if self.whose < 0 or not (self.date or self.merchant):
+        if self.whose < 0 or not (self.date or self.merchant) or self.receipt.is_a_list:
             return False
         if self.amount == SAME:
             return self.date + self.merchant + self.whose > 1

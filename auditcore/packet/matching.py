@@ -53,6 +53,7 @@ class Matching:
         self._share_bills()
         self._add_up_receipts()
         self._pair_the_best(ACCOUNTED_FOR, SAME - 1)
+        self._share_logs([each for each in loose if each.file.receipt.document == "mileage log"])
         self._offer_the_likely()
         self._add_copies(each for each in loose if each.name not in self._taken)
 
@@ -147,6 +148,14 @@ class Matching:
             if names := _adding_up({name: parts[name].total for name in parts}, self._claims[at].amount):
                 why = "same date or merchant, and the receipts add up to the amount"
                 self._give(at, [parts[name].file for name in names], why)
+
+    def _share_logs(self, logs: list[Loose]) -> None:
+        by_owner = {log.owner: log for log in logs if log.owner}
+        for at in self._fits.keys() - self.files.keys() if logs else ():
+            dated = (each.receipt for each in self._fits[at] if each.whose >= 0 and each.date > 1)
+            log = next((each for each in dated if each in logs), by_owner.get(self._claimant(at)))
+            if log and self._claims[at].distance:
+                self._give(at, [log.file], "a mileage log of that day, or in the claimant's folder")
 
     def _offer_the_likely(self) -> None:
         """Another claim's receipt is offered only as the same purchase, which would make this a duplicate."""

@@ -22,7 +22,9 @@ def unused_files(audit: Audit) -> list[str]:
     """A file of several receipts is listed by its parts."""
     files = audit.packet.attachments
     used = {name for case in audit.cases for name in case.claim.files}.union(*audit.packet.approvals.values())
-    unused = (name for name in files if name not in used and not (files[name].parts or files[name].is_pending))
+    unused = (
+        name for name in files if name not in used and not (files[name].parts or files[name].is_pending)
+    )
     return [name for name in unused if whole_file(name, audit.packet.paths) not in used]
 
 

@@ -4,9 +4,13 @@ import random
 
 import pytest
 
+from auditcore.documents import ocr
 from auditcore.packet import matching
+from auditcore.review.warnings import warnings
+from tests.documents.samples import lines, pdf
 from tests.months import HEADER, POLICY, files_of, form, load_month, write_month, zipped
 from tests.packets import session_of, slip
+from tests.receipts.samples import photo
 
 ADA = "Ada Lind,2026-03-02,Fern Deli,Lunch,18.40"
 BO = "Bo Reyes,2026-03-02,Fern Deli,Lunch,18.40"
@@ -148,6 +152,42 @@ def test_unnamed_receipts_settle_the_order_of_day_and_month(tmp_path):
     }
     packet = load_month(tmp_path, {"m.csv": claims} | receipts)
     assert [str(claim.date) for claim in packet.claims] == ["2026-04-03", "2026-04-05"]
+
+
+def test_a_printed_claim_form_is_no_proof(tmp_path):
+    printed = "Expense Report\nAda Lind\n2026-03-02 Fern Deli 18.40\n2026-03-05 Zip Cab 9.00\nTotal 27.40\n"
+    assert files_of(load_month(tmp_path, {"m.csv": form(ADA), "signed.txt": printed})) == [[]]
+
+
+def test_one_mileage_log_serves_several_journeys(tmp_path):
+    claims = form(
+        *(f"Ada Lind,2026-03-0{day},,Mileage,{day}.00,{day}0" for day in (2, 5)), header=f"{HEADER},Miles"
+    )
+    log = "Mileage log\n2026-03-02 Office to depot 20 miles\n2026-03-05 Office to quarry 50 miles\n"
+    session = session_of(write_month(tmp_path, {"m.csv": claims, "Ada/log.txt": log, "policy.md": POLICY}))
+    assert files_of(session.packet) == [["Ada/log.txt"]] * 2
+    assert str(session.audit.totals.allowed) == "7.00"
+
+
+@pytest.mark.parametrize("cell", ["trip.pdf", ""])
+def test_each_claim_gets_its_own_page_and_a_page_left_over_is_told(tmp_path, cell):
+    receipts = [slip("9.00", shop="Zip Cab", date="2026-03-05"), deli(), slip("3.00", date="2026-03-09")]
+    claims = form(f"{ADA},{cell}", f"Ada Lind,2026-03-05,Zip Cab,Taxi,9.00,{cell}", header=f"{HEADER},File")
+    month = {"m.csv": claims, "trip.pdf": pdf(*(lines(*each.splitlines()) for each in receipts))}
+    session = session_of(write_month(tmp_path, month | {"policy.md": POLICY}))
+    assert files_of(session.packet) == [["trip.pdf#page=2"], ["trip.pdf#page=1"]]
+    assert "1 file belongs to no claim: trip.pdf#page=3." in warnings(session)
+
+
+@pytest.mark.skipif(not ocr.is_installed(), reason="the ocr extra is not installed")
+def test_photos_are_matched_once_they_are_read(tmp_path):
+    claims = form("Ada Lind,2026-03-04,Wren and Anvil,Lunch,15.50")
+    write_month(tmp_path, {"m.csv": claims, "policy.md": POLICY, "Ada.zip": zipped({"IMG_1.png": photo()})})
+    session = session_of(tmp_path, ocr=False)
+    assert (files_of(session.packet), session.packet.likely, warnings(session)) == ([[]], {}, [])
+    session.take_reading(session.read_pending(*session.pending()))
+    assert session.refresh()
+    assert files_of(session.packet) == [["Ada.zip/IMG_1.png"]]
 
 
 def test_matching_is_one_to_one_and_a_claim_meets_few_receipts(tmp_path, monkeypatch):
