@@ -174,6 +174,9 @@ class ReviewPage(DeskPage):
     def _all_done(self) -> Text:
         desk = self.desk
         done = "All flagged claims are decided. " if desk.flagged else "No claim is flagged. "
+        if (steps := self.session.log.steps) and steps[-1].kind == "pay":
+            paid = look.text((f"✓ {steps[-1].summary}. ", f"bold {look.GOOD}"), look.key("review.export"))
+            return paid + look.text(" exports, ", look.key("review.close"), " closes")
         line = look.text((f"✓ {done}", f"bold {look.GOOD}"), look.key("review.export"), " exports, ")
         line += look.text(look.key("review.pay"), " pays")
         if desk.hinted and desk.queue.view.filter != "hints":  # the queue opens without them

@@ -42,7 +42,7 @@ def files_pane(
     totals = {Mark(file.name, file.receipt.total.line) for file in files if file.receipt.total}
     rows: list[Text | tuple[str, int, str]] = list(above)
     for file in files:
-        rows += _heading(file, len(files) > 1)
+        rows += _heading(file, len(files) > 1, not above)
         rows += _lines(file.name, file.text)
     wanted = search.casefold().split()
 
@@ -70,12 +70,11 @@ def files_pane(
     return Content(title, len(rows), row, subject, reveal=reveal)
 
 
-def _heading(file: Attachment, named: bool) -> list[Text]:
+def _heading(file: Attachment, named: bool, has_key: bool) -> list[Text]:
     rows = [look.text(f"── {file.name.rpartition('/')[2]} ──", style=look.ACCENT)] if named else []
     if file.source in _SOURCES and file.text:
-        rows.append(
-            look.quiet(f"({_SOURCES[file.source]}; ", look.key("review.picture"), " shows the original)")
-        )
+        key: list[str | tuple[str, str]] = ["; ", look.key("review.picture"), " shows it"]
+        rows.append(look.quiet(f"({_SOURCES[file.source]}", *key * has_key, ")"))
     if not file.text.strip() and (problem := file.receipt.problem):
         rows.append(look.text(f"{look.sentence(problem.reason)}.", style=look.QUIET))
     return rows
