@@ -30,7 +30,7 @@ _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through",
 _INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u2060\ufeff]")
 _FIGURE = re.compile(r"\D{0,5}[0-9][0-9., ]{0,20}\D{0,5}")
 _CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]{3,20})""", re.IGNORECASE)
-_EMBEDDED = re.compile(r"data:(?:image/[\w-]+|application/pdf);base64,([A-Za-z0-9+/=\s]+)", re.ASCII)
+_EMBEDDED = re.compile(r"data:(?:image/[\w-]+|application/pdf);base64,([A-Za-z0-9+/=\s]+)")
 
 
 def read(file: File) -> Document:
@@ -42,7 +42,7 @@ def read_page(page: str, source: Source) -> Document:
     enclosed = []
     for match in _EMBEDDED.finditer(page):
         with contextlib.suppress(binascii.Error):  # a broken picture leaves the page's text good
-            enclosed.append(File("", base64.b64decode(match[1])))
+            enclosed.append(File("", base64.b64decode("".join(match[1].split()))))
     parser = _Parser()
     # It is never closed: like a browser it then drops an unfinished tag, and does so in linear time.
     parser.feed(_EMBEDDED.sub("", page).replace("<![", "<!-[") + "<br>")
