@@ -100,8 +100,9 @@ def _grades(book: Rulebook) -> dict[str, str]:
     found: dict[str, str] = {}
     for part in (part for rule in book.rules for part in parts_of(rule) if part.about == "grade"):
         for grade in (fold(value).removesuffix("s") for value in part.values):
+            is_range = part.open_ended and len(part.values) == 1 and not part.also
             name = grade.upper() if len(grade) < 4 else grade.capitalize()
-            found.setdefault(grade, f"{name} ({part.text})" if part.open_ended else name)
+            found.setdefault(grade, part.text.removeprefix("for ") if is_range else name)
     return found
 
 

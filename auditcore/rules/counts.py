@@ -168,7 +168,8 @@ def periods(case: Case, unit: str) -> Count:
     if unit != "day":
         return ASSUMED_ONE
     if is_meal and not _SOME_MEALS.search(remarks):  # one bill is one day's, however long the trip
-        is_open = days_described(remarks) and not _ONE_MEAL.search(f"{case.claim.category} {remarks}")
+        is_long = days_described(remarks) or _said(_NIGHTS, remarks)
+        is_open = is_long and not _ONE_MEAL.search(f"{case.claim.category} {remarks}")
         return _ONE_OR_MORE if is_open else ASSUMED_ONE
     for file in () if is_meal else case.receipts:
         if (found := _DAYS_BILLED.search(file.text)) and (number := _number(found)):

@@ -45,9 +45,10 @@ def place_of(case: Case, book: Rulebook) -> Place | None:
         is_national = currency and currency not in ("USD", "EUR") and currency_of(currency[:2]) == currency
         return Place(currency[:2], "", currency[:2]) if currency and is_national else None
     # Of several namesakes: the one whose money was paid, else the largest if that is at home.
-    meant = [area for area in place.namesakes if currency_of(area[:2]) == currency] or [
-        area for area in place.namesakes[:1] if area[:2] == book.home_country.country
-    ]
+    printed_in = case.receipts[0].receipt.currency if case.receipts else None
+    paid_in = currency or (case.home if printed_in else None)
+    meant = [area for area in place.namesakes if currency_of(area[:2]) == paid_in]
+    meant = meant or [area for area in place.namesakes[:1] if area[:2] == book.home_country.country]
     return place._replace(area=meant[0]) if meant and not place.area else place
 
 

@@ -15,6 +15,7 @@ from auditcore.text import fold
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 _STATE_AFTER = re.compile(r",? ([A-Z]{2,3})\b(?![a-z'’])")
+_NIGHTS_AFTER = re.compile(r",? \d+ nights?\b")
 _STATE_LINE = re.compile(r"([^\W\d][^\d,|·•]{1,40}?),? ([A-Z]{2,3})(?:,? +(\d{4,5}|[A-Z]\d[A-Z])\b|,| ?\||$)")
 _ADDRESS_BREAK = re.compile(r"[,|·•]| [-–] | {2,}")
 _POSTCODE = re.compile(r"\b\d{4} ?[A-Z]{2}\b|\S*\d\S*")
@@ -91,12 +92,13 @@ def _named(text: str) -> Iterator[tuple[Place, str, list[str], str]]:
         if written.islower() or (len(written) < 3 and not written.isupper()):
             continue
         place, after = known.place(written, match.meaning), text[end : end + 40]
+        before = said[max(match.start - 2, 0) : match.start]
         if (state := _STATE_AFTER.match(after)) and state[1] in known.states and place.town:
             place = place._replace(area=known.states[state[1]], namesakes=())
-        elif match.meaning in known.ambiguous and said[match.start - 1 : match.start] != ["in"]:
+        elif match.meaning in known.ambiguous and not (before[-1:] == ["in"] or _NIGHTS_AFTER.match(after)):
             continue
         if written != "March" and not (written == "LA" and text[:start].endswith(", ")):
-            yield place, match.meaning, said[max(match.start - 2, 0) : match.start], after
+            yield place, match.meaning, before, after
 
 
 def places_named(text: str) -> tuple[str, ...]:

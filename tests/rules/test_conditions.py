@@ -36,6 +36,11 @@ BY_PLACE = (
         (stay("Rue Neuve 4, 69002 Lyon"), "275.00"),
         (stay(city="Warszawa"), "150.00"),
         (stay(city="Omaha"), "200.00"),
+        (stay(description="Charlotte, 1 night"), "200.00"),
+        (
+            claim("R1", "400.00", slip("$400.00", shop="Shop R1"), category="hotel", city="Cambridge"),
+            "200.00",
+        ),
         (stay(city="Paris, TX"), "200.00"),
         (stay(description="Chicago, 1 night"), "325.00"),
         (stay("Tulsa, OK", description="Chicago client"), "200.00"),

@@ -57,6 +57,7 @@ def test_company_without_a_count_is_asked(audited, description):
         ("Meals 2-4 March", "150.00", False),
         ("Breakfast, lunch and dinner for 3 days", "150.00", False),
         ("Meals 3/2-3/4", "150.00", False),
+        ("Room service over 3 nights", "170.00", True),
         ("Food Mon-Wed", "170.00", True),
         ("Dinner on a 3-day trip", "50.00", False),
         ("Meals for the whole trip", "170.00", True),

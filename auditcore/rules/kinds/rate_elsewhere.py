@@ -29,9 +29,8 @@ def _check(check: Check, rules: Rules) -> None:
         unit: Per = "km" if check.case.claim.distance_unit == "km" else "mile"
         per = rule.per or (unit if kind == "mileage" else "claim")
         year = f" in {check.case.date.year}" if check.case.date else ""  # such rates are set year by year
-        text = (
-            f'The policy says "{shorten(rule.clause, 120)}", and gives no figure. What is it per {per}{year}?'
-        )
+        quoted = shorten(rule.clause, 120).rstrip(".")
+        text = f'The policy says "{quoted}", and gives no figure. What is it per {per}{year}?'
         doubt = Doubt(f"rate:{key_of([rule])}:{per}{year}", "rule", text, _UNCHECKED, rule=rule)
         answer = check.ask(doubt._replace(figure="rate" if kind == "mileage" else "amount"))
         if answer and answer != "none":
