@@ -92,7 +92,7 @@ def test_a_disk_that_fills_between_history_and_review_pays_nothing_twice(workspa
     session = session_of(workspace)
     decide(session, range(1, 6), "reject", reason="Private")
     for _ in range(150):  # until the review has outgrown the history
-        note(session, [0], "Checked. " * 250)
+        note(session, [1], "Checked. " * 250)
     session.release_lock()
     assert_explained(run("close", workspace, largest_file=300_000), 1, "review.sqlite3")
     assert session_of(workspace).is_closed
