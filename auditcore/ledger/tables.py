@@ -65,6 +65,12 @@ _TYPES: dict[str, Any] = {
     "problem": lambda pair: Problem(*pair),
     "files": tuple,
 }
+_EVIDENCE_TYPES: dict[str, Any] = {
+    **dict.fromkeys(("notes", "corrections"), tuple),
+    "messages": lambda pairs: tuple(map(tuple, pairs)),
+    "findings": lambda rows: tuple(Cited._make((*row[:5], tuple(map(Mark._make, row[5])))) for row in rows),
+    "decision": lambda row: Decision(row[0], Decimal(row[1]), *row[2:]),
+}
 
 
 def insert(connection: sqlite3.Connection, table: str, *rows: Sequence[Any]) -> None:
@@ -178,9 +184,11 @@ def attachment_from(fields: Mapping[str, Any]) -> Attachment:
     return Attachment(fields["name"], fields["text"], fields["source"], fields["digest"], facts)
 
 
-def _typed(fields: Mapping[str, Any], known: Sequence[str]) -> dict[str, Any]:
+def _typed(
+    fields: Mapping[str, Any], known: Sequence[str], types: Mapping[str, Any] = _TYPES
+) -> dict[str, Any]:
     return {
-        name: _TYPES[name](value) if name in _TYPES and value is not None else value
+        name: types[name](value) if name in types and value is not None else value
         for name, value in fields.items()
         if name in known
     }
@@ -190,9 +198,14 @@ def _json(value: object) -> str:
     return json.dumps(value, default=str, separators=(",", ":"))
 
 
+def _unusual(value: Claim | Evidence) -> dict[str, Any]:
+    """By name, so that a later release may add a field."""
+    usual = value._field_defaults
+    return {name: each for name, each in value._asdict().items() if name not in usual or each != usual[name]}
+
+
 def _claim_fields(claim: Claim) -> dict[str, Any]:
-    fields, usual = claim._replace(others=(), offered_files=())._asdict(), Claim._field_defaults
-    return {name: value for name, value in fields.items() if name not in usual or value != usual[name]}
+    return _unusual(claim._replace(others=(), offered_files=()))
 
 
 def _file_fields(file: Attachment) -> dict[str, Any]:
@@ -206,22 +219,16 @@ def _file_fields(file: Attachment) -> dict[str, Any]:
 
 
 def _line_data(line: Line) -> str:
-    decision = line.evidence.decision
-    evidence = line.evidence._replace(decision=decision and decision._replace(evidence="", recommendation=""))
+    evidence = _unusual(line.evidence)
+    if decision := line.evidence.decision:
+        evidence["decision"] = *decision[:5], "", ""  # its fingerprints are the review's affair
     files = [_file_fields(file) for file in line.attachments]
     amounts = [getattr(line, name) for name in _AMOUNTS]
     return _json([_claim_fields(line.claim), files, amounts, evidence, line.account])
 
 
 def _line(run: Run, purchase: int, data: list[Any]) -> Line:
-    claim, files, amounts, (action, findings, policy, decided, approver, notes, *rest), account = data
-    cited = tuple(Cited._make((*each[:5], tuple(map(Mark._make, each[5])))) for each in findings)
-    decision = decided and Decision(decided[0], Decimal(decided[1]), *decided[2:7])
-    accepted, corrections, kept, messages, matched = rest
-    evidence = Evidence(
-        action, cited, policy, decision, approver, tuple(notes), accepted, tuple(corrections), kept
-    )._replace(messages=tuple(map(tuple, messages)), matched=matched)
-    attachments = tuple(map(attachment_from, files))
-    return Line._make(
-        (run, claim_from(claim), attachments, *map(Decimal, amounts), evidence, account, purchase)
-    )
+    claim, files, amounts, fields, account = data
+    evidence = Evidence(**_typed(fields, Evidence._fields, _EVIDENCE_TYPES))
+    head = run, claim_from(claim), tuple(map(attachment_from, files))
+    return Line._make((*head, *map(Decimal, amounts), evidence, account, purchase))

@@ -12,7 +12,6 @@ from auditcore.review import drafts, payments
 from auditcore.review.deciding import decide
 from auditcore.review.dues import Dues
 from auditcore.review.log import Step
-from auditcore.review.paid import holds_packet
 from auditcore.review.session import Session
 from auditcore.review.state import closing_step
 from auditcore.text import one_line
@@ -36,6 +35,9 @@ def close(session: Session, accept_recommendations: bool = False) -> Closed:
         raise Refused(
             f"This packet was closed on {logged.at[:10]} by {logged.reviewer}. Reopen it to change it."
         )
+    totals = session.audit.totals
+    if (then := session.closing) and (then.claims, then.allowed) != (totals.claims, totals.allowed):
+        raise Refused(f"This packet was closed on {then.closed_at[:10]} with other amounts. Reopen it first.")
     if session.closing is None:
         payments.must_be_decided(session, accept_recommendations, "closing needs")
         warnings = payments.must_be_in_this_history(session)
@@ -58,6 +60,11 @@ def reopen(session: Session, reason: str, paid: bool = True) -> None:
     """Unlock the review. Unless the closing's run was `paid`, it is voided. The audit needs a new `load`."""
     session.must_be_ours()
     reason = one_line(reason).strip()
+    if not session.is_closed and session.log.packet:  # a backup may have been restored under another name
+        standing = [each for each in session.history.closings(session.log.packet) if not each.reopened]
+        session.closing = (
+            next(filter(session.paid.was_from_here, reversed(standing)), None) if reason else None
+        )
     if not session.is_closed:
         raise Refused("This packet is not closed.")
     if not reason:
@@ -144,11 +151,10 @@ def _must_be_the_closed_one(session: Session) -> None:
     """Reopening a copy could void the original's payments; with another history, none."""
     logged, packet = closing_step(session.log.steps), session.log.packet
     if session.closing:
-        original = Path(session.closing.folder)
-        if original != session.workspace.resolve() and holds_packet(original, packet):
+        if not session.paid.was_from_here(session.closing):
             raise Refused(
-                f"This is a copy of {original}, which was closed. Reopen it there; for new claims, "
-                "remove this copy's review/ folder."
+                f"This is a copy of {session.closing.folder}, which was closed. Reopen it there; "
+                "for new claims, remove this copy's review/ folder."
             )
     elif logged and logged.data["history"] != payments.history_path(session):
         with contextlib.suppress(InputError):  # what cannot be read there is no reason to stay closed

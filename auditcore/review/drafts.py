@@ -17,7 +17,7 @@ from auditcore.model.history import Line, Payee, Run
 from auditcore.review.dues import Dues, named
 from auditcore.review.paid import paid_closing, step_mark
 from auditcore.review.session import Session
-from auditcore.text import fold, one_line, person_key, some
+from auditcore.text import fold, person_key, some
 from auditcore.text.money import ZERO, plain
 
 
@@ -31,8 +31,8 @@ class _Share(NamedTuple):
 
 def next_run(session: Session) -> Run:
     """Without its number and total."""
-    folder, steps = session.workspace.resolve(), session.log.steps
-    about = one_line(folder.name), str(folder), now(), session.reviewer, session.audit.currency
+    folder, steps = session.paid.folder, session.log.steps
+    about = Path(folder).name, folder, now(), session.reviewer, session.audit.currency
     return Run(0, session.log.packet or "", *about, ZERO, "pay", step_mark(steps[-1]) if steps else "")
 
 
@@ -60,19 +60,25 @@ def listing(session: Session, dues: Dues, payees: Sequence[Payee] = ()) -> bytes
     return _as_csv(session, shares)
 
 
-def note_draft(session: Session) -> None:
-    """Before payments.csv is written. What its reader must know is left in `session.draft_warnings`."""
+def warnings_of_draft(session: Session) -> list[str]:
+    """What the reader of payments.csv must know, were it written now."""
     if (closing := session.closing) and session.is_as_closed:
         shown = _amounts_in(payments_csv(session))
-        session.draft_warnings = [
+        return [
             f"payments.csv shows what was recorded as paid when the packet was closed on "
             f"{closing.closed_at[:10]}: {named(shown, closing.currency)}. Do not pay it twice."
         ] * bool(shown)
+    dues = Dues(session, next_run(session), with_questions=True)
+    return [*dues.warnings, *draft_warnings(session, list(dues.lines.values())), *_left_out(session, dues)]
+
+
+def note_draft(session: Session) -> None:
+    """Before payments.csv is written. Its warnings are left in `session.draft_warnings`."""
+    session.draft_warnings = warnings_of_draft(session)
+    if session.closing and session.is_as_closed:
         return
-    run = next_run(session)
-    dues = Dues(session, run, with_questions=True)
-    lines, last = list(dues.lines.values()), last_draft(session)
-    session.draft_warnings = [*dues.warnings, *draft_warnings(session, lines), *_left_out(session, dues)]
+    run, last = next_run(session), last_draft(session)
+    lines = list(Dues(session, run, with_questions=True).lines.values())
     amounts = {name: plain(amount, run.currency) for name, amount in _by_name(lines).items()}
     tags = {tag for line in _listed(lines) for tag in purchase_tags(line.claim, line.attachments)}
     known = {tag for tag, draft in session.history.drafts_with(tags) if draft == last}
@@ -89,7 +95,7 @@ def note_draft(session: Session) -> None:
 
 def last_draft(session: Session) -> Draft | None:
     """This packet's, unless it has been paid or closed since."""
-    folder = str(session.workspace.resolve())
+    folder = session.paid.folder
     own = [each for each in session.history.drafts(session.log.packet, folder) if _is_own(session, each)]
     runs = session.history.runs(session.log.packet) if own and session.log.packet else []
     return own[-1] if own and all(run.number <= own[-1].last_run for run in runs) else None
@@ -115,17 +121,21 @@ def draft_warnings(session: Session, lines: Sequence[Line]) -> list[str]:
             f"The payments.csv that {name} exported on {day} also lists {named(own, currency)}, and may have "
             "been paid. Pay each from one packet only."
         )
-    if last and (changes := _changes(last.amounts, _by_name(lines), currency)):
+    amounts = _by_name(lines)
+    if last and (changes := _changes(last.amounts, amounts, currency)):
+        same = [
+            (name, each) for name, each in amounts.items() if last.amounts.get(name) == plain(each, currency)
+        ]
         found.append(
             f"This differs from the payments.csv of {last.at[:10]}, which may have been paid: "
-            f"{some(changes, 20)}."
+            f"{some(changes, 20)}." + f" Both list {named(same, currency)}." * bool(same)
         )
     return found
 
 
 def _is_own(session: Session, draft: Draft) -> bool:
     has_moved = draft.packet and draft.packet == session.log.packet and not Path(draft.folder).exists()
-    return draft.folder == str(session.workspace.resolve()) or bool(has_moved)
+    return draft.folder == session.paid.folder or bool(has_moved)
 
 
 def _changes(before: Mapping[str, str], after: Mapping[str, Decimal], currency: str | None) -> list[str]:

@@ -8,7 +8,7 @@ from auditcore.audit.audit import Audit
 from auditcore.errors import InputError
 from auditcore.ledger import History, receipt_tags
 from auditcore.model.claims import Claim
-from auditcore.model.history import Closing, Line, PastClaim, Purchase, Settled
+from auditcore.model.history import Closing, Line, PastClaim, Purchase, Run, Settled
 from auditcore.model.packet import Packet
 from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Policy
@@ -16,7 +16,7 @@ from auditcore.model.verdicts import UNCORRECTED, Corrections, digest
 from auditcore.review.keys import Facts, facts_of, is_corrected_name, own_id
 from auditcore.review.log import Log, Step
 from auditcore.review.state import closing_step
-from auditcore.text import count, some
+from auditcore.text import count, one_line, some
 
 Claimed = tuple[Claim, tuple[Attachment, ...]]
 
@@ -25,11 +25,12 @@ class Paid:
     """`own` holds the purchase of each claim that this packet, or a copy or backup of it, has paid."""
 
     def __init__(self, history: History, workspace: Path, log: Log) -> None:
-        self._history, self._packet, self._workspace = history, log.packet, workspace
+        self._history, self._packet = history, log.packet
+        self.folder = one_line(str(workspace.resolve()))  # as the history names it
         self._steps = log.steps
         self.extent = history.extent()
         closings = history.closings(log.packet) if log.packet else []
-        self.closing = _own_closing(closings, workspace, log)
+        self.closing = _own_closing(closings, self.folder, log)
         self.unpaid = [] if self.closing else _unpaid_runs(history, closings, log.steps)
         self.own: dict[int, Purchase] = {}
         self.settled: dict[int, Settled] = {}  # those of them that have not been taken back in full
@@ -70,11 +71,10 @@ class Paid:
 
     @property
     def warnings(self) -> list[str]:
-        folder = str(self._workspace.resolve())
         gone = [
             f"{each.latest.claim.name} (run {each.run.number})"
             for each in self.others
-            if (each.run.packet, each.run.folder) == (self._packet, folder)
+            if (each.run.packet, each.run.folder) == (self._packet, self.folder)
         ]
         return [
             f"{count(len(gone), 'paid claim is', 'paid claims are')} no longer in the packet: {some(gone)}. "
@@ -87,6 +87,13 @@ class Paid:
             return False
         files = (file for case in audit.cases for file in case.attachments)
         return not self.extent[0] or all((file.digest, file.is_pending) in self._files for file in files)
+
+    def was_from_here(self, record: Run | Closing) -> bool:
+        """Or its packet is no longer in the folder that it was from."""
+        try:
+            return record.folder == self.folder or Log(Path(record.folder)).packet != record.packet
+        except InputError:
+            return True
 
     def lines_of(self, at: int) -> list[Line]:
         return list(self.own[at].lines) if at in self.own else []
@@ -107,14 +114,7 @@ def paid_closing(steps: Sequence[Step]) -> Step | None:
     return paid
 
 
-def holds_packet(folder: Path, packet: str | None) -> bool:
-    try:
-        return packet is not None and Log(folder).packet == packet
-    except InputError:
-        return False
-
-
-def _own_closing(closings: list[Closing], workspace: Path, log: Log) -> Closing | None:
+def _own_closing(closings: list[Closing], folder: str, log: Log) -> Closing | None:
     """A copy that was taken before the closing has the packet's UUID, but is not closed."""
     standing = [each for each in reversed(closings) if not each.reopened]
     if step := closing_step(log.steps):
@@ -122,7 +122,7 @@ def _own_closing(closings: list[Closing], workspace: Path, log: Log) -> Closing 
         if logged:
             return logged[0]
     # The log lacks a closing that was cut short, or that came after the backup which was restored here.
-    return next((each for each in standing if each.folder == str(workspace.resolve())), None)
+    return next((each for each in standing if each.folder == folder), None)
 
 
 def _unpaid_runs(history: History, closings: list[Closing], steps: Sequence[Step]) -> list[int]:

@@ -12,7 +12,7 @@ from auditcore.ledger import BOOKS, FORMATS, History, Recorder, run_files
 from auditcore.model.history import Line, Payee, Run
 from auditcore.review.drafts import draft_warnings, last_draft, next_run
 from auditcore.review.dues import Dues, debt_warnings, named
-from auditcore.review.paid import Paid, holds_packet
+from auditcore.review.paid import Paid
 from auditcore.review.session import Session
 from auditcore.text import count, fold, one_line, some
 from auditcore.text.money import ZERO, plain
@@ -173,7 +173,7 @@ def write_missing_files(session: Session) -> list[str]:
     history, folder, found = session.history, _payments_folder(session), []
     for run in history.runs(session.log.packet) if session.log.packet else ():
         is_missing = not (run.void or run.kind == "migrated" or (folder / f"run-{run.number}").exists())
-        if is_missing and _is_ours(session, run):
+        if is_missing and session.paid.was_from_here(run):
             written = write_files(session, run, history.payees(run.number), history.lines(run.number))
             found.append(
                 f"Run {run.number} ({plain(run.total, run.currency)}) was recorded on {run.at[:10]}, "
@@ -251,13 +251,8 @@ def _must_be_voidable(session: Session, number: int) -> None:
         )
     if run.void:
         raise Refused(f"Run {number} was voided on {run.void.at[:10]} by {run.void.by}.")
-    if run.packet != session.log.packet and not _is_ours(session, run):
+    if run.packet != session.log.packet and not session.paid.was_from_here(run):
         raise Refused(f"Run {number} paid another packet. Void it in {run.folder}")
-
-
-def _is_ours(session: Session, run: Run) -> bool:
-    """It was paid from here, or its packet is no longer where it was paid from."""
-    return run.folder == str(session.workspace.resolve()) or not holds_packet(Path(run.folder), run.packet)
 
 
 def _payments_folder(session: Session) -> Path:

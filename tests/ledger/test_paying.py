@@ -318,6 +318,26 @@ def test_a_draft_that_differs_from_the_last_names_the_difference(tmp_path):
     assert "may have been paid: Ada Lind 42.00 (12.00 up from 30.00)" in said
 
 
+def test_a_draft_that_differs_also_names_whom_it_lists_again(tmp_path):
+    drafted(write_packet(tmp_path, [claim("A", "30.00")]))
+    _, said = drafted(write_packet(tmp_path, [claim("A", "30.00"), claim("B", "12.00", employee="Bo")]))
+    assert "Bo 12.00 (12.00 up from 0.00). Both list Ada Lind 30.00." in said
+
+
+@pytest.mark.parametrize("name", ["march", "restored"])
+def test_a_backup_from_before_the_closing_is_reopened_and_pays_only_what_is_new(tmp_path, name):
+    march = decided(write_packet(tmp_path / "march", [claim("A", "30.00")]), 0, "approve")
+    backup = shutil.copytree(march, tmp_path / "backup")
+    close(march)
+    shutil.rmtree(march)
+    restored = write_packet(backup.rename(tmp_path / name), [claim("A", "30.00"), claim("B", "12.00")])
+    if name == "march":
+        with pytest.raises(Refused, match="Reopen it first"):
+            close(restored)
+    doing(restored, lambda session: closing.reopen(session, "restored"))
+    assert paid(restored) == {"Ada Lind": "12.00"}
+
+
 def test_a_run_warns_of_a_purchase_in_another_packets_draft(tmp_path):
     drafted(write_packet(tmp_path / "march", [claim("A", "30.00")]))
     april = write_packet(tmp_path / "april", [claim("Z", "30.00", merchant="Shop A", employee="LIND Ada")])
