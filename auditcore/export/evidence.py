@@ -50,7 +50,7 @@ def evidence_html(title: str, lines: Sequence[Line]) -> bytes:
 
 def _run(run: Run) -> Html:
     said = (
-        f"Run {run.number} of {run.name} was recorded by {run.by} on {_moment(run.at)}. "
+        f"Run {run.number}, of the packet “{run.name}”, was recorded by {run.by} on {_moment(run.at)}. "
         f"It paid {wording.money(run.total, run.currency)} in all, after anything that employees owed."
     )
     if run.void:

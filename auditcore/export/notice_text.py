@@ -14,7 +14,12 @@ from auditcore.text import one_line, person_key
 from auditcore.text.money import ZERO
 
 _OURS_TO_SETTLE = ("unread_attachment", "no_rate")  # no fault of the employee's
-_STILL_CHECKING = "We are still checking this claim. Nothing is needed from you for that."
+_STILL_CHECKING = "We are still checking this claim, and will write again if we need anything for it."
+# Their details say it all, and more plainly than their titles.
+_PLAIN_WITHOUT_TITLE = (
+    "amount_mismatch", "approval_missing", "invalid_claim", "mileage_over_rate", "missing_attachment",
+    "missing_information", "prohibited", "tip_over_limit",
+)  # fmt: skip
 
 
 class Account(NamedTuple):
@@ -32,10 +37,10 @@ def notice_text(name: str, account: Account, audit: Audit) -> str:
     ]
     for at in account.positions:
         verdict = audit.verdicts[at]
-        if verdict.action != "approve":
-            blocks.append([_heading(verdict, audit), *(f"  {line}" for line in _explained(at, audit))])
-        elif audit.questions_on(at):
-            blocks.append([_heading(verdict, audit), f"  {_STILL_CHECKING}"])
+        if audit.questions_on(at):  # the run leaves it out, and the answer may change every reason
+            blocks.append([_heading(verdict, audit), f"  Not in this payment. {_STILL_CHECKING}"])
+        elif verdict.action != "approve":
+            blocks.append([_heading(verdict, audit), *(f"  {line}" for line in _explained(verdict, audit))])
     blocks += [
         ["If anything here looks wrong, please reply and we will look at it again."],
         ["Kind regards,", "Accounts payable"],
@@ -71,8 +76,7 @@ def _heading(verdict: Verdict, audit: Audit) -> str:
     return f"Claim {claim.receipt_id}: {about}" if claim.has_own_id else f"Claim: {about}"
 
 
-def _explained(at: int, audit: Audit) -> Iterator[str]:
-    verdict = audit.verdicts[at]
+def _explained(verdict: Verdict, audit: Audit) -> Iterator[str]:
     reason = verdict.decision.reason if verdict.decision else ""
     findings = _deciding(verdict)
     yield _outcome(verdict, audit.currency)
@@ -81,20 +85,20 @@ def _explained(at: int, audit: Audit) -> Iterator[str]:
     for nth, finding in enumerate(findings, verdict.is_overruled):
         yield f"{'Also' if nth else 'Reason'}: {_said(finding, verdict, audit)}"
         if finding.rule and finding.rule.clause and not finding.rule.correction:
-            yield f'  The policy says: "{wording.quotation(finding.rule, audit.book.clauses)}"'
+            quotation = wording.quotation(finding.rule, audit.book.clauses).replace(" | ", " – ")
+            yield f'The policy says: "{quotation}"'
     if reason and not verdict.is_overruled:
         yield f"From the reviewer: {reason}"
-    wanted = dict.fromkeys(each.supply for each in findings if each.effect == "hold" and each.code != "late")
-    if verdict.action == "hold" and any(wanted):
-        yield f"Please send {' and '.join(filter(None, wanted))}."
-    if any(each.code == "late" for each in findings):
+    if verdict.action == "hold" and not verdict.is_overruled:
+        yield from _next_steps([each for each in findings if each.effect == "hold"])
+
+
+def _next_steps(holds: list[Finding]) -> Iterator[str]:
+    if wanted := dict.fromkeys(each.supply for each in holds if each.supply and each.code != "late"):
+        yield f"Please send {' and '.join(wanted)}."
+    if any(each.code == "late" for each in holds):
         yield "If there is a reason for the delay, please tell us, so that an exception can be considered."
-    is_ours = (
-        verdict.action == "hold"
-        and not verdict.is_overruled
-        and not any(each.effect == "hold" for each in findings)
-    )
-    if is_ours or audit.questions_on(at):
+    if not holds:
         yield _STILL_CHECKING
 
 
@@ -128,7 +132,10 @@ def _said(finding: Finding, verdict: Verdict, audit: Audit) -> str:
     if person_key(other.employee) != person_key(verdict.claim.employee):
         return "this purchase is already covered by another claim."
     if finding.code == "duplicate":
-        name = other.receipt_id if other.has_own_id else f"for {wording.purchase(other)}"
+        name = (
+            f"claim {other.receipt_id}" if other.has_own_id else f"other claim of {wording.purchase(other)}"
+        )
         paid = f", paid on {audit.paid[at].run.at[:10]}" if (at := finding.other or 0) < 0 else ""
-        return f"it is the same purchase as your claim {name}{paid} ({finding.detail})."
-    return f"{finding.message.rstrip('.')}."
+        return f"it is the same purchase as your {name}{paid} ({finding.detail})."
+    said = finding.detail if finding.code in _PLAIN_WITHOUT_TITLE else ""
+    return f"{(said or finding.message).rstrip('.')}."

@@ -45,6 +45,7 @@ class Charge(NamedTuple):
     line: int = 0
     original: Decimal | None = None  # as it was spent abroad, where the statement shows that too
     original_currency: str | None = None
+    memo: str = ""  # its other text, which may be just the holder's name
 
 
 class FileMatch(NamedTuple):

@@ -117,11 +117,12 @@ def _listed(
     _refuse(grid, currency, lambda cell: not _currency(cell), "a currency code")
     _refuse(grid, rate, _is_no_rate, "a rate above zero")
     quote = quote_in(rate.header)
+    target = next((each for each in rest if each.name.says("end") and values.TESTS["currency"](each)), None)
     rates = []
     for row, number in enumerate(read_numbers(grid, rate, mark, is_rate=True)):
         if number and (code := _currency(currency[row])):
             own = quote._replace(units=int(counts[row])) if counts else quote
-            base = own.base if own.is_inverse(code) else None
+            base = own.base if own.is_inverse(code) else target and read_currency(target[row])
             rates.append(Rate(code, own.per_unit(number[0], code), days[row], grid.lines[row], base))
     return rates
 

@@ -15,6 +15,7 @@ from auditcore.packet.table.grid import Grid, find_header, make_grid
 from auditcore.packet.table.headers import header_strength, is_figure
 from auditcore.packet.table.limits import HEADER_WITHIN
 from auditcore.packet.table.words import has_word, quoted
+from auditcore.text.money import read_amount
 
 _WHAT_FOR = {"category", "merchant", "description", "notes", "attachment", "distance"}
 _ONLY_CLAIMS_HAVE = ("attachment", "approval", "approver", "distance", "submitted", "nights", "attendees")
@@ -35,13 +36,9 @@ def role_of(sheet: Sheet) -> tuple[FileRole, str]:
     except InputError as error:
         return "unused", error.problem
     roles = _roles(grid)
-    if len(staff := staff_columns(grid)) > 1 and not (roles and roles.keys() & {"merchant", "attachment"}):
-        is_spending = "amount" in roles and roles["amount"].name.says("amount", "total", "claimed", "debit")
-        if not is_spending and not ("date" in roles and roles.keys() & _WHAT_FOR and "amount" in roles):
-            return (
-                "staff list",
-                f"it lists people with {quoted(list(staff.values())[1].header)}, and no amounts",
-            )
+    _, *details = [column.header for column in staff_columns(grid).values()] or [""]
+    if details and not _is_spending(roles):
+        return "staff list", f"it lists people with {quoted(details[0])}, and no expenses"
     return _kind_of_spending(sheet, grid, roles)
 
 
@@ -75,6 +72,14 @@ def _roles(grid: Grid) -> Roles:
         return {}
 
 
+def _is_spending(roles: Roles) -> bool:
+    """A staff list may have a salary and a starting date."""
+    if "amount" not in roles:
+        return False
+    is_named = roles["amount"].name.says("amount", "total", "claimed", "debit")
+    return is_named or "merchant" in roles or ("date" in roles and not _WHAT_FOR.isdisjoint(roles))
+
+
 def _kind_of_spending(sheet: Sheet, grid: Grid, roles: Roles) -> tuple[FileRole, str]:
     if "amount" not in roles:
         return "unused", "no column holds amounts"
@@ -86,7 +91,8 @@ def _kind_of_spending(sheet: Sheet, grid: Grid, roles: Roles) -> tuple[FileRole,
     of_statement, of_claims = _signs_of_statement(sheet, grid, roles), _signs_of_claims(sheet, grid, roles)
     if is_dated and len(of_statement) > max(len(of_claims), 1):
         return "card statement", f"it has {' and '.join(of_statement[:2])}"
-    if not any(map(is_figure, roles["amount"].values)) and not sheet.marks.uncalculated:
+    is_blank = not any(figure and figure[0] for figure in map(read_amount, roles["amount"].values))
+    if is_blank and not ("date" in roles and values.share(roles["date"], values.is_date)):
         return "unused", "it is a form without any claim"
     return "claims", f"its rows are expenses, with their amounts under {quoted(roles['amount'].header)}"
 

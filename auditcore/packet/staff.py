@@ -7,7 +7,7 @@ from auditcore.packet.columns.roles import best_named
 from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid, find_header, make_grid
 from auditcore.packet.table.headers import role_scores
-from auditcore.packet.table.words import has_word, says_nothing
+from auditcore.packet.table.words import has_word, says_nothing, words_of
 
 _LAYOUT = "Give it a header such as name,id,e-mail,grade,manager,cost centre"
 
@@ -21,12 +21,7 @@ def read_staff(sheet: Sheet) -> tuple[list[Person], list[str]]:
     cells = {
         field: column.read(lambda cell: "" if _is_blank(cell) else cell) for field, column in columns.items()
     }
-    if given := best_named(grid, "first_name"):
-        halves = zip(given.texts(), cells["name"], strict=True)
-        cells["name"] = [
-            name if first in name.split() or first == name else f"{first} {name}".strip()
-            for first, name in halves
-        ]
+    cells["name"] = _whole_names(grid, columns["name"])
     people = [Person(**dict(zip(cells, row, strict=True))) for row in zip(*cells.values(), strict=True)]
     headers = {column.header.casefold() for column in columns.values()}
     rows = [row for row in range(len(people)) if columns["name"][row].casefold() not in headers]
@@ -43,7 +38,7 @@ def staff_columns(grid: Grid) -> dict[str, Cells]:
     names = [column for column in grid.columns if "employee" in role_scores(column.header)]
     names = [column for column in names if values.TESTS["words"](column) and not values.are_codes(column)]
     whole = max(names, key=lambda column: role_scores(column.header)["employee"], default=None)
-    name = (best_named(grid, "last_name") if best_named(grid, "first_name") else None) or whole
+    name = whole or best_named(grid, "last_name")
     if name is None:
         return {}
     by_values = (column for column in grid.columns if values.share(column, values.is_email) >= 0.8)
@@ -51,13 +46,24 @@ def staff_columns(grid: Grid) -> dict[str, Cells]:
         "id": best_named(grid, "employee_id") or best_named(grid, "id"),
         "email": best_named(grid, "email")
         or next((each for each in by_values if not each.name.says("manager")), None),
-        "grade": best_named(grid, "grade"),
+        "grade": best_named(grid, "grade") or best_named(grid, "category"),
         "manager": best_named(grid, "manager") or best_named(grid, "approver"),
         "cost_centre": best_named(grid, "cost_centre"),
     }
     return {"name": name} | {
         field: column for field, column in found.items() if column and column is not name
     }
+
+
+def _whole_names(grid: Grid, name: Cells) -> list[str]:
+    """A bare "Name" may be the whole name, or the other half beside "Vorname" or "Apellidos"."""
+    first, last = (best_named(grid, half) or name for half in ("first_name", "last_name"))
+    return list(map(_joined, first.texts(), last.texts()))
+
+
+def _joined(given: str, family: str) -> str:
+    shorter, longer = sorted((given, family), key=len)
+    return longer if set(words_of(shorter)) <= set(words_of(longer)) else f"{given} {family}".strip()
 
 
 def _is_blank(cell: str) -> bool:

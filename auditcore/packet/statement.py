@@ -6,7 +6,7 @@ from dataclasses import replace
 from auditcore.model.claims import InputChoices
 from auditcore.model.packet import Charge
 from auditcore.packet.columns import people
-from auditcore.packet.columns.amounts import read_money
+from auditcore.packet.columns.amounts import Money, read_money
 from auditcore.packet.columns.claims import read_date_columns
 from auditcore.packet.columns.details import texts
 from auditcore.packet.columns.tables import ClaimTable, claim_table
@@ -23,28 +23,25 @@ def read_charges(sheet: Sheet, choices: InputChoices) -> tuple[list[Charge], lis
     grid, roles = table.grid, table.roles
     money = read_money(grid, roles, choices.decimal_mark, tuple, table.charges_are_negative)
     dates = read_date_columns(table, choices, money, tuple, set()).get("date") or [None] * len(grid.lines)
-    payee = next((role for role in ("merchant", "description", "notes") if role in roles), "merchant")
-    merchants, holders = texts(grid, roles, payee), _holders(table)
+    worded = [texts(grid, roles, role) for role in ("merchant", "description", "notes") if role in roles]
+    merchants, memos, *_ = *worded, *[[""] * len(grid.lines)] * 2
     charges = []
-    for row, spent in enumerate(money.amounts):
+    for row, (holder, spent) in enumerate(zip(_holders(table), money.amounts, strict=True)):
         if spent:
-            charge = Charge(
-                holders[row],
-                dates[row],
-                merchants[row],
-                spent,
-                money.currencies[row],
-                sheet.file,
-                grid.lines[row],
-            )
-            if (billed := money.converted[row]) and abs(billed) != abs(spent):
-                charge = charge._replace(original=spent, original_currency=charge.currency)
-                charge = charge._replace(amount=billed.copy_sign(spent), currency=money.converted_currency)
-            charges.append(charge)
+            charge = Charge(holder, dates[row], merchants[row], spent, file=sheet.file, line=grid.lines[row])
+            charges.append(_billed(charge._replace(memo=memos[row]), money, row))
     if rows := [row for row, amount in enumerate(money.amounts) if amount is None]:
         cell = quoted(money.cells[rows[0]])
         grid.warn(f"the amount {cell} cannot be read, so no claim was compared with this charge.", rows)
     return charges, grid.warnings
+
+
+def _billed(charge: Charge, money: Money, row: int) -> Charge:
+    billed, currency = money.converted[row], money.currencies[row]
+    if not billed or abs(billed) == abs(charge.amount):
+        return charge._replace(currency=currency)
+    abroad = charge._replace(original=charge.amount, original_currency=currency)
+    return abroad._replace(amount=billed.copy_sign(charge.amount), currency=money.converted_currency)
 
 
 def _holders(table: ClaimTable) -> list[str]:

@@ -38,7 +38,7 @@ def test_a_claim_shows_its_policy_sentence_arithmetic_decision_and_run(tmp_path)
     pay(session, accept_recommendations=True)
     page = evidence(session)
     for said in (
-        "Run 1 of", "“Hotel: at most $200 per night.” policy.md, line 3", "Reduced by kim on",
+        "Run 1, of the", "“Hotel: at most $200 per night.” policy.md, line 3", "Reduced by kim on",
         "Claimed 460.00 Not allowed -60.00 Allowed 400.00 Due to the employee 400.00 USD",
         "It passed the checks untouched", "kim accepted all recommendations",
         "Due on these claims 531.00 USD",

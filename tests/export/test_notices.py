@@ -22,7 +22,7 @@ def text(session):
 def test_the_reason_that_decided_the_amount_leads(tmp_path):
     stay = claim("A", "300.00", slip("260.00", shop="Shop A"), category="hotel")
     said = text(session_of(write_packet(tmp_path, [stay])))
-    assert said.index("Reason: hotel cap exceeded") < said.index("Also: amount mismatch")
+    assert said.index("Reason: hotel cap exceeded") < said.index("Also: the receipt is for 260.00")
     assert "You will be paid 200.00 USD. You claimed 300.00 USD." in said
 
 
@@ -43,7 +43,7 @@ def test_a_reviewers_hold_names_no_waived_receipt(tmp_path):
 
 def test_a_limit_of_this_program_is_not_put_to_the_employee(tmp_path):
     folder = write_packet(tmp_path, [claim("A", "9.00", None)], files={"A.rtf": "{\\rtf1 Total 9.00}"})
-    assert "  On hold.\n  We are still checking this claim. Nothing is needed" in text(session_of(folder))
+    assert "  On hold.\n  We are still checking this claim, and" in text(session_of(folder))
 
 
 def test_the_sum_is_what_the_run_pays(tmp_path):
@@ -65,7 +65,7 @@ def test_no_id_made_from_a_row_number_is_shown(tmp_path):
     row = "Ada Lind,2026-03-02,Kiosk,9.00,a.txt\n"
     (folder / "in/receipts.csv").write_text(f"name,date,merchant,amount,file\n{row}{row}", encoding="utf-8")
     said = text(session_of(folder))
-    assert "it is the same purchase as your claim for 2026-03-02, Kiosk" in said
+    assert "it is the same purchase as your other claim of 2026-03-02, Kiosk" in said
     assert "row-" not in said
 
 

@@ -72,3 +72,8 @@ def test_a_rate_far_from_the_reference_is_never_applied_in_silence(currency, rat
     for rates, each in (listed, (Exchange("USD", ()), claim(100, currency, rate=Decimal(rate)))):
         assert rates.convert(each) == converted
         assert [warning in text for text in rates.warnings([each])] == [True] * bool(warning)
+
+
+def test_a_list_of_pairs_is_read_from_either_side():
+    rates = exchange("From,To,Rate\nEUR,USD,1.1\nUSD,JPY,160\n")
+    assert (rates.convert(claim(100, "EUR")), rates.convert(claim(8000, "JPY"))) == (110, 50)

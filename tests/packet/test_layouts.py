@@ -348,3 +348,16 @@ def test_an_instruction_in_brackets_is_no_part_of_a_name(load, header, role):
 def test_a_question_about_the_trip_names_no_trip(load):
     claims = load("Name,Amount,International trip?\nAda,5,Yes\nAda,6,No\n").claims
     assert [(claim.trip, claim.others) for claim in claims] == [("", ("Yes",)), ("", ("No",))]
+
+
+@pytest.mark.parametrize(
+    ("header", "role"), [("Motif / invités", "description"), ("Aussteller / Ort", "merchant")]
+)
+def test_of_two_things_in_one_column_the_first_gives_its_role(load, header, role):
+    assert load(f"Name,Amount,{header}\nAda,5,Elm Inn\n").table.columns[2].role == role
+
+
+def test_a_form_with_a_column_for_each_category_and_no_total(load):
+    rows = "2026-03-13,45.00,\n2026-03-14,,52.00\n2026-03-15,1.00,2.00\n"
+    claims = load(f"Date,Travel,Meals\n{rows}").claims
+    assert [(claim.amount, claim.category) for claim in claims] == [(45, "Travel"), (52, "Meals"), (None, "")]

@@ -215,3 +215,15 @@ def test_the_trips_dates_are_not_the_claims(load, trip):
 def test_a_files_format_is_not_its_name(load, header, cell):
     (claim,) = load(f"Id,Name,Amount,{header}\nA1,Ada,5,{cell}\n", ["receipt_texts/A1.txt"]).claims
     assert claim.files == ("receipt_texts/A1.txt",)
+
+
+def test_a_total_in_an_unknown_language_is_known_by_its_sum(load):
+    rows = "Date,Purpose,Amount\n2026-03-14,Taxi,10\n2026-03-15,Taxi,20\n"
+    assert amounts(load(f"{rows},Kokku,30\n")) == [10, 20]
+    assert amounts(load(f"{rows},Parking,31\n")) == [10, 20, 31]
+
+
+def test_an_advance_on_a_form_is_not_passed_over_in_silence(load):
+    packet = load(f"{HEADER}{TWO},,,Summe,30.00\n,,,abzüglich Vorschuss,25.00\n")
+    assert amounts(packet) == [10, 20]
+    assert 'line 5: the form shows an advance ("25.00")' in packet.warnings[0]

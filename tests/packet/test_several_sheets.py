@@ -98,6 +98,8 @@ def test_a_chosen_column_holds_for_the_sheets_that_have_it():
         ("Date,USD,JPY,\n2026-03-04,1.08,160.1,\n", "rates"),
         ("Category,Budget,Spent\nTravel,900.00,410.20\n", "unused"),
         ("Date,Category,Vendor,Amount\n", "unused"),
+        ("Datum;Art;Betrag\n;Summe;0\n", "unused"),
+        ("Date,Category,Amount\n2026-03-04,Taxi,tbc\n", "claims"),
         ("Room,Seats\nOak,12\n", "unused"),
         ("", "unused"),
     ],

@@ -101,6 +101,8 @@ def test_every_ofx_purchase_comes_back(amounts, closed):
         "008,Bo Lind,,,,\n",
         "Mitarbeiterliste\nPersonalnummer;Name;Vorname;E-Mail;Stufe;Vorgesetzter;Kostenstelle\n"
         "007;Voss;Ada;ada@example.com;B2;008;41\n008;Lind;Bo;;;-;\n;Summe;;;;;\n",
+        "Nº empleado;Nombre;Apellidos;Correo;Categoría;Jefe;Centro de coste\n"
+        "007;Ada;Voss;ada@example.com;B2;Bo Lind;41\n008;Bo;Lind;;;;\n",
         "Centre de coût\tNom\tPrénom\tMatricule\tCourriel\tNiveau\tResponsable\n"
         "41\tVoss\tAda\t007\tada@example.com\tB2\tBo Lind\n\tLind\tBo\t008\t\t\t\n",
     ],
@@ -108,6 +110,11 @@ def test_every_ofx_purchase_comes_back(amounts, closed):
 def test_a_staff_list(text):
     ada = Person("Ada Voss", "007", "ada@example.com", "B2", "Bo Lind", "41")
     assert read_staff(sheet(text)) == ([ada, Person("Bo Lind", "008")], [])
+
+
+def test_a_whole_name_is_not_joined_to_its_own_half():
+    text = "Name;First name;Grade\nVoss, Ada;Ada;G2\nLind;Bo;G3\n"
+    assert [person.name for person in read_staff(sheet(text))[0]] == ["Voss, Ada", "Bo Lind"]
 
 
 def test_a_staff_list_without_names_is_refused():

@@ -264,11 +264,23 @@ def _amount_by_values(grid: Grid, roles: dict[str, Cells]) -> Cells:
             "Use --column amount=HEADER to confirm or change that."
         )
         return money[0]
+    by_category = [column for column in money if column.name.meanings <= values.CATEGORY_MEANINGS]
+    if any(values.is_kind_of_expense(column.header) for column in by_category) and len(by_category) > 1:
+        return _sum_of_categories(grid, by_category)
     candidates = money or [column for column in free if _holds_amounts(column)] or grid.columns
     if not candidates:
         raise InputError(grid.file, "there is no table in it", "Give it a header row with an amount column")
     names = tuple(column.header for column in candidates)
     raise ColumnQuestion(grid.file, "no column is named as the amount", "amount", names, grid.header_line)
+
+
+def _sum_of_categories(grid: Grid, columns: list[Cells]) -> Cells:
+    """A form with a column for each category and none for the total. Two figures in a row are no amount."""
+    rows = zip(*(column.texts() for column in columns), strict=True)
+    total = Cells.of("Total", [" + ".join(cell for cell in row if not says_nothing(cell)) for row in rows])
+    grid.columns.append(total)
+    grid.note(total, f"gathered from {', '.join(quoted(column.header) for column in columns)}")
+    return total
 
 
 def _gives_sign(column: Cells) -> bool:

@@ -77,7 +77,11 @@ def _decide_order(
         day_first = votes[True] > votes[False]
         grid.note(column, f"{_ORDER_NAMES[day_first]}, as the attachments show")
         return day_first
-    day_first = _closer_together(list(readings.values()), usual or all("." in cell for cell in readings))
+    are_dotted = all("." in cell for cell in readings)
+    day_first = _closer_together(list(readings.values()), usual or are_dotted)
+    if day_first and usual and are_dotted:
+        grid.note(column, "day first, as dotted dates are outside the US")
+        return True
     example = next(iter(readings))
     grid.note(column, f"{_ORDER_NAMES[day_first]}, assumed")
     grid.warn(

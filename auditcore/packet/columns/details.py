@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from auditcore.packet.columns import values
 from auditcore.packet.columns.numbers import read_numbers
 from auditcore.packet.columns.roles import Roles
 from auditcore.packet.table.grid import Cells, Grid
@@ -127,7 +128,7 @@ def categories(grid: Grid, roles: Roles, amounts: list[Decimal | None]) -> list[
     if "category" in roles or not roles["amount"].name.says("total"):
         return found
     for column in grid.columns:
-        is_category = column.name.meanings <= {"distance", "trip", "additional", "money", "compound", "cost"}
+        is_category = column.name.meanings <= values.CATEGORY_MEANINGS
         if is_category and column not in roles.values() and len(column.rows_where(bool)) < len(found):
             for row, figure in enumerate(column.read(read_amount)):
                 if figure and figure[0] and figure[0] == amounts[row]:

@@ -10,6 +10,7 @@ from auditcore.packet.columns.details import texts
 from auditcore.packet.columns.roles import Roles
 from auditcore.packet.columns.skipping import HEADING
 from auditcore.packet.columns.titles import employee_in
+from auditcore.packet.columns.values import is_kind_of_expense
 from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Grid
 from auditcore.packet.table.words import is_one_of, word_list, words_of
@@ -62,13 +63,11 @@ def names_of_sheets(sheets: Sequence[Sheet], grids: Sequence[Grid]) -> list[tupl
 
 def _name_in(label: str) -> str:
     """What is left of "Expenses_Okafor_June 2026 (1)". Alone beside a name, "June" is part of it."""
-    from auditcore.subjects import classify
-
     words = _WORD.findall(label.replace("-", " ") if " " not in label else label)
     kept = [word for word in words if not _is_form_word(word)]
     is_bare = kept == words and len(words) == 2 and not _is_month(words[1]) and not re.search(r"\d", label)
     name = " ".join(kept if is_bare else [word for word in kept if not _is_month(word)])
-    is_name = len(name) > 1 and len(kept) <= _MOST_WORDS and (" " in name or not classify(name, "", "").topic)
+    is_name = len(name) > 1 and len(kept) <= _MOST_WORDS and (" " in name or not is_kind_of_expense(name))
     return (name.title() if name.islower() else name) if is_name else ""
 
 

@@ -22,6 +22,7 @@ _DESCRIPTIVE = ("employee", "first_name", "category", "merchant", "description",
 _FORM_LABEL = re.compile(r"[^\d:]{2,40}:(?:\s|$)")  # "Signature:", "Approved by: ..."
 _has_digit = re.compile(r"\d").search
 _LONGEST_LABEL = 80
+_ADVANCE = "To have it deducted, enter it as a dated row with a negative amount."
 TOTAL = "a total row"
 HEADING = "a heading or a remark"
 
@@ -83,6 +84,7 @@ class _Sorter:
         for row in self._suspects():
             if reason := self._reason(row):
                 reasons[row] = reason
+                self._warn_of_advance(row)
                 if reason == TOTAL:
                     self._check_total(row)
                     self.last_total = row
@@ -95,6 +97,14 @@ class _Sorter:
                 [row],
             )
         return reasons
+
+    def _warn_of_advance(self, row: int) -> None:
+        if self._amount(row) and any(has_word(cell, "advance") for cell in self.grid.row(row)):
+            advance = quoted(self.amount[row])
+            self.grid.warn(
+                f"the form shows an advance ({advance}), which was not taken off the claims. {_ADVANCE}",
+                [row],
+            )
 
     def _check_total(self, row: int) -> None:
         is_other_figure = any(has_word(cell, "not_the_sum") for cell in self.grid.row(row))
@@ -145,9 +155,17 @@ class _Sorter:
             return "a summary below the total"
         if not has_money:
             return HEADING if self._is_remark(row, cells, specific, described) else None
-        is_bare_figure = all(read_amount(cell) or currency_code(cell) for cell in cells if cell)
-        if specific or not is_bare_figure or len(self.specific) + len(self.descriptive) < 2:
+        return None if specific else self._unlabelled_sum(row, cells)
+
+    def _unlabelled_sum(self, row: int, cells: list[str]) -> str | None:
+        """A figure alone, or under a label in a language that the word lists lack."""
+        labels = [cell for cell in cells if cell and not read_amount(cell) and not currency_code(cell)]
+        merchant = self.roles["merchant"][row] if "merchant" in self.roles else ""
+        if len(self.specific) + len(self.descriptive) < 2:
             return None
+        if labels:
+            is_label = len(labels) == 1 and "date" in self.specific and not merchant
+            return TOTAL if is_label and self._amount(row) and self._adds_up(row, least=2) else None
         if self._amount(row) == 0:
             return "an unused row of the form"
         return TOTAL if self._adds_up(row) else None

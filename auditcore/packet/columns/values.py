@@ -8,6 +8,8 @@ from auditcore.packet.table.words import has_word, is_one_of, is_yes, says_nothi
 from auditcore.text.dates import date_order
 from auditcore.text.money import decimal_mark_of, read_amount, read_currency
 
+# All that the name of a category's own column, such as "Travel (EUR)", may mean.
+CATEGORY_MEANINGS = {"distance", "trip", "travel", "additional", "money", "compound", "cost"}
 _EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s]{3,200}")
 _FIGURES = re.compile(r"[0-9]+")
 _PERSON = re.compile(r"[^\W\d_][^\d,&/ ]{0,25},?(?: [^\W\d_][^\d,&/ ]{0,25}){1,2}")
@@ -97,9 +99,13 @@ def are_people(column: Cells) -> bool:
 
 
 def are_kinds_of_expense(column: Cells) -> bool:
+    return share(column, is_kind_of_expense) >= 0.7
+
+
+def is_kind_of_expense(text: str) -> bool:
     from auditcore.subjects import classify
 
-    return share(column, lambda cell: cell.count(" ") < 3 and classify(cell, "", "").topic) >= 0.7
+    return text.count(" ") < 3 and classify(text, "", "").topic is not None
 
 
 def _is_trade(name: str) -> bool:

@@ -51,7 +51,7 @@ def _separator(text: str) -> str:
         rows = list(islice(_lenient_rows(start, separator), HEADER_WITHIN))
         widths = [len(row) for row in rows if len(row) > 1]
         alike, width = max(((widths.count(width), width) for width in widths), default=(0, 0))
-        strength = max(map(header_strength, rows), default=0)
+        strength = max((header_strength(row) for row in rows if len(row) > 1), default=0)
         return (strength if strength >= LIKE_A_HEADER else 0), alike, width
 
     return max(_SEPARATORS, key=fit)

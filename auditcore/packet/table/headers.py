@@ -80,6 +80,9 @@ def _unless_instruction(remark: re.Match[str]) -> str:
 @lru_cache(maxsize=4096)
 def role_scores(header: str) -> Mapping[str, int]:
     """The roles that a column of this name could take, each with how well the name fits."""
+    first, slash, _ = header.partition("/")
+    if slash and (own := role_scores(first)).keys() & {"merchant", "description"}:
+        return own  # "Purpose / attendees" is no head count
     name = understand(header)
     rules = vocabulary.load("columns_roles")
     scores = {}
