@@ -12,7 +12,7 @@ from auditcore.rules.asking import OTHER, meant, named
 from auditcore.rules.case import Case
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.whereabouts import cells_of, flag, is_abroad, place_of
-from auditcore.subjects import COMPANY, lies_in, words
+from auditcore.subjects import COMPANY, covers, lies_in, words
 from auditcore.text import fold, person_key
 
 _WORDS = vocabulary.load("checks")["conditions"]
@@ -55,15 +55,19 @@ def holds(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool | Non
     return None if shown is None else shown != part.negated
 
 
-def is_usual(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool:
-    """Whether a rule with no alternative binds a claim that does not show this part of its condition."""
+def presumed(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool | None:
+    """What is taken for granted of a rule with no alternative, where the claim does not show this part."""
     if part.negated:
-        return False
+        return None
     if {rule.kind, rule.subject} & {"mileage", "per diem"}:  # who claims one says that it applies
         return True
     if part.about == "place" and not place_of(case, book):
-        return any(lies_in(book.home_country, value) for value in part.values)
-    return part.about == "trip" and part.values == ("domestic",)
+        return any(lies_in(book.home_country, value) for value in part.values) or None
+    if part.about == "trip" and part.values == ("international",):
+        # A flight is paid for at home wherever it goes, and the euro is spent abroad too.
+        is_local = case.total is not None and case.home != "EUR" and not covers("airfare", case.expense)
+        return False if is_local and rule.kind != "cap" else None
+    return (part.about == "trip" and part.values == ("domestic",)) or None
 
 
 def is_suggested(part: Condition, rule: Rule, case: Case) -> bool:

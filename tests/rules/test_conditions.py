@@ -182,3 +182,11 @@ def test_an_uplift_raises_the_caps_where_it_applies(audited):
     assert allowed(audited(rows[:1], cap(80, "dinner"), replace(uplift, subject="hotel")).verdicts) == [
         "80.00"
     ]
+
+
+def test_approval_for_trips_abroad_is_asked_only_where_the_claim_may_be_one(audited):
+    abroad = rule("approval", 0, "travel", condition=Condition("abroad", "trip", ("international",)))
+    rows = [claim("R1", "20.00", category="taxi"), claim("R2", "300.00", category="airfare")]
+    audit = audited([*rows, claim("R3", "90.00", category="hotel", city="Oslo")], abroad)
+    assert allowed(audit.verdicts) == ["20.00", "300.00", "0.00"]
+    assert [question.claims for question in audit.questions] == [(1,)]
