@@ -150,6 +150,35 @@ def test_the_demo_shows_the_main_findings_and_resumes(run, tmp_path):
     assert (tmp_path / "demo/in/policy.md").read_text() == "My own words."
 
 
+def test_pay_shows_records_finds_and_voids_a_run(run, tmp_path):
+    march = five_flagged(tmp_path / "march")
+    assert "A run would pay 531.00 USD" in run("pay", march, "--dry-run")[1]
+    paid = json.loads(run("pay", march, "--json", "--accept-recommendations", "--account", "hotel=6200")[1])
+    assert (paid["run"], paid["total"], [each["amount"] for each in paid["payees"]]) == (
+        1,
+        "531.00",
+        ["462.00", "69.00"],
+    )
+    assert "6200" in (march / "out/payments/run-1/journal.csv").read_text(encoding="utf-8")
+    assert 'policy.md:3 "Hotel: at most $200 per night."' in run("history", "--claim", "R2")[1]
+    assert run("pay", march, "--void", "1")[0] == 2
+    assert (
+        json.loads(run("pay", march, "--void", "1", "--reason", "bounced", "--json")[1])["voided"]["run"] == 1
+    )
+    (found,) = json.loads(run("history", "--person", "Reyes, Bo", "--json")[1])["claims"]
+    assert (found["receipt_id"], found["due"], found["void"]) == ("R5", "69.00", True)
+
+
+def test_pay_asks_once_for_a_categorys_account_and_only_in_a_terminal(run, tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr("click.prompt", lambda question, default: asked.append(question) or "6100")
+    for name in ("march", "april", "may"):
+        assert run("pay", write_packet(tmp_path / name, [claim(name, "30.00")]))[0] == 0
+        monkeypatch.setattr("tui.commands.payments.has_terminal", lambda: True)
+    journals = [rows_of(file)[0]["Account Name"] for file in sorted(tmp_path.glob("*/out/*/*/journal.csv"))]
+    assert (asked, journals) == (["supplies"], ["6100", "supplies", "6100"])
+
+
 def test_close_history_and_reopen(run, tmp_path):
     march, team = five_flagged(tmp_path / "march"), ("--history", tmp_path / "team.db")
     assert "531.00 USD paid and 64.00 held" in run("close", march, "--accept-recommendations", *team)[1]

@@ -32,6 +32,7 @@ def purchases(
         tags.update(tables.receipt_tags(attachments))
         tags.update([tables.trip_tag(claim)] if claim.trip and "trip" in spans else ())
         days.add((person, "", ""))
+        days.update((person, *_around(day, ())) for file in attachments if (day := file.receipt.date))
         if date:
             days.add((person, *_around(date, spans)))
         else:

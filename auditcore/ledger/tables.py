@@ -6,6 +6,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from auditcore.database import sealed, verified
@@ -94,13 +95,15 @@ def tag(*parts: object) -> int:
 
 
 def receipt_tags(attachments: Iterable[Attachment]) -> Iterator[int]:
-    """What two copies of a receipt have in common, whoever claims them."""
+    """What two copies of a receipt have in common, whoever claims them; the most telling first."""
     for file in attachments:
         facts = file.receipt
         if facts.total and facts.number:
             yield tag("number", facts.number.casefold(), facts.total.amount)
         if facts.total and facts.date:
             yield tag("day", facts.date, facts.total.amount, fold(facts.merchant or "")[:3])
+        if facts.number and facts.date:  # a bill and its card slip
+            yield tag("check", facts.number.casefold(), facts.date)
         if facts.number or facts.date or file.is_unread:
             yield tag("file", file.digest)
 
@@ -109,7 +112,7 @@ def purchase_tags(claim: Claim, attachments: Iterable[Attachment]) -> Iterator[i
     """What a purchase has in common with itself in another packet."""
     what = fold(claim.merchant or claim.description or claim.category)
     yield tag("claim", person_key(claim.employee), claim.date, what, claim.amount)
-    yield from (tag(each, claim.amount) for each in receipt_tags(attachments))
+    yield from (tag(each, claim.amount) for each in islice(receipt_tags(attachments), 1))
 
 
 def date_of(claim: Claim, attachments: Iterable[Attachment]) -> datetime.date | None:

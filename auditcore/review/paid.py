@@ -158,7 +158,7 @@ class _Known:
     def __init__(self, claim: Claim, attachments: tuple[Attachment, ...]) -> None:
         self.id, self.facts, self.description = own_id(claim), facts_of(claim), claim.description
         self.files = frozenset(file.digest for file in attachments)
-        self.receipt = min(receipt_tags(attachments), default=None)
+        self.receipt = next(receipt_tags(attachments), None)
 
     def may_share_files(self, other: "_Known") -> bool:
         return not (self.files and other.files) or not self.files.isdisjoint(other.files)

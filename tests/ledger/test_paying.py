@@ -392,6 +392,21 @@ def test_only_the_purchases_that_bear_on_a_packet_are_read(tmp_path):
     assert [past.claim.receipt_id for past in session.audit.paid] == ["A"]
 
 
+@pytest.mark.parametrize(
+    "again",
+    [
+        claim("Z", "80.00", slip("80.00", shop="Kiosk", number="4410"), employee="Bo", date="2026-06-01"),
+        claim("Z", "92.00", slip("92.00", shop="Kiosk", number="4410"), employee="Bo"),
+        claim("Z", "80.00", None, merchant="Kiosk", date=""),
+        claim("Z", "80.00", None, merchant="Kiosk", date="2026-03-05", employee="LIND Ada"),
+    ],
+)
+def test_a_purchase_that_a_claim_may_repeat_is_found(tmp_path, again):
+    bill = slip("80.00", shop="Kiosk", number="4410")
+    pay(write_packet(tmp_path / "march", [claim("A", "80.00", bill, merchant="Kiosk")]))
+    assert len(session_of(write_packet(tmp_path / "april", [again])).audit.paid) == 1
+
+
 def test_a_run_cannot_be_changed(tmp_path):
     pay(write_packet(tmp_path, [claim("A", "30.00")]))
     with closed_after(sqlite3.connect(history_file())) as connection:
