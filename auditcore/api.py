@@ -165,6 +165,9 @@ class FullReview(Review):
     def write_evidence(self, title: str, lines: Sequence[Line]) -> Path:
         return write_evidence(self._session, title, lines)
 
+    def say_whether_paid(self, paid: bool) -> None:
+        closing.say_whether_paid(self._session, paid)
+
     def void(self, run: int, reason: str) -> None:
         payments.void(self._session, run, reason)
 

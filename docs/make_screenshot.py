@@ -1,6 +1,7 @@
-"""Writes docs/screenshot.svg from the running screen: python docs/make_screenshot.py"""
+"""Writes the manual's pictures from the running screen: python docs/make_screenshot.py"""
 
 import asyncio
+import os
 import re
 import tempfile
 from pathlib import Path
@@ -9,24 +10,41 @@ from auditcore.review.session import Options
 from auditcore.sample import set_up_demo
 from tui.app import ReviewApp
 
+# The sample's month from start to finish: each picture, and the keys that lead to it from the one before.
+WALK = {
+    "pictures/files.svg": ["F", "j", "j"],
+    "pictures/policy.svg": ["escape", "p"],
+    "pictures/question.svg": ["escape", "3"],
+    "screenshot.svg": ["enter", "enter"],
+    "pictures/bulk.svg": ["g", "j", "2", "m", "enter"],
+    "pictures/export.svg": ["enter", "x", "2"],
+    "pictures/pay.svg": ["enter", "P"],
+    "pictures/history.svg": ["enter", "enter", "enter", "H", "enter", "j"],
+}
 
-async def picture(workspace: Path) -> str:
+
+async def walk(workspace: Path) -> None:
     set_up_demo(workspace)
     app = ReviewApp(workspace, lambda: Options(reviewer="reviewer"))
-    async with app.run_test(size=(120, 26)) as pilot:
-        while app.job:
-            await pilot.pause(0.05)
-        # Link the stray scan to its claim, confirm the hotel, and stop on the dinner.
-        await pilot.press("j", "j", "j", "l", "enter", "g", "enter")
-        await pilot.pause(0.2)
-        return app.export_screenshot()
+    async with app.run_test(size=(120, 30)) as pilot:
+        for name, keys in WALK.items():
+            await pilot.press(*keys)
+            await app.gate.waiting.join()
+            await app.gate.settled()
+            await pilot.pause(1)
+            file = Path(__file__).parent / name
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(self_contained(app.export_screenshot()), encoding="utf-8")
+
+
+def self_contained(svg: str) -> str:
+    """Without the web fonts, so that showing the picture fetches nothing."""
+    svg = re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+    svg = svg.replace("Fira Code,", "Menlo, Consolas, DejaVu Sans Mono,")
+    return svg.replace("<svg ", '<svg xml:space="preserve" ', 1)  # some viewers drop leading spaces
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        svg = asyncio.run(picture(Path(scratch) / "March"))
-    # Without the web fonts, so that showing the picture fetches nothing.
-    svg = re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
-    svg = svg.replace("Fira Code,", "Menlo, Consolas, DejaVu Sans Mono,")
-    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)  # some viewers drop leading spaces
-    Path(__file__).with_name("screenshot.svg").write_text(svg, encoding="utf-8")
+        os.environ["EXPENSE_REVIEW_CONFIG"] = scratch  # the default theme and keys
+        asyncio.run(walk(Path(scratch) / "March"))

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import auditcore
+from auditcore.sample import set_up_demo
 from tests.packets import five_flagged
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -57,3 +58,19 @@ def test_nothing_is_imported_before_it_is_needed(tmp_path, code, absent):
         [sys.executable, "-c", probe], cwd=five_flagged(tmp_path), capture_output=True, text=True
     )
     assert done.stdout.splitlines()[-1] == "[]", done.stderr
+
+
+def test_a_program_answers_and_pays_once(tmp_path):
+    set_up_demo(tmp_path)
+    with auditcore.Review(tmp_path, encoding="cp1252", policy=tmp_path / "in/policy.md") as review:
+        guests, card = review.questions
+        assert (guests.at_stake, [choice.change for choice in card.choices]) == (51, [-40, 0])
+        review.answer(guests.id, "2")
+        with pytest.raises(auditcore.Refused):
+            review.pay()
+        first = review.pay(accept_recommendations=True)
+        review.answer(card.id, card.choices[1].id)
+        second, third = (review.pay(accept_recommendations=True) for _ in range(2))
+    assert (first.run.number, first.total, first.folder.name) == (1, Decimal("1116.24"), "run-1")
+    assert [(each.employee, each.amount) for each in second.payees] == [("Marcus Lee", 40)]
+    assert (third.run, third.total) == (None, 0)

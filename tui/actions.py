@@ -89,7 +89,7 @@ ACTIONS: dict[str, tuple[Action, ...]] = {
     ),
     "policy": (
         Action("correct", "e enter", "correct", "Correct this rule", ASKS),
-        Action("enforce", "c", "confirm", "Confirm this unsure reading, and enforce it"),
+        Action("enforce", "c", "confirm", "Confirm this clause's unsure readings"),
         Action("switch_off", "o", "switch off", "Switch this rule off"),
         Action("add", "a", "add", "Add a rule for this clause", ASKS),
         Action("add_new", "A", "", "Add a rule that no clause states", ASKS),

@@ -65,3 +65,26 @@ async def test_a_persons_earlier_claims_cuts_and_habits(tmp_path):
         about = " ".join(await kim.lines(pane=1))
         assert "Paid earlier: 3 claims for 144.50; 1 cut, by 27.00." in about
         assert "3 claims lie just under the receipt threshold of 25" in about
+
+
+@on_screen
+async def test_the_evidence_file_is_written_for_a_claim_a_run_and_a_person(tmp_path):
+    async with reviewing(five_flagged(tmp_path)) as kim:
+        await kim.press("E")
+        await kim.sees("no run has paid this yet")
+        await kim.press("P", "a", "enter", "enter", "enter", "E", "H", "E", "escape", "h", "E")
+    pages = [file.read_text(encoding="utf-8") for file in (tmp_path / "out").rglob("*.html")]
+    assert sorted(("Shop R2" in page, "Shop R6" in page, "Shop R5" in page) for page in pages) == [
+        (True, False, False),
+        (True, True, False),
+        (True, True, True),
+    ]
+
+
+@on_screen
+async def test_a_draft_that_another_packet_lists_too_is_warned_of_before_it_is_written(tmp_path):
+    async with reviewing(five_flagged(tmp_path / "march")) as kim:
+        await kim.press("x", "1", "a", "enter")
+    async with reviewing(five_flagged(tmp_path / "april")) as kim:
+        await kim.press("x", "1")
+        assert "march" in " ".join(await kim.lines(pane=0))

@@ -29,6 +29,8 @@ async def test_one_key_answers_and_undo_returns_to_the_question(demo):
         assert (kim.verdict("R017").allowed, kim.desk.queue.question.answer) == (40, None)
         await kim.press("g", "3")  # an answer can be changed
         assert kim.verdict("R016").allowed == 171
+        await kim.press("g", "1", "2", "enter")  # twelve, and not one and then the next question's second
+        assert [each.answer.value for each in kim.session.audit.answered] == ["12"]
 
 
 @on_screen

@@ -187,3 +187,24 @@ def test_a_slip_in_the_settings_is_named(text, problem):
     write_settings(text)
     with pytest.raises(InputError, match=problem):
         read_settings()
+
+
+@on_screen
+async def test_an_unsure_reading_says_why_and_is_confirmed_or_switched_off(tmp_path):
+    policy = POLICY + "- Taxis are limited to $30 a ride, weather permitting.\n"
+    async with reviewing(write_packet(tmp_path, [claim("A", "45.00", category="taxi")], policy)) as kim:
+        await kim.press("p")
+        await kim.sees("≈ Unsure", "Read as")
+        await kim.press("o")
+        assert (kim.verdict("A").allowed, kim.session.audit.questions) == (45, [])
+        await kim.press("u", "c")
+        assert [rule.value for rule in kim.session.policy.rules if rule.subject == "taxi"] == [30]
+
+
+@on_screen
+async def test_unclaimed_charges_are_exported(tmp_path):
+    set_up_demo(tmp_path)
+    async with reviewing(tmp_path) as kim:
+        await kim.press("B", "x")
+        await kim.sees("Wrote out/unclaimed_charges.csv")
+    assert "NIMBUS" in (tmp_path / "out/unclaimed_charges.csv").read_text(encoding="utf-8")

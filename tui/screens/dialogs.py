@@ -58,6 +58,8 @@ class Dialog(ModalScreen[bool], Generic[Value]):
 class Prompt(Dialog[Value]):
     """Stays open, with what was typed, while `take` refuses it."""
 
+    is_replaced = True  # the first key replaces what is offered
+
     def __init__(
         self, heading: str, lines: Sequence[str], take: Callable[[str], Value], offered: str = ""
     ) -> None:
@@ -66,7 +68,9 @@ class Prompt(Dialog[Value]):
         self.while_typing: Callable[[str], object] = lambda typed: None
 
     def controls(self) -> Iterable[Widget]:
-        return Input(self.offered, compact=True), Static(id="problem", markup=False)
+        return Input(self.offered, compact=True, select_on_focus=self.is_replaced), Static(
+            id="problem", markup=False
+        )
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self.while_typing(event.value)

@@ -16,7 +16,7 @@ from auditcore.export import (
 )
 from auditcore.model import Progress
 from auditcore.review import closing
-from auditcore.review.drafts import payments_csv
+from auditcore.review.drafts import payments_csv, warnings_of_draft
 from auditcore.text import count, some
 from tui import look
 from tui.actions import key
@@ -39,6 +39,7 @@ class Exporting(DeskPage):
         self.undecided: list[str] = []
         self.preview = Preview({})
         self.has_changed = False
+        self.draft_warnings: list[str] = []
 
     def prepare(self, progress: Progress) -> None:
         self.has_changed = self.session.refresh(progress)
@@ -71,7 +72,8 @@ class Exporting(DeskPage):
         if self.undecided:
             undecided = f"! {len(self.undecided):,} undecided: ", f"bold {look.WARN}"
             state = look.text(undecided, some(self.undecided, 6))
-        notes = ["The packet changed, and was read again."] * self.has_changed + still_open(self.desk)
+        notes = ["The packet changed, and was read again."] * self.has_changed
+        notes += [*self.draft_warnings, *still_open(self.desk)]
         rows = [state, *(look.text(f"! {each}", style=look.WARN) for each in notes), Text()]
         rows += [look.text(f"  [x] {name}") for name in (AUDIT_FILE, MISSING_DOCS_FILE)]
         for action, (ticked, name, about) in self._boxes().items():
@@ -120,7 +122,7 @@ class Exporting(DeskPage):
             if was_paid := closing.was_paid(self.session):
                 lines = ["payments.csv will list its amounts again. If they did go out, they are paid twice."]
                 await Confirm("Take the last closing as not paid", lines).ask()
-            closing.say_whether_paid(self.session, not was_paid)
+            self.review.say_whether_paid(not was_paid)
             await self.work("Preparing the files", self.prepare)
             self.has_changed = False
 
@@ -129,6 +131,7 @@ class Exporting(DeskPage):
         self.undecided = [audit.name(at) for at, verdict in enumerate(audit.verdicts) if verdict.undecided]
         if "payments" in self.ticked:
             files[EXTRAS["payments"].file] = payments_csv(self.session)
+        self.draft_warnings = warnings_of_draft(self.session) if "payments" in self.ticked else []
         self.preview = Preview(files | two_files(audit))
 
     async def _write(self) -> None:

@@ -130,7 +130,11 @@ class PolicyPage(DeskPage):
             state += look.text(f": {clause.why_unchecked}")
         rows = look.blocks(
             [state, *([look.quiet(f"✎ {rule.correction}")] if rule and rule.correction else [])],
-            (look.text(("· ", look.QUIET), step) for step in clause.derivation),
+            (
+                look.text(("· ", look.QUIET), step)
+                for step in clause.derivation
+                if step.rstrip(".") not in state.plain
+            ),
         )
         return document("Why it was read so", rows, self.cursor + 1)
 
@@ -139,10 +143,11 @@ class PolicyPage(DeskPage):
         return rule_editing.correct(self, clause, rule) if rule else rule_editing.add(self, clause)
 
     def _enforce(self) -> object:
-        clause, rule = item = self._item
-        if not (rule and item.is_unsure):
+        clause = self._item.clause
+        if not self._item.is_unsure:
             raise Refused("This is no unsure reading.")
-        return rule_editing.save(self, clause, [*clause.rules, rule], f"Confirmed the rule: {describe(rule)}")
+        summary = f"Confirmed: {'; '.join(map(describe, clause.unsure))}"
+        return rule_editing.save(self, clause, [*clause.rules, *clause.unsure], summary)
 
     def _switch_off(self) -> object:
         clause, rule = self._item

@@ -62,11 +62,19 @@ class ReviewPage(DeskPage):
     def on_mount(self) -> None:
         self.reloaded()
 
+    def on_screen_suspend(self) -> None:
+        if self.picture:
+            self.draw()
+
     def draw(self) -> None:
         super().draw()
         if self.picture and not self.shell.job:
             drawable = [file.name for file in self._files() if file.source in ("ocr", "scanner", "pdf")]
-            self.picture.display, self.panes[2].display = bool(drawable), not drawable
+            is_drawn = bool(drawable) and self.is_active  # beneath a dialog it would be blank
+            self.picture.display, self.panes[2].display = is_drawn, not is_drawn
+            if is_drawn and self.focused is self.panes[2]:
+                self.minimize()
+                self.set_focus(self.panes[0])
             for name in drawable[:1]:
                 self.picture.show(name, self.session.packet.path_of(name))
 
@@ -238,15 +246,10 @@ class ReviewPage(DeskPage):
 
 
 def _how_to_answer(question: Question) -> Text:
-    last = len(keyed(question))
-    line = Text()
-    if last:
-        keys = [
-            look.key("review.answer_1"),
-            " or " if last == 2 else " to ",
-            look.key(f"review.answer_{last}"),
-        ]
-        line += look.text(*keys[: 3 if last > 1 else 1], (" → Answer   ", "bold"))
+    keys, line = [key(f"review.answer_{number}") for number in keyed(question)], Text()
+    if keys:
+        named = " or ".join(keys) if len(keys) < 3 else " ".join(keys)
+        line += look.text((named, look.KEY), (" → Answer   ", "bold"))
     if question.doubt.figure:
         line += look.text(look.key("review.amount"), (f" → Type {FIGURES[question.doubt.figure]}   ", "bold"))
     return line + _LATER

@@ -13,6 +13,8 @@ async def press(page: DeskPage, number: int) -> None:
     question = page.desk.queue.question
     if question and number in keyed(question):
         await _answer(page, question, keyed(question)[number])
+    elif question and question.doubt.figure:  # it may be the first of several digits
+        await type_figure(page, question, str(number))
 
 
 async def click(page: DeskPage, row: int) -> None:
@@ -23,12 +25,14 @@ async def click(page: DeskPage, row: int) -> None:
         await type_figure(page, question)
 
 
-async def type_figure(page: DeskPage, question: Question) -> None:
+async def type_figure(page: DeskPage, question: Question, typed: str = "") -> None:
     page.session.must_be_open()
     lines = [question.text, f"Type {FIGURES[question.doubt.figure or 'amount']}:"]
-    typed, problem = "", list[str]()
+    problem = list[str]()
     while True:
-        typed = await Prompt("Answer", lines + problem, str, typed).ask()
+        prompt = Prompt("Answer", lines + problem, str, typed)
+        prompt.is_replaced = bool(problem)
+        typed = await prompt.ask()
         try:
             return await _answer(page, question, typed)
         except Refused as refusal:

@@ -51,10 +51,11 @@ def question_pane(desk: Desk, question: Question) -> Content:
 
 
 def keyed(question: Question) -> dict[int, str]:
-    """What each figure's key answers. Where a count is asked for, 3 means three."""
+    """The choice that each figure's key stands for. Where a count is asked for, 3 means three."""
+    ids = [choice.id for choice in question.choices]
     if question.doubt.figure == "count":
-        return {number: str(number) for number in NUMBER_KEYS}
-    return dict(zip(NUMBER_KEYS, (choice.id for choice in question.choices), strict=False))
+        return {number: str(number) for number in NUMBER_KEYS if str(number) in ids}
+    return dict(zip(NUMBER_KEYS, ids, strict=False))
 
 
 def evidence_pane(desk: Desk, question: Question) -> Content:
