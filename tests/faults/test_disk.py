@@ -1,7 +1,9 @@
 """A full disk, and files and folders that may not be written."""
 
 import resource
+import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -142,3 +144,19 @@ def test_a_read_only_workspace_can_be_looked_at_and_says_why_it_cannot_be_decide
         terminal.wait_for("0 of 5 decided")
         terminal.send("\r")
         assert "0 of 5 decided" in terminal.wait_for("review.sqlite3: could not be written")
+
+
+@pytest.mark.parametrize("name", ["ledger1", "ledger2"])
+def test_a_history_that_may_only_be_read_serves_a_draft_but_no_run(tmp_path, name):
+    stored = shutil.copytree(Path(__file__).parent.parent / "stored" / name, tmp_path / "copy")
+    history = stored / "history.sqlite3"
+    before, given = (
+        history.read_bytes(),
+        (stored / "february", "--history", history, "--accept-recommendations"),
+    )
+    history.chmod(0o444)
+    drafted = run("audit", *given, "--also", "payments", command=bound_by_permissions())
+    assert "cannot be written, so no other packet is warned" in drafted.stdout
+    assert "Ada Lind,200.00" in (stored / "february/out/payments.csv").read_text(encoding="utf-8")
+    assert_explained(run("pay", *given, command=bound_by_permissions()), 1, history)
+    assert history.read_bytes() == before and not (stored / "february/out/payments").exists()

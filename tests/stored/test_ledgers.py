@@ -1,7 +1,6 @@
 """Stored histories open whole. If not, write a migration; do not remake them."""
 
 import contextlib
-import os
 import shutil
 import sqlite3
 from pathlib import Path
@@ -11,7 +10,6 @@ import pytest
 from auditcore.export import export
 from auditcore.ledger import History
 from auditcore.review import payments
-from auditcore.review.warnings import warnings
 from tests.packets import claim, rows_of, session_of, write_packet
 
 
@@ -76,14 +74,6 @@ def test_reading_format_1_changes_nothing_and_the_first_write_makes_a_backup(tmp
     assert (format_of(file), format_of(review)) == (2, 2)
     backup = stored / "history.sqlite3.format-1.bak"
     assert (format_of(backup), History(backup).runs(), History(file).runs()[:3]) == (1, runs, runs[:3])
-
-
-@pytest.mark.skipif(os.name == "nt" or not os.geteuid(), reason="permissions do not bind root")
-def test_a_history_that_may_only_be_read_still_serves_a_draft(stored):
-    (stored / "history.sqlite3").chmod(0o444)
-    with opened(stored, "february") as session:
-        assert rows_of(export(session, ["payments"], True)[-1])[0]["amount"] == "200.00"
-        assert any("cannot be written" in each for each in warnings(session))
 
 
 def test_format_2_keeps_voids_debts_accounts_decisions_and_drafts(tmp_path):
