@@ -12,7 +12,7 @@ from auditcore.model.receipts import Attachment
 from auditcore.packet.exchange import Exchange
 from auditcore.packet.fit import ACCOUNTED_FOR, SAME, Fit, Loose, before_tip, days_around, fit, is_same_sale
 from auditcore.packet.merchants import is_alike, telling_words
-from auditcore.packet.people import People
+from auditcore.packet.people import People, name_words
 from auditcore.text import person_key
 
 T = TypeVar("T")
@@ -232,7 +232,7 @@ def _adding_up(parts: dict[T, Decimal | None], total: Decimal | None) -> Sequenc
 class _Index:
     """Receipts by owner and by amount, date and merchant, so that a claim meets only a few."""
 
-    def __init__(self, receipts: Iterable[Loose]) -> None:
+    def __init__(self, receipts: list[Loose]) -> None:
         self._under: dict[str | None, dict[Hashable, list[Loose]]] = defaultdict(lambda: defaultdict(list))
         for receipt in receipts:
             facts = receipt.file.receipt
@@ -242,10 +242,16 @@ class _Index:
                 self._under[receipt.owner][key].append(receipt)
             for key in pairs if receipt.owner else ():
                 self._under[None][key].append(receipt)  # in anyone's folder
+        # Colleagues at one conference have the same date and amount, and only their names differ.
+        unowned = self._under[""]
+        for receipt in receipts:
+            exact = receipt.file.receipt.date, receipt.total
+            for word in receipt.names if len(unowned.get(exact, ())) > _MOST_ALIKE else ():
+                unowned[exact, word].append(receipt)
 
     def near(self, claim: Claim, claimant: str, has_its_amount: bool) -> list[Loose]:
         exact = claim.date, claim.amount
-        keys: list[Hashable] = [claim.amount, claim.converted, exact]
+        keys: list[Hashable] = [claim.amount, claim.converted, exact, *product([exact], name_words(claimant))]
         if not has_its_amount:
             shops = telling_words(claim.merchant)[:2] or telling_words(claim.description)
             days = days_around(claim.date, range(-1, 2))

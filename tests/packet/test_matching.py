@@ -74,6 +74,17 @@ def test_a_name_on_the_receipt_breaks_a_tie(tmp_path):
     assert files_of(load_month(tmp_path, {"march.csv": form(ADA, BO)} | tickets)) == [["b.txt"], ["a.txt"]]
 
 
+def test_a_crowd_with_one_date_and_amount_is_told_apart_by_names(tmp_path):
+    names = [
+        f"{given} {family}"
+        for given in ("Ada", "Bo", "Cy", "Di", "Ed")
+        for family in ("Lind", "Holm", "Oda", "Roy")
+    ]
+    tickets = {f"{n}.txt": deli("18.40", f"Guest: {name}", number=7700 + n) for n, name in enumerate(names)}
+    claims = form(*(ADA.replace("Ada Lind", name) for name in names))
+    assert files_of(load_month(tmp_path, {"m.csv": claims} | tickets)) == [[name] for name in tickets]
+
+
 def test_two_equal_claims_take_one_of_two_equal_receipts_each(tmp_path):
     month = {"march.csv": form(ADA, ADA), "a.txt": deli(number=7701), "b.txt": deli(number=7702)}
     assert files_of(load_month(tmp_path, month)) == [["a.txt"], ["b.txt"]]
