@@ -1,7 +1,7 @@
 """A workspace's in/ folder as a Packet.
 
 workspace, zips      list the files
-inventory            says what each file is
+inventory            says what each file is, by way of sheet_roles and policy_file
 table, columns       read a file as sheets, and a sheet as claims
 staff, statement,    read the other sheets
 rates

@@ -26,7 +26,8 @@ def reconcile(
     # One card's statement may have its holder only in its name.
     holders = {file: people.named_in(file.rpartition("/")[2]) for file in {each.file for each in charges}}
     purchases = [
-        each._replace(cardholder=each.cardholder or holders[each.file]) for each in _not_refunded(charges)
+        each._replace(cardholder=each.cardholder or _named(each.memo, people) or holders[each.file])
+        for each in _not_refunded(charges)
     ]
     index: dict[object, list[int]] = defaultdict(list)
     for number, charge in enumerate(purchases):
@@ -48,6 +49,10 @@ def reconcile(
             matches[at] = _match(purchases[number], why, people)
     on_card = {at: matches[at] for at in sorted(matches) if not claims[at].company_paid}
     return on_card, [charge for number, charge in enumerate(purchases) if number not in used]
+
+
+def _named(memo: str, people: People) -> str:
+    return people.named(memo) if " " in memo else ""
 
 
 def _not_refunded(charges: Sequence[Charge]) -> list[Charge]:

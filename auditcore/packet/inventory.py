@@ -13,24 +13,16 @@ from auditcore.model.claims import InputChoices
 from auditcore.model.packet import FileRole, InventoryLine, Packet, whole_file
 from auditcore.model.receipts import Attachment
 from auditcore.packet.approvals import is_approval
-from auditcore.packet.clues import clue, topics_of_policies
 from auditcore.packet.columns import ClaimTable
+from auditcore.packet.policy_file import PolicySearch
 from auditcore.packet.sheet_roles import claims_among, role_of
 from auditcore.packet.table import Sheet, is_table_file, read_sheets
 from auditcore.packet.workspace import EXPECTED, Folder, is_in_usual_place
-from auditcore.text import some, words
+from auditcore.text import some
 
 _TABLE_ROLES = ("claims", "card statement", "staff list", "rates")
-_USUAL_ROLES = {
-    "receipts.csv": "claims",
-    "receipts.xlsx": "claims",
-    "rates.csv": "rates",
-    "policy.md": "policy",
-}
-_POLICY_TYPES = (".md", ".markdown", ".docx", ".txt", ".html", ".htm", ".pdf")  # the best kept first
-_READS_AS_A_POLICY = 6  # points
-_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
-_TITLE = 300  # characters at the top
+_USUAL_NAMES = ("receipts.csv", "receipts.xlsx", "rates.csv", "policy.md")
+_MOST_CANDIDATES = 50
 
 
 class Inventory:
@@ -50,15 +42,13 @@ class Inventory:
         for name, role in self.chosen.items():
             if role == "unused":
                 self._take(name, role, "")
-        self._claims_file = self._usual("receipts.csv") or self._usual("receipts.xlsx")
+        self._claims_file = self._usual("receipts.csv", "claims") or self._usual("receipts.xlsx", "claims")
         self.policy = self._named_policy()
 
     def sort_tables(self, progress: Progress) -> None:
         failures = []
-        expected: dict[str | None, FileRole] = {
-            self._claims_file: "claims",
-            self._usual("rates.csv"): "rates",
-        }
+        rates = self._usual("rates.csv", "rates")
+        expected: dict[str | None, FileRole] = {self._claims_file: "claims", rates: "rates"}
         for name in self._folder.files:
             if self._claims_file and is_in_usual_place(name) and name not in self.chosen:
                 continue
@@ -90,7 +80,7 @@ class Inventory:
 
     def take_for_attachments(self, tables: Sequence[ClaimTable]) -> bool:
         """A table that a claim names is evidence, such as a mileage log. Says whether there was one."""
-        open_ = {n for n, line in self.taken.items() if not line.chosen and n.lower() not in _USUAL_ROLES}
+        open_ = {n for n, line in self.taken.items() if not line.chosen and n.lower() not in _USUAL_NAMES}
         names: set[str] = set()
         for table in tables if open_ else ():
             cells = {re.split(r"[/\\]", cell)[-1].lower() for cell in set(table.attachment_cells())}
@@ -104,29 +94,21 @@ class Inventory:
 
     def find_policy(self, attachments: Mapping[str, Attachment], year: int) -> FileQuestion | None:
         """Take the document that reads as the policy, or give the question. The claims begin in `year`."""
-        names = [
-            name for name in attachments if name.lower().endswith(_POLICY_TYPES) and name not in self.chosen
-        ]
-        points = {name: _policy_points(attachments[name]) for name in names}
-        ranked = sorted(filter(points.__getitem__, names), key=lambda name: -points[name])
-        policies = [name for name in ranked if points[name] >= _READS_AS_A_POLICY]
-        if len(rivals := _in_force(policies, points, attachments, year)) != 1:
+        search = PolicySearch((attachments[name] for name in attachments if name not in self.chosen), year)
+        if len(rivals := search.in_force) != 1:
             problem = (
-                f"several documents read as the policy: {some(rivals)}" if rivals else "the policy is missing"
+                f"several files read as the policy: {some(rivals)}" if rivals else "the policy is missing"
             )
             remedy = "Name it with --policy FILE, or save it as in/policy.md"
-            candidates = list(dict.fromkeys((*rivals, *ranked, *names[:50])))
+            names = list(dict.fromkeys(rivals + search.ranked[:_MOST_CANDIDATES]))
             return FileQuestion(
-                self._folder.path, problem, remedy, "policy", candidates, self.lines(attachments, {})
+                self._folder.path, problem, remedy, "policy", names, self.lines(attachments, {})
             )
-        self.policy = rivals[0]
+        (self.policy,) = rivals
+        for name in sorted(set(search.policies) - {self.policy}):
+            self._take(name, "unused", why := f"it reads as a policy too, but {self.policy} was taken")
+            self.warnings.append(f"in/{name} was not applied: {why}. Change that with --policy.")
         self._take(self.policy, "policy", "it reads as an expense policy")
-        for name in policies:
-            if name != self.policy:
-                self._take(name, "unused", f"it reads as a policy too, but {self.policy} was taken")
-                self.warnings.append(
-                    f"in/{name} was not applied: {self.taken[name].why}. Change that with --policy."
-                )
         return None
 
     def policy_file(self) -> Path | None:
@@ -166,20 +148,18 @@ class Inventory:
         return "unused" if is_idle else "receipt", facts.problem.reason if facts.problem else ""
 
     def _take(self, name: str, role: FileRole, why: str) -> None:
-        is_chosen = name in self.chosen or name == self._choices.policy
-        self.taken[name] = InventoryLine(
-            name, role, "chosen by the reviewer" if is_chosen else why, is_chosen
-        )
+        is_chosen = name in self.chosen
+        why = "chosen by the reviewer" if is_chosen else why
+        self.taken[name] = InventoryLine(name, role, why, is_chosen)
 
-    def _usual(self, name: str) -> str | None:
+    def _usual(self, name: str, role: FileRole) -> str | None:
         found = self._folder.find(name)
-        is_overruled = found in self.chosen and self.chosen[found] != _USUAL_ROLES[name]
-        return None if is_overruled else found
+        return found if found and self.chosen.get(found, role) == role else None
 
     def _named_policy(self) -> str | None:
         """A name below in/, or the path of a file elsewhere."""
         chosen = [name for name, role in self.chosen.items() if role == "policy"]
-        usual = self._usual("policy.md") if not (self._choices.policy or chosen) else None
+        usual = self._usual("policy.md", "policy") if not (self._choices.policy or chosen) else None
         policy = self._choices.policy or (chosen[-1] if chosen else usual)
         if policy and policy not in self._folder.files:
             real = str(Path(policy).resolve())
@@ -188,9 +168,8 @@ class Inventory:
             if policy and name in self._folder.files:
                 self.taken[name] = InventoryLine(name, "unused", "another policy was chosen")
         if policy in self._folder.files:
-            self.taken[policy] = InventoryLine(
-                policy, "policy", "its name" if usual else "chosen by the reviewer", not usual
-            )
+            self.chosen |= {} if usual else {policy: "policy"}
+            self._take(policy, "policy", "its name")
         return policy
 
     def _sort_sheets(self, name: str, role: FileRole | None, progress: Progress) -> None:
@@ -243,40 +222,3 @@ class Lines(Sequence[InventoryLine]):
 
     def __len__(self) -> int:
         return len(self._lines)
-
-
-def _policy_points(file: Attachment) -> int:
-    """A point a topic, and more for its title. A hotel's terms have some, but never speak of expenses."""
-    name, top = words(file.name), words(file.text[:_TITLE])
-    is_titled = [bool(clue("policy_title").search(text)) for text in (name, top)]
-    if not any(is_titled) and len(file.text) < 2 * _TITLE:
-        return 0
-    text = words(file.text)
-    if not text:  # a scan, or a file over a limit
-        return _READS_AS_A_POLICY if is_titled[0] and clue("expenses").search(name) else 1
-    topics = sum(bool(topic.search(text)) for topic in topics_of_policies())
-    if not clue("expenses").search(f"{name} {text}"):
-        return min(topics + 4 * is_titled[0], _READS_AS_A_POLICY - (not is_titled[0]))
-    about_expenses = bool(clue("expenses").search(f"{name} {top}"))
-    return topics + 3 * any(is_titled) + 2 * about_expenses + 2 * (is_titled[0] and about_expenses)
-
-
-def _in_force(
-    policies: list[str], points: Mapping[str, int], files: Mapping[str, Attachment], year: int
-) -> list[str]:
-    """Without the outdated, those that read much less like a policy, and the same in another format."""
-    tops = {name: words(files[name].text[:_TITLE]) for name in policies}
-    current = [
-        n for n in policies if not (clue("outdated").search(words(n)) or clue("withdrawn").search(tops[n]))
-    ]
-    current = current or policies
-    close = [name for name in current if 3 * points[name] > 2 * points[current[0]]]
-    years = {
-        n: max(map(int, _YEAR.findall(n.rpartition("/")[2]) or _YEAR.findall(tops[n])), default=0)
-        for n in close
-    }
-    if all(0 < each <= year for each in years.values()):
-        close = [name for name in close if years[name] == max(years.values())]
-    close.sort(key=lambda name: _POLICY_TYPES.index(f".{name.rpartition('.')[2].lower()}"))
-    by_stem = {name.rpartition(".")[0]: name for name in reversed(close)}
-    return sorted({files[name].digest: name for name in by_stem.values()}.values())

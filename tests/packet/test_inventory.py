@@ -107,6 +107,21 @@ def test_a_hotels_terms_are_no_policy_and_a_german_one_is(tmp_path):
     assert load_month(tmp_path, {"x.txt": german}).policy_name == "x.txt"
 
 
+def test_a_ticket_with_long_terms_and_a_reminder_leave_the_policy_in_no_doubt(tmp_path):
+    terms = (
+        "Claims for baggage must be made within 7 days of the flight, up to a limit of $3,800 per person. "
+    )
+    ticket = (
+        slip("18.40")
+        + "Fare rules follow. " * 20
+        + terms * 3
+        + "Keep this receipt. Meals and hotels are extra."
+    )
+    reminder = "Expenses\n\nStaff must hand in their claims and receipts by Friday, approved."
+    packet = load_month(tmp_path, MONTH | {"c/7.txt": ticket, "c/8.txt": reminder})
+    assert (packet.policy_name, files_of(packet)) == ("c/6.txt", [["c/7.txt"]])
+
+
 def test_with_receipts_csv_no_other_table_is_claims(tmp_path):
     packet = load_month(tmp_path, {"receipts.csv": form(ADA), "april.csv": form(ADA, ADA)})
     assert len(packet.claims) == 1
