@@ -15,6 +15,7 @@ Source = Literal["label", "top", "sender", "thanks", "heading", "copyright", "li
 _PREFERENCE = get_args(Source)
 
 _TOP_LINES, _HEADING_LINES, _FIRST_LINES, _LAST_LINES = 6, 12, 120, 40
+FOOTER_LINES = 4
 _LONGEST_LINE, _LONGEST_SEARCH, _MOST_PHRASES = 200, 20_000, 20
 _PRICE = re.compile(r"[0-9][.,][0-9][0-9](?![0-9]|[./-][0-9])|[$€£¥₹] ?[0-9]|(?i:\btotal\b.*[0-9])")
 _OTHER_LABEL = re.compile(r"[\w /.#'-]{1,24}:")
@@ -29,6 +30,7 @@ _DOMAIN = re.compile(
 _SELLER_LABEL = (
     r"(?m)(?:^|[,;|/] |  )[ *-]{0,9}+"
     r"(?:{sellers}(?:[ *]*[:=][ *]*|  +| *$| .{0,40}?{customers}:?$)|{shops}[ *]*[:=][ *]*)"
+    r"| {on_behalf} ?:? *"
 )
 
 
@@ -46,6 +48,7 @@ class Candidate:
     lines: dict[int, str]
     is_customer: bool
     domains: list[str]
+    rivals: dict[str, "Candidate"]
     found: list[Found] = field(default_factory=list)  # the preferred spelling first
 
     @property
@@ -69,14 +72,16 @@ def candidates_in(page: Page) -> list[Candidate]:
     by_key: dict[str, Candidate] = {}
     for each in sorted(found, key=lambda each: _PREFERENCE.index(each.source)):
         if key := names.key_of(each.name):
-            new = Candidate(key, lines, key in customers, [domain.name.lower() for domain in web])
+            new = Candidate(key, lines, key in customers, [domain.name.lower() for domain in web], by_key)
             by_key.setdefault(key, new).found.append(each)
     return list(by_key.values())
 
 
 def labelled(page: Page) -> Iterator[Found]:
     """The name stands after its label, or else on one of the next two lines."""
-    if not names.may_have(page, "sellers") and not (": " in page.text and names.may_have(page, "shops")):
+    if not names.may_have(page, "sellers", "on_behalf") and not (
+        ": " in page.text and names.may_have(page, "shops")
+    ):
         return
     for match in islice(names.pattern(_SELLER_LABEL).finditer(page.text, 0, _LONGEST_SEARCH), _MOST_PHRASES):
         rest, *below = page.original[match.end() : match.end() + _LONGEST_LINE].split("\n")
@@ -140,6 +145,7 @@ def _senders(lines: dict[int, str], is_mail: bool) -> Iterator[Found]:
 
 def _elsewhere(lines: dict[int, str], has_domains: bool) -> Iterator[Found]:
     """A footer or a signature: a name that shows itself by its trade, legal form, fame or web address."""
+    footer = list(lines)[-FOOTER_LINES:]
     for number, line in lines.items():
         folded = fold(line)
         words = set(find_words(folded.replace(".", "") + " " + folded))
@@ -152,7 +158,7 @@ def _elsewhere(lines: dict[int, str], has_domains: bool) -> Iterator[Found]:
         ):
             yield Found(line[brand.start() : brand.end()], number, "brand")
         may_name = has_domains or words & names.key_words("trades", "legal") or not folded.isascii()
-        if may_name and not _PRICE.search(line):
+        if (may_name or number in footer) and not _PRICE.search(line):
             first, *cells = names.CELL_END.split(line.removeprefix("For "))
             found = [names.company(first) or names.name_in(first) or names.opening_name(first)[0]]
             yield from (Found(name, number, "line") for name in [*found, *map(names.company, cells)] if name)

@@ -5,41 +5,71 @@ import sys
 from functools import cache
 
 from auditcore.receipts.merchant import names
-from auditcore.receipts.merchant.candidates import Candidate, candidates_in, labelled, thanked
+from auditcore.receipts.merchant.candidates import (
+    FOOTER_LINES,
+    Candidate,
+    Found,
+    candidates_in,
+    labelled,
+    thanked,
+)
 from auditcore.receipts.merchant.names import listed
 from auditcore.receipts.page import Page, find_words, fold
 from auditcore.receipts.scoring import Weighed, Witness, ranked, shown
 
 _LEAST = 2  # points
 _MOST_SHOWN = 6
+_ADDRESS_FOLLOWS = re.compile(r"\.? ?[-–,|·•]|\.? .*[0-9]{5}")
 _CONTACT = re.compile(
     r"\b(?:tel|phone|ph|telefon\w*|fax|vat|gst\w*|abn|ust|uid|siret|cif|nif|nip|cnpj|iva|kvk|btw|cvr|org|reg"
-    r"|registered|hrb|www)\b|[tf]: ?[+(0-9]"
+    r"|registered|hrb|www|dic|nif|ruc|rut|rfc|ein|mwst|mva|tva)\b|[tf]: ?[+(0-9]|\+[0-9]{2}"
 )
 
 
 def _is_in_domain(c: Candidate) -> bool:
     whole = "".join(find_words(fold(c.name)))
+    words = [word for word in names.telling_words(c.name)[:2] if len(word) > 3]
     return any(
-        c.key == stem or (len(c.key) > 3 and c.key in stem) or (len(stem) > 3 and stem in whole)
+        c.key == stem or any(word in stem for word in words) or (len(stem) > 3 and stem in whole)
         for stem in c.domains
     )
 
 
-def _near(c: Candidate, lines: int) -> list[str]:
-    """The rest of each line that opens with the name, and the lines below."""
-    starts = [each for each in c.found if each.source in ("top", "heading", "line", "label")]
-    return [
-        c.lines.get(each.line + n, "").replace(each.name, "") for each in starts for n in range(lines + 1)
-    ]
+def _near(c: Candidate, count: int, found: list[Found] | None = None) -> list[str]:
+    """The rest of each line that has the name, and the lines below."""
+    starts = (
+        [each for each in c.found if each.source in ("top", "heading", "line", "label")]
+        if found is None
+        else found
+    )
+    return [c.lines.get(each.line + n, "").split(each.name)[-1] for each in starts for n in range(count + 1)]
+
+
+def _has_contact(c: Candidate) -> bool:
+    return any(_CONTACT.search(fold(line)) for line in _near(c, 3))
+
+
+def _has_address(c: Candidate) -> bool:
+    return any(map(names.is_address, _near(c, 1)))
+
+
+def _may_be_addressee(c: Candidate) -> bool:
+    """An invoice is a letter: it opens with whom it is for, and gives its sender's particulars lower down."""
+    if not all(each.source in ("top", "heading", "line") for each in c.found) or names.has_trade(c.name):
+        return False
+    lower = [r for r in c.rivals.values() if r.found[0].line > c.found[0].line + 1 and not r.is_customer]
+    is_outdone = any(
+        _is_in_footer(r) or (_is_business(r) and (_has_contact(r) or _has_address(r))) for r in lower
+    )
+    return c.stands("top") and is_outdone and not _has_contact(c) and not _is_in_domain(c)
 
 
 def _is_in_footer(c: Candidate) -> bool:
-    marked = [each for each in c.found if names.has_legal_form(each.name) or names.has_trade(each.name)]
-    return any(
-        each.source == "line" and names.is_address(c.lines[each.line].replace(each.name, ""))
-        for each in marked
+    lines = [each for each in c.found if each.source == "line"]
+    lines = (
+        lines if _is_business(c) else [each for each in lines if each.line in list(c.lines)[-FOOTER_LINES:]]
     )
+    return any(_ADDRESS_FOLLOWS.match(rest) and names.is_address(rest) for rest in _near(c, 0, lines))
 
 
 def _is_phrase(c: Candidate) -> bool:
@@ -53,7 +83,7 @@ def _is_business(c: Candidate) -> bool:
 
 
 def _is_only_mentioned(c: Candidate) -> bool:
-    return all(each.source == "line" for each in c.found) and not _is_business(c)
+    return all(each.source == "line" for each in c.found) and not _is_business(c) and not _is_in_footer(c)
 
 
 WITNESSES: list[Witness[Candidate]] = [
@@ -69,13 +99,12 @@ WITNESSES: list[Witness[Candidate]] = [
     ),
     Witness("it has a legal form", 3, lambda c: any(names.has_legal_form(each.name) for each in c.found)),
     Witness("a footer gives it with its address", 2, _is_in_footer),
-    Witness(
-        "a phone or tax number follows", 2, lambda c: any(_CONTACT.search(fold(line)) for line in _near(c, 3))
-    ),
+    Witness("a phone or tax number follows", 2, _has_contact),
     Witness("in the heading", 1, lambda c: c.stands("heading") and not c.stands("top")),
-    Witness("an address follows", 1, lambda c: any(map(names.is_address, _near(c, 1)))),
+    Witness("an address follows", 1, _has_address),
     Witness("printed more than once", 1, lambda c: len({each.line for each in c.found}) > 1),
     Witness("only in a web or e-mail address", -2, lambda c: c.found[0].source == "web"),
+    Witness("may be the addressee: a seller's particulars follow", -4, _may_be_addressee),
     Witness("written like a phrase", -3, _is_phrase),
     Witness("nothing marks it as a business", -4, _is_only_mentioned),
     Witness("a person's name", -6, lambda c: names.is_person(c.name) and not c.stands("label")),

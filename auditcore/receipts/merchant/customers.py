@@ -6,7 +6,7 @@ from auditcore.receipts.merchant import names
 from auditcore.receipts.page import Page, fold
 
 _ADDRESS_LINES = 3
-_CARE_OF = ("att", "t.a.v", "z. hd", "c/o")
+_CARE_OF = ("att", "t.a.v", "z.h", "z. hd", "c/o")
 _GAP = re.compile("  +")
 
 

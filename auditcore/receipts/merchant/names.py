@@ -24,6 +24,8 @@ _NO_WORD = re.compile(
     r"(?<=\b[a-z])\. ?(?=[a-z]\b)|\b[a-z]*-?[0-9]{3}\S*"
 )  # the points of "d.i.y.", and codes
 _SURNAME_FIRST = re.compile(r"[a-z-]{2,}(?:/|, )([a-z]{2,})\b")
+_TWO_WORDS_TURNED = re.compile(r"[A-Z][\w'-]+, ?[A-Z][\w-]+")
+_TOWN_AND_STATE = re.compile(r"[A-Za-z. ]+, ?[A-Z]{2}(?: +[A-Z]?[0-9]|$)")
 _ON_TICKET = re.compile(r"[A-Z-]{3,}/[A-Z /]{3,}")
 _NO_LEGAL_FORM = re.compile(r" (?:as|se|sa|ab|ou|co|limited|Spa)$|[a-z] CO$")  # words, and Colorado
 _BEFORE_COMPANY = re.compile(r"^[a-zà-ÿ]{2}|:$|[0-9]{4}|©")
@@ -64,6 +66,8 @@ def may_have(page: Page, *keys: str) -> bool:
 def first_name(text: str, is_expected: bool = False) -> str | None:
     """In "Wren Ltd, 4 Mill Lane" and "Invoice - Wren". Columns may run together after a legal form."""
     text = re.sub(r"(?i) (?:bill|billed|ship|sold|invoice) to:?$|<.*", "", text.strip())
+    if _TOWN_AND_STATE.match(text) and not has_trade(text):
+        return None
     if is_person(text):
         return name_in(text)
     cells = [cell for cell in CELL_END.split(text) if cell.strip()]
@@ -84,9 +88,15 @@ def company(cell: str) -> str | None:
     start = end = legal[0]
     while end + 1 in legal or (end + 2 in legal and words[end + 1] == "&"):  # "GmbH & Co. KG"
         end += 1
-    while start and not _BEFORE_COMPANY.search(words[start - 1]):
+    while start and not _is_before_company(words[start - 1]):
         start -= 1
     return name_in(" ".join(words[start : end + 1]))
+
+
+def _is_before_company(word: str) -> bool:
+    return bool(_BEFORE_COMPANY.search(word)) and not (
+        word in listed("joins") and word not in ("by", "of", "for", "the", "a")
+    )
 
 
 @_remembered
@@ -184,6 +194,8 @@ def is_person(name: str) -> bool:
     """ "Ms Ada Voss", "Ada Voss", "VOSS/ADA" or "山田 様"; not "Ada's Diner"."""
     folded = fold(name)
     words, turned = find_words(folded), _SURNAME_FIRST.match(folded)
+    if _TWO_WORDS_TURNED.fullmatch(name):  # or a town and its state
+        return not has_trade(name) and not has_legal_form(name)
     if name.endswith(("様", "さま", "御中", "귀하", "님")) or _ON_TICKET.fullmatch(name):
         return True
     is_titled = len(words) > 1 and words[0] in listed("honorifics")
