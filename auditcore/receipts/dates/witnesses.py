@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from auditcore.receipts.dates.labels import CLOCK
-from auditcore.receipts.page import Page, any_of, word_set
+from auditcore.receipts.page import Page, any_of, find_words, word_set
 from auditcore.receipts.scoring import Witness
 from auditcore.text.dates import DateInText
 
@@ -44,12 +44,10 @@ class Candidate:
         return self.meanings.isdisjoint(_OTHER_DAY)
 
 
-def _is_purchase(c: Candidate, meaning: str) -> bool:
-    return meaning in c.meanings and not c.says("due", "expiry", "period")
-
-
-def _is_plainly_dated(c: Candidate) -> bool:
-    return c.meanings == {"date"}
+def _purchase_label(c: Candidate) -> str | None:
+    if c.says("due", "expiry", "period"):
+        return None
+    return next((meaning for meaning in ("issue", "paid", "order") if meaning in c.meanings), None)
 
 
 def _is_clocked(c: Candidate) -> bool:
@@ -136,40 +134,23 @@ def _is_far_off(c: Candidate) -> bool:
 
 
 def _is_street(c: Candidate) -> bool:
-    is_worded = (
-        not c.page.text[c.found.start : c.found.end]
-        .replace("-", "")
-        .replace("/", "")
-        .replace(".", "")
-        .isdigit()
+    return bool(
+        _STREET_BEFORE.search(c.before[-24:]) and find_words(c.page.text[c.found.start : c.found.end])
     )
-    return is_worded and _STREET_BEFORE.search(c.before[-24:]) is not None
 
 
 WITNESSES: list[Witness[Candidate]] = [
-    Witness(
-        "the check-out of a stay that was not paid ahead",
-        8,
-        lambda c: c.is_check_out and not _was_paid_ahead(c),
-    ),
-    Witness("labelled as the day of issue or purchase", 7, lambda c: _is_purchase(c, "issue")),
-    Witness("labelled as the day of payment", 6, lambda c: _is_purchase(c, "paid") and not c.says("issue")),
-    Witness(
-        "labelled as the day of the order",
-        5,
-        lambda c: _is_purchase(c, "order") and not c.says("issue", "paid"),
-    ),
-    Witness("labelled as the date", 4, _is_plainly_dated),
+    Witness("check-out, and not paid ahead", 8, lambda c: c.is_check_out and not _was_paid_ahead(c)),
+    Witness("labelled as the day of issue or purchase", 7, lambda c: _purchase_label(c) == "issue"),
+    Witness("labelled as the day of payment", 6, lambda c: _purchase_label(c) == "paid"),
+    Witness("labelled as the day of the order", 5, lambda c: _purchase_label(c) == "order"),
+    Witness("labelled as the date", 4, lambda c: c.meanings == {"date"}),
     Witness("the day on which the e-mail was sent", 3, lambda c: c.says("sent")),
     Witness("the end of a rental or of parking", 2, _ends_hire),
     Witness("the earliest day on a ticket", 2, _is_first_of_booking),
     Witness("a folio's last posting", 2, _is_last_posting),
-    Witness(
-        "a time of day stands beside it", 1, lambda c: _is_clocked(c) and not c.says("issue", "paid", "order")
-    ),
-    Witness(
-        "part of a longer code", -2, lambda c: c.before[-1:] in ("-", "/") or "a" <= c.before[-1:] <= "z"
-    ),
+    Witness("a time of day stands beside it", 1, lambda c: _is_clocked(c) and not _purchase_label(c)),
+    Witness("part of a longer code", -2, lambda c: re.fullmatch("[-/a-z]", c.before[-1:])),
     Witness("a card charged a day or so later", -2, lambda c: not c.says("paid") and _is_charged_later(c)),
     Witness("the day of a journey or an event", -3, _is_journey),
     Witness("one end of a period", -3, _is_period),

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 
 from auditcore.receipts.figures import numbers
 from auditcore.receipts.figures.currencies import currency_after, currency_before, currency_of, three_decimals
 from auditcore.receipts.figures.entry import Entry
 from auditcore.receipts.figures.labels import FAIR, FINAL, PLAIN, WEAK, Label, read_label
 from auditcore.receipts.figures.roles import settle_roles
-from auditcore.receipts.figures.sums import add_up_to, itemised
+from auditcore.receipts.figures.sums import itemised
 from auditcore.receipts.page import CELL, Page
 
 _LONGEST_LABEL = 120
@@ -17,6 +18,7 @@ _MOST_COLUMNS = 8
 _HEADING_NUMBERS = 12
 _MOST_WHOLE_PRICES = 100
 _TERSE_LINES = 4
+_POSITION = attrgetter("end")
 _ZEROES = bytes.maketrans(b"123456789", b"0" * 9)
 _SYMBOL = r"(?:(?:[a-z]{1,3} ?)?[$€£¥₹] ?|[a-z]{2,3} ?)?"
 _MINUS = re.compile(rf"(?:^|[ $€£]|\brm)-{_SYMBOL}$|(?:  - |\(-\) ?){_SYMBOL}$")  # "cafe - 34.00" has a dash
@@ -54,24 +56,23 @@ def read_entries(page: Page) -> list[Entry]:
 def with_whole_prices(page: Page, entries: list[Entry]) -> list[Entry]:
     """Unmarked numbers are prices if the bill adds up with them. Those above may be a table or a room."""
     sums = [entry for entry in entries if entry.role in ("subtotal", "total") and entry.amount > 0]
-    if not sums or any(itemised([e for e in entries if e.role != "subtotal"], each) for each in sums[:3]):
+    parts = [entry for entry in entries if entry.role != "subtotal"]
+    if not sums or any(itemised(parts, each) for each in sums[:3]):
         return entries
     whole = max(sums, key=lambda entry: entry.amount)
-    known = {entry.line: entry for entry in entries}
-    found = [
-        entry
-        for entry in _labelled(page.text, numbers.possible_prices(page, whole.end))
-        if 0 < abs(entry.amount) <= 2 * whole.amount and entry.role != "aside"
-        if entry.line not in known or all(e.end != entry.end for e in entries[:_MOST_WHOLE_PRICES])
-    ][-_MOST_WHOLE_PRICES:]
-    settle_roles(page, found)
-    runs = [found[skipped:] for skipped in range(min(len(found), _HEADING_NUMBERS))]
-    for run in runs + [[e for e in run if e.label.names or e.role != "item"] for run in runs]:
-        merged = sorted(entries + run, key=lambda entry: entry.end)
-        parts = [entry for entry in merged if entry.end < whole.end and entry.role != "subtotal"]
-        if run and add_up_to(parts, whole.amount):
-            return merged
+    for run in _runs_of_numbers(page, whole, {entry.end for entry in entries}):
+        if itemised(sorted(parts + run, key=_POSITION), whole):
+            return sorted(entries + run, key=_POSITION)
     return entries
+
+
+def _runs_of_numbers(page: Page, whole: Entry, known: set[int]) -> list[list[Entry]]:
+    """The unmarked numbers above a sum, less more and more of the first; then only those with a name."""
+    found = _labelled(page.text, numbers.possible_prices(page, whole.end))[-_MOST_WHOLE_PRICES:]
+    found = [e for e in found if e.end not in known and 0 < abs(e.amount) <= 2 * whole.amount]
+    settle_roles(page, found)
+    named = [entry for entry in found if not entry.label.is_blank]
+    return [each[skipped:] for each in (found, named) for skipped in range(min(len(each), _HEADING_NUMBERS))]
 
 
 def _labelled(text: str, matches: Iterable[re.Match[str]], mark: str | None = None) -> list[Entry]:
@@ -190,6 +191,10 @@ def _take_label_from_above(text: str, entry: Entry, previous_end: int) -> None:
         headings = CELL.findall(lines[-1])
         cells = CELL.findall(text[entry.start : entry.start + _LONGEST_LABEL].partition("\n")[0])
         label = read_label(headings[0] if len(headings) == len(cells) else lines[-1].strip())
-        is_label = not label.names or (label.role == "total" and label.strength >= FAIR)
-        if label.role != "item" and is_label and not re.search(r"[0-9][.,]", lines[-1]):
+        is_label = (
+            label.strength >= FAIR
+            or label.tags & {"deposit", "gift"}
+            or (label.role != "item" and not label.names)
+        )
+        if is_label and not re.search(r"[0-9][.,]", lines[-1]):
             entry.role, entry.label = label.role, label

@@ -9,7 +9,7 @@ from itertools import islice
 from auditcore.model.receipts import Figure
 from auditcore.receipts.figures.currencies import currency_after, currency_before
 from auditcore.receipts.figures.labels import read_label
-from auditcore.receipts.page import Page, any_of
+from auditcore.receipts.page import MONTH, Page, any_of
 from auditcore.text import money
 
 _MOST_NUMBERS = 10_000
@@ -30,7 +30,9 @@ WITH_CENTS = re.compile(
 )
 # OCR may put a space in the last figure of a line: "12. 50".
 _ANY_NUMBER = re.compile(
-    rf"[0-9]{_FIRST}{_DIGITS}(?:[.,][0-9][0-9]?|(?:\.[ ]|[ ]\.[ ]?)[0-9][0-9](?=\n|\Z))?{_LAST}", re.VERBOSE
+    rf"[0-9]{_FIRST}(?<![ ]\..){_DIGITS}"
+    rf"(?:[.,][0-9][0-9]?|(?:\.[ ]|[ ]\.[ ]?)[0-9][0-9](?=\n|\Z))?{_LAST}",
+    re.VERBOSE,
 )
 _NO_CENTS = r"(?<![0-9].)(?<![0-9] .) ?[0-9][0-9,]{0,12}+(?!\.[0-9][0-9])(?<!,..)"
 _SYMBOL_AND_NO_CENTS = re.compile(f"[$€£¥₹]{_NO_CENTS}")
@@ -50,6 +52,7 @@ _BROKEN_PRICE = re.compile(r"(?: [0-9]{1,3} |\b[a-z][.,])$")  # the cents of "12
 _LEADS_TO_ID = re.compile(
     r"(?:(?:#|\b(?:no|nr|id|ending|in|on|invoice|receipt|order|check|card|visa)\b)[ .:]*|[*•x]{3} ?)$"
 )
+_LEADS_TO_YEAR = re.compile(rf"\b{MONTH}\.?(?: [0-9]{{1,2}},?)? $")
 _IN_CODE = re.compile(r"[0-9]-\0|\0[-/][0-9]")  # the number is written as a null
 
 
@@ -144,7 +147,9 @@ def _is_money(before: str, figure: str, after: str, others_have_cents: bool) -> 
 
 def _is_reference(before: str, figure: str, after: str) -> bool:
     """An id, the end of a card's number, a room in a column before the price, or part of a number."""
-    if len(figure) == 2 and _BROKEN_PRICE.search(before):
+    if (len(figure) == 2 and _BROKEN_PRICE.search(before)) or (
+        len(figure) == 4 and _LEADS_TO_YEAR.search(before)
+    ):
         return True
     if re.search(r"[0-9][ ,]*$", before) and not re.search(r"(?<![0-9])[0-9]{1,3} $", before):
         return True
@@ -153,7 +158,7 @@ def _is_reference(before: str, figure: str, after: str) -> bool:
 
 def _is_labelled(before: str) -> bool:
     label = read_label(re.split(r"[0-9][,;.] ", before.strip())[-1])
-    if label.role == "aside" or "items" in label.tags:
+    if label.role == "aside" or "items" in label.tags or before.endswith("qty "):
         return False
     if label.ends_in_tag and (label.tags & _NAMES_MONEY or _MONEY_WORD.search(before)):
         return True

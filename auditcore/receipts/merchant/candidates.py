@@ -1,7 +1,7 @@
 """Where on a receipt a seller's name may stand."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal, NamedTuple, get_args
@@ -54,6 +54,9 @@ class Candidate:
     @property
     def name(self) -> str:
         return self.found[0].name
+
+    def is_spelled(self, test: Callable[[str], bool]) -> bool:
+        return any(test(each.name) for each in self.found)
 
     def stands(self, source: Source) -> bool:
         return source in [each.source for each in self.found]

@@ -78,8 +78,7 @@ def _is_phrase(c: Candidate) -> bool:
 
 
 def _is_business(c: Candidate) -> bool:
-    is_marked = any(names.has_trade(each.name) or names.has_legal_form(each.name) for each in c.found)
-    return is_marked or _is_in_domain(c)
+    return c.is_spelled(names.has_trade) or c.is_spelled(names.has_legal_form) or _is_in_domain(c)
 
 
 def _is_only_mentioned(c: Candidate) -> bool:
@@ -94,10 +93,8 @@ WITNESSES: list[Witness[Candidate]] = [
     Witness("it holds the copyright", 4, lambda c: c.stands("copyright")),
     Witness("a web or e-mail address has it", 4, _is_in_domain),
     Witness("a well-known seller", 3, lambda c: c.stands("brand")),
-    Witness(
-        "it names a trade, such as a hotel", 3, lambda c: any(names.has_trade(each.name) for each in c.found)
-    ),
-    Witness("it has a legal form", 3, lambda c: any(names.has_legal_form(each.name) for each in c.found)),
+    Witness("it names a trade, such as a hotel", 3, lambda c: c.is_spelled(names.has_trade)),
+    Witness("it has a legal form", 3, lambda c: c.is_spelled(names.has_legal_form)),
     Witness("a footer gives it with its address", 2, _is_in_footer),
     Witness("a phone or tax number follows", 2, _has_contact),
     Witness("in the heading", 1, lambda c: c.stands("heading") and not c.stands("top")),
@@ -108,11 +105,7 @@ WITNESSES: list[Witness[Candidate]] = [
     Witness("written like a phrase", -3, _is_phrase),
     Witness("nothing marks it as a business", -4, _is_only_mentioned),
     Witness("a person's name", -6, lambda c: names.is_person(c.name) and not c.stands("label")),
-    Witness(
-        "a bank or a payment service",
-        -8,
-        lambda c: not listed("intermediaries").isdisjoint(find_words(fold(c.name))),
-    ),
+    Witness("a bank or a payment service", -8, lambda c: names.has_word(fold(c.name), "intermediaries")),
     Witness("in the customer's name or address", -8, lambda c: c.is_customer),
 ]
 

@@ -176,7 +176,7 @@ def is_address(line: str) -> bool:
 
 @_remembered
 def has_trade(name: str) -> bool:
-    return _has_word(fold(name), "trades")
+    return has_word(fold(name), "trades")
 
 
 @_remembered
@@ -184,9 +184,7 @@ def has_legal_form(name: str) -> bool:
     words = name.replace(" z o.o", " zoo").split()
     if len(words) > 1 and _bare(words[-1]) in listed("legal"):
         return not _NO_LEGAL_FORM.search(name)
-    return _has_word(fold(words[0]) if words else "", "legal_first") and (
-        len(words) > 1 or not name.isascii()
-    )
+    return has_word(fold(words[0]) if words else "", "legal_first") and (len(words) > 1 or not name.isascii())
 
 
 @_remembered
@@ -217,10 +215,10 @@ def _is_heading(text: str) -> bool:
     """Or a sentence."""
     lower = [word for word in text.split() if word.islower() and telling_words(word)]
     folded = fold(text).replace("-", "")
-    return len(lower) > 1 + text.islower() or _has_word(folded, "fields") or _has_word(folded, "titles")
+    return len(lower) > 1 + text.islower() or has_word(folded, "fields") or has_word(folded, "titles")
 
 
-def _has_word(folded: str, key: str) -> bool:
+def has_word(folded: str, key: str) -> bool:
     """From Thai on, scripts put no spaces between words."""
     if not folded.isascii() and any(word in folded for word in listed(key) if max(word) >= "\u0e00"):
         return True

@@ -1,5 +1,6 @@
 """Choose the total: the best candidate, if it has points enough and a margin. When in doubt there is none."""
 
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,11 +13,13 @@ from auditcore.receipts.figures.tidying import tidied
 from auditcore.receipts.page import Page
 from auditcore.receipts.scoring import Scored, Weighed, ranked, shown
 from auditcore.receipts.total import layouts
-from auditcore.receipts.total.candidates import Candidate, candidates_in
+from auditcore.receipts.total.candidates import MOST_TOTALS, Candidate, candidates_in
 from auditcore.receipts.total.witnesses import AFTER_OCR, LEAST, MARGIN, SMUDGED, WITNESSES, charges_on_top
+from auditcore.text.money import ZERO
 
 _CLOSING = PAYMENTS | {"total"}
 _MOST_OTHERS = 40
+_HOPELESS = -10  # points at which a figure is not even a possible total
 _LARGEST_UNLISTED_TIP = Decimal("1.25")
 
 
@@ -35,7 +38,7 @@ def read_bill(page: Page, *, misread: bool = False) -> Bill:
         return Bill(page, entries, total, total.figure())
     printed, scores = _weigh(page, entries, misread)
     if best := _sure(scores):
-        others = [o for o in _also_payable(best, scores) if o.amount != best.amount or o.currency]
+        others = [o for o in _also_payable(best) if o.amount != best.amount or o.currency]
         return Bill(best.layout.page, best.layout.entries, best.entry, best.figure(), _distinct(others))
     return Bill(printed.page, printed.entries, others=_distinct(_possible_totals(printed, scores)))
 
@@ -94,54 +97,56 @@ def _sure(scores: list[Scored[Candidate]]) -> Candidate | None:
     return max(same, key=lambda c: (c.is_stated, c.entry.label.strength >= FAIR and c.entry.amount == amount))
 
 
-def _also_payable(best: Candidate, scores: list[Scored[Candidate]]) -> list[Figure]:
+def _also_payable(best: Candidate) -> Iterator[Figure]:
     """A rival total, the sum before rounding or a voucher, cash less change, a card's sum with a tip."""
     total = best.amount
-    others = [best.entry.figure(), *best.layout.foreign]
-    for rival in (s.candidate for s in scores if s.candidate.layout is best.layout and s.candidate.is_stated):
-        is_rounded = any(e.role == "rounding" for e in rival.below[:1]) and abs(rival.amount - total) < 1
-        is_own = rival.entry.label.strength >= PLAIN and not rival.is_step and not rival.entry.columns
-        if is_own or is_rounded or abs(rival.amount - total) <= CASH_ROUNDING:
-            others.append(rival.figure())
-    if not best.prepaid and (prepaid := plain_sum(each for each in best.above if each.role == "deposit")):
-        others.append(Figure(total + prepaid, best.entry.line))
-    for payment in paid(best.layout.entries) if best.layout.kind != "folio" else ():
+    yield from (best.entry.figure(), *best.layout.foreign)
+    for rival in (each for each in best.rivals if each.layout is best.layout and each.is_stated):
+        most = 1 if "rounding" in [each.role for each in rival.below[:1]] else CASH_ROUNDING
+        if _stands_apart(rival) or abs(rival.amount - total) <= most:
+            yield rival.figure()
+    prepaid = plain_sum(each for each in best.above if each.role == "deposit")
+    yield Figure(best.entry.amount + best.tip + prepaid, best.entry.line)
+    for payment in paid(best.layout.entries):
         most = total * _LARGEST_UNLISTED_TIP if payment.role == "card" else total + CASH_ROUNDING
         is_less_change = len(payment.columns) == 2 and payment.columns[1] > 0
         if total - CASH_ROUNDING <= payment.amount and (payment.amount <= most or is_less_change):
-            others.append(payment.figure())
-    return others
+            yield payment.figure()
 
 
-def _possible_totals(printed: layouts.Layout, scores: list[Scored[Candidate]]) -> list[Figure]:
+def _possible_totals(printed: layouts.Layout, scores: list[Scored[Candidate]]) -> Iterator[Figure]:
     """Sums that a true claim may equal, on a receipt without a sure total."""
-    figures = list(printed.foreign)
-    found = [s.candidate for s in scores if s.points > -10 and (s.candidate.is_stated or s.candidate.support)]
+    yield from printed.foreign
+    found = [score.candidate for score in scores if score.points > _HOPELESS]
     for c in found:
-        figures += [Figure(abs(c.amount), c.entry.line), c.entry.figure()]
-        figures += [Figure(c.amount + more, c.entry.line) for more in [charges_on_top(c)] if more]
+        amounts = abs(c.amount), c.entry.amount, c.amount + charges_on_top(c)
+        yield from (Figure(amount, c.entry.line) for amount in amounts if c.is_stated or c.support)
+    stated = [c for c in found if c.layout is printed and c.is_stated]
     # Several receipts in one file are often claimed together.
-    apart = [
-        c.entry for c in found if c.layout is printed and c.entry.label.strength >= PLAIN and not c.is_step
-    ]
-    if len(apart) > 1:
-        figures += [
-            Figure(plain_sum(each), apart[0].line) for each in (apart, {e.amount: e for e in apart}.values())
-        ]
-    entries = [entry for entry in printed.entries if not entry.is_rate]
-    if not scores:
-        figures += [entry.figure() for entry in entries if entry.role == "total"]
-    subtotal = next((entry for entry in reversed(entries) if entry.role == "subtotal"), None)
-    items = [subtotal] if subtotal else [entry for entry in entries if entry.role == "item"]
-    below = entries[entries.index(subtotal) :] if subtotal else entries
-    extras = [e for e in below if e.role in ("tax", "tip", "service", "discount") and not e.says("included")]
-    if items and not any(c.is_stated and c.layout is printed for c in found):
-        figures.append(Figure(plain_sum(items + extras), items[-1].line))
-    return figures
+    apart = [c.entry.amount for c in stated if _stands_apart(c)]
+    yield from (Figure(sum(each, ZERO), stated[0].entry.line) for each in (apart, set(apart)) if apart)
+    if not stated:
+        yield from _sum_of_parts([entry for entry in printed.entries if not entry.is_rate])
 
 
-def _distinct(figures: list[Figure]) -> tuple[Figure, ...]:
-    by_amount = {
-        (figure.amount, figure.currency): figure for figure in reversed(figures) if figure.amount > 0
-    }
-    return tuple(reversed(by_amount.values()))[:_MOST_OTHERS]
+def _sum_of_parts(entries: list[Entry]) -> Iterator[Figure]:
+    """From the last subtotal on, else from the first item. A list of purchases has each one's total."""
+    totals = [entry.figure() for entry in entries if entry.role == "total"]
+    yield from totals if len(totals) > MOST_TOTALS else ()
+    roles = [entry.role for entry in entries]
+    start = len(roles) - roles[::-1].index("subtotal") - 1 if "subtotal" in roles else 0
+    base = "subtotal" if "subtotal" in roles else "item"
+    extras = [e for e in entries[start:] if e.role in ("tax", "tip", "service", "discount")]
+    if items := [entry for entry in entries[start:] if entry.role == base]:
+        yield Figure(
+            plain_sum(items + [each for each in extras if not each.says("included")]), items[-1].line
+        )
+
+
+def _stands_apart(c: Candidate) -> bool:
+    return c.entry.label.strength >= PLAIN and not c.is_step and not c.entry.columns
+
+
+def _distinct(figures: Iterable[Figure]) -> tuple[Figure, ...]:
+    by_amount = {(figure.amount, figure.currency): figure for figure in figures if figure.amount > 0}
+    return tuple(by_amount.values())[:_MOST_OTHERS]

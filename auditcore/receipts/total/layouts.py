@@ -62,19 +62,18 @@ def _layout(kind: Kind, page: Page, entries: list[Entry]) -> Layout:
 def _split_currencies(entries: list[Entry]) -> tuple[list[Entry], list[Figure]]:
     """The first total's currency is the receipt's own."""
     first = next((e for e in entries if e.role == "total" and not e.says("roughly")), None)
-    if not first or len({entry.currency for entry in entries}) == 1:
+    if not first:
         return entries, []
     own = first.currency or next((e.currency for e in entries if e.currency and e.line <= first.line), None)
     amounts = {entry.amount for entry in entries if entry.currency in (own, None)}
-    kept, foreign = [], []
-    for entry in entries:
-        outranks = not own and entry.role == "total" and entry.label.strength >= first.label.strength
-        if outranks or entry.amount in amounts or _may_be_same(own, entry.currency):
-            kept.append(entry)
-        elif entry.role in ("total", "card", "item") and entry.line >= first.line:
-            foreign.append(Figure(entry.amount, entry.line, entry.currency))
-    return kept, foreign
+    others = {entry for entry in entries if entry.amount not in amounts and _is_foreign(entry, first, own)}
+    sums = [
+        e for e in entries if e in others and e.role in ("total", "card", "item") and e.line >= first.line
+    ]
+    return [e for e in entries if e not in others], [Figure(e.amount, e.line, e.currency) for e in sums]
 
 
-def _may_be_same(own: str | None, other: str | None) -> bool:
-    return other in (own, None) or ("$" in (own, other) and {own, other} <= {"$", None, *DOLLARS})
+def _is_foreign(entry: Entry, first: Entry, own: str | None) -> bool:
+    if not own and entry.role == "total" and entry.label.strength >= first.label.strength:
+        return False
+    return "$" not in (own, entry.currency) or not {own, entry.currency} <= {"$", None, *DOLLARS}

@@ -3,8 +3,7 @@
 import re
 from decimal import Decimal
 
-from auditcore.receipts.figures.entry import PAYMENTS
-from auditcore.receipts.figures.labels import FAIR, FINAL, PLAIN, WEAK, read_label
+from auditcore.receipts.figures.labels import FAIR, FINAL, PLAIN, WEAK, Role, read_label
 from auditcore.receipts.figures.sums import plain_sum
 from auditcore.receipts.scoring import Witness
 from auditcore.receipts.total.candidates import Candidate, only_figure
@@ -20,17 +19,18 @@ _LARGEST_DOUBLING_TIP = 10  # above this, a tip as large as the bill is more lik
 
 
 def _strength(c: Candidate) -> int:
-    """How firmly the label beside it names the total. A row of several figures may be a table of taxes."""
+    """How firmly the label beside it names the total."""
     entry = c.entry
     if c.layout.kind != "printed" or _label_is_disputed(c):
         return 0
+    if c.is_stated:  # a row of several figures may be a table of taxes
+        return WEAK if len(set(entry.columns)) > 1 else entry.label.strength
     if entry.role == "balance":  # one with a name is an account's, unless the charges lead to it
         return WEAK if c.adds_up or not entry.label.names else 0
-    if entry.role == "card":  # a terminal's "total EFT"
-        return WEAK if entry.says("total") and not _stated(c) else 0
-    if entry.role == "subtotal":  # "net amount" is the total where no tax follows
-        return WEAK if entry.says("net") and c.adds_up and _is_last_sum(c) and not _stated(c) else 0
-    return (WEAK if len(set(entry.columns)) > 1 else entry.label.strength) if c.is_stated else 0
+    # "Net amount" where no tax follows, and a card terminal's "total EFT".
+    is_net = entry.role == "subtotal" and entry.says("net") and c.adds_up and _is_last_sum(c)
+    is_slip = entry.role == "card" and entry.says("total")
+    return WEAK if (is_net or is_slip) and not _stated(c) else 0
 
 
 def _label_is_disputed(c: Candidate) -> bool:
@@ -38,8 +38,20 @@ def _label_is_disputed(c: Candidate) -> bool:
     moved = [r for r in c.rivals if c.entry.line in r.layout.moved and r.amount != c.amount and not r.is_step]
     if not moved or c.layout.kind != "printed":
         return False
-    is_beside = not read_label(c.layout.page.before(c.entry.figure_start)).is_blank
-    return any(r.support + (not is_beside and r.layout.kind != "labels below") > c.support for r in moved)
+    wins_ties = () if _has_own_label(c) else ("labels above", "headings above")
+    moved = [r for r in moved if r.amount > c.amount or not c.support]
+    return any(r.support + (r.layout.kind in wins_ties) > c.support for r in moved)
+
+
+def _has_own_label(c: Candidate) -> bool:
+    is_printed = c.layout.kind == "printed"
+    return is_printed and not read_label(c.layout.page.before(c.entry.figure_start)).is_blank
+
+
+def _has_larger_stray(c: Candidate) -> bool:
+    """Where labels and figures have come apart, a larger figure without a label may as well be the total."""
+    strays = [e for e in c.below if e.role == "item" and e.amount > c.amount and e.label.is_blank]
+    return bool(strays) and c.support < 2 and c.layout.kind != "folio" and not _has_own_label(c)
 
 
 def _stated(c: Candidate) -> list[Candidate]:
@@ -68,20 +80,23 @@ def _stands_alone(c: Candidate) -> bool:
 
 
 def _closes_bill(c: Candidate) -> bool:
-    """With no labelled total: "please remit" below the tax, a bare sum, a subtotal that was paid."""
-    entry, later = c.entry, {each.role for each in c.below if not each.says("included")}
+    """With no labelled total: a subtotal that was paid, "please remit" below the tax, or a bare sum."""
     if any(r.entry.label.strength >= FAIR for r in _stated(c)):
         return False
-    if entry.role == "subtotal":
-        is_settled = c.off_payment == 0 or ("change" in later and later.isdisjoint(PAYMENTS))
-        return is_settled and _is_last_sum(c)
-    if any(each.role in ("card", "cash") for each in c.above):
+    later = [each.role for each in c.below if not each.says("included")]
+    if c.entry.role == "subtotal":
+        return _is_last_sum(c) and (c.off_payment == 0 or later[:1] == ["change"])
+    return c.entry.role == "item" and _is_bare_sum(c, later)
+
+
+def _is_bare_sum(c: Candidate, later: list[Role]) -> bool:
+    earlier = [each.role for each in c.above]
+    if "card" in earlier or "cash" in earlier:
         return False
-    if c.off_payment == 0 and [each.role for each in c.below[:2]] == ["cash", "change"]:
+    if c.off_payment == 0 and later[:2] == ["cash", "change"]:
         return True
-    if entry.role != "item" or not c.adds_up or not later.isdisjoint(("item", "subtotal", "service")):
-        return False
-    return not entry.label.names or (c.above[-1].role == "tax" and not c.below)
+    is_last = c.adds_up and {"item", "subtotal", "service"}.isdisjoint(later)
+    return is_last and (not c.entry.label.names or (earlier[-1] == "tax" and not c.below))
 
 
 def _opens_as_billed(c: Candidate) -> bool:
@@ -147,15 +162,12 @@ WITNESSES: list[Witness[Candidate]] = [
     Witness("printed as a total more than once", 1, _is_repeated),
     Witness("no sum is larger", 1, _is_largest),
     Witness("its label may belong to another figure", -1, _label_is_disputed),
+    Witness("a larger figure below has no label", -4, _has_larger_stray),
     Witness("a row of a table below a larger total", -4, _restates_bill),
     Witness("charges below may come on top of it", -6, charges_on_top),
     Witness("only the part of a prepayment that came back", -6, _is_partial_refund),
     Witness("a later sum builds on it", -9, _is_step),
-    Witness(
-        "the tip below is as large as the bill",
-        -12,
-        lambda c: c.tip >= c.entry.amount > _LARGEST_DOUBLING_TIP,
-    ),
+    Witness("its tip would double it", -12, lambda c: c.tip >= c.entry.amount > _LARGEST_DOUBLING_TIP),
     Witness("its minus may be only a dash", -12, _has_unexplained_minus),
     Witness("its digits are smudged", -20, _is_smudged),
 ]
