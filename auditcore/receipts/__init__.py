@@ -3,7 +3,7 @@
 from auditcore.receipts.batch import Attachments, Chunks, read_attachments, read_pictures, reading_ahead
 from auditcore.receipts.facts import explain_receipt, read_receipt
 from auditcore.receipts.files import read_attachment, split
-from auditcore.receipts.items import priced_lines
+from auditcore.receipts.items.lines import priced_lines
 
 __all__ = [
     "Attachments",

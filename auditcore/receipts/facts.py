@@ -5,7 +5,7 @@ import re
 from auditcore.model.receipts import Figure, Problem, Receipt
 from auditcore.receipts.condition import read_problem
 from auditcore.receipts.dates.choosing import explain_date, read_dates
-from auditcore.receipts.figures.currencies import named_currencies
+from auditcore.receipts.figures.currencies import named_currencies, stated_currency
 from auditcore.receipts.figures.numbers import are_too_many, bare_amounts
 from auditcore.receipts.kind import read_document
 from auditcore.receipts.merchant.choosing import explain_merchant, read_merchant
@@ -112,6 +112,8 @@ def _currency(page: Page, bill: Bill) -> str | None:
         return "CNY"
     if found and found != "$":
         return found
+    if stated := stated_currency(page):
+        return stated
     named = named_currencies(page) - foreign
     return named.pop() if len(named) == 1 and (not found or named <= money.DOLLARS) else found
 

@@ -14,7 +14,8 @@ _ONLY_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
 _COMMA_AFTER_DATE = re.compile(r",(?:(?<=[0-9]-[0-9]{2}-[0-9]{2},)|(?<=[0-9]/[0-9]{4},))(?=[0-9])")
 _JOINS_WORDS = re.compile(r"_(?<=[a-z]_)(?=[a-z])")  # "check_in"
 _GROUPING_SPACE = re.compile(r"(?<=[0-9])[\u00a0\u202f\u2009](?=[0-9]{3}(?![0-9]))")
-_FORINT = re.compile(r"(?<=[0-9 ])Ft\b(?= *$|  )", re.MULTILINE)  # in lower case it would be feet
+# In lower case, or before a price with cents, it would be feet.
+_FORINT = re.compile(r"(?:(?<=[0-9])|(?<=[0-9-] ))Ft(?=\.? *$|  (?! *[$0-9,]+\.[0-9][0-9]))", re.MULTILINE)
 _EURO_AS_MARK = re.compile(r"€(?<=[0-9]€)(?=[0-9][0-9](?![0-9]|[.,][0-9]))")  # "12€50"
 _SAME_LETTER = {"ı": "i", "ς": "σ", "٫": "."}
 
@@ -37,7 +38,7 @@ _PLAIN = _PlainLetters(zip(map(ord, "−–—‐‑’×\u200b\u200c\ufeff"), "
 
 def fold(text: str) -> str:
     """Lower case without accents. Every character keeps its position."""
-    if text.isascii():
+    if text.isascii() and "Ft" not in text:
         return text.lower()
     if "€" in text:
         text = _EURO_AS_MARK.sub(",", text)

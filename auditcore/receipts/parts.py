@@ -18,32 +18,32 @@ class Parts(NamedTuple):
 
 
 def read_parts(entries: list[Entry], total: Entry, amount: Decimal) -> Parts:
-    """`total` is the entry chosen as the total, and `amount` is its sum with any later tip."""
+    """`total` is the entry chosen as the total, and `amount` is its sum with any later tip or prepayment."""
     by_role: dict[str, list[Entry]] = {"subtotal": [], "tax": [], "tip": [], "item": []}
     for entry in entries:
         if entry.role in by_role and entry.amount and not entry.is_rate:
             by_role[entry.role].append(entry)
     subtotals, taxes, tips, items = by_role.values()
-    subtotal = subtotals[-1] if subtotals else None
-    tip = _together([entry for entry in tips if 0 < entry.amount < amount]) if tips else None
-    tax = _tax(taxes, total) if taxes else None
+    tip = _together([entry for entry in tips if 0 < entry.amount < amount])
+    tax = _tax([entry for entry in taxes if abs(entry.amount) < abs(amount)], total)
     before_tip = amount - tip.amount if tip else amount
-    prices = plain_sum(items) if items else subtotal.amount if subtotal else ZERO
-    included = False
-    if tax and prices + tax.amount != before_tip:
-        included = abs(prices - before_tip) <= CASH_ROUNDING or "included" in taxes[0].label.tags
-    is_usual = subtotal and subtotal.amount + (tax.amount if tax else 0) == before_tip
-    adds_up = not subtotal or bool(is_usual) or _leads_to_total(entries, subtotals, total)
-    return Parts(subtotal.figure() if subtotal else None, tax, included, tip, adds_up)
+    before_tax = before_tip - tax.amount if tax else before_tip
+    prices = plain_sum(items or subtotals[-1:])
+    is_inside = (
+        prices != before_tax
+        and tax
+        and (abs(prices - before_tip) <= CASH_ROUNDING or taxes[0].says("included"))
+    )
+    if not subtotals:
+        return Parts(None, tax, bool(is_inside), tip)
+    adds_up = subtotals[-1].amount == before_tax or _leads_to_total(entries, subtotals, total)
+    return Parts(subtotals[-1].figure(), tax, bool(is_inside), tip, adds_up)
 
 
 def _tax(taxes: list[Entry], total: Entry) -> Figure | None:
     """Tax lines below the total only restate those above it."""
-    if len(taxes) == 1 and abs(taxes[0].amount) < abs(total.amount):
-        return taxes[0].figure()
-    taxes = [entry for entry in taxes if abs(entry.amount) < abs(total.amount)]
-    above = [entry for entry in taxes if entry.end < total.end]
-    if above and not any("total" in entry.label.tags for entry in above):
+    above = [entry for entry in taxes if entry.end < total.end] if len(taxes) > 1 else []
+    if above and not any(entry.says("total") for entry in above):
         return Figure(plain_sum(above), above[0].line)
     return _together(above or taxes)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from auditcore.model.receipts import Figure, Problem, Receipt
-from auditcore.receipts.items import priced_lines
+from auditcore.receipts.items.lines import priced_lines
 from auditcore.text import words
 
 if TYPE_CHECKING:

@@ -41,23 +41,27 @@ def read_nights(page: Page, bill: Bill, stay: Stay | None) -> tuple[int | None, 
         match = None if page.text.isascii() else _ASIAN_NIGHTS.search(page.text)
         return (int(match[1]), (page.line_at(match.start()),)) if match else (None, ())
     counts = _stated_nights(page)
-    if counts and (len(counts) == 1 or not stay):
-        priced = {
-            entry.line for entry in bill.entries if entry.role == "item" and is_room(_words(bill.page, entry))
-        }
-        if len(counts) > 1 and priced.issuperset(counts):  # one line for each rate
-            return sum(counts.values()), tuple(counts)
-        line = max(counts, key=counts.__getitem__)
-        return counts[line], (line,)
-    if stay:
+    if stay and len(counts) != 1:
         lines = page.line_at(stay.arrival.start), page.line_at(stay.departure.start)
         return stay.nights, tuple(dict.fromkeys(lines))
-    rooms = [e for e in bill.entries if e.role == "item" and e.amount > 0 and is_room(_words(bill.page, e))]
-    if len(rooms) > 1 and len({tuple(_words(bill.page, entry)[-1:]) for entry in rooms}) == 1:
-        return len(rooms), tuple(entry.line for entry in rooms)
-    if len(rooms) == 1 and 0 < (count := quantity(bill.page, rooms[0]) or 0) <= LONGEST_STAY:
-        return count, (rooms[0].line,)
-    return _days_of_one_month(page)
+    rooms = rooms_among(bill.page, bill.entries)
+    if len(counts) > 1 and counts.keys() <= {room.line for room in rooms}:  # one line for each rate
+        return sum(counts.values()), tuple(counts)
+    if counts:
+        line = max(counts, key=counts.__getitem__)
+        return counts[line], (line,)
+    return _nights_charged(bill.page, [room for room in rooms if room.amount > 0]) or _days_of_one_month(page)
+
+
+def rooms_among(page: Page, entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.role == "item" and is_room(_words(page, entry))]
+
+
+def _nights_charged(page: Page, rooms: list[Entry]) -> tuple[int, tuple[int, ...]] | None:
+    """Like lines for each night, or one line with a quantity."""
+    count = (quantity(page, rooms[0]) or 0) if len(rooms) == 1 else len(rooms)
+    are_alike = len({tuple(_words(page, room)[-1:]) for room in rooms}) == 1
+    return (count, tuple(room.line for room in rooms)) if are_alike and 0 < count <= LONGEST_STAY else None
 
 
 def read_guests(page: Page) -> tuple[int | None, int | None]:

@@ -33,7 +33,10 @@ def test_the_explanation_chooses_what_was_read(document):
         for fact, candidates in explain_receipt(document.text).items()
     }
     assert [Decimal(value.split()[0]) for value in chosen["total"]] == [receipt.total.amount]
-    assert (chosen["date"], chosen["merchant"]) == ([str(receipt.date)], [receipt.merchant])
+    assert (chosen["date"], chosen["merchant"]) == (
+        [str(receipt.date)],
+        [receipt.merchant] * bool(document.merchant),
+    )
 
 
 def explained(tmp_path, text, *flags):

@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 
+from auditcore import vocabulary
 from auditcore.receipts.page import Page, fold, word_set
 from auditcore.text import money
 
@@ -11,6 +12,7 @@ _SIGN = re.compile(
     r"|(?:đ|руб|грн|лв)(?![^\W\d])|บาท"
 )
 _NAMES_SUM = re.compile(r"tota|amount|summe|due|paid|betrag|osszesen|fizetendo|toplam|tutar")
+_STATED = re.compile(r"(?i:\b(?:(?:amounts?|prices?) (?:are )?in|currency:?)) +([A-Z]{3})\b")
 _THREE_DECIMALS = r"(?<![0-9][.,/])(?<![0-9])[0-9]{1,3}(?:[ ,]?[0-9]{3})?([.,])[0-9]{3}(?![0-9]|[.,][0-9])"
 _ENDS_IN_THREE_DECIMALS = re.compile(rf"{_THREE_DECIMALS}\)? *$", re.MULTILINE)
 
@@ -37,11 +39,24 @@ def currency_before(label: str) -> str | None:
 
 @lru_cache(maxsize=2048)
 def currency_after(rest: str, is_sum: bool = False) -> str | None:
-    match = _SIGN.match(rest.lstrip(" ("))
+    match = _SIGN.match(rest.lstrip(",.:/-").lstrip(" ("))
     if not match:
         return None
-    is_alone = len(match[0]) > 1 and rest.strip(" ().") == match[0]  # one letter is a tax code
+    is_alone = len(match[0]) > 1 and rest.strip(" ().,:/-") == match[0]  # one letter is a tax code
     return _any_currency(match[0]) if is_sum and is_alone else currency_of(match[0])
+
+
+def stated_currency(page: Page) -> str | None:
+    """ "Amounts in FJD", or its name in full."""
+    if not page.words.isdisjoint(("currency", "amounts", "prices")) and (
+        code := _STATED.search(page.original)
+    ):
+        return code[1] if code[1] in money.ISO_CODES else None
+    for unit in sorted(page.words & word_set("currencies", "units")):
+        words = page.before(page.text.find(unit)).replace("(", " ").split()[-3:]
+        names = (money.read_currency(" ".join([*words[start:], unit])) for start in range(len(words)))
+        return next(filter(None, names), None)
+    return None
 
 
 def named_currencies(page: Page) -> set[str]:
@@ -54,16 +69,21 @@ def named_currencies(page: Page) -> set[str]:
 
 def three_decimals(page: Page) -> tuple[str, str] | None:
     """The currency and decimal mark of a receipt in dinars or rials, where 8.250 is not thousands."""
-    if page.words.isdisjoint(_three_decimal_signs()):
-        return None
-    for word in sorted(page.words & _three_decimal_signs().keys()):
-        code = _three_decimal_signs()[word]
-        beside = re.search(rf"\b{word}[ .:)]*{_THREE_DECIMALS}|{_THREE_DECIMALS} *{word}\b", page.text)
-        if beside:
-            return code, beside[1] or beside[2]
+    signs = _three_decimal_signs()
+    found = [sign for sign in signs if sign in page.words]
+    if ".d" in page.text or "r.o" in page.text or not page.text.isascii():
+        found += [sign for sign in signs if "." in sign and sign in page.text]
+    for sign in found:
+        pattern = rf"\b{sign}[ .:)]*{_THREE_DECIMALS}|{_THREE_DECIMALS} *{sign}\b"
+        if beside := re.search(pattern, page.text):
+            return signs[sign], beside[1] or beside[2]
         is_malaysian = not page.words.isdisjoint(("sdn", "rm"))  # whose companies end in "Bhd"
-        if len(word) > 2 and not is_malaysian and (column := _ENDS_IN_THREE_DECIMALS.search(page.text)):
-            return code, column[1]
+        if (
+            sign.upper() == signs[sign]
+            and not is_malaysian
+            and (column := _ENDS_IN_THREE_DECIMALS.search(page.text))
+        ):
+            return signs[sign], column[1]
     return None
 
 
@@ -88,4 +108,5 @@ def _codes_in_prose() -> frozenset[str]:
 @cache
 def _three_decimal_signs() -> dict[str, str]:
     """Iraqi prices are whole thousands, whatever the standard allows."""
-    return {sign: code for sign, code in _signs().items() if money.decimals(code) == 3 and code != "IQD"}
+    signs = _signs() | vocabulary.load("receipts")["currencies"]["dotted"]
+    return {sign: code for sign, code in signs.items() if money.decimals(code) == 3 and code != "IQD"}

@@ -74,6 +74,8 @@ def _settle(entry: Entry, above: list[Entry]) -> None:
             not above or abs(entry.amount) > above[-1].amount / 20
         ):
             entry.relabel("total", FAIR)  # the total after rounding
+        case "balance" if entry.amount < 0 and (entry.label.names or entry.says("paid")):
+            entry.role = "deposit"
         case "balance" if above and above[-1].role in ("rounding", "discount", "tax", "tip"):
             entry.relabel("total", FAIR)  # nothing was paid yet
         case "discount":

@@ -1,6 +1,7 @@
 """Which lines of a receipt are about its customer, whose name often stands above the seller's."""
 
 import re
+from itertools import takewhile
 
 from auditcore.receipts.merchant import names
 from auditcore.receipts.page import Page, fold
@@ -22,9 +23,7 @@ def customer_lines(page: Page, lines: dict[int, str]) -> dict[int, str]:
         if match and match.end() < len(line):
             taken[number] = _first_cell(line[match.end() :])
         elif match and not names.pattern(r"{sellers}\b").match(folded):
-            below = [
-                at for at in numbers[index + 1 : index + 1 + _ADDRESS_LINES] if _may_be_theirs(lines[at])
-            ]
+            below = takewhile(lambda at: _may_be_theirs(lines[at]), numbers[index + 1 :][:_ADDRESS_LINES])
             taken |= {at: _GAP.split(lines[at])[-1 if match.start() else 0] for at in below}
         # The company on the line above or below a person is their employer.
         if folded.startswith(_CARE_OF) if match else names.is_person(_first_cell(line)):
@@ -34,7 +33,7 @@ def customer_lines(page: Page, lines: dict[int, str]) -> dict[int, str]:
 
 
 def _may_be_theirs(line: str) -> bool:
-    return not names.has_trade(_first_cell(line))
+    return not names.has_trade(_first_cell(line)) and not re.search(r"[0-9][.,][0-9][0-9]$", line)
 
 
 def _first_cell(line: str) -> str:

@@ -215,6 +215,8 @@ def _is_heading(text: str) -> bool:
     """Or a sentence."""
     lower = [word for word in text.split() if word.islower() and telling_words(word)]
     folded = fold(text).replace("-", "")
+    if re.fullmatch("[A-Z]{3} [A-Z]{2} [A-Z]{3}", text):
+        return True  # a flight: "OSL BQ JFK"
     return len(lower) > 1 + text.islower() or has_word(folded, "fields") or has_word(folded, "titles")
 
 

@@ -148,7 +148,7 @@ def _prepaid(due: Entry, above: list[Entry]) -> Decimal:
         prepaid = plain_sum(set(payments) & set(between))
         if prepaid and bridges(earlier.amount, between, due.amount + prepaid):
             return prepaid
-    prepaid = plain_sum(each for each in payments if each.says("paid") or not each.says("voucher"))
+    prepaid = plain_sum(each for each in payments if each.says("paid", "gift") or not each.says("voucher"))
     return prepaid if add_up_to(above, due.amount + prepaid) and not add_up_to(above, due.amount) else ZERO
 
 

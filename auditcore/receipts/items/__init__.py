@@ -1,0 +1,1 @@
+"""The priced lines of a receipt: what was bought, for the checks on exclusions and nightly caps."""
