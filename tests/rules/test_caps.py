@@ -296,3 +296,10 @@ def test_a_refund_gives_back_no_more_of_a_cap_than_was_used(audit):
 def test_a_cap_is_named_in_the_singular(audit):
     (verdict,) = audit([claim("R1", "60.00")], cap(50, "supplies"))
     assert issue(verdict).startswith("supply cap exceeded")
+
+
+@pytest.mark.parametrize("tax", ["Lodging tax, fixed", "Hotel tax (flat)", "Room levy per stay", "VAT 8%"])
+def test_tax_is_paid_on_top_of_a_cap_that_leaves_it_out(audit, tax):
+    folio = slip("236.00", "Room 220.00", f"{tax} 16.00", shop="Maple Inn")
+    row = claim("R1", "236.00", folio, category="hotel", merchant="Maple Inn")
+    assert allowed(audit([row], cap(200, "hotel", "night", before_tax=True))) == ["216.00"]
