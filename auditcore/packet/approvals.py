@@ -40,7 +40,7 @@ def approvals_of(
     for file in files:
         text = words(f"{file.name.rpartition('/')[2]} {file.text}")
         figures = {re.sub(r"\D", "", _DECIMALS.sub("", figure)) for figure in _FIGURE.findall(file.text)}
-        claimants = {people.owner(file.name)} - {""} or people.among(name_words(text)) | {""}
+        claimants = {people.owner(file.name), ""} | people.among(name_words(text))
         scores = {at: _score(claims[at], text, figures) for name in claimants for at in by_name.get(name, ())}
         best = max(scores.values(), default=0)
         for at in sorted(scores):

@@ -27,6 +27,9 @@ _BARE_NAME = re.compile(r"[\w-]+(?:\.[A-Za-z]{3,4})?")
 _PIECE = re.compile(r"\d+|[^\W\d_]+")
 _ABSOLUTE = re.compile(r"/|~/|[a-z]:/|file:", re.IGNORECASE)
 _DRIVE = re.compile(r"/?([a-z]):/", re.IGNORECASE)
+_PAGE = re.compile(
+    r"(?<=\.pdf|\.tif|tiff)[ ,#(]{1,3}(?:pp?|pg|pages?)[ .=]{0,2}[\d-]{1,7}\)?$", re.IGNORECASE
+)
 _TELLING_ID = re.compile(r"[^\W\d_].*\d|\d{5}")
 _LONGEST_CELL = 10_000
 _OUTSIDE = "leads outside in/ and was not opened. Copy the file into in/."
@@ -235,7 +238,7 @@ class _Index:
 
     def _below_in(self, written: str) -> str | None:
         """The path in its plain form, or None where it leads outside in/."""
-        path = written.strip("\"'[]<> ").replace("\\", "/")
+        path = _PAGE.sub("", written).strip("\"'[]<> ").replace("\\", "/")
         if path[:5].lower() == "file:":
             path = re.sub("^//(localhost)?(?=/|.:)", "", unquote(path[5:]))
         path = _plain_drive(posixpath.normpath(path))

@@ -25,7 +25,7 @@ _AMOUNTS = {
     ACCOUNTED_FOR: "an amount that the receipt accounts for",
     MISTYPED: "nearly the same amount",
 }
-_RATE_SPREAD, _WIDEST_RATE_SPREAD = Decimal("0.06"), Decimal("0.25")
+RATE_SPREAD, _WIDEST_SPREAD = Decimal("0.06"), Decimal("0.25")
 _MOST_LINES = 30  # priced lines that are tried in pairs
 _LEAST_TEXT = 60  # characters; a picture with more, and without money, is no receipt
 _DATE_IN_NAME = re.compile(r"(?<!\d)20\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
@@ -161,9 +161,9 @@ def _other_amount(claim: Claim, claimed: Decimal, receipt: Loose, exchange: Exch
     currency = receipt.file.receipt.currency
     if receipt.total and currency and not same_currency(currency, own := currency_of(claim, exchange)):
         rate = rate_between(currency, own, claim.date, exchange)
-        spread = abs(claimed / (receipt.total * rate) - 1) if rate else _WIDEST_RATE_SPREAD
-        if spread <= _RATE_SPREAD or (is_close and spread <= _WIDEST_RATE_SPREAD):
-            return CONVERTED if spread <= _RATE_SPREAD else ACCOUNTED_FOR
+        spread = abs(claimed / (receipt.total * rate) - 1) if rate else _WIDEST_SPREAD
+        if spread <= RATE_SPREAD or (is_close and spread <= _WIDEST_SPREAD):
+            return CONVERTED if spread <= RATE_SPREAD else ACCOUNTED_FOR
     if is_close and (_stands_in(claimed, receipt.file.text) or _is_part_of(claimed, receipt)):
         return ACCOUNTED_FOR
     return MISTYPED if receipt.total and _is_mistyped(claimed, receipt.total) else 0

@@ -138,7 +138,7 @@ class _Loader:
         currency = self.currency_of(policy) if self.currency_of and policy else None
         exchange = Exchange(home_currency(currency, claims, table.converted_currency), rates)
         found, messages = self._match(claims, people, exchange)
-        on_card, unclaimed = reconcile(claims, charges, people, exchange)
+        on_card, unclaimed = reconcile(claims, charges, self._attachments, people, exchange)
         return Packet(
             claims,
             table,

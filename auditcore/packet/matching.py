@@ -58,10 +58,10 @@ class Matching:
         self._add_copies(each for each in loose if each.name not in self._taken)
 
     def _owner(self, file: Attachment) -> str:
-        return self._people.owner(file.name) if self._people else ""
+        return self._people.owner(file.name) if self._people is not None else ""
 
     def _claimant(self, at: int) -> str:
-        return self._people.named(self._claims[at].employee) if self._people else ""
+        return self._people.named(self._claims[at].employee) if self._people is not None else ""
 
     def _give(self, at: int, files: Iterable[Attachment], why: str) -> None:
         for file in files:
@@ -169,7 +169,8 @@ class Matching:
             else:
                 is_outdone = each.amount <= likeliest.amount and each.score[1] < likeliest.score[1] - 1
                 is_mileage = self._claims[at].distance and each.amount < SAME
-                is_offered = each.is_likely and not is_outdone and not is_mileage
+                is_enough = self._people is None and (each.amount or each.date or each.merchant)
+                is_offered = bool(each.is_likely or is_enough) and not is_outdone and not is_mileage
             if is_offered and len(self.likely.get(at, ())) < _MOST_OFFERED:
                 best[each.receipt] = likeliest
                 self.likely[at] = (*self.likely.get(at, ()), FileMatch(each.receipt.name, why))
@@ -200,7 +201,8 @@ def narrow_to_own_parts(
     bundled: dict[str, Attachment] = {}
     for names, waiting in naming.items():
         receipts = [part for name in names for part in parts[name]]
-        if len(receipts) == len(names) and 1 in (len(waiting), len(names)):
+        is_shared_zip = len(waiting) > 1 and len(names) > 1 and ".zip/" in names[0].lower()
+        if len(receipts) == len(names) and not is_shared_zip:
             continue
         bundled |= {part.name: part for part in receipts}
         found = Matching(claims, waiting, receipts, None, exchange)

@@ -63,6 +63,9 @@ class People:
                 index[word].append(name)
         return index
 
+    def __bool__(self) -> bool:
+        return bool(self._names)
+
     def named(self, written: str) -> str:
         """Whose name this is: also with initials, cut short, or with a middle name more or less."""
         if known := self._names.get(person_key(written)):

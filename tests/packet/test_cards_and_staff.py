@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.months import HEADER, form, load_month
+from tests.months import HEADER, form, load_month, write_month
 from tests.packets import slip
 
 STAY = "Zoë Müller,2026-03-10,Quayside Hotel,1 night,140.00"
@@ -24,7 +24,8 @@ def reconciled(tmp_path, *charges, claims=None, name="card statement.csv"):
         (",1234,2026-03-11,QUAYSIDE HOTEL,140.00", False),
         ("ZOE MULLER,1234,2026-03-18,QUAYSIDE HOTEL,140.00", None),
         ("ZOE MULLER,1234,2026-03-07,QUAYSIDE HOTEL,140.00", None),
-        ("KARL MULLER,1234,2026-03-11,QUAYSIDE HOTEL,140.00", None),
+        ("ZOE BRANDT,1234,2026-03-11,QUAYSIDE HOTEL,140.00", None),
+        ("SUSANNE MULLER,1234,2026-03-11,QUAYSIDE HOTEL,140.00", False),
         ("ZOE MULLER,1234,2026-03-11,QUAYSIDE HOTEL,23.00", None),
     ],
 )
@@ -32,6 +33,14 @@ def test_a_charge_is_the_claims_by_holder_amount_merchant_and_date(tmp_path, cha
     packet = reconciled(tmp_path, charge)
     assert [match.sure for match in packet.on_card.values()] == ([] if sure is None else [sure])
     assert len(packet.unclaimed_charges) == (sure is None)
+
+
+def test_the_receipt_names_the_merchant_where_the_claim_does_not(tmp_path):
+    write_month(tmp_path / "in", {"a.txt": slip("140.00", shop="Quayside Hotel", date="2026-03-10")})
+    claims = form(STAY.replace("Quayside Hotel", ""))
+    assert (
+        reconciled(tmp_path, "ZOE MULLER,1234,2026-03-12,QUAYSIDE HTL,140.00", claims=claims).on_card[0].sure
+    )
 
 
 def test_a_charge_explains_one_claim_and_a_refunded_one_none(tmp_path):

@@ -180,7 +180,7 @@ def test_one_mileage_log_serves_several_journeys(tmp_path):
     assert str(session.audit.totals.allowed) == "7.00"
 
 
-@pytest.mark.parametrize("cell", ["trip.pdf", ""])
+@pytest.mark.parametrize("cell", ["trip.pdf", "Trip.pdf (page 2)", ""])
 def test_each_claim_gets_its_own_page_and_a_page_left_over_is_told(tmp_path, cell):
     receipts = [slip("9.00", shop="Zip Cab", date="2026-03-05"), deli(), slip("3.00", date="2026-03-09")]
     claims = form(f"{ADA},{cell}", f"Ada Lind,2026-03-05,Zip Cab,Taxi,9.00,{cell}", header=f"{HEADER},File")
@@ -188,6 +188,13 @@ def test_each_claim_gets_its_own_page_and_a_page_left_over_is_told(tmp_path, cel
     session = session_of(write_month(tmp_path, month | {"policy.md": POLICY}))
     assert files_of(session.packet) == [["trip.pdf#page=2"], ["trip.pdf#page=1"]]
     assert "1 file belongs to no claim: trip.pdf#page=3." in warnings(session)
+
+
+def test_in_a_named_file_a_date_is_enough_to_find_the_page_of_a_wrong_claim(tmp_path):
+    rows = [f"Ada Lind,2026-03-0{day},,Taxi,{day}7.10,trip.pdf" for day in (2, 5)]
+    pages = [lines(*slip(f"{day}.95", date=f"2026-03-0{day}").splitlines()) for day in (5, 2)]
+    packet = load_month(tmp_path, {"m.csv": form(*rows, header=f"{HEADER},File"), "trip.pdf": pdf(*pages)})
+    assert files_of(packet) == [["trip.pdf#page=2"], ["trip.pdf#page=1"]]
 
 
 @pytest.mark.skipif(not ocr.is_installed(), reason="the ocr extra is not installed")
