@@ -1,11 +1,13 @@
 """What a reviewer reaches for."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 from PIL import Image
 
 from auditcore.errors import InputError, Refused
+from auditcore.policy import load_policy
 from auditcore.review.correcting import typed_amount
 from auditcore.review.summary import spot_check
 from auditcore.sample import set_up_demo
@@ -190,8 +192,15 @@ def test_a_slip_in_the_settings_is_named(text, problem):
 
 
 @on_screen
-async def test_an_unsure_reading_says_why_and_is_confirmed_or_switched_off(tmp_path):
-    policy = POLICY + "- Taxis are limited to $30 a ride, weather permitting.\n"
+async def test_an_unsure_reading_says_why_and_is_confirmed_or_switched_off(tmp_path, monkeypatch):
+    def unsure_of_the_last(file):
+        *others, last = (read := load_policy(file)).clauses
+        return replace(
+            read, clauses=(*others, replace(last, status="unchecked", rules=(), unsure=last.rules))
+        )
+
+    monkeypatch.setattr("auditcore.review.session.load_policy", unsure_of_the_last)
+    policy = POLICY + "- Taxi: at most $30.\n"
     async with reviewing(write_packet(tmp_path, [claim("A", "45.00", category="taxi")], policy)) as kim:
         await kim.press("p")
         await kim.sees("≈ Unsure", "Read as")

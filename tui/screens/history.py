@@ -61,16 +61,16 @@ class HistoryPage(DeskPage):
             return [document("History", [nothing]), document("", kept)]
         entry = self.entries[self.cursor]
         payees = self.session.history.payees(entry.run.number) if entry.run else []
-        rows = look.blocks(
-            map(look.text, entry.details),
-            (
-                payee_row(each, entry.run and entry.run.currency, self.panes[1].size.width - 1)
-                for each in payees
-            ),
-            kept,
-        )
+        above, currency = [*map(look.text, entry.details), *kept, Text()], entry.run and entry.run.currency
+
+        def row(nth: int, width: int) -> Text:
+            return above[nth] if nth < len(above) else payee_row(payees[nth - len(above)], currency, width)
+
         listed = Content("History", len(self.entries), self._row, "history", 1, self.cursor)
-        return [listed, document(f"{entry.kind[0]} · {entry.name}", rows, self.cursor + 1)]
+        return [
+            listed,
+            Content(f"{entry.kind[0]} · {entry.name}", len(above) + len(payees), row, self.cursor),
+        ]
 
     def status(self) -> Text:
         return Text() if self.unoffered() else look.enter(f"List the claims of run {self._run.number}")
