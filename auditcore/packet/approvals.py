@@ -12,21 +12,34 @@ from auditcore.packet.people import People, name_words
 from auditcore.text import words
 
 _HEADER = re.compile(r"^(?:from|von|de|van|da|fran|från|fra) ?:", re.IGNORECASE | re.MULTILINE)
+_SUBJECT = re.compile(r"^Subject: (.*)", re.MULTILINE)
+_REPLY = re.compile(r"(?:re|aw|sv|antw|rv|odp) ?:", re.IGNORECASE)
+_POSSESSIVE = re.compile(r"['’]s\b")
+_TOP = 400  # characters
 _FIGURE = re.compile(r"\d(?:[\d.,'’]*\d)?")
 _DECIMALS = re.compile(r"[.,]\d\d$")
 
 
 def is_approval(file: Attachment) -> bool:
-    """A person's message about approving, and not a till's slip with APPROVED on it."""
-    facts = file.receipt
-    if facts.total and file.source != "mail" and (facts.tax or not _HEADER.search(file.text, 0, 300)):
+    """A reply or a note about approving, and not a till's slip with APPROVED on it."""
+    facts, top = file.receipt, file.text[:_TOP]
+    is_message = file.source == "mail" or _HEADER.search(top)
+    if facts.total and facts.subtotal:
         return False
-    text = words(file.text)
-    if not clue("approval").search(text):
+    if facts.total and not is_message and not (len(top) < _TOP / 2 or _is_titled(top.partition("\n")[0])):
         return False
-    is_message = file.source == "mail" or _HEADER.search(file.text, 0, 300)
-    tills = len(set(clue("till").findall(text))) + bool(facts.tax) + bool(facts.subtotal) + bool(facts.number)
-    return tills < (2 if facts.total else 3) if is_message else tills == 0
+    text, subject = words(file.text), "".join(_SUBJECT.findall(top)[:1])
+    is_reply = _REPLY.match(subject) and not (facts.total and clue("bill").search(text))
+    if not (is_reply or clue("approval").search(text)):
+        return False
+    tills = len(set(clue("till").findall(text))) + bool(facts.tax) + bool(facts.number)
+    if is_message:
+        return tills < (4 if _is_titled(subject) else 2 if facts.total else 3)
+    return tills == 0 and not (facts.total and facts.date and not _is_titled(top.partition("\n")[0]))
+
+
+def _is_titled(title: str) -> bool:
+    return bool(clue("approval").search(words(title)))
 
 
 def approvals_of(
@@ -38,7 +51,7 @@ def approvals_of(
         by_name[people.named(claim.employee)].append(at)
     found: dict[int, tuple[str, ...]] = {}
     for file in files:
-        text = words(f"{file.name.rpartition('/')[2]} {file.text}")
+        text = words(_POSSESSIVE.sub("", f"{file.name.rpartition('/')[2]} {file.text}"))
         figures = {re.sub(r"\D", "", _DECIMALS.sub("", figure)) for figure in _FIGURE.findall(file.text)}
         claimants = {people.owner(file.name), ""} | people.among(name_words(text))
         scores = {at: _score(claims[at], text, figures) for name in claimants for at in by_name.get(name, ())}

@@ -104,3 +104,17 @@ def test_an_approval_goes_to_the_claim_that_it_speaks_of_and_is_no_receipt(tmp_p
     assert packet.approvals == {0: ("re.eml",)}
     assert not any(claim.files for claim in packet.claims)
     assert [line.role for line in packet.inventory] == ["receipt", "claims", "approval"]
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("From: kim@example.org\nSubject: RE: desk\n\nSure, buy it for $640.00, Ada.", "approval"),
+        ("From: shop@example.org\nSubject: RE: desk\n\nYour receipt, Ada. Total $640.00", "receipt"),
+        ("Purchase approval\nAda's desk\n2026-03-01\nTotal 640.00\nApproved by Kim Oda", "approval"),
+        (slip("640.00", "Desk 640.00", "Approved by Kim Oda"), "receipt"),
+    ],
+)
+def test_a_total_does_not_make_an_approval_a_receipt(tmp_path, text, role):
+    packet = load_month(tmp_path, {"m.csv": form("Ada Lind,2026-03-02,Oak Works,Desk,640.00"), "a.txt": text})
+    assert (packet.inventory[0].role, bool(packet.approvals)) == (role, role == "approval")
