@@ -18,7 +18,7 @@ from auditcore.packet.table.headers import role_scores, understand
 from auditcore.packet.table.limits import HEADER_WITHIN
 from auditcore.packet.table.words import has_word, quoted, says_nothing
 from auditcore.text.dates import date_order
-from auditcore.text.money import ISO_CODES, read_amount, read_currency
+from auditcore.text.money import ISO_CODES, named_currency, read_amount, read_currency
 
 _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE][-+]?0?[0-9]")
 _LAYOUT = "Write one rate a row under the header currency,rate,date, such as EUR,1.08,2026-03-01"
@@ -50,30 +50,30 @@ def read_rates(
 
     The ECB's file goes back to 1999; its days long before `since` are passed over.
     """
-    header_at = _find_header(sheet.cells) if sheet.cells else None
-    grid = make_grid(sheet, header_at) if sheet.cells else None
-    if grid is None or not grid.lines:
+    if not sheet.cells:
         return (), []
-    by_day = header_at is not None and _is_by_day(sheet.cells[header_at])
+    header_at = _find_header(sheet.cells)
+    grid = make_grid(sheet, header_at)
     date = _column(grid.columns, ("date", "day"), values.is_written_date)
     days: list[datetime.date | None] = [None] * len(grid.lines)
     if date:
         _refuse(grid, date, lambda cell: bool(cell) and date_order(cell) is None, "a date")
         days, _ = read_dates(grid, date, choices.day_first, tuple, usual_day_first)
     columns = [column for column in grid.columns if column is not date]
-    if by_day:
-        old = {row for row, day in enumerate(days) if since and day and (since - day).days > MOST_DAYS_OLD}
-        grid.skip(dict.fromkeys(old, "long before the claims"))
-        return _per_euro(
-            grid, columns, [day for row, day in enumerate(days) if row not in old]
-        ), grid.warnings
+    if header_at is not None and _is_by_day(sheet.cells[header_at]):
+        return _per_euro(grid, columns, days, since), grid.warnings
+    rates = _listed(grid, columns, days, choices.decimal_mark) if grid.lines else []
+    return _distinct(grid, rates), grid.warnings
+
+
+def _distinct(grid: Grid, listed: list[Rate]) -> tuple[Rate, ...]:
     rates: dict[object, Rate] = {}
-    for rate in _listed(grid, columns, days, choices.decimal_mark):
+    for rate in listed:
         first = rates.setdefault((rate.currency, rate.date, rate.base), rate)
         if first.rate != rate.rate:
             problem = f"line {first.line} gives {rate.currency} another rate for the same date"
             raise InputError(grid.file, problem, "Keep one of them, or give each its own date", rate.line)
-    return tuple(rates.values()), grid.warnings
+    return tuple(rates.values())
 
 
 def _is_by_day(header: list[str]) -> bool:
@@ -83,7 +83,12 @@ def _is_by_day(header: list[str]) -> bool:
     return is_codes and bool(ISO_CODES.intersection(codes)) and understand(header[0]).says("date")
 
 
-def _per_euro(grid: Grid, columns: list[Cells], days: list[datetime.date | None]) -> tuple[Rate, ...]:
+def _per_euro(
+    grid: Grid, columns: list[Cells], days: list[datetime.date | None], since: datetime.date | None
+) -> tuple[Rate, ...]:
+    old = {row for row, day in enumerate(days) if since and day and (since - day).days > MOST_DAYS_OLD}
+    grid.skip(dict.fromkeys(old, "long before the claims"))
+    days = [day for row, day in enumerate(days) if row not in old]
     rates = []
     for column in columns:
         _refuse(grid, column, lambda cell: not says_nothing(cell) and _is_no_rate(cell), "a rate above zero")
@@ -106,9 +111,7 @@ def _listed(
         column.replace(column.read(_written_out))
     currency = _column(columns, ("currency", "start"), _currency)
     rest = [column for column in columns if column is not currency]
-    counts = next(
-        (each for each in rest if each.name.says("count", "part", "amount") and _are_counts(each)), None
-    )
+    counts = next(filter(_are_counts, rest), None)
     rate = _column([column for column in rest if column is not counts], ("rate", "exchange"), read_amount)
     if currency is None or rate is None:
         raise InputError(
@@ -122,14 +125,21 @@ def _listed(
     for row, number in enumerate(read_numbers(grid, rate, mark, is_rate=True)):
         if number and (code := _currency(currency[row])):
             own = quote._replace(units=int(counts[row])) if counts else quote
-            base = own.base if own.is_inverse(code) else target and read_currency(target[row])
+            priced_in = read_currency(target[row]) if target else None
+            base = own.base if own.is_inverse(code) else named_currency(priced_in)
             rates.append(Rate(code, own.per_unit(number[0], code), days[row], grid.lines[row], base))
     return rates
 
 
 def _are_counts(column: Cells) -> bool:
     """Central banks quote some currencies by the hundred."""
-    return set(column.values) <= {"1", "10", "100", "1000", "10000"}
+    return column.name.says("count", "part", "amount") and set(column.values) <= {
+        "1",
+        "10",
+        "100",
+        "1000",
+        "10000",
+    }
 
 
 def _is_no_rate(cell: str) -> bool:

@@ -10,6 +10,14 @@ from auditcore.packet.table.headers import role_scores
 from auditcore.packet.table.words import has_word, says_nothing, words_of
 
 _LAYOUT = "Give it a header such as name,id,e-mail,grade,manager,cost centre"
+# The roles whose column may hold each field, best first.
+_ROLES = {
+    "id": ("employee_id", "id"),
+    "email": ("email",),
+    "grade": ("grade", "category"),
+    "manager": ("manager", "approver"),
+    "cost_centre": ("cost_centre",),
+}
 
 
 def read_staff(sheet: Sheet) -> tuple[list[Person], list[str]]:
@@ -23,14 +31,21 @@ def read_staff(sheet: Sheet) -> tuple[list[Person], list[str]]:
     }
     cells["name"] = _whole_names(grid, columns["name"])
     people = [Person(**dict(zip(cells, row, strict=True))) for row in zip(*cells.values(), strict=True)]
-    headers = {column.header.casefold() for column in columns.values()}
-    rows = [row for row in range(len(people)) if columns["name"][row].casefold() not in headers]
-    if unnamed := [row for row in rows if not people[row].name and people[row].email]:
-        grid.warn("the row has no name, and was not used.", unnamed)
-    if short := [row for row in rows if grid.lines[row] in grid.short_lines and any(people[row][1:])]:
-        grid.warn("fewer cells than the header has. Check that none is shifted.", short)
-    people = [people[row] for row in rows if people[row].name and not _is_remark(people[row], len(columns))]
-    return _with_managers_named(people), grid.warnings
+    _warn_of_rows(grid, people)
+    rows = zip(people, columns["name"].texts(), strict=True)
+    listed = [
+        person for person, cell in rows if _is_listed(person, cell == columns["name"].header, len(columns))
+    ]
+    return _with_managers_named(listed), grid.warnings
+
+
+def _warn_of_rows(grid: Grid, people: list[Person]) -> None:
+    if rows := [row for row, person in enumerate(people) if not person.name and person.email]:
+        grid.warn("the row has no name, and was not used.", rows)
+    if rows := [
+        row for row, line in enumerate(grid.lines) if line in grid.short_lines and any(people[row][1:])
+    ]:
+        grid.warn("fewer cells than the header has. Check that none is shifted.", rows)
 
 
 def staff_columns(grid: Grid) -> dict[str, Cells]:
@@ -41,18 +56,17 @@ def staff_columns(grid: Grid) -> dict[str, Cells]:
     name = whole or best_named(grid, "last_name")
     if name is None:
         return {}
-    by_values = (column for column in grid.columns if values.share(column, values.is_email) >= 0.8)
-    found = {
-        "id": best_named(grid, "employee_id") or best_named(grid, "id"),
-        "email": best_named(grid, "email")
-        or next((each for each in by_values if not each.name.says("manager")), None),
-        "grade": best_named(grid, "grade") or best_named(grid, "category"),
-        "manager": best_named(grid, "manager") or best_named(grid, "approver"),
-        "cost_centre": best_named(grid, "cost_centre"),
-    }
-    return {"name": name} | {
-        field: column for field, column in found.items() if column and column is not name
-    }
+    columns = {"name": name}
+    for field, roles in _ROLES.items():
+        column = next(filter(None, (best_named(grid, role) for role in roles)), None)
+        columns |= {field: column} if column and column is not name else {}
+    if "email" not in columns and (addresses := list(filter(_holds_own_addresses, grid.columns))):
+        columns["email"] = addresses[0]
+    return columns
+
+
+def _holds_own_addresses(column: Cells) -> bool:
+    return values.share(column, values.is_email) >= 0.8 and not column.name.says("manager")
 
 
 def _whole_names(grid: Grid, name: Cells) -> list[str]:
@@ -70,12 +84,11 @@ def _is_blank(cell: str) -> bool:
     return says_nothing(cell) and not cell.istitle()  # "Nan" and "Na" are names
 
 
-def _is_remark(person: Person, column_count: int) -> bool:
-    """Such as "Total: 12" or "Exported on 2 March"."""
+def _is_listed(person: Person, is_header: bool, column_count: int) -> bool:
+    """Unlike the header again, "Total: 12" or "Exported on 2 March"."""
     is_alone = column_count > 1 and sum(map(bool, person)) <= 2
-    return is_alone and (
-        has_word(person.name, "total") or has_word(person.name, "footer") or ":" in person.name
-    )
+    is_remark = has_word(person.name, "total") or has_word(person.name, "footer") or ":" in person.name
+    return bool(person.name) and not is_header and not (is_alone and is_remark)
 
 
 def _with_managers_named(people: list[Person]) -> list[Person]:

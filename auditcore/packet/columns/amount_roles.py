@@ -20,14 +20,9 @@ def assign_money_roles(
     grid: Grid, scores: dict[Cells, dict[str, float]], roles: dict[str, Cells], closed: set[str]
 ) -> None:
     """Add "amount" to `roles`, and where the file has them "converted", "converted_currency" and "sign"."""
-    fits = {
-        column: fit["amount"]
-        for column, fit in scores.items()
-        if "amount" in fit and column not in roles.values()
-    }
-    currencies = [
-        column for column, fit in scores.items() if "currency" in fit and not values.is_empty(column)
-    ]
+    free = {column: fit for column, fit in scores.items() if column not in roles.values()}
+    fits = {column: fit["amount"] for column, fit in free.items() if "amount" in fit}
+    currencies = [each for each, fit in scores.items() if "currency" in fit and not values.is_empty(each)]
     if "currency" in roles and (roles["currency"] not in currencies or "currency" in closed):
         currencies = [roles["currency"]]
     pair = None if "converted" in closed else _conversion(fits, currencies, roles.get("amount"))
@@ -37,39 +32,45 @@ def assign_money_roles(
         roles["amount"] = _best_amount(grid, fits) if fits else _amount_by_values(grid, roles)
     if "currency" not in closed:
         _assign_currencies(grid, roles, currencies)
-    if "credit" in roles and not roles.get("converted", roles["amount"]).name.says(
-        "debit", "cost", "paid", "payment"
-    ):
-        del roles["credit"]  # beside a plain "Amount", a "Refund" column is only information
-    for column in grid.columns:
-        if "credit" not in roles and _gives_sign(column):
-            for role in [role for role in roles if roles[role] is column and role not in closed]:
-                del roles[role]
-            roles["sign"] = column
-            break
+    _assign_sign(grid, roles, closed)
+
+
+def _assign_sign(grid: Grid, roles: dict[str, Cells], closed: set[str]) -> None:
+    """Credits have a column of their own, or one that marks them."""
+    if not roles.get("converted", roles["amount"]).name.says("debit", "cost", "paid", "payment"):
+        roles.pop("credit", None)  # beside a plain "Amount", a "Refund" column is only information
+    if "credit" not in roles and (column := next(filter(_gives_sign, grid.columns), None)):
+        for role in [role for role in roles.keys() - closed if roles[role] is column]:
+            del roles[role]
+        roles["sign"] = column
 
 
 def _conversion(
     fits: dict[Cells, float], currencies: list[Cells], chosen: Cells | None
 ) -> tuple[Cells, Cells] | None:
     """The amount as it was spent and the same in the home currency, where the file has both."""
-    ranked = [column for column in sorted(fits, key=lambda column: -fits[column]) if _holds_amounts(column)]
+    ranked = list(filter(_holds_amounts, sorted(fits, key=lambda column: -fits[column])))
     pairs = [pair for pair in _pairs(ranked, chosen) if not any(column.name.says(*_PARTS) for column in pair)]
+    places = {column: place for place, column in enumerate(fits)}
+
+    def rank(column: Cells) -> tuple[bool, int]:
+        """Of two plain names, the one to pay out is the conversion; else it stands to the right."""
+        return column.name.says("claimed", "reimbursed"), places.get(column, -1)
+
     for spent, home in pairs:
-        has_currency = currencies or spent.name.currency or values.share(spent, _names_a_currency) > 0
-        is_explicit = home.name.says("converted") and has_word(home.header, "conversion")
-        if (has_currency or is_explicit) and _names_show_conversion(spent, home, currencies):
+        if _may_be_foreign(spent, home, currencies) and _names_show_conversion(spent, home, currencies):
             return spent, home
-    order = list(fits)
     for spent, home in pairs:
-        # Of two plain names, the one to pay out is the conversion; else it stands to the right.
-        ranks = [
-            (column.name.says("claimed", "reimbursed"), order.index(column) if column in fits else -1)
-            for column in (spent, home)
-        ]
-        if ranks[0] < ranks[1] and any(_values_show_conversion(spent, home, each) for each in currencies):
+        if rank(spent) < rank(home) and any(
+            _values_show_conversion(spent, home, each) for each in currencies
+        ):
             return spent, home
     return None
+
+
+def _may_be_foreign(spent: Cells, home: Cells, currencies: list[Cells]) -> bool:
+    has_currency = currencies or spent.name.currency or values.share(spent, _names_a_currency) > 0
+    return bool(has_currency) or (home.name.says("converted") and has_word(home.header, "conversion"))
 
 
 def _pairs(ranked: list[Cells], chosen: Cells | None) -> Iterator[tuple[Cells, Cells]]:
@@ -253,10 +254,8 @@ def _explained_by_extras(grid: Grid, total: Cells, base: Cells) -> bool:
 
 def _amount_by_values(grid: Grid, roles: dict[str, Cells]) -> Cells:
     """No name says "amount": take the only column of money whose name says nothing else, or ask."""
-    free = [column for column in grid.columns if column not in roles.values()]
-    money = [
-        column for column in free if _holds_amounts(column) and values.share(column, values.is_money) >= 0.5
-    ]
+    figures = [column for column in grid.columns if column not in roles.values() and _holds_amounts(column)]
+    money = [column for column in figures if values.share(column, values.is_money) >= 0.5]
     if len(money) == 1 and not money[0].name.meanings - _MAY_BE_THE_AMOUNT:
         grid.note(money[0], "recognised by its values")
         grid.warn(
@@ -267,7 +266,7 @@ def _amount_by_values(grid: Grid, roles: dict[str, Cells]) -> Cells:
     by_category = [column for column in money if column.name.meanings <= values.CATEGORY_MEANINGS]
     if any(values.is_kind_of_expense(column.header) for column in by_category) and len(by_category) > 1:
         return _sum_of_categories(grid, by_category)
-    candidates = money or [column for column in free if _holds_amounts(column)] or grid.columns
+    candidates = money or figures or grid.columns
     if not candidates:
         raise InputError(grid.file, "there is no table in it", "Give it a header row with an amount column")
     names = tuple(column.header for column in candidates)

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import repeat
 
 from auditcore.packet.columns.details import texts
 from auditcore.packet.columns.numbers import Amount, read_numbers
@@ -123,8 +125,12 @@ def _figures(
         grid.note(column, "in the currency's smallest unit")
         places = map(decimals, currencies)
         found = [each and (each[0].scaleb(-n), each[1]) for each, n in zip(found, places, strict=True)]
-    if not grid.marks.currencies:
-        return found
+    return _with_formats(grid, column, found, currencies) if grid.marks.currencies else found
+
+
+def _with_formats(
+    grid: Grid, column: Cells, found: list[Amount | None], currencies: list[str | None]
+) -> list[Amount | None]:
     shown = [grid.marks.currencies.get((line, column.place)) for line in grid.lines]
     # A form often has one format all down a column, whatever currency a row or the header names.
     named = currencies if len(set(shown) - {None}) == 1 else [None] * len(shown)
@@ -184,29 +190,36 @@ def _currencies(grid: Grid, roles: Roles, spent: list[Amount | None]) -> list[st
     column = roles.get("currency")
     if column is None:
         return [usual if not code or _stands_for(code, usual) else code for code in own]
+    stated = column.read(_currency_as_written)
+    _warn_of_currencies(grid, roles, own, stated)
+    return [said or code or usual for code, said in zip(own, stated, strict=True)]
+
+
+def _warn_of_currencies(grid: Grid, roles: Roles, own: list[str | None], stated: list[str | None]) -> None:
+    amount, column = roles["amount"], roles["currency"]
+
+    def rows_against(codes: Iterable[str | None]) -> list[int]:
+        pairs = enumerate(zip(codes, stated, strict=False))
+        return [row for row, (code, said) in pairs if code and said and not _stands_for(code, said)]
+
     if rows := column.rows_where(lambda cell: not read_currency(cell) and not says_nothing(cell)):
         grid.warn(
             f"{quoted(column[rows[0]])} under {quoted(column.header)} is not a known currency. Write its "
             "three-letter code, or name another column with --column currency=HEADER.",
             rows,
         )
-    stated = column.read(_currency_as_written)
-    if (named := roles["amount"].name.currency) and (
-        rows := [row for row, said in enumerate(stated) if said and not _stands_for(named, said)]
-    ):
+    if rows := rows_against(repeat(amount.name.currency)):
         grid.warn(
-            f"the amount was read as {stated[rows[0]]}, though it is under {quoted(roles['amount'].header)}. "
+            f"the amount was read as {stated[rows[0]]}, though it is under {quoted(amount.header)}. "
             "If it is converted already, use --column currency= to pass over the currency column.",
             rows,
         )
-    pairs = enumerate(zip(own, stated, strict=True))
-    if rows := [row for row, (code, said) in pairs if code and said and not _stands_for(code, said)]:
+    if rows := rows_against(own):
         grid.warn(
-            f"the amount {quoted(roles['amount'][rows[0]])} and the currency {quoted(column[rows[0]])} "
+            f"the amount {quoted(amount[rows[0]])} and the currency {quoted(column[rows[0]])} "
             "disagree; the currency column was followed. Correct one of them.",
             rows,
         )
-    return [said or code or usual for code, said in zip(own, stated, strict=True)]
 
 
 def _currency_as_written(cell: str) -> str | None:
@@ -235,8 +248,8 @@ def _add_conversions(roles: Roles, money: Money, converted: list[Amount | None],
             money.converted[row] = figure[0] if currency == home else None
         elif amount is not None:
             is_credit = figure[0] < 0 or (amount < 0 and not is_extra)
-            money.amounts[row] = -abs(amount) if is_credit else abs(amount)
-            money.converted[row] = -abs(figure[0]) if is_credit else figure[0]
+            sign = -1 if is_credit else 1
+            money.amounts[row], money.converted[row] = sign * abs(amount), sign * abs(figure[0])
 
 
 def _converted_currency(roles: Roles, money: Money, converted: list[Amount | None]) -> str | None:

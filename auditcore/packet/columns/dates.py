@@ -8,6 +8,7 @@ from auditcore.packet.table.grid import Cells, Grid, Receipts
 from auditcore.packet.table.words import quoted, says_nothing
 from auditcore.text.dates import Order, date_order, read_date
 
+_BothWays = tuple[datetime.date | None, datetime.date | None]  # day first, month first
 _ORDER_NAMES = {True: "day first", False: "month first"}
 _OVERRIDE = "Use --dates day-first or --dates month-first"
 
@@ -61,22 +62,11 @@ def _decide_order(
         return proof[0]
     ambiguous = [cell for cell, order in orders.items() if order == "either"]
     readings = {cell: (read_date(cell, True), read_date(cell, False)) for cell in ambiguous}
-    readings = {cell: both for cell, both in readings.items() if both[0] != both[1]}
     if not readings:
         return usual
-    for other in grid.columns:
-        is_dates = other is not column and values.share(other, values.is_written_date) >= 0.8
-        if is_dates and (proof := _proof(grid, other, {cell: date_order(cell) for cell in other.values})):
-            grid.note(column, f"{_ORDER_NAMES[proof[0]]}, like {quoted(other.header)}")
-            return proof[0]
-    votes: Counter[bool] = Counter()
-    for cell, receipt in zip(column.texts(), receipts(), strict=False):
-        if receipt and receipt.date_is_sure and receipt.date in readings.get(cell, ()):
-            votes[receipt.date == readings[cell][0]] += 1
-    if votes[True] != votes[False]:
-        day_first = votes[True] > votes[False]
-        grid.note(column, f"{_ORDER_NAMES[day_first]}, as the attachments show")
-        return day_first
+    if shown := _order_of_other_dates(grid, column) or _order_of_receipts(column, readings, receipts):
+        grid.note(column, f"{_ORDER_NAMES[shown[0]]}, {shown[1]}")
+        return shown[0]
     are_dotted = all("." in cell for cell in readings)
     day_first = _closer_together(list(readings.values()), usual or are_dotted)
     if day_first and usual and are_dotted:
@@ -92,6 +82,24 @@ def _decide_order(
     return day_first
 
 
+def _order_of_other_dates(grid: Grid, column: Cells) -> tuple[bool, str] | None:
+    for other in grid.columns:
+        is_dates = other is not column and values.share(other, values.is_written_date) >= 0.8
+        if is_dates and (proof := _proof(grid, other, {cell: date_order(cell) for cell in other.values})):
+            return proof[0], f"like {quoted(other.header)}"
+    return None
+
+
+def _order_of_receipts(
+    column: Cells, readings: dict[str, _BothWays], receipts: Receipts
+) -> tuple[bool, str] | None:
+    votes: Counter[bool] = Counter()
+    for cell, receipt in zip(column.texts(), receipts(), strict=False):
+        if receipt and receipt.date_is_sure and receipt.date in readings.get(cell, ()):
+            votes[receipt.date == readings[cell][0]] += 1
+    return None if votes[True] == votes[False] else (votes[True] > votes[False], "as the attachments show")
+
+
 def _proof(grid: Grid, column: Cells, orders: dict[str, Order | None]) -> tuple[bool, int] | None:
     """The order that most of the telling cells have, and the line of the first."""
     day = column.rows_where(lambda cell: orders[cell] == "day")
@@ -100,7 +108,7 @@ def _proof(grid: Grid, column: Cells, orders: dict[str, Order | None]) -> tuple[
     return (rows is day, grid.lines[rows[0]]) if rows else None
 
 
-def _closer_together(readings: list[tuple[datetime.date | None, datetime.date | None]], usual: bool) -> bool:
+def _closer_together(readings: list[_BothWays], usual: bool) -> bool:
     """A packet's claims lie within weeks; read the wrong way round they scatter over the year."""
     spans = []
     for dates in zip(*readings, strict=True):

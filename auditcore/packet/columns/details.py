@@ -109,12 +109,18 @@ def distances(grid: Grid, roles: Roles, mark: str | None) -> tuple[list[Decimal 
     if rows := bare.rows_where(lambda cell: not says_nothing(cell) and not read_amount(cell)):
         grid.warn(f"{quoted(column[rows[0]])} is not a distance and was not used. Write a number.", rows)
     lengths = [number[0] if number and number[0] > 0 and not number[1] else None for number in numbers]
+    return lengths, [
+        unit if length else None for length, unit in zip(lengths, _units(grid, column), strict=True)
+    ]
+
+
+def _units(grid: Grid, column: Cells) -> list[str | None]:
     usual = "km" if column.name.says("km") else "mile" if column.name.says("mile") else None
     units = column.read(_unit)
     for other in grid.columns:
         if other.sample and all(_DISTANCE_UNIT.match(cell) for cell in other.sample):
             units = [own or stated for own, stated in zip(units, other.read(_unit), strict=True)]
-    return lengths, [(unit or usual) if length else None for length, unit in zip(lengths, units, strict=True)]
+    return [unit or usual for unit in units]
 
 
 def _unit(cell: str) -> str | None:

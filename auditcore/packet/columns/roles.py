@@ -55,7 +55,8 @@ def assign_roles(grid: Grid, choices: Mapping[str, str]) -> Roles:
     _assign_by_values(grid, roles, closed)
     assign_money_roles(grid, scores, roles, closed)
     _settle_employee(roles, closed)
-    _settle_doubles(grid, roles, closed)
+    _settle_id(roles, closed)
+    _settle_by_neighbours(grid, roles, closed)
     _assign_strangers(grid, roles, closed)
     if "category" in roles and "category" not in closed:
         roles["category"] = _finest_category(scores, roles)
@@ -224,17 +225,20 @@ def _assign_strangers(grid: Grid, roles: Roles, closed: set[str]) -> None:
 
 def _settle_employee(roles: Roles, closed: set[str]) -> None:
     """Keep one way of naming the employee: a whole name, two halves, or else an address or a number."""
-    whole, first, last = (roles.pop(role, None) for role in ("employee", "first_name", "last_name"))
-    number = roles.pop("employee_id", None)
+    first, last, number = (roles.pop(role, None) for role in ("first_name", "last_name", "employee_id"))
     if "employee" in closed:
-        roles.update({"employee": whole} if whole else {})
         return
+    whole = roles.pop("employee", None)
     if whole and whole.name.meanings == {"name"} and bool(first) != bool(last):  # "Nom" beside "Prénom"
-        whole, first, last = None, first or whole, last or whole
-    if first and last and not (whole and whole.name.says("employee") and values.TESTS["words"](whole)):
+        roles.update(first_name=first or whole, last_name=last or whole)
+    elif first and last and not (whole and _names_employees(whole)):
         roles.update(first_name=first, last_name=last)
-    elif column := whole or last or first or roles.get("email") or number:
+    elif column := next(filter(None, (whole, last, first, roles.get("email"), number)), None):
         roles["employee"] = column
+
+
+def _names_employees(column: Cells) -> bool:
+    return column.name.says("employee") and values.TESTS["words"](column)
 
 
 def _finest_category(scores: dict[Cells, dict[str, float]], roles: Roles) -> Cells:
@@ -257,24 +261,42 @@ def _names_ledger_accounts(column: Cells) -> bool:
     return values.TESTS["categories"](column) and len(set(column.sample)) > 1 and not is_bank_account
 
 
-def _settle_doubles(grid: Grid, roles: Roles, closed: set[str]) -> None:
-    """Readings that depend on which other columns there are."""
-    code, claim_date = roles.pop("code", None), roles.pop("claim_date", None)
-    receipt = roles.get("attachment")
-    if "id" not in roles and "id" not in closed:
-        if code:
-            roles["id"] = code
-        elif receipt and "attachment" not in closed and "code" in _scores(receipt):
-            roles["id"] = roles.pop("attachment")  # a "Receipt" column of R001, R002 numbers the claims
+def _settle_id(roles: Roles, closed: set[str]) -> None:
+    """Without an id column, a "Claim" or "Receipt" column of R001, R002 numbers the claims."""
+    code, receipt = roles.pop("code", None), roles.get("attachment")
+    if "id" in roles or "id" in closed:
+        return
+    if code:
+        roles["id"] = code
+    elif receipt and "attachment" not in closed and "code" in _scores(receipt):
+        roles["id"] = roles.pop("attachment")
+
+
+def _settle_by_neighbours(grid: Grid, roles: Roles, closed: set[str]) -> None:
+    """Names whose meaning depends on which other columns there are."""
+    claim_date = roles.pop("claim_date", None)
     if claim_date and "date" in roles and "submitted" not in closed:
         roles.setdefault("submitted", claim_date)
-    city = roles.get("city")
-    if city and "city" not in closed and city.name.meanings == {"place"}:
-        before = grid.columns[max(grid.columns.index(city) - 1, 0)]
-        if before.name.says("department") and "location" in city.header.casefold():
-            del roles["city"]  # the employee's office
-    rate = roles.get("rate")
-    if rate and "rate" not in closed and not rate.name.says("exchange", "currency", "per_currency"):
-        has_units = "distance" in roles or any(column.name.says("count") for column in grid.columns)
-        if has_units or "currency" not in roles or rate.name.meanings != {"rate"} or rate.name.unknown_words:
-            del roles["rate"]  # a bare "Rate" is then a price per mile or per item
+    for role, is_other in (("city", _is_office), ("rate", _is_unit_price)):
+        if role in roles and role not in closed and is_other(grid, roles):
+            del roles[role]
+
+
+def _is_office(grid: Grid, roles: Roles) -> bool:
+    """A "Location" beside the department is where the employee works."""
+    city = roles["city"]
+    before = grid.columns[max(grid.columns.index(city) - 1, 0)]
+    return (
+        city.name.meanings == {"place"}
+        and "location" in city.header.casefold()
+        and before.name.says("department")
+    )
+
+
+def _is_unit_price(grid: Grid, roles: Roles) -> bool:
+    """A bare "Rate" may be a price per mile or per item."""
+    name = roles["rate"].name
+    if name.says("exchange", "currency", "per_currency"):
+        return False
+    has_units = "distance" in roles or any(column.name.says("count") for column in grid.columns)
+    return has_units or "currency" not in roles or name.meanings != {"rate"} or name.unknown_words > 0

@@ -200,20 +200,25 @@ class _Sorter:
         return {role for role, column in self.specific.items() if _SPECIFIC[role](column[row])}
 
     def _is_total(self, row: int, label: Cells, specific: set[str], described: int) -> bool:
-        is_plain = _is_plain_total(label[row])
-        could_be_a_name = label in (self.roles.get(role) for role in ("merchant", "description", "notes"))
         if label in self.specific.values() and label is not self.roles.get("attachment"):
-            return is_plain or not specific
+            return _is_plain_total(label[row]) or not specific
+        if _is_plain_total(label[row]):
+            return self._is_plain_total_row(row, label, specific, described)
+        if specific or described > 1:
+            return False
+        if label in (self.roles.get(role) for role in ("merchant", "description", "notes")):
+            # "Total Wine" or "Total for March"
+            return self._adds_up(row, least=described + 1) or words_of(label[row])[1:2] == ["for"]
+        return not described or self._adds_up(row)
+
+    def _is_plain_total_row(self, row: int, label: Cells, specific: set[str], described: int) -> bool:
+        """The more else a row that says "Total" has of a claim, the more its sum must prove."""
         if specific:  # a numbered or dated total row, or a statement's opening balance
             is_balance = len(words_of(label[row])) > 1 and not self.amount[row]
-            return is_plain and not described and (is_balance or self._adds_up(row, least=2))
+            return not described and (is_balance or self._adds_up(row, least=2))
         if described > 1:
-            return is_plain and self._adds_up(row, least=2)
-        if is_plain:
-            return not (described and label is self.roles.get("merchant")) or self._adds_up(row)
-        if could_be_a_name:  # "Total Wine" or "Total for March"
-            return self._adds_up(row, least=2 if described else 1) or words_of(label[row])[1:2] == ["for"]
-        return not described or self._adds_up(row)
+            return self._adds_up(row, least=2)
+        return not (described and label is self.roles.get("merchant")) or self._adds_up(row)
 
     def _amount(self, row: int) -> Decimal | None:
         amount = read_amount(self.amount[row])

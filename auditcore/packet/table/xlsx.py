@@ -4,6 +4,7 @@ import html
 import io
 import posixpath
 import re
+import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -63,6 +64,7 @@ def _sparse_rows(sheet: Sheet, data: bytes) -> Iterator[Sequence[object]]:
     """Ten times slower than calamine, but it holds one row at a time."""
     import openpyxl
 
+    warnings.filterwarnings("ignore", module="openpyxl")  # of features that it would drop on saving
     tab = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)[sheet.name]
     tab.reset_dimensions()
     seen = 0
