@@ -9,9 +9,11 @@ from types import SimpleNamespace
 import click
 
 from tests.benchmarks.figures import GROUPS, warm_up
+from tests.benchmarks.tables import tables
 from tests.benchmarks.unnamed import unnamed
 
 GROUPS["unnamed"] = unnamed
+GROUPS["tables"] = tables
 _CLAIMS = click.IntRange(min=200)
 
 

@@ -21,6 +21,7 @@ def as_texts(row: Sequence[object]) -> list[str]:
     return [value if isinstance(value, str) else as_text(value) for value in row]
 
 
+@lru_cache(maxsize=4096, typed=True)  # dates and counts recur
 def as_text(value: object) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
