@@ -354,3 +354,18 @@ async def test_escape_is_offered_only_for_work_that_it_stops(tmp_path):
         assert "esc cancels" not in kim.painted
         may_finish.set()
         await kim.settle()
+
+
+@on_screen
+async def test_the_far_end_of_a_long_receipt_is_wrapped_like_its_start(tmp_path):
+    notices = [
+        f"Notice {number}: goods may be returned within thirty days, unless marked" for number in range(1500)
+    ]
+    receipt = slip("5.00", shop="Shop A") + "\n".join(
+        [*notices, "The last line of all is too long to fit, zebra"]
+    )
+    async with reviewing(write_packet(tmp_path, [claim("A", "9.00", receipt)])) as kim:
+        await kim.press("shift+tab", "G")
+        await kim.sees("Notice 1499", "zebra")
+        await kim.press("g")
+        await kim.sees("TOTAL 5.00", "unless marked")

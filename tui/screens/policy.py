@@ -86,7 +86,7 @@ class PolicyPage(DeskPage):
         tally = "  ".join(f"{sign} {statuses[status]} {status}" for status, (sign, _) in SIGNS.items())
         version = self.desk.audit, self.only_unchecked
         rules = Content("Rules", len(self.items), self._row, "rules", None, self.cursor, version=version)
-        rules.reveal, rules.subtitle, rules.indent = (self.cursor, self.cursor), tally, 7
+        rules.subtitle, rules.indent = tally, 7
         return [rules, self._why(), source_pane(self.session, clause.line, clause.end_line)]
 
     def status(self) -> Text:

@@ -36,14 +36,18 @@ _CURES = {  # the action that most often settles a finding
 
 def claim_pane(session: Session, at: int) -> Content:
     verdict = session.audit.verdicts[at]
-    several = f"{len(verdict.findings)} findings: {', '.join(finding_names(verdict))}"
+    names = finding_names(verdict)
+    findings = [each for each in verdict.findings if each.effect != "approve"]
+    waived = [each for each in verdict.findings if each.effect == "approve"]
     rows = look.blocks(
         [*headline(verdict.claim), *_amounts(verdict, session.audit.currency)],
         _decision(verdict, session.audit.currency),
         (look.text(("? Open question: ", look.KEY), each.text) for each in session.audit.questions_on(at)),
-        [look.text(several, style=look.WARN)] * (len(verdict.findings) > 1),  # later ones may be out of view
-        *(_finding(session, finding, "!", f"bold {look.WARN}") for finding in verdict.findings),
-        [] if verdict.findings else [look.text("✓ No findings", style=look.GOOD)],
+        # On a small screen the later ones are out of view.
+        [look.text(f"{len(names)} findings: {', '.join(names)}", style=look.WARN)] * (len(names) > 1),
+        *(_finding(session, finding, "!", f"bold {look.WARN}") for finding in findings),
+        [] if findings else [look.text("✓ Payable in full" if waived else "✓ No findings", style=look.GOOD)],
+        (look.quiet(f"· {look.sentence(each.detail)}") for each in waived),
         *(_finding(session, hint, "~ Hint:", look.ACCENT) for hint in verdict.hints),
         _remarks(session, at),
         _details(session, at),

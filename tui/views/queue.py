@@ -63,7 +63,8 @@ def queue_pane(desk: Desk, one_line: bool) -> Content:
 
 
 def finding_names(verdict: Verdict) -> list[str]:
-    return [_name(each) for each in sorted(verdict.findings, key=lambda each: each.effect == "approve")]
+    """Less a receipt that the policy waives."""
+    return [_name(each) for each in verdict.findings if each.effect != "approve"]
 
 
 def _claim(desk: Desk, verdict: Verdict) -> _Row:

@@ -22,7 +22,8 @@ from tui.widgets.line import as_strip
 _HANGING = re.compile(
     r" *(?:[^\w\s\"'(“] +|\w  )?"
 )  # a row's indent and its sign or key, under which it wraps
-_WRAPPED = 1000  # rows on either side of those to reveal; further ones are cut at the edge
+_WRAPPED = 300  # rows on either side of the view; further ones count as one line until they come near
+_MOST_COPIED = 5000  # rows
 
 
 @dataclass
@@ -98,17 +99,27 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         self.scroll_to(y=self.scroll_offset.y + lines, animate=False, force=True)
 
     def plain(self) -> str:
-        rows = range(min(self.shown.size, 2 * _WRAPPED))
+        rows = range(min(self.shown.size, _MOST_COPIED))
         return "\n".join(self.shown.row(at, 100).plain.rstrip() for at in rows)
 
     def get_selection(self, selection: Selection) -> tuple[str, str]:
-        last = selection.end.y + 1 if selection.end else 2 * _WRAPPED
+        last = selection.end.y + 1 if selection.end else _MOST_COPIED
         lines = (self._line(y)[0].plain for y in range(min(last, self._start_of(self.shown.size))))
         return selection.extract("\n".join(lines)), "\n"
 
     def on_resize(self) -> None:
         self._is_new = True
-        self._lay_out(False)
+        self._lay_out(True)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        row, is_at_end = self._row_at(round(new_value))[0], new_value >= self.max_scroll_y
+        if self._width and not self._has_wrapped(row):
+            self._wrap_around(row)
+            self.scroll_to(
+                y=self.max_scroll_y if is_at_end else self._start_of(row), animate=False, force=True
+            )
+            self.refresh()
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
@@ -132,13 +143,11 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         if height < 1 or width < 4:
             self._width = 0
             return
-        is_wrapped = self._first <= content.reveal[0] < self._first + len(self._starts)
-        if has_new_rows or width != self._width or not is_wrapped:
+        first = content.reveal[0] if self._is_new else self._row_at(self.scroll_offset.y)[0]
+        wanted = first if content.cursor is None else content.cursor
+        if has_new_rows or width != self._width or not self._has_wrapped(wanted):
             self._width = width
-            self._wrap_rows()
-        # Only where it scrolls, since a new size has the whole screen laid out again.
-        lines = self._start_of(content.size)
-        self.virtual_size = Size(width, lines if lines > height else 0)
+            self._wrap_around(wanted)
         top = 0 if self._is_new else self.scroll_offset.y
         if content.cursor is not None:
             top = self._top_to_show(content.cursor, content.cursor, self.scroll_offset.y, height)
@@ -163,14 +172,22 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         lowest = self._start_of(min(last + 1, self.shown.size)) + margin - height
         return max(min(max(top, lowest), self._start_of(first) - margin), 0)
 
-    def _wrap_rows(self) -> None:
+    def _has_wrapped(self, row: int) -> bool:
+        """That row, and as many after it as can be in view."""
+        last = min(row + self.size.height, self.shown.size)
+        return bool(self.shown.row_height) or (self._first <= row and last < self._first + len(self._starts))
+
+    def _wrap_around(self, row: int) -> None:
         content = self.shown
         self._first, self._starts, self._wrapped, self._unwrapped = 0, [0], [], {}
         if content.row_height is None:
-            self._first = max(content.reveal[0] - _WRAPPED, 0)
-            for at in range(self._first, min(content.reveal[0] + _WRAPPED, content.size)):
+            self._first = max(min(row, content.size) - _WRAPPED, 0)
+            for at in range(self._first, min(row + _WRAPPED, content.size)):
                 self._wrapped += self._wrap(content.row(at, self._width))
                 self._starts.append(len(self._wrapped))
+        # Only where it scrolls, since a new size has the whole screen laid out again.
+        lines = self._start_of(content.size)
+        self.virtual_size = Size(self._width, lines if lines > self.size.height else 0)
 
     def _wrap(self, row: Text) -> list[Text]:
         if row.cell_len <= self._width and "\n" not in row.plain:
