@@ -151,11 +151,16 @@ class Settled(NamedTuple):
     unseen: str = ""
 
     def is_kept(self, verdict: Verdict) -> bool:
-        """Whether it stays paid though less is allowed: a hold or an old backup takes nothing back."""
-        moment, decision = datetime.datetime.fromisoformat, verdict.decision
-        if verdict.action == "hold" or not self.unseen:
-            return verdict.action == "hold"
-        return not (decision and decision.reason and moment(decision.at) > moment(self.unseen))
+        """Whether it stays paid though less is allowed: nobody who knew of the payment has lowered it."""
+        moment, decision, stale = datetime.datetime.fromisoformat, verdict.decision, verdict.stale
+        if verdict.action == "hold" or (
+            stale and stale.reason and stale.allowed == self.allowed <= verdict.amount
+        ):
+            return True
+        is_decided = (
+            decision and decision.reason and self.unseen and moment(decision.at) > moment(self.unseen)
+        )
+        return bool(self.unseen) and not is_decided
 
 
 class Closing(NamedTuple):

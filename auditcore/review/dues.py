@@ -20,8 +20,8 @@ _WARNINGS = {
     "repeat": "Runs have paid for these purchases already, which is deducted: {}. If one is a purchase of "
     "its own, mark it as not a duplicate.",
     "overpaid": "More was paid than is now allowed: {}.",
-    "behind": "More was paid than is allowed here, but this copy or backup of the review lacks what the run "
-    "was paid on, so nothing is taken back: {}. To take it back, decide the claim with a reason.",
+    "kept": "More was paid than is allowed here, but the decision or amount that was paid on is not in force "
+    "in this review, so nothing is taken back: {}. To take it back, decide the claim with a reason.",
     "held": "These were paid and are now on hold, so nothing is taken back yet: {}.",
     "renamed": "These were paid under another name, and are not paid again: {}.",
     "currency": "These were paid in another currency than the packet now has, and are left alone: {}.",
@@ -114,7 +114,7 @@ class Dues:
         if verdict.action == "hold":
             return self._remark("held", verdict, purchase.paid)
         if due < 0 and (settled := self._session.paid.settled.get(at)) and settled.is_kept(verdict):
-            return self._remark("behind", verdict, -due)
+            return self._remark("kept", verdict, -due)
         if due < 0 < purchase.paid:
             self._remark("overpaid", verdict, -due)
         return expense, due

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 
 from auditcore.audit.audit import Audit
@@ -57,9 +58,8 @@ class Paid:
         steps = {"", *map(step_mark, self._steps)}
         for at, each in self.own.items():
             if each.allowed or each.paid:
-                line, unseen = each.latest, _unseen(each, packet.claims[at], steps)
-                claimed_then = line.claim.amount or line.amount
-                self.settled[at] = Settled(each.run.number, claimed_then, line.payable, each.allowed, unseen)
+                unseen, payable = _unseen(each, packet.claims[at], steps), each.latest.payable
+                self.settled[at] = Settled(each.run.number, _supported(each), payable, each.allowed, unseen)
         matched = set(map(id, self.own.values()))
         others = [each for each in found if id(each) not in matched and (each.allowed or each.paid)]
         earlier = [each for each in others if not self.closing or each.run.number <= self.closing.last_run]
@@ -133,6 +133,14 @@ def _unpaid_runs(history: History, closings: list[Closing], steps: Sequence[Step
     unpaid = closings[closes.index(paid) + 1 if paid else 0 :]
     runs = (history.run(each.run) for each in unpaid if each.reopened and each.run)
     return [run.number for run in runs if run and run.kind == "migrated" and not run.void]
+
+
+def _supported(purchase: Purchase) -> Decimal:
+    """The last amount claimed that its receipt bore out, else the first."""
+    own = [line for line in purchase.lines if line.run.packet == purchase.run.packet]
+    whole = [line for line in own if all(each.code != "amount_mismatch" for each in line.evidence.findings)]
+    line = whole[-1] if whole else own[0]
+    return line.claim.amount or line.amount
 
 
 def _unseen(purchase: Purchase, claim: Claim, steps: set[str]) -> str:

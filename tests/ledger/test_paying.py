@@ -187,6 +187,14 @@ def test_a_backup_that_lacks_the_approval_makes_no_debt(tmp_path):
     assert (payment.run, "nothing is taken back: R2 Ada Lind 60.00" in payment.warnings[0]) == (None, True)
 
 
+def test_an_approval_that_returns_for_review_makes_no_debt_until_it_is_decided(tmp_path):
+    hotel = [claim("A", "260.00", category="hotel")]
+    pay(decided(write_packet(tmp_path, hotel), 0, "approve"))
+    assert pay(write_packet(tmp_path, hotel, "- Hotel: max $210 per night.\n")).run is None
+    pay(decided(tmp_path, 0, None))
+    assert debts() == {"Ada Lind": 50}
+
+
 def test_an_approved_duplicate_gets_only_what_its_purchase_has_not_had(tmp_path):
     hotel = [claim("A", "260.00", category="hotel")]
     march, april = (write_packet(tmp_path / name, hotel) for name in ("march", "april"))
