@@ -5,7 +5,7 @@ import re
 from auditcore.model.receipts import Figure, Problem, Receipt
 from auditcore.receipts.condition import read_problem
 from auditcore.receipts.dates.choosing import explain_date, read_dates
-from auditcore.receipts.figures.currencies import named_currencies, stated_currency
+from auditcore.receipts.figures.currencies import page_currencies
 from auditcore.receipts.figures.numbers import are_too_many, bare_amounts
 from auditcore.receipts.kind import read_document
 from auditcore.receipts.merchant.choosing import explain_merchant, read_merchant
@@ -104,7 +104,7 @@ def _rows_of_statement(bill: Bill) -> Bill:
 def _currency(page: Page, bill: Bill) -> str | None:
     """The total's own currency, else that of the other figures, else the only one that the text names."""
     found = bill.entry.currency if bill.entry else None
-    foreign = {other.currency for other in bill.others}
+    foreign = {other.currency for other in bill.others} if bill.others else set()
     found = found or next(
         (e.currency for e in bill.entries if e.currency and e.currency not in foreign), None
     )
@@ -112,10 +112,10 @@ def _currency(page: Page, bill: Bill) -> str | None:
         return "CNY"
     if found and found != "$":
         return found
-    if stated := stated_currency(page):
-        return stated
-    named = named_currencies(page) - foreign
-    return named.pop() if len(named) == 1 and (not found or named <= money.DOLLARS) else found
+    stated, named = page_currencies(page)
+    named -= foreign
+    is_named = len(named) == 1 and (not found or named <= money.DOLLARS)
+    return stated or (named.pop() if is_named else found)
 
 
 def _extended_rate(bill: Bill, nights: int | None) -> tuple[Figure, ...]:

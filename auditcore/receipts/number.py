@@ -15,7 +15,7 @@ _NOT_A_SALE = re.compile(r"\b(?:vat|tax|gst|reg|purchase|customer|member|account
 def read_number(page: Page, date_line: int | None) -> tuple[str | None, int | None]:
     """The number of this sale and its line."""
     patterns = _number_patterns()
-    for label in sorted(patterns.keys() & page.words, key=_number_ranks().__getitem__):
+    for label in sorted(page.words & _labels(), key=_number_ranks().__getitem__):
         for match in patterns[label].finditer(page.text, 0, 20_000):
             if _is_number(page, match):
                 return match[2].upper().rstrip("/-"), page.line_at(match.start(2))
@@ -50,6 +50,11 @@ def _number_patterns() -> dict[str, re.Pattern[str]]:
             rf"{word}(?:[ .-]{{0,2}}({_MARK})(?![a-z]))?[ .:#-]{{0,12}}+{long_code}{_CODE}"
         )
     return patterns
+
+
+@cache
+def _labels() -> frozenset[str]:
+    return frozenset(_number_ranks())
 
 
 @cache

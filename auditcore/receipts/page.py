@@ -59,7 +59,9 @@ class Page:
         if "\r" in original:
             original = original.replace("\r\n", "\n").replace("\r", "\n")
         self.original = original.replace("\t", "  ")
-        self.text = _COMMA_AFTER_DATE.sub(";", fold(self.original))
+        self.text = fold(self.original)
+        if "," in self.text:
+            self.text = _COMMA_AFTER_DATE.sub(";", self.text)
         if "_" in self.text:
             self.text = _JOINS_WORDS.sub(" ", self.text)
         self.words = set(self.text.encode("ascii", "replace").translate(_ONLY_LETTERS).decode().split())

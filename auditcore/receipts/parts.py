@@ -24,8 +24,8 @@ def read_parts(entries: list[Entry], total: Entry, amount: Decimal) -> Parts:
         if entry.role in by_role and entry.amount and not entry.is_rate:
             by_role[entry.role].append(entry)
     subtotals, taxes, tips, items = by_role.values()
-    tip = _together([entry for entry in tips if 0 < entry.amount < amount])
-    tax = _tax([entry for entry in taxes if abs(entry.amount) < abs(amount)], total)
+    tip = _together([entry for entry in tips if 0 < entry.amount < amount]) if tips else None
+    tax = _tax([entry for entry in taxes if abs(entry.amount) < abs(amount)], total) if taxes else None
     before_tip = amount - tip.amount if tip else amount
     before_tax = before_tip - tax.amount if tax else before_tip
     prices = plain_sum(items or subtotals[-1:])

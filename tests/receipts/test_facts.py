@@ -170,6 +170,15 @@ def test_a_folio_with_a_running_balance():
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("City lodging tax, flat", "room tax"), ("Hotel levy (fixed)", "room tax"), ("Room and tax", "room")],
+)
+def test_a_tax_on_a_folio_whatever_follows_it(name, kind):
+    lines = priced_lines(f"Wren Inn\nRoom  100.00\n{name}  20.00\nTotal  120.00\n")
+    assert [line.kind for line in lines] == ["room", kind]
+
+
 def test_tax_inside_a_room_price_is_not_added_to_it():
     text = "Accommodation  120.00\nNet  100.00\nVAT  20.00\nTotal  120.00\n"
     assert [line.kind for line in priced_lines(text)] == ["room"]

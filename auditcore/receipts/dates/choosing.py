@@ -15,6 +15,7 @@ from auditcore.text.dates import DateInText, find_dates
 
 LONGEST_STAY = 90  # nights
 _MOST_DATES = 100
+_PLAIN_LABELS = ({"date"}, {"issue"}, {"issue", "date"}, {"paid"}, {"paid", "date"})
 _NEAR = 3  # days
 
 _RANGE = re.compile(r" ?(?:-|to|until|through|bis|au|al|a|t/m|→|~|〜) ?(?:[a-z]{3,9}, )?")
@@ -57,6 +58,9 @@ def read_dates(page: Page, currency: str | None) -> Dates:
         chosen = scores[0].candidate.found if scores[0].points >= LEAST else None
     if not chosen:
         return Dates(time=_time(page, 0))
+    if len(found) == len(orders) == 1:
+        line, time = page.line_at(chosen.start), _time(page, chosen.start)
+        return Dates(chosen.readings.choose(orders[0]), line, time=time)
     orders = (stay.day_first, not stay.day_first)[: len(orders)] if stay else orders
     date = chosen.readings.choose(orders[0])
     others = dict.fromkeys([each.readings.choose(order) for each in (chosen, *found) for order in orders])
@@ -77,9 +81,10 @@ def explain_date(page: Page, currency: str | None) -> list[Weighed]:
 def _undisputed(
     page: Page, found: list[DateInText], orders: tuple[bool, ...]
 ) -> tuple[DateInText | None, Stay | None]:
-    """There is nothing to weigh where the only date opens its line, or a stay ends on the bill's own day."""
-    if len(found) == 1 and page.text[found[0].start - 1 : found[0].start] in ("", "\n"):
-        return found[0], None
+    """Nothing to weigh: the only date is plainly labelled or not at all, or a stay ends on the bill's day."""
+    if len(found) == 1:
+        opens_line = page.text[found[0].start - 1 : found[0].start] in ("", "\n")
+        return found[0] if opens_line or meanings_beside(page, found[0]) in _PLAIN_LABELS else None, None
     if len(found) == 3 and found[0].readings == found[2].readings:
         stay = _stay(page, found, [meanings_beside(page, each) for each in found], orders)
         return stay.departure if stay else None, stay

@@ -46,11 +46,19 @@ def currency_after(rest: str, is_sum: bool = False) -> str | None:
     return _any_currency(match[0]) if is_sum and is_alone else currency_of(match[0])
 
 
-def stated_currency(page: Page) -> str | None:
+def page_currencies(page: Page) -> tuple[str | None, set[str]]:
+    """The one that the text says its amounts are in, and those whose code or symbol is printed anywhere."""
+    if page.text.isascii() and page.words.isdisjoint(_currency_words()):
+        return None, set()
+    named = {
+        word.upper() for word in page.words & _currency_words() if currency_of(word) == word.upper()
+    } & money.CODES
+    return _stated(page), named | {money.SYMBOLS[symbol] for symbol in "€£₹" if symbol in page.original}
+
+
+def _stated(page: Page) -> str | None:
     """ "Amounts in FJD", or its name in full."""
-    if not page.words.isdisjoint(("currency", "amounts", "prices")) and (
-        code := _STATED.search(page.original)
-    ):
+    if code := _STATED.search(page.original):
         return code[1] if code[1] in money.ISO_CODES else None
     for unit in sorted(page.words & word_set("currencies", "units")):
         words = page.before(page.text.find(unit)).replace("(", " ").split()[-3:]
@@ -59,18 +67,10 @@ def stated_currency(page: Page) -> str | None:
     return None
 
 
-def named_currencies(page: Page) -> set[str]:
-    """Those whose code or symbol is printed anywhere."""
-    named = {word.upper() for word in _codes_in_prose() & page.words}
-    if not page.original.isascii():
-        named |= {money.SYMBOLS[symbol] for symbol in "€£₹" if symbol in page.original}
-    return named
-
-
 def three_decimals(page: Page) -> tuple[str, str] | None:
     """The currency and decimal mark of a receipt in dinars or rials, where 8.250 is not thousands."""
     signs = _three_decimal_signs()
-    found = [sign for sign in signs if sign in page.words]
+    found = sorted(signs.keys() & page.words) if not page.words.isdisjoint(_currency_words()) else []
     if ".d" in page.text or "r.o" in page.text or not page.text.isascii():
         found += [sign for sign in signs if "." in sign and sign in page.text]
     for sign in found:
@@ -101,8 +101,9 @@ def _signs() -> dict[str, str]:
 
 
 @cache
-def _codes_in_prose() -> frozenset[str]:
-    return frozenset(code.lower() for code in money.CODES) - word_set("currencies", "also_words")
+def _currency_words() -> frozenset[str]:
+    """A cheap guard for all that is read from the whole page."""
+    return word_set("currencies", "units").union(_signs(), ("currency", "amounts", "prices")) - {"r", "all"}
 
 
 @cache

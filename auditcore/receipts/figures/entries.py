@@ -10,7 +10,7 @@ from auditcore.receipts.figures.currencies import currency_after, currency_befor
 from auditcore.receipts.figures.entry import Entry
 from auditcore.receipts.figures.labels import FAIR, FINAL, PLAIN, WEAK, Label, read_label
 from auditcore.receipts.figures.roles import settle_roles
-from auditcore.receipts.figures.sums import itemised
+from auditcore.receipts.figures.sums import itemised, plain_sum
 from auditcore.receipts.page import CELL, Page
 
 _LONGEST_LABEL = 120
@@ -57,7 +57,11 @@ def with_whole_prices(page: Page, entries: list[Entry]) -> list[Entry]:
     """Unmarked numbers are prices if the bill adds up with them. Those above may be a table or a room."""
     sums = [entry for entry in entries if entry.role in ("subtotal", "total") and entry.amount > 0]
     parts = [entry for entry in entries if entry.role != "subtotal"]
-    if not sums or any(itemised(parts, each) for each in sums[:3]):
+    if (
+        not sums
+        or plain_sum([e for e in parts if e.role == "item"]) == sums[0].amount
+        or any(itemised(parts, each) for each in sums[:3])
+    ):
         return entries
     whole = max(sums, key=lambda entry: entry.amount)
     for run in _runs_of_numbers(page, whole, {entry.end for entry in entries}):
@@ -102,7 +106,7 @@ def _labelled(text: str, matches: Iterable[re.Match[str]], mark: str | None = No
     return entries
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1 << 15)
 def _read_before(before: str) -> tuple[Label, str | None, bool]:
     """The label, its currency, and whether it is plain: words, then a gap, with no sign or quantity."""
     words = before.strip()

@@ -53,7 +53,8 @@ _LEADS_TO_ID = re.compile(
     r"(?:(?:#|\b(?:no|nr|id|ending|in|on|invoice|receipt|order|check|card|visa)\b)[ .:]*|[*•x]{3} ?)$"
 )
 _LEADS_TO_YEAR = re.compile(rf"\b{MONTH}\.?(?: [0-9]{{1,2}},?)? $")
-_IN_CODE = re.compile(r"[0-9]-\0|\0[-/][0-9]")  # the number is written as a null
+_IN_CODE = re.compile(r"[-/][0-9]")
+_CODE_ENDS = tuple(f"{digit}-" for digit in range(10))
 
 
 def are_too_many(page: Page) -> bool:
@@ -76,20 +77,22 @@ def all_amounts(page: Page, mark: str | None) -> Iterator[re.Match[str]]:
     matches = list(_ANY_NUMBER.finditer(page.text))
     marks = {match[0][-3] for match in matches if _has_cents(match[0])}
     for match in matches:
-        figure, before, after = match[0], page.before(match.start()), page.after(match.end())
-        if _has_cents(figure) or figure[-4:-3] == mark:
+        if _has_cents(match[0]) or match[0][-4:-3] == mark:
             yield match
-        elif {figure[-4:-3]} == marks and " " not in figure and not _has_currency(before, after):
-            continue  # three decimals beside prices with two: litres or a unit price
-        elif _is_money(before, figure, after, bool(marks)):
-            yield match
+        elif not _IN_CODE.match(page.text, match.end()) and not page.text.endswith(
+            _CODE_ENDS, 0, match.start()
+        ):
+            figure, before, after = match[0], page.before(match.start()), page.after(match.end())
+            # Three decimals beside prices with two are litres or a unit price.
+            is_measure = {figure[-4:-3]} == marks and " " not in figure and not _has_currency(before, after)
+            yield from [match] if not is_measure and _is_money(before, figure, after, bool(marks)) else ()
 
 
 def possible_prices(page: Page, end: int) -> Iterator[re.Match[str]]:
     """The numbers that end a line or a clause: prices where there are no cents, or else ids and counts."""
     for match in _ANY_NUMBER.finditer(page.text, 0, end):
         before = page.before(match.start())
-        stands_free = not before[-1:].isalnum() and match[0][0] != "0" and not re.search("[0-9]-$", before)
+        stands_free = not before[-1:].isalnum() and match[0][0] != "0" and not before.endswith(_CODE_ENDS)
         if stands_free and _ENDS_PRICE.match(page.after(match.end())):
             yield match
 
@@ -107,7 +110,7 @@ def bare_amounts(page: Page) -> tuple[Figure, ...]:
 @lru_cache(maxsize=65536)
 def amount_of(figure: str, mark: str | None = None) -> Decimal:
     """A mark before the last one or two digits is the decimal mark, and so is `mark` before three."""
-    if figure[-3:-2] == "." and figure.replace(".", "", 1).isdigit():  # most are written plainly
+    if figure[-3:-2] == "." and figure[:-3].isdigit():  # most are written plainly
         return Decimal(figure)
     figure = figure.replace(" ", "")
     if figure[-4:-3] == mark:
@@ -128,8 +131,6 @@ def _has_currency(before: str, after: str) -> bool:
 
 
 def _is_money(before: str, figure: str, after: str, others_have_cents: bool) -> bool:
-    if _IN_CODE.search(f"{before[-2:]}\0{after[:2]}"):
-        return False
     words = before.strip()
     if currency_before(words) and not re.search(r"[0-9] ?[^\w\s]$|\brm$", words):
         return not after[:1].isalpha() or bool(currency_after(after))

@@ -2,16 +2,16 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from auditcore.receipts.figures.entry import PAYMENTS, Entry
-from auditcore.receipts.figures.labels import FAIR, FINAL, WEAK
+from auditcore.receipts.figures.labels import FAIR, FINAL, WEAK, Label, Role
 from auditcore.receipts.figures.sums import bridges, plain_sum
 from auditcore.receipts.page import Page
 from auditcore.text.money import CENT, ZERO
 
 _NEIGHBOURS = 12  # entries above one that are weighed with it
 _UNSIGNED = PAYMENTS | {"change"}
-_TELLING_TAGS = frozenset({"gift", "deposit", "cash", "tip"})
 _SUGGESTS = re.compile(r"suggest|recommended|guide")
 _RATE = re.compile(r"([0-9]{1,2}(?:[.,][0-9]{1,3})?) ?%")
 _TAX_TABLE = re.compile(r"\b(?:tax|vat|gst|sst|mwst) ?(?:summ|analysis|breakdown|code\b)")
@@ -21,15 +21,15 @@ def settle_roles(page: Page, entries: list[Entry]) -> None:
     """Correct the roles that only the sign, the size or the neighbours of an entry reveal."""
     first_total = None
     for index, entry in enumerate(entries):
-        if entry.role != "item" or not _TELLING_TAGS.isdisjoint(entry.label.tags):
-            if entry.columns and entry.role == "tax" and quantity(page, entry):
-                entry.columns = ()  # a city tax for each night
-            _settle(entry, entries[index - _NEIGHBOURS if index > _NEIGHBOURS else 0 : index])
-            if entry.role == "total" and first_total is None:
-                first_total = index
+        if entry.columns and entry.role == "tax" and quantity(page, entry):
+            entry.columns = ()  # a city tax for each night
+        if entry.columns or entry.amount.is_signed() or _may_mislead(entry.role, entry.label):
+            _settle(entry, entries[max(0, index - _NEIGHBOURS) : index])
+        if first_total is None and entry.role == "total":
+            first_total = index
     if first_total is None:
         return
-    if "%" in page.text:
+    if "%" in page.text[entries[max(0, first_total - 1)].start :]:
         _set_aside_suggested_tips(page, entries, first_total)
     if not page.words.isdisjoint(("summary", "summ", "analysis", "breakdown", "code")):
         _set_aside_tax_table(page, entries)
@@ -62,11 +62,18 @@ def settle_doubtful_roles(page: Page, entries: list[Entry]) -> None:
             since.append(entry)
 
 
+@lru_cache(maxsize=8192)
+def _may_mislead(role: Role, label: Label) -> bool:
+    if role in ("total", "tax"):
+        return "tax" in label.tags and (role == "total" or "total" in label.tags or label.names > 0)
+    return role in ("rounding", "balance", "discount", "change") or not label.tags.isdisjoint(("gift", "tip"))
+
+
 def _settle(entry: Entry, above: list[Entry]) -> None:
     match entry.role:
         case "item":
             _settle_item(entry, above)
-        case "total" | "tax" if _may_be_total_or_tax(entry):
+        case "total" | "tax" if _may_mislead(entry.role, entry.label):
             _tell_total_from_tax(entry, above)
         case "total" if entry.amount < 0 and entry.says("paid") and not entry.says("refund"):
             entry.role = "card"
@@ -97,10 +104,6 @@ def _settle_item(entry: Entry, above: list[Entry]) -> None:
         entry.role = "deposit"
     elif entry.says("gift") and previous in ("subtotal", "tax", "total", "card"):
         entry.role = "aside" if entry.says("balance") and previous == "card" else "deposit"
-
-
-def _may_be_total_or_tax(entry: Entry) -> bool:
-    return entry.says("tax") and (entry.role == "total" or entry.says("total") or entry.label.names > 0)
 
 
 def _tell_total_from_tax(entry: Entry, above: list[Entry]) -> None:

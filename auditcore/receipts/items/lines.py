@@ -19,7 +19,11 @@ from auditcore.receipts.total.choosing import read_bill
 from auditcore.receipts.total.folio import undo_running_balance
 from auditcore.text import money
 
-_ROOM_TAX = re.compile(rf"\b{any_of('stay', 'room_tax')}\b")
+# Also "city lodging tax, flat", but not "room and tax".
+_ROOM_TAX = re.compile(
+    rf"\b{any_of('stay', 'room_tax')}\b"
+    r"|^(?:(?!and|plus|incl|excl|with|before|ex\b)\w+ ){1,3}(?:tax|taxes|levy|vat|gst)\b(?! incl)"
+)
 _OTHER_TAX = re.compile(r"\b(?:food|beverage|restaurant|parking|f&b|liquor|minibar|bar)\b")
 _QUANTITY = re.compile(r"(?<![0-9.,/-])([0-9]{1,3}) ?(?:x )?(?:[a-z]+ ){0,4}(?:@|x|at)\W*(?:[a-z]{3} )?$")
 _PROPER_NAME = re.compile(r"[A-Z][a-z']+ (?:& )?[A-Z]")
@@ -35,7 +39,8 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
     if total and whole:  # the items make up the bill before any deposit is taken off
         total.amount = min(whole.amount, total.amount + plain_sum(e for e in entries if e.role == "deposit"))
     entries = with_whole_prices(page, entries)
-    undo_running_balance(entries)
+    if [entry for entry in entries if entry.columns]:
+        undo_running_balance(entries)
     listed, summary = listed_charges(entries), list[Entry]()
     sums = {entry.amount for entry in entries if entry.role in ("total", "subtotal")}
     if plain_sum(entry for entry in listed if entry.role == "item") not in sums:
@@ -43,7 +48,7 @@ def priced_lines(text: str) -> tuple[PricedLine, ...]:
         for entry in listed:
             entry.amount = _extended(page, entry) if entry.is_rate else entry.amount
     items = _named(page, listed, summary, {entry.line for entry in entries})
-    items = [item for item in items if not _is_merchant(printed, item, entries)]
+    items[:1] = [item for item in items[:1] if not _is_merchant(printed, item, entries)]
     return tuple(_within_total(_without_voided(items, page), entries))
 
 
@@ -54,7 +59,7 @@ def _named(page: Page, listed: list[Entry], summary: list[Entry], priced: set[in
     items, lines = [], page.original.split("\n")
     for entry in listed if is_folio else [entry for entry in listed if entry.role != "tax"]:
         name = name_of(page, entry, lines, priced)
-        name += f" ({kinds[entry]})" if re.fullmatch(r"\D+", kinds.get(entry, "")) else ""
+        name += f" ({kinds[entry]})" if entry in kinds and re.fullmatch(r"\D+", kinds[entry]) else ""
         kind = _kind(entry, fold(name)) if is_folio else "item"
         if name and entry.amount and (entry.role != "tax" or kind == "room tax"):
             items.append(PricedLine(name, entry.amount, entry.line, kind))
@@ -110,6 +115,8 @@ def _kind(entry: Entry, name: str) -> Literal["item", "room", "room tax"]:
 
 def _without_voided(items: list[PricedLine], page: Page) -> list[PricedLine]:
     """A struck-out item was not bought: drop it together with the line that takes it back."""
+    if all(item.amount > 0 for item in items) and not _VOIDED.search(page.text):
+        return items
     kept, lines = list[PricedLine](), page.text.split("\n")
     for item in items:
         is_marked, words = _VOIDED.search(lines[item.line - 1], 0, 120), set(find_words(item.text.lower()))

@@ -128,18 +128,22 @@ def explain_merchant(page: Page) -> list[Weighed]:
     ]
 
 
-def _undisputed(page: Page) -> tuple[str, int] | None:
-    """Nothing to weigh: one name is labelled, or a slip opens with its shop and names no other."""
-    if len(labels := list(labelled(page))) == 1 and "@" not in page.text:
-        return labels[0].name, labels[0].line
-    first, _, rest = page.original[:100].partition("\n")
-    name = names.plain_name(first)
-    if labels or not name or not page.words.isdisjoint(_other_parties()) or not page.text.isascii():
+def _undisputed(page: Page) -> tuple[str | None, int | None] | None:
+    """Nothing to weigh: one name is labelled, a slip opens with its only one, or no word could be one."""
+    is_plain = page.text.isascii() and page.words.isdisjoint(_other_parties())
+    labels = list(labelled(page)) if not is_plain or ": " in page.text else ()
+    if labels:
+        return (labels[0].name, labels[0].line) if len(labels) == 1 and "@" not in page.text else None
+    if not is_plain:
         return None
+    first, _, rest = page.original[:100].partition("\n")
+    if not (name := names.plain_name(first)):
+        return (None, None) if page.words <= names.untelling() else None
     is_shop = rest[:1].isdigit() or names.has_trade(name) or not names.may_have(page, "trades", "brands")
     return (name, 1) if is_shop and not any(thanked(page)) else None
 
 
 @cache
 def _other_parties() -> frozenset[str]:
-    return (listed("legal") | {"www", "com", "subject", "copyright"}) - {"as", "co"}
+    words = listed("legal") | names.key_words("sellers", "on_behalf") | {"www", "com", "subject", "copyright"}
+    return words - {"as", "co", "paid", "pay", "from", "name", "business"}

@@ -51,7 +51,7 @@ def pattern(template: str) -> re.Pattern[str]:
 @cache
 def key_words(*keys: str) -> frozenset[str]:
     """The rarest word of each phrase, as far as its length tells."""
-    common = ("receipt", "invoice", "service", "for")
+    common = ("receipt", "invoice", "service", "for", "your", "with")
     return frozenset(
         max(find_words(each) or [each], key=lambda w: (w not in common, len(w))) for each in listed(*keys)
     )
@@ -135,7 +135,7 @@ def plain_name(line: str) -> str | None:
     is_other = folded in listed("places") or (
         words[0] in listed("honorifics", "given_names") and is_person(line)
     )
-    return None if is_other or _untelling().issuperset(words) else line.strip()
+    return None if is_other or untelling().issuperset(words) else line.strip()
 
 
 def opening_name(text: str) -> tuple[str | None, str]:
@@ -156,7 +156,7 @@ def opening_name(text: str) -> tuple[str | None, str]:
 @_remembered
 def telling_words(text: str) -> tuple[str, ...]:
     """Those that not any shop or receipt may have."""
-    words = [w for w in find_words(_NO_WORD.sub("", fold(text))) if len(w) > 1 and w not in _untelling()]
+    words = [w for w in find_words(_NO_WORD.sub("", fold(text))) if len(w) > 1 and w not in untelling()]
     return tuple(word for word in words if len(words) > 1 or read_label(word).names)
 
 
@@ -244,5 +244,5 @@ def _bare(word: str) -> str:
     return fold(word).strip(_DECORATION).replace(".", "")
 
 
-def _untelling() -> frozenset[str]:
+def untelling() -> frozenset[str]:
     return listed("general", "trades", "titles", "fields", "legal", "legal_first", "streets")
