@@ -17,8 +17,10 @@ from auditcore.wording.proposals import Proposal, is_illustration, quoted
 from auditcore.wording.refusals import refuses
 from auditcore.wording.spans import Spans, joined
 
-_RULE_LIKE = """MUST NOT ONLY LIMIT UP_TO OVER MONEY PERCENT DAYS APPROVAL RECEIPT UNPAID FORBIDDEN UNLESS
-    EXCEPT BINDING ECONOMY BUSINESS OWN_COST PERSONAL OFFICIAL_RATE DETAIL excluding excludes"""
+# A phrase sounds like a rule with one of the first words, or with one of the second beside a word for a cost.
+_RULE_LIKE = "UNPAID OWN_COST OFFICIAL_RATE ECONOMY BUSINESS PER_DIEM"
+_BINDING = "MUST NOT ONLY LIMIT UP_TO OVER APPROVAL FORBIDDEN PROVISO EXCEPTION BINDING PERSONAL excluding excludes"
+_SPENT = "TOPIC PAY PAID COST RECEIPT DETAIL"
 
 
 @dataclass
@@ -144,7 +146,7 @@ def _unread_figures(phrase: Phrase, found: list[Proposal]) -> str:
     values = {each.rule.value for each in found}
     left = [
         span
-        for span in phrase.spans.tagged("MONEY PERCENT").without(phrase.taken)
+        for span in phrase.spans.tagged(FIGURE).without(phrase.taken)
         if span.value not in values
     ]
     return f"no rule was read from {quoted(left)}" if left else ""
@@ -156,8 +158,8 @@ def _unread(phrase: Phrase) -> str:
     is_payment = words.has("PAYER_ACTS") and not words.untagged("COST").has("MUST NOT SUBMIT MONEY PERCENT")
     if is_illustration(phrase) and not words.has("NOT UNPAID LIMIT"):
         return ""
-    if figures := words.tagged(FIGURE):
-        return "" if is_payment else f"no rule was read from {quoted(figures)}"
+    if figures := words.tagged("MONEY" if not words.has(f"{_SPENT} MUST SUBMIT") else FIGURE):
+        return "" if is_payment or words.has("were ranged") else f"no rule was read from {quoted(figures)}"
     return "it is no kind of rule that the audit can check" if _sounds_binding(phrase, words) else ""
 
 
@@ -170,7 +172,11 @@ def _sounds_binding(phrase: Phrase, words: Spans) -> bool:
         return True
     if (len(words) <= 2 and not phrase.listed) or (phrase.leads_on and not words.has("RECEIPT")):
         return False
-    return words.has(_RULE_LIKE) or any(is_private(span.topic) for span in words if span.topic)
+    said = joined(phrase.spans, phrase.labels, phrase.spans.inside("BRACKETS"))
+    is_demand = said.has("MUST SUPPLY KEEP") and said.has("RECEIPT APPROVAL DETAIL")
+    if said.has(_RULE_LIKE) or is_demand or (said.untagged("should need needs").has(_BINDING) and said.has(_SPENT)):
+        return not phrase.spans.find("ASKS$")
+    return (said.has("should") and said.has("TOPIC")) or any(is_private(span.topic) for span in words if span.topic)
 
 
 def _may_lift(words: Spans) -> bool:

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from auditcore.model.rules import Condition, Rule
 from auditcore.policy.clauses import Draft
-from auditcore.policy.kinds.receipt import ONLY_A_STEP
 from auditcore.subjects import includes, narrower, parts
 from auditcore.wording.circumstances import all_of, left_out, shown_by
 from auditcore.wording.naming import known
-from auditcore.wording.proposals import Proposal
+from auditcore.wording.proposals import ONLY_A_STEP, Proposal
 from auditcore.wording.spans import NOTHING, Spans
 
 _LOOK_BACK = 12  # clauses within which "this limit" finds its cap
@@ -67,6 +66,7 @@ def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
     _drop_restated_thresholds(drafts)
     _drop_passing_demands(drafts)
     _drop_known_rates(drafts)
+    _drop_repeated_guesses(drafts)
     siblings: dict[tuple[Any, ...], list[_Held]] = defaultdict(list)
     for held in _held(drafts, *_NAMES):
         if not held.proposal.doubts:
@@ -195,6 +195,8 @@ def _add_exceptions(drafts: list[Draft]) -> None:
     for held in islice(_held(drafts, "prohibited"), 2 * _MOST_COMPARED):
         excluded = held.rule.subject or ""
         same = next((cap for cap in caps if _meaning(cap.rule.subject) == _meaning(excluded)), None)
+        if same and same.draft is held.draft:
+            held.proposal.doubts.append("the same sentence gives it a cap")
         if same and not held.rule.condition and not held.rule.lifted_by_approval:
             held.change(condition=Condition(f"line {same.line} sets a limit for it", "exception"))
         held.change(
@@ -256,6 +258,14 @@ def _drop_restated_thresholds(drafts: list[Draft]) -> None:
             held.drop(f"it restates the threshold on line {demand.line}")
         else:  # worth quoting to the claimant; the demand settles the figure itself
             held.change(inclusive=demand.rule.inclusive)
+
+
+def _drop_repeated_guesses(drafts: list[Draft]) -> None:
+    """Nobody need be asked about a rule that another clause states for sure."""
+    sure = {each.rule.kind: draft for draft in drafts for each in draft.proposals if not each.doubts}
+    for held in list(_held(drafts, "meal_on_per_diem")):
+        if held.proposal.doubts and held.rule.kind in sure:
+            held.drop(f"line {sure[held.rule.kind].passage.lines[0].number} says the same")
 
 
 def _drop_known_rates(drafts: list[Draft]) -> None:

@@ -114,9 +114,13 @@ def _period(run: Spans) -> Span | None:
         return None if is_loose else merged(run, "PER_PERSON" if last.has("PERSON") else "PLAIN")
     if not run[0].has("per / each") or (run[0].has("/") and last.has("CAPITAL") and last.gap):
         return None
-    span = merged(run, "ODD" if last.has("ODD_PERIOD") else "PERIOD", "claim")
-    span.topic = last.topic  # "$50 per meal" may be all that names the subject
-    return span if run[0].has("per /") or last.has("way") else None
+    return _once(run) if run[0].has("per /") or last.has("way") else None
+
+
+def _once(run: Spans) -> Span:
+    span = merged(run, "ODD" if run.has("ODD_PERIOD") else "PERIOD", "claim")
+    span.topic = run[-1].topic  # "$50 per meal" may be all that names the subject
+    return span
 
 
 def _band(run: Spans) -> Span | None:
@@ -136,6 +140,7 @@ _NUMBERS: tuple[tuple[str, _Join], ...] = (
     ("SPELLED+ and SPELLED+", lambda run: _spelled(run) if run.has("hundred thousand") else None),
     ("SPELLED+", _spelled),
     ("DAY", _date),
+    ("NUMBER / NUMBER", lambda run: None if run[1].gap else merged(run, "COUNT")),
     ("NUMBER st|nd|rd|th? of? CAPITAL COMMA? NUMBER", _date),
     ("CAPITAL NUMBER st|nd|rd|th? COMMA? NUMBER", _date),
     ("CAPITAL NUMBER", _date),
@@ -179,6 +184,9 @@ def with_figures(spans: Spans) -> Spans:
     spans = _joined(spans, _PERIODS)
     if spans.has("NUMBER"):
         spans = Spans(_as_sum(spans, at) if span.has("NUMBER") else span for at, span in enumerate(spans))
+    for start, end in reversed(list(spans.runs("MONEY a|an ONCE !TOPIC|WORD|TAIL?"))):  # "$30 a ride"
+        if end - start == 4 or end == len(spans):
+            spans = Spans((*spans[: start + 1], _once(spans.cut(start + 1, start + 3)), *spans[start + 3 :]))
     return _joined(spans, _BANDS + _YEARS_APART * (len(spans.tagged("YEAR")) > 1))
 
 

@@ -58,14 +58,14 @@ def _between_commas(things: Spans) -> list[Spans]:
 def _ends_name(part: Spans, at: int) -> bool:
     if part.at(at - 1, "AND") or (part.at(at - 1, "COST") and part.cut(at).find("^of DET? FAMILY")):
         return part.at(at, "ASIDE")
-    return part.at(at, f"ASIDE PREP DASH COLON OPEN {VERB} WITHOUT_EXTRA BUT") and not part.at(
+    return part.at(at, f"ASIDE PREP DASH COLON OPEN {VERB} WITHOUT_EXTRA BUT not") and not part.at(
         at, "TOPIC AND"
     )
 
 
 def _without_opening(part: Spans) -> Spans:
     """ "Any costs of a spouse" are about the spouse."""
-    while part and not part[0].has(NOUN):
+    while part and not part[0].has(f"{NOUN} stipend stipends"):
         costs = part.find(_ITS_COSTS)
         if costs and part.cut(len(costs)).has(NOUN):
             part = part.cut(len(costs))

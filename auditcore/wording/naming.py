@@ -67,7 +67,7 @@ def name_of(spans: Spans) -> str:
 def _adds_nothing(spans: Spans) -> bool:
     if spans[-1].has("TOPIC") or spans[-2].has("PERSONAL"):
         return False
-    return spans[-1].has("COST PER_DIEM") or (
+    return spans[-1].has("COST LIMIT") or (
         spans[-1].has("room rooms fare fares ticket tickets") and spans[-2].has("TOPIC")
     )
 
@@ -78,6 +78,7 @@ def named(spans: Spans) -> list[Named]:
     for start, end in _runs(spans):
         run = spans.cut(start, end)
         between = spans.cut(last, start).untagged(f"{_BEFORE_NAME} BRACKETS")
+        is_aside = between.has("COMMA") and not run.has("TOPIC") and not spans.cut(last).has("AND")
         opens = (
             bool(found)
             and between.has("COMMA")
@@ -85,7 +86,7 @@ def named(spans: Spans) -> list[Named]:
             and len(found) == 1
             and not between.has("AND")
         )
-        if found and between and not between.untagged("AND COMMA") and not opens:  # "In May, lunch…"
+        if found and between and not between.untagged("AND COMMA") and not opens and not is_aside:  # "In May, lunch…"
             names, whole, preposition, _ = found.pop()
             found.append(Named((*names, name_of(run)), joined(whole, between, run), preposition))
         else:

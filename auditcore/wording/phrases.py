@@ -19,7 +19,7 @@ _ASIDES = {
     "IF": "CONDITION",
     "SUCH": "EXAMPLES",
     "BECAUSE": "REMARK",
-    "WHO": "CONDITION",
+    "WHO": "CONDITION RELATIVE",
     "ONLY": "CONDITION",
 }
 _RULING = "held hold PAID UNPAID FORBIDDEN LIMIT UP_TO MUST APPROVAL RECEIPT PERMITTED MONEY OVER SUBMIT"
@@ -131,6 +131,8 @@ def folded(text: str) -> Spans:
     if (tail := spans.find("COMMA HEDGE? PLAIN|PAID|WORD !MONEY|PERCENT|COMMA*$")) and spans.has("MONEY"):
         is_done = tail.untagged("COMMA HEDGE")[0].text.endswith(("ed", "paid", "made"))
         spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK") if is_done else spans
+    if purpose := spans.find("^to !COMMA|MONEY+ COMMA"):  # "To keep things simple, …"
+        spans = _fold(spans, 0, len(purpose), "REMARK")
     at = 0
     while at < len(spans):
         kind = next((kind for opener, kind in _ASIDES.items() if spans[at].has(opener)), "")
@@ -176,7 +178,7 @@ def _aside_end(spans: Spans, start: int) -> int:
     is_first = not before.untagged("PLAIN MARK BUT AND")
     lists = opener.has("SUCH EXCEPT") and not is_first
     end = start + 1 + spans.at(start + 1, "COMMA COLON")
-    while end < len(spans) and not spans[end].has("STOP COLON DASH BUT CLOSE OPEN ASKS"):
+    while end < len(spans) and not spans[end].has("STOP COLON DASH BUT CLOSE OPEN ASKS EXCEPTION"):
         if spans[end].has("COMMA") and not (lists and _list_goes_on(spans.cut(end + 1))):
             break
         end += 1
@@ -247,7 +249,7 @@ def _parts(spans: Spans) -> Iterator[Spans]:
     start, depth, subject = 0, 0, NOTHING
     for at, span in enumerate(spans):
         depth += span.has("OPEN") - span.has("CLOSE")
-        if depth > 0 or at <= start or not span.has("STOP BUT and COMMA DASH so"):
+        if (depth > 0 and not span.has("STOP")) or at <= start or not span.has("STOP BUT and COMMA DASH so"):
             continue
         left, right = joined(subject, spans[start:at]), spans.cut(at + 1, at + 14)
         if _is_joint(left, span, right):
@@ -264,7 +266,7 @@ def _is_joint(left: Spans, joint: Span, right: Spans) -> bool:
         return True
     stands = has_verb(left) or (left.has("MONEY") and not left.has("OVER UNDER AT_LEAST BAND OR_MORE"))
     if joint.has("BUT"):
-        return stands and not right.at(0, "ONLY UP_TO CONDITION WITHIN") and not right.find("^NOT OVER")
+        return stands and not right.at(0, "ONLY UP_TO CONDITION WITHIN") and not right.find("^NOT OVER", "^not MUST$")
     if left.find("^PLAIN* IF|UNLESS") and not left.has("COMMA"):
         return False
     if right.find("^and? no TOPIC|PERSONAL|RECEIPT|APPROVAL"):

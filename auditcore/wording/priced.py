@@ -99,19 +99,20 @@ def _implied(phrase: Phrase, piece: Piece) -> Subject:
         (each for each in (*_heads(piece)[:1], *_objects(piece)[:1], *labels) if not each.topics), None
     )
     # "Change fees up to $200" is about change fees, whatever the heading.
-    if unknown and (
-        topic not in _PRICED_BY_CASE or (unknown.spans[0] in piece.before and unknown.spans.has("fee fees"))
+    is_nightly = any(span.value == "night" for span in phrase.labels.tagged("PERIOD"))
+    if unknown and not is_nightly and (topic not in _PRICED_BY_CASE or (unknown.spans[0] in piece.before and unknown.spans.has("fee fees"))
     ):
         return Subject(unknown)
     return _from_around(phrase, piece, outer)
 
 
 def _from_around(phrase: Phrase, piece: Piece, outer: Subject) -> Subject:
-    unit = next((span for span in piece.after.tagged("PERIOD") if span.topic or span.value == "night"), None)
+    periods = joined(piece.after, phrase.labels, phrase.lead).tagged("PERIOD")
+    unit = next((span for span in periods if span.topic or span.value == "night"), None)
     if unit and (not outer.thing or outer.thing.is_travel):
         return Subject(Named((unit.topic or "hotel",), NOTHING, "", (unit.topic or "hotel",)), "its period")
     supposed = _best_known(named(piece.spans.tagged("CONDITION").opened()))
-    if supposed and not (supposed.is_travel and outer.thing):
+    if supposed and not (outer.thing and (supposed.is_travel or supposed.is_related(outer.thing))):
         return Subject(supposed, "its condition")
     if outer.thing or piece.spans.find("EVERY PLAIN? COST"):
         return outer
@@ -129,7 +130,7 @@ def _earlier_thing(phrase: Phrase) -> Named | None:
 def period_of(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | None) -> Per:
     """A figure with a subject of its own does not take the period of its neighbour."""
     is_own = piece.after.at(0, "each") or (piece is not pieces[0] and known(piece.spans))
-    shared = [each.spans for each in pieces if not is_own and not (piece is pieces[0] and known(each.spans))]
+    shared = [each.spans for each in pieces if not is_own and (each is pieces[0] or not known(each.spans))]
     lead = phrase.lead if phrase.lead.has("LIMIT PAID PAY rate rates COLON") else NOTHING
     is_hotel = thing is not None and thing.is_a("hotel")
     for spans in (piece.after, piece.before, *shared, phrase.labels, lead):

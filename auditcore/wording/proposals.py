@@ -9,6 +9,8 @@ from auditcore.wording.circumstances import HARMLESS
 from auditcore.wording.phrases import Phrase
 from auditcore.wording.spans import Span, Spans, joined
 
+ONLY_A_STEP = "it may be a step in making a claim, and no demand"
+
 
 @dataclass
 class Proposal:

@@ -17,8 +17,10 @@ _ADVERBS = "AUX|PLAIN|HEDGE*"
 _BEFORE_THINGS = {
     "we do not pay for a thing": f"NOT {_ADVERBS} PAY AND? PAY? YOU? for|toward|towards?",
     "one is not paid for a thing": f"YOU|WE AUX* NOT {_ADVERBS} PAID for",
-    "no money goes to a thing": f"NOT {_ADVERBS} COST|used|go AUX|PLAIN* for|of|on|to|toward|towards",
-    "do not claim a thing": "NOT PLAIN* put|submit|include",
+    "no money goes to a thing": f"NOT {_ADVERBS} reimbursement|reimbursements|claim|claims|payment|used|go AUX|PLAIN* for|of|on|to|toward|towards",
+    "do not claim a thing": "NOT AUX|PLAIN* put|submit|include|buy|purchase",
+    "one may not pay for a thing": "NOT PERMITTED to PAY|buy|purchase for?",
+    "we are not liable for a thing": "WE|CAPITAL AUX NOT OWN_COST",
     "a card is not for a thing": "NOT use DET? WE|WORD|NO_CAP|PAPERWORK* for",
     PAID_ONESELF: "OWN_COST",
 }
@@ -59,11 +61,13 @@ def _before_things(phrase: Phrase) -> Refusal | None:
     for name, pattern in _BEFORE_THINGS.items():
         found = spans.find(pattern)
         things = spans.after(found[-1]) if found else NOTHING
-        if not things.has(NOUN) or things.at(0, "PREP"):
+        if not things.opened().has(NOUN) or things.at(0, "PREP"):
             continue
         before = spans.before(found[0])
+        if found[0].has("YOU") and name == "we are not liable for a thing":
+            return None
         payer = [NOTHING, *before.split("COMMA")][-1]
-        if (payer.has("YOU") and found.has("pay") and found.has("NOT")) or payer.has("OUTSIDER"):
+        if (payer.has("YOU") and found.has("pay") and not found.has("PERMITTED")) or payer.has("OUTSIDER"):
             return None  # "staff do not pay for parking"
         left = payer.untagged(f"{HARMLESS} ASIDE HEDGE NO_CAP PAPERWORK")
         doubt = f"it may hold only for {quoted(left)}" if left else ""
@@ -83,7 +87,7 @@ def _after_things(phrase: Phrase) -> Refusal | None:
     before, after = spans.before(found[0]), spans.after(found[-1])
     if found.has("UNPAID") and (verb := after.find("^COST|MARK* AUX|SUPPLY+")):
         return Refusal(LISTED, found, after.after(verb[-1]))  # "Excluded costs are…"
-    if before.has("AUX") or before.at(len(before) - 1, "NOT"):
+    if before.untagged("COST").has("AUX PAY YOU") and not before.find("^DET? YOU TOPIC") or before.at(len(before) - 1, "NOT"):
         return None
     opening = before.find("^CONDITION|EXCEPTION COMMA")
     things = _pointed_to(phrase, before.without(opening))
@@ -133,7 +137,7 @@ def _listed(phrase: Phrase) -> Refusal | None:
     # "Hotel: minibar, films" sorts the list, and does not refuse hotels.
     is_category = any(is_everyday(span.topic) for span in label if span.topic) and not phrase.has_verb
     if label and not (is_category and spans.has(NOUN)):
-        is_thing = label.has("TOPIC PERSONAL FAMILY") or len(spans) > 2  # unlike "Owner: Finance"
+        is_thing = label.has("TOPIC PERSONAL FAMILY") or (len(spans) > 2 and not phrase.has_verb)  # not "Owner: Finance"
         return Refusal(LISTED, evidence, label, spans.tagged("PROVISO EXCEPTION")) if is_thing else None
     if verb := spans.first(VERB):
         return Refusal(LISTED, evidence, spans.before(verb), doubt="the entry is a whole sentence")
@@ -142,9 +146,11 @@ def _listed(phrase: Phrase) -> Refusal | None:
 
 def _refusing_context(phrase: Phrase) -> Spans | None:
     for kind, above in phrase.context[:4]:
+        if above.has("CONDUCT"):
+            break
         if refuses(above):
             return above
-        if above.has("PAID PAY PERMITTED EXCESS APPROVAL contact") or (
+        if above.untagged("COST").has("PAID PAY PERMITTED EXCESS APPROVAL contact") or (
             kind == "heading" and not above.has("TOPIC")
         ):
             break
@@ -172,14 +178,15 @@ def _hinted(phrase: Phrase) -> Refusal | None:
     """A thing that is hardly ever a business cost is refused by less."""
     spans = phrase.spans
     private = [each for each in known(spans) if is_private(each.topics[-1])]
-    if not private:
-        return None
     paid = spans.find("AUX|ONLY* PAID|PERMITTED")
     after = spans.after(paid[-1]) if paid else NOTHING
     if after and (paid.has("ONLY") or after.opened().at(0, "ONLY")):
-        return Refusal("a thing is paid only in some case", paid, spans.before(paid[0]), after)
+        things = spans.before(paid[0]) or phrase.labels or phrase.lead
+        if any(not is_everyday(span.topic) for span in things if span.topic):
+            doubt = "" if private else "it says when the thing is paid, and not that it is refused"
+            return Refusal("a thing is paid only in some case", paid, things, after, doubt)
     hints = spans.tagged("NOT FORBIDDEN UNPAID LESS yourself own off")
-    if not hints or spans.has("APPROVAL RECEIPT"):
+    if not (private and hints) or spans.has("APPROVAL RECEIPT"):
         return None
     return Refusal(
         "a private thing beside a refusal", hints, private[0].spans, doubt="no known wording refuses it"

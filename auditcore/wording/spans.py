@@ -83,13 +83,17 @@ class Spans(tuple[Span, ...]):
         """With the words of each aside in its place."""
         return Spans(each for span in self for each in (span.inner.opened() if span.inner else (span,)))
 
-    def find(self, pattern: str) -> "Spans":
-        """The first run that fits a pattern; empty where none does.
+    def inside(self, tags: str) -> "Spans":
+        """The words of the asides that have these tags."""
+        return self.tagged(tags).opened()
+
+    def find(self, *patterns: str) -> "Spans":
+        """The first run that fits one of the patterns; empty where none does.
 
         A pattern is a row of steps. "A|B" is a span with either tag and "!A|B" one with neither; "?", "*" and
         "+" repeat a step, and "^" and "$" are the two ends.
         """
-        return next((self.cut(start, end) for start, end in self.runs(pattern)), NOTHING)
+        return next((self.cut(*run) for pattern in patterns for run in self.runs(pattern)), NOTHING)
 
     def runs(self, pattern: str) -> Iterator[tuple[int, int]]:
         steps, from_start, to_end = _compiled(pattern)

@@ -159,7 +159,8 @@ def _settle_topics(spans: Spans) -> Spans:
             at - 1 - spans.at(at - 1, "not also never"),
             "may can must should will shall do does please you we",
         )
-        if span.has("WORD") and after_modal and not span.has("CAPITAL"):
+        after_payer = spans.at(at - 1, "WE") and spans.at(at - 2, "the") and at == 2 and span.text.endswith("s")
+        if span.has("WORD") and (after_modal or after_payer) and not span.has("CAPITAL"):
             span.tags = (span.tags - {"WORD"}) | {"DEED"}
         if (
             span.has("PREP non co")
@@ -187,14 +188,15 @@ def _with_names(spans: Spans) -> Spans:
         ):
             spans = Spans((*spans[:start], merged(name, "WE"), *spans[end:]))
             continue
-        known = name.tagged("WORD new los").untagged("PLACE_CLASS OUTSIDER")
-        first, last = (spans.index(known[0]), spans.index(known[-1]) + 1) if known else (0, 0)
-        follows_in = (
-            spans.at(first - 1, "in outside")
-            and spans.at(first - 2, "TOPIC PERIOD MONEY")
-            and not spans.at(last, "CAPITAL")
-            and len(known) < 3
-        )
-        if known and (places_named(spans.cut(first, last).text) or follows_in):
-            spans = Spans((*spans[:first], merged(spans.cut(first, last), "PLACE"), *spans[last:]))
+        spans = _with_place(spans, start, end)
     return spans
+
+
+def _with_place(spans: Spans, start: int, end: int) -> Spans:
+    names = " ".join(places_named(spans.cut(start, end).text)).split()
+    found = [at for at in range(start, end) if spans[at].text.lower() in names]
+    if not found and spans.at(start - 1, "in outside") and spans.at(start - 2, "TOPIC PERIOD MONEY"):
+        found = [at for at in range(start, end) if spans.at(at, "WORD")]
+    if not found:
+        return spans
+    return Spans((*spans[: found[0]], merged(spans.cut(found[0], found[-1] + 1), "PLACE"), *spans[found[-1] + 1 :]))

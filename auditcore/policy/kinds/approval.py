@@ -8,7 +8,7 @@ from auditcore.wording.naming import known
 from auditcore.wording.phrases import Phrase, Piece
 from auditcore.wording.proposals import Proposal
 from auditcore.wording.spans import NOTHING, Spans, joined
-from auditcore.wording.thresholds import Demand, for_subjects, is_waived, side, threshold
+from auditcore.wording.thresholds import FOR_ALL, FROM_ABOVE, for_subjects, is_waived, side, threshold
 
 _ASKED = "APPROVAL SELF_APPROVED"
 _DEMANDS = (
@@ -22,71 +22,54 @@ _DEMANDS = (
 def read(phrase: Phrase) -> Iterator[Proposal]:
     pieces = phrase.pieces()
     for piece in pieces:
-        demand = _demand(phrase, piece) if piece.figure not in phrase.taken else None
-        if demand and not _is_cap(phrase, piece, demand):
-            yield from threshold("approval", phrase, piece, demand)
+        demand, waived = _demand(phrase, piece)
+        if demand and piece.figure not in phrase.taken and not _is_cap(phrase, piece, waived=waived):
+            yield from threshold("approval", phrase, piece, demand, waived=waived)
             if side(phrase, piece) == "below" and not known(joined(piece.spans, phrase.labels)):
                 phrase.taken.add(piece.figure)  # the lowest band of approvers sets no cap
     if not pieces:
         yield from _whatever_the_amount(phrase)
 
 
-def _demand(phrase: Phrase, piece: Piece) -> Demand | None:
+def _demand(phrase: Phrase, piece: Piece) -> tuple[Spans, bool]:
+    """The words about an approval, and whether they waive it."""
     for spans in (piece.spans, phrase.spans):
         if spans.opened().has(_ASKED) or spans.find("MUST|AUX PLAIN* APPROVED|sign|agree|okay"):
-            return Demand(spans, is_waived(spans, "APPROVAL|APPROVED"))
+            return spans, is_waived(spans, "APPROVAL|APPROVED")
     above = next((spans for spans in (phrase.labels, phrase.lead) if spans.opened().has(_ASKED)), NOTHING)
-    is_signed = piece.after.find("COLON|DASH|to|go_to|by|MUST DET|PLAIN|WORD* APPROVER") or phrase.labels.has(
-        "APPROVER"
-    )
-    if above or (is_signed and not piece.spans.has("PAY PAID LIMIT")):
-        says_none = piece.after.find("COLON|DASH NOT|n")
-        return Demand(
-            joined(above, piece.spans), bool(says_none) or (len(above) < 8 and is_waived(above, "APPROVAL"))
-        )
-    return None
+    signer = piece.after.find("COLON|DASH|to|go_to|by|MUST DET|PLAIN|WORD* APPROVER") or phrase.labels.tagged("APPROVER")
+    demand = above or (NOTHING if piece.spans.has("PAY PAID LIMIT") else signer)
+    return demand, bool(piece.after.find("COLON|DASH NOT")) or (len(above) < 8 and is_waived(above, "APPROVAL"))
 
 
-def _is_cap(phrase: Phrase, piece: Piece, demand: Demand) -> bool:
+def _is_cap(phrase: Phrase, piece: Piece, *, waived: bool) -> bool:
     """ "Hotels up to $200 unless approved" is a cap that approval lifts."""
     if side(phrase, piece) == "above":
         is_denied = piece.before.has("NOT") and piece.after.has("PROVISO")
-        return bool(is_denied and known(joined(piece.spans, phrase.labels)))
-    lacks = any(span.inner and span.inner.opened().has(_ASKED) for span in piece.spans.tagged("ASIDE"))
-    return bool(piece.after.find("^PERIOD|PER_PERSON") or piece.before.has("LIMIT")) and (
-        lacks or not demand.waived
-    )
+        return is_denied and bool(known(joined(piece.spans, phrase.labels)))
+    is_rate = piece.after.at(0, "PERIOD PER_PERSON") or piece.before.has("LIMIT")
+    return is_rate and (not waived or piece.spans.inside("ASIDE").has(_ASKED))
 
 
 def _whatever_the_amount(phrase: Phrase) -> Iterator[Proposal]:
-    spans = phrase.spans
-    demand = next(filter(None, map(spans.find, _DEMANDS)), NOTHING) if not spans.has("NOT") else NOTHING
-    if not demand and spans.has("NOT PAID") and (asides := spans.tagged("PROVISO CONDITION")):
-        aside = asides[-1].inner or NOTHING
-        asks = aside.at(0, "without") if spans.has("NOT") else aside.at(0, "ONLY with")
-        demand = aside.tagged("APPROVAL") if asks else NOTHING
-        spans = spans.without(asides.cut(-1)) if demand else spans
-    lead = phrase.labels if phrase.labels.has("APPROVAL") else phrase.lead
-    if not demand and not phrase.has_verb and not spans.has("WORD") and _heads_a_list(lead) and known(spans):
-        demand = lead.tagged("APPROVAL")
-    if (
-        not demand
-        or spans.has("OVER EXCESS LIMIT RECEIPT_TROUBLE PAPERWORK DAYS COUNT")
-        or is_waived(lead, "APPROVAL")
-    ):
+    spans, lead = phrase.spans, phrase.labels if phrase.labels.has("APPROVAL") else phrase.lead
+    demand = _stated(spans)
+    if not (demand or phrase.has_verb or spans.has("WORD NOT")) and (lead.has("MUST") or len(lead) == 1):
+        demand = lead.tagged("" if is_waived(lead, "APPROVAL") else "APPROVAL")
+    is_formal = any(stem in demand.text.lower() for stem in ("approv", "authori", "sign", "permission", "ask"))
+    if not is_formal or spans.has("OVER EXCESS LIMIT RECEIPT_TROUBLE PAPERWORK DAYS COUNT"):
         return
-    rule = Rule("approval", Decimal(0))
-    is_for_all = bool(spans.find("EVERY PLAIN|EVERY* COST") or spans.find("^PLAIN* COST"))
-    for proposal in for_subjects(rule, "approval whatever the amount", phrase, spans, demand):
-        if proposal.subject_from or not (proposal.rule.subject or is_for_all):
-            proposal.doubts.append("it does not say what needs the approval")
-        if spans.has("BRACKETS CASE ECONOMY") or (
-            phrase.earlier and phrase.earlier.spans.has("CONDITION OVER")
-        ):
-            proposal.doubts.append("it may be for some cases only")
-        if is_for_all or (proposal.rule.subject and proposal.subject_from != "the words above it"):
-            yield proposal
+    is_for_all = spans.find(*FOR_ALL, "^PLAIN* COST")
+    is_narrowed = spans.has("BRACKETS CASE ECONOMY") or (phrase.earlier and phrase.earlier.spans.has("CONDITION OVER"))
+    for each in for_subjects(Rule("approval", Decimal(0)), "approval whatever the amount", phrase, spans, demand):
+        if is_narrowed or each.subject_from:
+            each.doubts.append("it may be for some cases only")
+        if is_for_all or (each.rule.subject and each.subject_from != FROM_ABOVE):
+            yield each
 
 
-def _heads_a_list(lead: Spans) -> bool:
-    return bool(lead.has("APPROVAL") and (lead.has("MUST") or len(lead) == 1))
+def _stated(spans: Spans) -> Spans:
+    if spans.has("NOT"):
+        return spans.inside("PROVISO").find("^without !COMMA* APPROVAL")
+    only_if = spans.inside("CONDITION").find("^ONLY !COMMA* APPROVAL") if spans.has("PAID") else NOTHING
+    return spans.find(*_DEMANDS) or only_if

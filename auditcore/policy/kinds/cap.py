@@ -23,11 +23,20 @@ _CEILING = "UP_TO LIMIT UNDER OR_LESS within"
 _REFUSAL = "NOT UNPAID FORBIDDEN EXCESS"
 _UNDERSTOOD = f"""{_CEILING} {_REFUSAL} OVER MONEY TAX TIP WITH_EXTRA WITHOUT_EXTRA RECEIPT ITEMISED CURRENCY
     UNIT PER PROVISO EXCEPTION OFFICIAL_RATE STAFF PERSON OWN_COST"""
+_SHORT = 16  # spans
 _MOST_CLAIMED = 15_000  # dollars, euros or pounds; a larger figure is more often a whole budget
 
 
 def read(phrase: Phrase) -> Iterator[Proposal]:
     pieces = [piece for piece in phrase.pieces() if piece.figure not in phrase.taken]
+    found = list(_caps(phrase, pieces))
+    for each in found:
+        if not each.doubts and len(phrase.spans) > _SHORT and any(other.doubts for other in found):
+            each.doubts.append("another figure in the same long sentence was not understood")
+    yield from found
+
+
+def _caps(phrase: Phrase, pieces: list[Piece]) -> Iterator[Proposal]:
     for piece, subject in zip(pieces, subjects_of(phrase, pieces), strict=True):
         pattern = _pattern(phrase, piece, pieces[0], subject.thing)
         if _sets_no_cap(phrase, piece, pattern) or not (subject.thing or (pattern and phrase.has_verb)):
@@ -60,7 +69,7 @@ def _pattern(phrase: Phrase, piece: Piece, first: Piece, thing: Named | None) ->
         if is_rate or above.has(f"{_CEILING} PAID PAY") or phrase.heading.has("LIMIT"):
             return "a figure listed for a thing"
     is_granted = said.has("PAY PAID rate rates") or any(
-        map(said.find, ("may|can come_to|total|cost|be", "YOU AUX* GET"))
+        map(said.find, ("may|can come_to|total|cost|be", "YOU|PER_PERSON AUX* GET"))
     )
     return (
         "a figure is paid for each period"
@@ -72,15 +81,16 @@ def _pattern(phrase: Phrase, piece: Piece, first: Piece, thing: Named | None) ->
 def _sets_no_cap(phrase: Phrase, piece: Piece, pattern: str) -> bool:
     """Whether the figure is not even worth a question."""
     is_above = piece.before.has("OVER")
-    if not piece.figure.value or (piece.spans.has("NOT") and piece.spans.has("MUST") and not is_above):
+    is_count = piece.figure.has("BARE") and any(span.unit for span in phrase.spans.tagged("MONEY")) and not piece.after.has("PERIOD")
+    if is_count or not piece.figure.value or (piece.spans.has("NOT") and piece.spans.has("MUST") and not is_above):
         return True
-    if not pattern and (
-        is_above or piece.figure.has("BARE BAND") or not piece.spans.has("PAY PAID PERIOD PER_PERSON")
-    ):
+    is_paid = piece.spans.has("PAY PAID PERIOD PER_PERSON") and not is_above
+    is_advised = piece.spans.find("TOPIC !MONEY|YOU* ought_to|should|rarely|seldom")
+    if not pattern and (piece.figure.has("BARE BAND") or not (is_paid or is_advised)):
         return True
     if piece.spans.has("UP_TO LIMIT"):
-        return False
-    other_matters = "NO_CAP STORY AT_LEAST APPROVAL missing lost"
+        return piece.spans.has("were ranged missing") or (is_illustration(phrase) and not (piece.before.has("UP_TO LIMIT") and known(piece.spans)))
+    other_matters = "NO_CAP AT_LEAST APPROVAL missing lost" + " STORY" * (not piece.spans.has("MUST"))
     return (
         is_illustration(phrase)
         or joined(piece.spans, phrase.labels).has(other_matters)
@@ -164,7 +174,7 @@ def _without_notes(part: Spans) -> Spans:
 
 
 def _doubts_of_figure(phrase: Phrase, piece: Piece) -> Iterator[str]:
-    near = joined(piece.spans, phrase.labels, phrase.lead if len(phrase.lead) < 12 else (), phrase.heading)
+    near = joined(phrase.spans.tagged("work_out_to works_out_to"), piece.spans, phrase.labels, phrase.lead if len(phrase.lead) < 12 else (), phrase.heading)
     figure = piece.figure
     if other := near.tagged("NO_CAP STORY LESS"):
         yield f"{quoted(other)} suggests that the figure is no cap"
@@ -174,7 +184,8 @@ def _doubts_of_figure(phrase: Phrase, piece: Piece) -> Iterator[str]:
         yield "the figure is denied"
     if piece.before.find("by UP_TO?$") or piece.before.find("insurance covers"):
         yield "the figure may be a difference, or what an insurer pays"
-    if figure.value > _MOST_CLAIMED and figure.unit in ("$", "USD", "EUR", "GBP", "CAD"):
+    is_pooled = piece.before.find("^DET? WORD|TOPIC|PLAIN* budget") and not piece.after.has("PERIOD PER_PERSON")
+    if (is_pooled and phrase.has_verb) or (figure.value > _MOST_CLAIMED and figure.unit in ("$", "USD", "EUR", "GBP", "CAD")):
         yield "the figure may be a whole budget"
 
 
@@ -188,7 +199,7 @@ def _doubts_of_subject(phrase: Phrase, piece: Piece, subject: Subject, rule: Rul
             f"PAY PAID PERIOD COST {_CEILING}"
         )
         is_far = subject.source and (phrase.has_verb or not piece.after.has("PERIOD"))
-        is_odd = len(thing.spans) > 4 or thing.spans.has("PAPERWORK") or (rule.condition and phrase.has_verb)
+        is_odd = (piece.before.has("UNDER") and thing.spans[0] in piece.after) or len(thing.spans) > 4 or thing.spans.has("PAPERWORK") or (rule.condition and phrase.has_verb)
         if is_far or is_odd or not is_spent:
             yield f'"{thing.name}" may not be an expense'
     if subject.source == EARLIER and phrase.earlier and len(known(phrase.earlier.spans)) > 1:
@@ -217,7 +228,7 @@ def read_uplift(phrase: Phrase) -> Iterator[Proposal]:
 
 
 def read_rate_elsewhere(phrase: Phrase) -> Iterator[Proposal]:
-    rate, said = phrase.words.tagged("OFFICIAL_RATE"), joined(phrase.words, phrase.labels)
+    rate, said = phrase.spans.untagged("REMARK").opened().tagged("OFFICIAL_RATE"), joined(phrase.words, phrase.labels)
     if not rate or said.has("MONEY"):
         return
     thing = next(iter(known(phrase.spans)), None) or from_context(phrase) or Named((), NOTHING, "")

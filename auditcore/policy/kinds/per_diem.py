@@ -56,16 +56,18 @@ def read_provided_meal(phrase: Phrase) -> Iterator[Proposal]:
 
 def read_meal_on_per_diem(phrase: Phrase) -> Iterator[Proposal]:
     words = phrase.words
+    is_about = joined(words, phrase.heading, phrase.earlier.words if phrase.earlier else ()).has("PER_DIEM")
+    is_about = is_about or bool(words.find("the allowance") and words.has("UNIT PERIOD"))
     has_meal = any(span.topic in (*_MEALS, "meal") for span in words)
-    if not (has_meal and words.has("PER_DIEM")) or words.has("RECEIPT LESS"):
+    if not (has_meal and is_about) or words.has("LESS provided") or words.find("MUST !COMMA* RECEIPT"):
         return
-    instead = words.find("PER_DIEM !STOP* instead_of|in_lieu_of|in_place_of|replaces")
-    refused = (
-        words.has("NOT UNPAID")
-        and words.has("PAY PAID UNPAID")
-        and words.has("both same also separately in_addition_to on_top_of UNIT PERIOD")
-    )
-    if instead or refused:
-        pattern = "a per diem instead of meals" if instead else "not both a per diem and meals"
-        yield Proposal(Rule("meal_on_per_diem"), pattern, words.tagged("PER_DIEM"), reservations(phrase))
-        phrase.taken.update(words.tagged("NOT UNPAID"))
+    instead = words.find("PER_DIEM !STOP* instead_of|in_lieu_of|in_place_of|replaces|rather_than", "either !STOP* PER_DIEM")
+    is_refused = words.has("NOT UNPAID FORBIDDEN") and words.has("PAY PAID UNPAID PERMITTED COST")
+    beside = words.has("WITHOUT_EXTRA both same also separately separate additional in_addition_to on_top_of as_well UNIT PERIOD IF")
+    covers = words.find("PER_DIEM AUX|PLAIN|MUST|to* covers|cover|includes EVERY|DET* TOPIC")
+    if not (instead or (is_refused and beside) or covers):
+        return
+    doubts = reservations(phrase) + ([] if instead or is_refused or covers.has("all") else ["it does not say that a meal beside it is refused"])
+    phrase.taken.update(words.tagged("NOT UNPAID FORBIDDEN"))
+    evidence = words.tagged("PER_DIEM NOT TOPIC")
+    yield Proposal(Rule("meal_on_per_diem"), "a per diem instead of meals", evidence, doubts)

@@ -50,7 +50,7 @@ def _narrowing(entry: Entry, *places: Spans) -> Spans:
         plain = spans.untagged("ASIDE")
         stop = plain.first("DASH COLON BUT")
         plain = plain.before(stop) if stop else plain
-        if plain.untagged(_UNTELLING) and (not entry.is_private or plain.has("COUNT DAYS OVER COMPANY")):
+        if plain.untagged(_UNTELLING) and (not entry.is_private or plain.has("COUNT DAYS OVER COMPANY APPROVAL APPROVED")):
             found.append(plain)
     return joined(*found)
 
@@ -71,13 +71,14 @@ def _is_a_cost(refusal: Refusal, entry: Entry, narrowing: Spans) -> bool:
         or narrowing.find("without DET|PLAIN|ITEMISED* RECEIPT")
     ):
         return False
-    if refusal.pattern == PAID_ONESELF and "own" not in refusal.evidence.text:  # one may pay, and claim later
+    if refusal.pattern == PAID_ONESELF and (refusal.things.has("PAY") or "own" not in refusal.evidence.text):
+        # One may pay first, and claim later.
         return head.has(_KNOWN) and not _is_usual(entry) and not refusal.things[0].text.endswith("ing")
     if head.has(_KNOWN):
         return not head.find("^luxury$")
     if head.text.lower().endswith(("ed", "ly", "self")) or (refusal.pattern in BANS and head.text[-1] != "s"):
         return False
-    return not head.has(_NOT_BOUGHT) or (refusal.pattern == LISTED and head.has("lost late card cash"))
+    return not head.has(_NOT_BOUGHT) or (refusal.pattern == LISTED and head.has("lost late card cash TAIL"))
 
 
 def _proposal(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans) -> Proposal:
@@ -92,7 +93,7 @@ def _proposal(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans) 
     if outer and not outer.is_travel and not head.has(_KNOWN):
         # Under "Rental cars", a word that no list knows is a kind of rental car.
         condition = condition or Condition(f"for {outer.name}", "case")
-    lifted = bool(narrowing.find("UNLESS|EXCEPT !COMMA* APPROVAL|APPROVED"))
+    lifted = bool(narrowing.find("UNLESS|EXCEPT !COMMA* APPROVAL", "UNLESS|EXCEPT !COMMA|DET* APPROVED"))
     rule = Rule("prohibited", subject=name, condition=condition, lifted_by_approval=lifted)
     doubts = [*reservations(phrase), *filter(None, [refusal.doubt]), *_doubts(phrase, refusal, entry, rule)]
     return Proposal(rule, refusal.pattern, joined(head, refusal.evidence), doubts)
@@ -100,7 +101,7 @@ def _proposal(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans) 
 
 def _doubts(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Iterator[str]:
     head = entry.head
-    if head.has(f"{VERB} NOT DEED"):
+    if head.has(f"{VERB} NOT DEED") or (head.find("^WORD TOPIC") and head[0].text.endswith("ing")):
         yield f'"{head.text}" may be a deed, and not a thing'
     if refusal.pattern == LISTED:
         return
@@ -112,7 +113,7 @@ def _doubts(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Itera
     is_narrowed = [
         rule.condition and not rule.lifted_by_approval,
         phrase.earlier and not known(phrase.earlier.spans),
-        phrase.heading.has("CASE PERSONAL FAMILY") or phrase.spans.has("also separately"),
+        phrase.heading.has("CASE PERSONAL FAMILY") or phrase.spans.has("also separately WITHOUT_EXTRA"),
         refusal.pattern in BANS,
     ]
     if _is_usual(entry) and any(is_narrowed):

@@ -1,30 +1,30 @@
-"""Receipts: required above a figure or always, or waived for a kind of expense."""
+"""Receipts: required above a figure, or always."""
 
 from collections.abc import Iterator
 from decimal import Decimal
 
 from auditcore.model.rules import Rule
-from auditcore.wording.naming import from_context, known
-from auditcore.wording.phrases import Phrase
-from auditcore.wording.proposals import Proposal, leftovers, reservations
+from auditcore.wording.circumstances import condition_of
+from auditcore.wording.naming import known
+from auditcore.wording.phrases import Phrase, Piece
+from auditcore.wording.proposals import ONLY_A_STEP, Proposal
 from auditcore.wording.spans import NOTHING, Spans, joined
-from auditcore.wording.thresholds import UNDERSTOOD, Demand, for_subjects, is_waived, side, threshold
+from auditcore.wording.thresholds import FOR_ALL, NO_RECEIPT, for_subjects, is_waived, side, threshold
 
-ONLY_A_STEP = "it may be a step in making a claim, and no demand"
+_ALWAYS = Rule("receipt", Decimal(0))
+_LONG = 20  # spans
+_STEP = "attach the receipt"
+_LOOSE = "a receipt beside a demand"
 _DEMANDS = {
-    "a receipt is required": "RECEIPT !MUST|NOT|OVER* MUST AUX|PLAIN|EVERY* SUPPLY|KEEP|PREP|MARK|ASIDE|AND",
+    "a receipt is required": "RECEIPT !MUST|NOT|OVER* MUST AUX|PLAIN|EVERY|AND* SUPPLY|KEEP|for|before|to|MARK|ASIDE",
     "receipts are a must": "RECEIPT !MUST|NOT|OVER* MUST$",
     "a claim needs a receipt": "MUST !NOT|RECEIPT|listed|ask* RECEIPT",
     "no receipt, no payment": "no RECEIPT COMMA|DASH|means no|DET",
+    _STEP: "^PLAIN|ASIDE|COMMA|YOU|AUX|PREP|PAID|PAY|EVERY* SUPPLY|KEEP !NOT|RECEIPT* RECEIPT",
 }
-_PASSING = "^PLAIN|ASIDE|COMMA|YOU|AUX|PREP|PAID|PAY|EVERY* SUPPLY|KEEP !NOT|RECEIPT* RECEIPT"
-_WAIVERS = (
-    "no PLAIN|ITEMISED|TOPIC? RECEIPT AUX* MUST",
-    "RECEIPT !NOT|RECEIPT* NOT AUX|PLAIN* MUST",
-    "NOT PLAIN? MUST !RECEIPT|MUST* RECEIPT",
-    "MUST no RECEIPT",
-    "RECEIPT AUX optional",
-)
+_PLAIN_STEPS = ("^PLAIN|YOU* attach|keep|provide|submit|get DET|PLAIN|ITEMISED|WORD* RECEIPT", "^DET? RECEIPT")
+# These ask something of a receipt, or of someone else, and not for one.
+_OTHER_MATTERS = ("RECEIPT MUST AUX|PLAIN* SHOW|ITEMISED", "^HEDGE|COMMA|DET* OUTSIDER AUX", "after RECEIPT$", "RECEIPT_TROUBLE|DOCUMENT|excluded")
 
 
 def read(phrase: Phrase) -> Iterator[Proposal]:
@@ -32,153 +32,87 @@ def read(phrase: Phrase) -> Iterator[Proposal]:
     for piece in pieces:
         said = piece.spans if piece.spans.opened().has("RECEIPT") or len(pieces) > 1 else phrase.spans
         above = next((spans for spans in (phrase.labels, phrase.lead) if spans.has("RECEIPT")), NOTHING)
-        if piece.figure in phrase.taken or not (
-            _asks(said) or (above and not said.has("APPROVAL LIMIT PERIOD"))
-        ):
-            continue
-        waived = is_waived(said, "RECEIPT") or bool(piece.after.find("COLON|DASH no"))
-        waived = waived or (not _asks(said) and len(above) < 12 and is_waived(above, "RECEIPT"))
-        also = piece.after.find("AND COMMA? for? EVERY|TOPIC !AUX|MUST|MONEY*")
-        if first := piece.before.find("TOPIC|COMMA|AND|COST+ AND for? EVERY|any_other PLAIN? COST"):
-            also = first.before(first.tagged("AND")[-1])
-        narrowed = piece._replace(spans=piece.spans.without(also)) if known(also) else piece
-        for proposal in threshold("receipt", phrase, narrowed, Demand(joined(said, above), waived)):
-            if trouble := joined(said, phrase.labels).first("RECEIPT_TROUBLE"):
-                proposal.doubts.append(f'it is about a receipt that is "{trouble.text}"')
-            yield proposal
-        if known(also) and not waived:
-            yield from for_subjects(
-                Rule("receipt", Decimal(0)), "a claim needs a receipt", phrase, also, also
-            )
-        if side(phrase, piece) and not piece.spans.has("LIMIT UP_TO"):
-            phrase.taken.add(piece.figure)
+        is_asked = _asks(said) or (above and not said.has("APPROVAL LIMIT PERIOD"))
+        if is_asked and piece.figure not in phrase.taken:
+            yield from _above_a_figure(phrase, piece, said, above)
     if not pieces:
         yield from _always(phrase)
 
 
 def _asks(spans: Spans) -> bool:
     """Whether the words are about having a receipt, unlike "receipts over $75 need approval"."""
-    if (
-        spans.find("RECEIPT OVER|of MONEY")
-        and not spans.has("SUPPLY KEEP")
-        and spans.has("APPROVAL LESS LIMIT")
-    ):
+    if spans.find("RECEIPT OVER|of MONEY") and not spans.has("SUPPLY KEEP") and spans.has("APPROVAL LESS LIMIT"):
         return False
-    return spans.has("RECEIPT") or any(
-        span.inner and span.inner.has("RECEIPT") for span in spans.tagged("PROVISO")
-    )
+    return joined(spans, spans.inside("PROVISO")).has("RECEIPT")
+
+
+def _above_a_figure(phrase: Phrase, piece: Piece, said: Spans, above: Spans) -> Iterator[Proposal]:
+    waived = is_waived(said, "RECEIPT") or bool(piece.after.find("COLON|DASH no"))
+    waived = waived or (not _asks(said) and len(above) < 12 and is_waived(above, "RECEIPT"))
+    # "For hotels, and for anything over $25" makes two demands.
+    first = piece.before.find("TOPIC|COMMA|AND|COST|ASIDE+ AND for? EVERY|any_other|all_other PLAIN? COST")
+    also = first.before(first.tagged("AND")[-1]) if first else piece.after.find("AND COMMA? for? EVERY|TOPIC !AUX|MUST*")
+    also = also if known(also) else NOTHING
+    narrowed = piece._replace(spans=piece.spans.without(also.without([piece.figure])))
+    trouble = joined(said, phrase.labels).first("RECEIPT_TROUBLE")
+    for proposal in threshold("receipt", phrase, narrowed, joined(said, above), waived=waived):
+        proposal.doubts += [f'it is about a receipt that is "{trouble.text}"'] if trouble else []
+        yield proposal
+    if also and not waived:
+        yield from for_subjects(_ALWAYS, "a claim needs a receipt", phrase, also, also)
+    if side(phrase, piece) and not piece.spans.has("LIMIT UP_TO"):
+        phrase.taken.add(piece.figure)
 
 
 def _always(phrase: Phrase) -> Iterator[Proposal]:
     spans = phrase.spans
-    pattern, manner = _demand(phrase)
-    if (
-        not pattern
-        or (_waiver(spans) and not spans.has("PROVISO"))
-        or spans.find("RECEIPT MUST AUX|PLAIN* SHOW|ITEMISED")
-    ):
+    pattern = _demand(phrase)
+    is_waiver = spans.find(*NO_RECEIPT) and not spans.has("PROVISO")
+    if not pattern or is_waiver or spans.find(*_OTHER_MATTERS) or phrase.heading.has("lost missing"):
         return
-    if (
-        spans.has("RECEIPT_TROUBLE DOCUMENT")
-        or phrase.heading.has("lost missing")
-        or spans.find("^DET? OUTSIDER AUX")
-        or spans.has("excluded")
-    ):
-        return
+    is_for_all = bool(joined(spans, phrase.lead).find(*FOR_ALL))
+    is_one_case = any(not each.otherwise for each in condition_of(spans.tagged("CONDITION").untagged("RELATIVE")))
     evidence = joined(phrase.words, phrase.labels, phrase.lead).tagged("RECEIPT")
-    for proposal in for_subjects(
-        Rule("receipt", Decimal(0)), pattern, phrase, _without_fields(spans), evidence
-    ):
-        is_general = bool(
-            joined(spans, phrase.lead).find("EVERY PLAIN|EVERY* COST") or spans.has("everything")
-        )
-        if manner == "passing" or not (is_general or proposal.rule.subject):
-            proposal.manner = "passing"
-        if proposal.rule.condition and not proposal.rule.condition.otherwise and spans.has("CONDITION"):
-            proposal.doubts.append("it asks for a receipt in one case only")
-        if manner == "passing" and not is_general:
-            proposal.doubts.append(ONLY_A_STEP)
-        if (
-            spans.tagged("PROVISO").opened().has("RECEIPT")
-            and proposal.rule.subject
-            and not spans.find("^DET? TOPIC")
-        ):
-            proposal.doubts.append("it may be about one case only")
-        is_case = bool(spans.tagged("CONDITION").opened().untagged("ROUTINE").has("WORD DEED RECEIPT"))
-        if is_general or not (is_case or len(spans.tagged("WORD DEED")) > 3):
-            yield proposal
-
-
-def _without_fields(spans: Spans) -> Spans:
-    showing = spans.first("showing")
-    return spans.before(showing) if showing else spans
-
-
-def _demand(phrase: Phrase) -> tuple[str, str]:
-    spans = phrase.spans
-    if found := next((name for name, pattern in _DEMANDS.items() if spans.find(pattern)), ""):
-        return found, "plain"
-    lacking = any(span.inner and span.inner.has("RECEIPT") for span in spans.tagged("PROVISO"))
-    if (
-        phrase.lead.has("ASKS")
-        and phrase.lead.find("MUST DET? RECEIPT ASKS")
-        and spans.find("^yes|afraid|always PLAIN*$")
-    ):
-        return "a receipt is required", "passing"
-    if lacking and spans.has("NOT FORBIDDEN UNPAID held hold"):
-        return "nothing is paid without a receipt", "plain"
-    if (
-        joined(phrase.labels, phrase.lead if len(phrase.lead) < 4 else ()).has("RECEIPT")
-        and spans.find("^yes|always|MUST|EVERY PLAIN|MUST|EVERY|ASIDE*$")
-        and not spans.has("NOT")
-    ):
-        return "a receipt is required", "plain"
-    if (
-        spans.has("RECEIPT")
-        and not phrase.has_verb
-        and phrase.lead.has("MUST")
-        and not phrase.lead.has("NOT RECEIPT show")
-    ):
-        return "a list of what a claim needs", "plain" if phrase.lead.has("EVERY") else "passing"
-    if (
-        not phrase.has_verb
-        and known(spans)
-        and phrase.lead.find("RECEIPT AUX|EVERY* MUST for?")
-        and not phrase.lead.has("NOT SHOW")
-    ):
-        return "a list of what needs a receipt", "plain"
-    return ("attach the receipt", "passing") if spans.find(_PASSING) and not spans.has("NOT") else ("", "")
-
-
-def _waiver(spans: Spans) -> Spans:
-    return next(filter(None, map(spans.find, _WAIVERS)), NOTHING)
-
-
-def read_waiver(phrase: Phrase) -> Iterator[Proposal]:
-    spans = phrase.spans
-    brackets = next(
-        filter(None, (_waiver(span.inner or NOTHING) for span in spans.tagged("BRACKETS"))), NOTHING
-    )
-    waiver = _waiver(spans) or brackets or (spans.find("^no$") if phrase.labels.has("RECEIPT") else NOTHING)
-    if not waiver or spans.has("PROVISO"):
+    is_invoice = not evidence.untagged("invoice invoices attachment")
+    if pattern in (_STEP, _LOOSE) and not is_for_all and (is_invoice or len(spans.tagged("WORD DEED")) > 4):
         return
-    if spans.has("MONEY") and not brackets:
-        # "No receipt is needed under $25, or for mileage": the figure is for its own subject alone.
-        bounded = spans.find("for? !for|AND|RECEIPT|MUST* UNDER|UP_TO MONEY OR_LESS?")
-        if not bounded or not spans.has("or and"):
-            return
-        spans = spans.without(bounded)
-    names = [name for each in known(spans) if not each.is_travel for name in each.names]
-    names = [*names, "per diem"] if spans.has("PER_DIEM") else names
-    earlier = phrase.earlier.spans if phrase.earlier else NOTHING
-    outer = from_context(phrase)
-    if (not names and not spans.has("MONEY") and not phrase.spans.has("MONEY")) or (brackets and not names):
-        names = ["per diem"] if earlier.has("PER_DIEM") else list(outer.names) if outer else []
-    doubts = reservations(phrase) + leftovers(
-        spans, f"{UNDERSTOOD} TOPIC PER_DIEM", joined(*(each.spans for each in known(spans)))
-    )
-    doubts += ["it waives the receipt in one case only"] if spans.has("CONDITION") else []
-    for name in names:
-        yield Proposal(
-            Rule("no_receipt", subject=name), "no receipt is needed for a thing", waiver, list(doubts)
-        )
+    for proposal in for_subjects(_ALWAYS, pattern, phrase, next(spans.split("showing")), evidence):
+        doubts = {
+            "it may ask for a receipt in one case only": is_one_case or pattern == _LOOSE,
+            "the demand may be about something else in this long sentence": len(spans) > _LONG,
+            "it may be about the things just named": bool(proposal.subject_from and phrase.earlier and known(phrase.earlier.spans)),
+            "an invoice may be asked for in place of a claim": is_invoice and not (is_for_all or proposal.rule.subject),
+            "it tells where or how to send a receipt": pattern == _STEP and not is_for_all and not spans.find(*_PLAIN_STEPS),
+            ONLY_A_STEP: pattern == _STEP and not is_for_all,
+        }
+        proposal.doubts += [doubt for doubt, holds in doubts.items() if holds]
+        if pattern == _STEP or not (is_for_all or proposal.rule.subject):
+            proposal.manner = "passing"
+        yield proposal
+
+
+def _demand(phrase: Phrase) -> str:
+    spans, words = phrase.spans, phrase.words
+    is_refused = spans.has("NOT FORBIDDEN UNPAID held hold")
+    if is_refused and spans.inside("PROVISO").has("RECEIPT"):
+        return "nothing is paid without a receipt"
+    if found := next((name for name, pattern in _DEMANDS.items() if spans.find(pattern)), ""):
+        return "" if found == _STEP and is_refused else found
+    if is_refused:
+        return _LOOSE if spans.has("PAY PAID") and spans.inside("CONDITION").find("NOT !COMMA* RECEIPT") else ""
+    with_one = words.find("ONLY !COMMA* RECEIPT", "PAID|SUBMIT|COST !TOPIC* with|upon|along_with DET|PLAIN|of* RECEIPT")
+    with_one = with_one if words.has("PAY PAID SUBMIT reimbursement") and not known(spans.cut(0, 3)) else NOTHING
+    return _LOOSE if with_one else _finishes_a_demand(phrase)
+
+
+def _finishes_a_demand(phrase: Phrase) -> str:
+    spans, lead = phrase.spans, phrase.lead
+    is_asked = phrase.labels.has("RECEIPT") or lead.find("^RECEIPT COLON?$", "MUST DET? RECEIPT ASKS")
+    if is_asked and spans.find("^yes|always|afraid|MUST|EVERY PLAIN|MUST|EVERY|ASIDE*$"):
+        return "a receipt is required"
+    if phrase.has_verb or lead.has("NOT show"):
+        return ""
+    if spans.has("RECEIPT") and lead.has("MUST SUPPLY") and not lead.has("RECEIPT"):
+        return "a list of what a claim needs" if lead.find(*FOR_ALL) else _STEP
+    is_heading = lead.find("RECEIPT AUX|EVERY* MUST for?") and not lead.has("SHOW")
+    return "a list of what needs a receipt" if is_heading and known(spans) else ""
