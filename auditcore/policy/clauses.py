@@ -5,21 +5,27 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from auditcore.model.rules import Clause, Rule, Status
-from auditcore.policy.kinds import PATTERNS
 from auditcore.policy.layout.passages import Passage, read_passages
 from auditcore.policy.leaning import LONGEST_PASSAGE, in_context
 from auditcore.policy.rows import is_record
+from auditcore.rules import KINDS
 from auditcore.subjects import is_private
-from auditcore.wording.figures import FIGURE
-from auditcore.wording.naming import from_context
-from auditcore.wording.phrases import Phrase
-from auditcore.wording.proposals import Proposal, is_illustration, quoted
-from auditcore.wording.refusals import refuses
-from auditcore.wording.spans import Spans, joined
+from auditcore.wording import (
+    FIGURE,
+    Phrase,
+    Proposal,
+    Spans,
+    from_context,
+    is_illustration,
+    joined,
+    quoted,
+    refuses,
+)
 
 # A phrase sounds like a rule with one of the first words, or with one of the second beside a word for a cost.
 _RULE_LIKE = "UNPAID OWN_COST OFFICIAL_RATE ECONOMY BUSINESS PER_DIEM"
-_BINDING = "MUST NOT ONLY LIMIT UP_TO OVER APPROVAL FORBIDDEN PROVISO EXCEPTION BINDING PERSONAL excluding excludes"
+_BINDING = """MUST NOT ONLY LIMIT UP_TO OVER APPROVAL FORBIDDEN PROVISO EXCEPTION BINDING PERSONAL excluding
+    excludes"""
 _SPENT = "TOPIC PAY PAID COST RECEIPT DETAIL"
 
 
@@ -114,8 +120,8 @@ def _sorts_a_list(draft: Draft, following: Passage | None) -> bool:
 
 def _propose(draft: Draft, phrase: Phrase) -> None:
     found: list[Proposal] = []
-    for patterns in PATTERNS:
-        found += patterns(phrase)
+    for kind in sorted(KINDS.values(), key=lambda kind: kind.turn):
+        found += kind.patterns(phrase) if kind.patterns else ()
         phrase.taken.update(span for each in found for span in each.evidence.tagged(FIGURE))
     for each in found:
         if all(each.rule != known.rule for known in draft.proposals):
@@ -144,11 +150,7 @@ def _effect(phrase: Phrase) -> str:
 
 def _unread_figures(phrase: Phrase, found: list[Proposal]) -> str:
     values = {each.rule.value for each in found}
-    left = [
-        span
-        for span in phrase.spans.tagged(FIGURE).without(phrase.taken)
-        if span.value not in values
-    ]
+    left = [span for span in phrase.spans.tagged(FIGURE).without(phrase.taken) if span.value not in values]
     return f"no rule was read from {quoted(left)}" if left else ""
 
 
@@ -174,9 +176,15 @@ def _sounds_binding(phrase: Phrase, words: Spans) -> bool:
         return False
     said = joined(phrase.spans, phrase.labels, phrase.spans.inside("BRACKETS"))
     is_demand = said.has("MUST SUPPLY KEEP") and said.has("RECEIPT APPROVAL DETAIL")
-    if said.has(_RULE_LIKE) or is_demand or (said.untagged("should need needs").has(_BINDING) and said.has(_SPENT)):
+    if (
+        said.has(_RULE_LIKE)
+        or is_demand
+        or (said.untagged("should need needs").has(_BINDING) and said.has(_SPENT))
+    ):
         return not phrase.spans.find("ASKS$")
-    return (said.has("should") and said.has("TOPIC")) or any(is_private(span.topic) for span in words if span.topic)
+    return (said.has("should") and said.has("TOPIC")) or any(
+        is_private(span.topic) for span in words if span.topic
+    )
 
 
 def _may_lift(words: Spans) -> bool:

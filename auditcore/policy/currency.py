@@ -5,7 +5,7 @@ from collections import Counter
 from auditcore.policy.clauses import Draft
 from auditcore.policy.leaning import LONGEST_PASSAGE
 from auditcore.text import money
-from auditcore.wording.tagging import tag
+from auditcore.wording import tag
 
 _DECLARED = (
     "COST|PAY|PAID|LIMIT|figures|values|expressed|stated|denominated !MONEY|COMMA* in CURRENCY",

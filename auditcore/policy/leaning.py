@@ -6,7 +6,7 @@ from itertools import zip_longest
 from auditcore.policy.layout.cues import dangles
 from auditcore.policy.layout.passages import Passage
 from auditcore.policy.rows import row_phrases
-from auditcore.wording.phrases import Context, Phrase, folded, has_verb, phrases
+from auditcore.wording import Context, Phrase, folded, has_verb, phrases
 
 # Keeps the work on one passage bounded, and so the whole reading linear.
 LONGEST_PASSAGE = 1000  # characters

@@ -9,10 +9,7 @@ from typing import Any, NamedTuple
 from auditcore.model.rules import Condition, Rule
 from auditcore.policy.clauses import Draft
 from auditcore.subjects import includes, narrower, parts
-from auditcore.wording.circumstances import all_of, left_out, shown_by
-from auditcore.wording.naming import known
-from auditcore.wording.proposals import ONLY_A_STEP, Proposal
-from auditcore.wording.spans import NOTHING, Spans
+from auditcore.wording import NOTHING, ONLY_A_STEP, Proposal, Spans, all_of, known, left_out, shown_by
 
 _LOOK_BACK = 12  # clauses within which "this limit" finds its cap
 _MOST_WARNINGS = 20

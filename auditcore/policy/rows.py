@@ -6,10 +6,18 @@ from typing import NamedTuple
 from auditcore.policy.layout.markup import Line
 from auditcore.policy.layout.passages import Passage
 from auditcore.policy.layout.sentences import sentences
-from auditcore.wording.circumstances import shown_by
-from auditcore.wording.figures import FIGURE
-from auditcore.wording.phrases import Context, Phrase, folded, has_verb, phrases
-from auditcore.wording.spans import NOTHING, Spans, merged
+from auditcore.wording import (
+    FIGURE,
+    NOTHING,
+    Context,
+    Phrase,
+    Spans,
+    folded,
+    has_verb,
+    merged,
+    phrases,
+    shown_by,
+)
 
 _WIDEST = 12  # columns
 _BOUND = "OVER UNDER AT_LEAST OR_MORE OR_LESS BAND UP_TO PLUS"

@@ -8,6 +8,7 @@ from auditcore.model.rules import Rule
 from auditcore.rules.tally import Check
 from auditcore.subjects import Expense, covers
 from auditcore.text.money import cents, plain
+from auditcore.wording import Patterns
 
 Rules = tuple[Rule, ...]
 
@@ -37,6 +38,8 @@ class RuleKind(NamedTuple):
     bears_on: Callable[[Rule, Expense], bool] = by_subject
     lacks: Callable[[Rule, Collection[str | None]], str] | None = None  # the column that a file's roles lack
     rewrite: Callable[[Rule, Rules], Rules] | None = None  # all the policy's rules, as this one changes them
+    patterns: Patterns | None = None  # reads it from a policy's phrase
+    turn: int = 0  # kinds with looser wordings read later, and only the figures that are left
 
 
 SUBJECT = Field("subject", "Subject", "text", "What it is about, such as hotel; empty for every claim:")

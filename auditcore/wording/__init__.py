@@ -2,3 +2,52 @@
 
 text ─▶ tagging, figures ─▶ spans ─▶ phrases ─▶ (a kind's patterns) ─▶ proposals
 """
+
+from auditcore.wording.circumstances import (
+    HARMLESS,
+    all_of,
+    condition_of,
+    dates_in,
+    exception,
+    from_above,
+    left_out,
+    qualifiers,
+    shown_by,
+)
+from auditcore.wording.figures import FIGURE
+from auditcore.wording.lists import NAMING, Entry, entries, examples
+from auditcore.wording.naming import Named, from_context, is_everyday, known, name_of
+from auditcore.wording.phrases import VERB, Context, FrameKind, Phrase, Piece, folded, has_verb, phrases
+from auditcore.wording.priced import EARLIER, Subject, period_of, subjects_of
+from auditcore.wording.proposals import (
+    ONLY_A_STEP,
+    Patterns,
+    Proposal,
+    is_illustration,
+    leftovers,
+    quoted,
+    reservations,
+)
+from auditcore.wording.refusals import BANS, LISTED, PAID_ONESELF, Refusal, refusal_in, refuses
+from auditcore.wording.spans import NOTHING, Span, Spans, joined, merged
+from auditcore.wording.tagging import tag
+from auditcore.wording.thresholds import (
+    FOR_ALL,
+    FROM_ABOVE,
+    NO_RECEIPT,
+    UNDERSTOOD,
+    at_threshold,
+    for_subjects,
+    is_waived,
+    side,
+)
+
+__all__ = [
+    "BANS", "EARLIER", "FIGURE", "FOR_ALL", "FROM_ABOVE", "HARMLESS", "LISTED", "NAMING", "NOTHING",
+    "NO_RECEIPT", "ONLY_A_STEP", "PAID_ONESELF", "UNDERSTOOD", "VERB", "Context", "Entry", "FrameKind",
+    "Named", "Patterns", "Phrase", "Piece", "Proposal", "Refusal", "Span", "Spans", "Subject", "all_of",
+    "at_threshold", "condition_of", "dates_in", "entries", "examples", "exception", "folded", "for_subjects",
+    "from_above", "from_context", "has_verb", "is_everyday", "is_illustration", "is_waived", "joined",
+    "known", "left_out", "leftovers", "merged", "name_of", "period_of", "phrases", "qualifiers", "quoted",
+    "refusal_in", "refuses", "reservations", "shown_by", "side", "subjects_of", "tag",
+]  # fmt: skip

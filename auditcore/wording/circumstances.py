@@ -135,7 +135,7 @@ def exception(spans: Spans) -> Condition | None:
     return Condition(spans.opened().untagged("OPEN CLOSE").text, "exception") if spans else None
 
 
-def dates(*places: Spans) -> dict[str, Any]:
+def dates_in(*places: Spans) -> dict[str, Any]:
     """A rule's `start` and `end`, from the first of these places that gives them."""
     dated = next((span for spans in places for span in spans.opened().tagged("DATED")), None)
     return dict(zip(("start", "end"), dated.value, strict=True)) if dated else {}

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from auditcore.subjects.topics import includes, lineage
-from auditcore.subjects.words import singular
+from auditcore.subjects import includes, lineage, singular
 from auditcore.wording.phrases import Phrase
 from auditcore.wording.spans import Spans, joined
 from auditcore.wording.tagging import listed
@@ -86,7 +85,9 @@ def named(spans: Spans) -> list[Named]:
             and len(found) == 1
             and not between.has("AND")
         )
-        if found and between and not between.untagged("AND COMMA") and not opens and not is_aside:  # "In May, lunch…"
+        if (
+            found and between and not between.untagged("AND COMMA") and not opens and not is_aside
+        ):  # "In May, lunch…"
             names, whole, preposition, _ = found.pop()
             found.append(Named((*names, name_of(run)), joined(whole, between, run), preposition))
         else:

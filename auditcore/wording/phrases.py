@@ -266,7 +266,11 @@ def _is_joint(left: Spans, joint: Span, right: Spans) -> bool:
         return True
     stands = has_verb(left) or (left.has("MONEY") and not left.has("OVER UNDER AT_LEAST BAND OR_MORE"))
     if joint.has("BUT"):
-        return stands and not right.at(0, "ONLY UP_TO CONDITION WITHIN") and not right.find("^NOT OVER", "^not MUST$")
+        return (
+            stands
+            and not right.at(0, "ONLY UP_TO CONDITION WITHIN")
+            and not right.find("^NOT OVER", "^not MUST$")
+        )
     if left.find("^PLAIN* IF|UNLESS") and not left.has("COMMA"):
         return False
     if right.find("^and? no TOPIC|PERSONAL|RECEIPT|APPROVAL"):

@@ -100,7 +100,13 @@ def _implied(phrase: Phrase, piece: Piece) -> Subject:
     )
     # "Change fees up to $200" is about change fees, whatever the heading.
     is_nightly = any(span.value == "night" for span in phrase.labels.tagged("PERIOD"))
-    if unknown and not is_nightly and (topic not in _PRICED_BY_CASE or (unknown.spans[0] in piece.before and unknown.spans.has("fee fees"))
+    if (
+        unknown
+        and not is_nightly
+        and (
+            topic not in _PRICED_BY_CASE
+            or (unknown.spans[0] in piece.before and unknown.spans.has("fee fees"))
+        )
     ):
         return Subject(unknown)
     return _from_around(phrase, piece, outer)

@@ -14,10 +14,11 @@ PAID_ONESELF = "one pays for a thing oneself"
 # These may ban a deed as well as a cost.
 BANS = ("a thing is not allowed", "a thing is forbidden", "do not claim a thing", "a card is not for a thing")
 _ADVERBS = "AUX|PLAIN|HEDGE*"
+_MONEY_GOES = "reimbursement|reimbursements|claim|claims|payment|used|spent|go"
 _BEFORE_THINGS = {
     "we do not pay for a thing": f"NOT {_ADVERBS} PAY AND? PAY? YOU? for|toward|towards?",
     "one is not paid for a thing": f"YOU|WE AUX* NOT {_ADVERBS} PAID for",
-    "no money goes to a thing": f"NOT {_ADVERBS} reimbursement|reimbursements|claim|claims|payment|used|go AUX|PLAIN* for|of|on|to|toward|towards",
+    "no money goes to a thing": f"NOT {_ADVERBS} {_MONEY_GOES} AUX|PLAIN* for|of|on|to|toward|towards",
     "do not claim a thing": "NOT AUX|PLAIN* put|submit|include|buy|purchase",
     "one may not pay for a thing": "NOT PERMITTED to PAY|buy|purchase for?",
     "we are not liable for a thing": "WE|CAPITAL AUX NOT OWN_COST",
@@ -87,7 +88,9 @@ def _after_things(phrase: Phrase) -> Refusal | None:
     before, after = spans.before(found[0]), spans.after(found[-1])
     if found.has("UNPAID") and (verb := after.find("^COST|MARK* AUX|SUPPLY+")):
         return Refusal(LISTED, found, after.after(verb[-1]))  # "Excluded costs are…"
-    if before.untagged("COST").has("AUX PAY YOU") and not before.find("^DET? YOU TOPIC") or before.at(len(before) - 1, "NOT"):
+    if (before.untagged("COST").has("AUX PAY YOU") and not before.find("^DET? YOU TOPIC")) or before.at(
+        len(before) - 1, "NOT"
+    ):
         return None
     opening = before.find("^CONDITION|EXCEPTION COMMA")
     things = _pointed_to(phrase, before.without(opening))
@@ -137,7 +140,9 @@ def _listed(phrase: Phrase) -> Refusal | None:
     # "Hotel: minibar, films" sorts the list, and does not refuse hotels.
     is_category = any(is_everyday(span.topic) for span in label if span.topic) and not phrase.has_verb
     if label and not (is_category and spans.has(NOUN)):
-        is_thing = label.has("TOPIC PERSONAL FAMILY") or (len(spans) > 2 and not phrase.has_verb)  # not "Owner: Finance"
+        is_thing = label.has("TOPIC PERSONAL FAMILY") or (
+            len(spans) > 2 and not phrase.has_verb
+        )  # not "Owner: Finance"
         return Refusal(LISTED, evidence, label, spans.tagged("PROVISO EXCEPTION")) if is_thing else None
     if verb := spans.first(VERB):
         return Refusal(LISTED, evidence, spans.before(verb), doubt="the entry is a whole sentence")

@@ -8,9 +8,7 @@ from itertools import product
 from typing import Any
 
 from auditcore import vocabulary
-from auditcore.subjects import places_named
-from auditcore.subjects.topics import find_topics
-from auditcore.subjects.words import PhraseBook, Words, singular
+from auditcore.subjects import PhraseBook, find_topics, places_named, singular
 from auditcore.text import money
 from auditcore.wording.figures import with_figures
 from auditcore.wording.spans import Span, Spans, merged
@@ -45,6 +43,7 @@ _NOT_PLURAL = frozenset({"yours", "ours", "does", "has", "was", "this", "tops", 
 _WORDLIKE_CODES = frozenset({"TRY", "PEN", "MAD", "RUB", "COP", "RON", "ALL", "TOP", "CUP"})
 _LETTER_SIGNS = {"R": "ZAR", "N": "NGN"}
 
+Words = tuple[str, ...]
 _Entry = tuple[frozenset[str], Any]
 
 
@@ -159,7 +158,9 @@ def _settle_topics(spans: Spans) -> Spans:
             at - 1 - spans.at(at - 1, "not also never"),
             "may can must should will shall do does please you we",
         )
-        after_payer = spans.at(at - 1, "WE") and spans.at(at - 2, "the") and at == 2 and span.text.endswith("s")
+        after_payer = (
+            spans.at(at - 1, "WE") and spans.at(at - 2, "the") and at == 2 and span.text.endswith("s")
+        )
         if span.has("WORD") and (after_modal or after_payer) and not span.has("CAPITAL"):
             span.tags = (span.tags - {"WORD"}) | {"DEED"}
         if (
@@ -199,4 +200,6 @@ def _with_place(spans: Spans, start: int, end: int) -> Spans:
         found = [at for at in range(start, end) if spans.at(at, "WORD")]
     if not found:
         return spans
-    return Spans((*spans[: found[0]], merged(spans.cut(found[0], found[-1] + 1), "PLACE"), *spans[found[-1] + 1 :]))
+    return Spans(
+        (*spans[: found[0]], merged(spans.cut(found[0], found[-1] + 1), "PLACE"), *spans[found[-1] + 1 :])
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from auditcore.model.rules import Kind, Rule
-from auditcore.wording.circumstances import SHOWN, all_of, condition_of, dates, exception, shown_by
+from auditcore.wording.circumstances import SHOWN, all_of, condition_of, dates_in, exception, shown_by
 from auditcore.wording.naming import Named, from_context, known, named
 from auditcore.wording.phrases import Phrase, Piece
 from auditcore.wording.proposals import Proposal, leftovers, reservations
@@ -14,8 +14,9 @@ ABOVE = "OVER AT_LEAST OR_MORE BAND THRESHOLD PLUS"
 BELOW = "UNDER UP_TO OR_LESS"
 FOR_ALL = ("EVERY PLAIN|EVERY* COST", "everything")
 FROM_ABOVE = "the words above it"
-UNDERSTOOD = f"""{ABOVE} {BELOW} {SHOWN} MONEY NOT RECEIPT ITEMISED SUPPLY KEEP APPROVAL APPROVED APPROVER SELF_APPROVED ASIDE
-    CURRENCY UNLESS SUBMIT DETAIL FIELD TAX WITH_EXTRA WITHOUT_EXTRA FORBIDDEN LIMIT STATE EXCEPT NUMBER WAIVED hold sign agree"""
+UNDERSTOOD = f"""{ABOVE} {BELOW} {SHOWN} MONEY NOT RECEIPT ITEMISED SUPPLY KEEP APPROVAL APPROVED APPROVER
+    SELF_APPROVED ASIDE CURRENCY UNLESS SUBMIT DETAIL FIELD TAX WITH_EXTRA WITHOUT_EXTRA FORBIDDEN LIMIT STATE
+    EXCEPT NUMBER WAIVED hold sign agree"""
 NO_RECEIPT = (
     "no PLAIN|ITEMISED|TOPIC? RECEIPT AUX* MUST",
     "RECEIPT !NOT|RECEIPT* NOT AUX|PLAIN* MUST",
@@ -25,7 +26,8 @@ NO_RECEIPT = (
 )
 # Who approves, and where or how a receipt is handed in, change no rule.
 _WHO_AND_HOW = (
-    "APPROVAL|SUPPLY|RECEIPT MUST|AUX|PLAIN* from|by|of|to|in|via? DET|WORD|APPROVER|CAPITAL|AND|of|COMMA|COMPANY+",
+    "APPROVAL|SUPPLY|RECEIPT MUST|AUX|PLAIN* from|by|of|to|in|via? "
+    "DET|WORD|APPROVER|CAPITAL|AND|of|COMMA|COMPANY+",
     "MUST|get|obtain|seek|COLON|DASH DET|WORD|APPROVER|CAPITAL|AND|PLAIN|TOPIC|COMPANY* APPROVAL",
     "COLON|DASH|to|by DET|WORD|APPROVER|CAPITAL|AND|PLAIN* APPROVER WORD|APPROVER|CAPITAL|AND*",
     "^WORD|CAPITAL|APPROVER+ APPROVAL",
@@ -51,7 +53,9 @@ def side(phrase: Phrase, piece: Piece) -> str:
     """Whether the words speak of sums "above" or "below" the figure."""
     if piece.figure.has("BAND"):
         return "above" if piece.figure.value > 1 else "below"
-    before = piece.before.find("NOT? OVER|UNDER|UP_TO|AT_LEAST|from|THRESHOLD !TOPIC|MONEY|OVER|UNDER|UP_TO*$")
+    before = piece.before.find(
+        "NOT? OVER|UNDER|UP_TO|AT_LEAST|from|THRESHOLD !TOPIC|MONEY|OVER|UNDER|UP_TO*$"
+    )
     after = piece.after.find("^PERIOD|PER_PERSON|CURRENCY|BRACKETS* OR_MORE|OR_LESS|PLUS")
     bound = joined(after, before) or phrase.labels.tagged("" if phrase.has_verb else f"{ABOVE} {BELOW}")
     if bound.has(f"{ABOVE} from") and not bound.find("NOT OVER") and not after.has("OR_LESS"):
@@ -59,7 +63,9 @@ def side(phrase: Phrase, piece: Piece) -> str:
     return "below" if bound.has(f"{BELOW} OVER") else ""
 
 
-def threshold(kind: Kind, phrase: Phrase, piece: Piece, demand: Spans, *, waived: bool) -> Iterator[Proposal]:
+def at_threshold(
+    kind: Kind, phrase: Phrase, piece: Piece, demand: Spans, *, waived: bool
+) -> Iterator[Proposal]:
     """The rule that a demand above a figure states, or a waiver below it."""
     if side(phrase, piece) != ("below" if waived else "above"):
         return
@@ -71,8 +77,10 @@ def threshold(kind: Kind, phrase: Phrase, piece: Piece, demand: Spans, *, waived
         per="night" if any(span.value == "night" for span in piece.after.tagged("PERIOD")) else None,
         per_person=piece.after.has("PER_PERSON"),
         currency=figure.unit,
-        inclusive=bound.has("UNDER") if waived else bound.has("OR_MORE BAND") or not bound.has("OVER THRESHOLD"),
-        **dates(piece.spans, phrase.labels),
+        inclusive=bound.has("UNDER")
+        if waived
+        else bound.has("OR_MORE BAND") or not bound.has("OVER THRESHOLD"),
+        **dates_in(piece.spans, phrase.labels),
     )
     name = f"no {kind} below a figure" if waived else f"{kind} above a figure"
     evidence = joined([figure], bound, demand.opened().tagged("RECEIPT APPROVAL APPROVER SELF_APPROVED"))
@@ -80,17 +88,23 @@ def threshold(kind: Kind, phrase: Phrase, piece: Piece, demand: Spans, *, waived
         yield replace(proposal, manner="waiver" if waived else "plain")
 
 
-def for_subjects(rule: Rule, pattern: str, phrase: Phrase, spans: Spans, evidence: Spans) -> Iterator[Proposal]:
+def for_subjects(
+    rule: Rule, pattern: str, phrase: Phrase, spans: Spans, evidence: Spans
+) -> Iterator[Proposal]:
     """The rule for each thing that the words name, with their conditions and exceptions."""
     rest = spans.without(joined(*map(spans.find, _WHO_AND_HOW)).untagged("RECEIPT APPROVAL MUST MONEY"))
     thing, source = _subject(phrase, rest)
-    asides = Spans(span for span in spans if span.inner and not span.inner.opened().has("RECEIPT APPROVAL APPROVED"))
+    asides = Spans(
+        span for span in spans if span.inner and not span.inner.opened().has("RECEIPT APPROVAL APPROVED")
+    )
     exempt = tuple(name for each in known(asides.inside("EXCEPTION")) for name in each.names)
     exempt += ("per diem",) * asides.inside("EXCEPTION").has("PER_DIEM")
     conditions = [*condition_of(asides.tagged("CONDITION")), *shown_by(rest.untagged("GRADE ASIDE CODED"))]
     conditions += filter(None, [None if exempt else exception(asides.tagged("EXCEPTION PROVISO"))])
     rule = replace(rule, exempt=exempt, condition=all_of(conditions))
-    used = joined(thing.spans if thing else (), *map(spans.find, ("TOPIC RECEIPT", "for TOPIC+ COMMA? or|and for")))
+    used = joined(
+        thing.spans if thing else (), *map(spans.find, ("TOPIC RECEIPT", "for TOPIC+ COMMA? or|and for"))
+    )
     for name in thing.names if thing else (None,):
         doubts = reservations(phrase) + leftovers(rest, UNDERSTOOD, used)
         yield Proposal(replace(rule, subject=name), pattern, evidence, doubts, subject_from=source)
@@ -99,7 +113,9 @@ def for_subjects(rule: Rule, pattern: str, phrase: Phrase, spans: Spans, evidenc
 def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
     things = named(spans)
     measured = [each for each in things if _is_measured(spans, each)]
-    if own := [each for each in (*measured, *things) if each.topics and not (each.is_travel and each.preposition)]:
+    if own := [
+        each for each in (*measured, *things) if each.topics and not (each.is_travel and each.preposition)
+    ]:
         return own[0], ""
     label = from_context(phrase, "label column")
     if label and not label.is_travel:

@@ -4,8 +4,7 @@ from functools import cache
 
 from auditcore import vocabulary
 from auditcore.text import words
-from auditcore.wording.figures import FIGURE
-from auditcore.wording.tagging import tag
+from auditcore.wording import FIGURE, tag
 
 _LONGEST_TITLE = 8  # words
 _LOOKED_AT = 400  # characters

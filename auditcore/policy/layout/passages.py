@@ -11,8 +11,7 @@ from auditcore.policy.layout.cues import cue, has_figure, is_title, says
 from auditcore.policy.layout.markup import Line
 from auditcore.policy.layout.sentences import sentences
 from auditcore.subjects import FILLER, find_topics, words
-from auditcore.wording.phrases import FrameKind
-from auditcore.wording.tagging import tag
+from auditcore.wording import FrameKind, tag
 
 _INLINE_BULLET = re.compile(r" [-•*] ")
 _NOT_PAID = re.compile(r"^no | (?:not|never) \w+$", re.IGNORECASE)

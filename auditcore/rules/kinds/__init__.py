@@ -1,4 +1,4 @@
-"""One file for each kind of rule, with its fields, plain words and check."""
+"""One file for each kind of rule, with its patterns, fields, plain words and check."""
 
 from auditcore.rules.kind import RuleKind
 from auditcore.rules.kinds import (

@@ -1,5 +1,8 @@
 """Approval is required above `value`; 0 is always."""
 
+from collections.abc import Iterator
+from decimal import Decimal
+
 from auditcore.model.findings import Finding
 from auditcore.model.rules import Rule
 from auditcore.rules.alternatives import binds
@@ -7,6 +10,95 @@ from auditcore.rules.approvals import APPROVAL, is_approved, is_refused
 from auditcore.rules.kind import DATES, INCLUSIVE, SUBJECT, RuleKind, Rules, about, figure_field, threshold
 from auditcore.rules.tally import Check
 from auditcore.text import shorten
+from auditcore.wording import (
+    FOR_ALL,
+    FROM_ABOVE,
+    NOTHING,
+    Phrase,
+    Piece,
+    Proposal,
+    Spans,
+    at_threshold,
+    for_subjects,
+    is_waived,
+    joined,
+    known,
+    side,
+)
+
+_ASKED = "APPROVAL SELF_APPROVED"
+_DEMANDS = (
+    "MUST !NOT|COMMA|MONEY* APPROVAL|APPROVED",
+    "APPROVAL AUX|PLAIN|from|by|DET|APPROVER* MUST",
+    "^PLAIN|CONDITION|COMMA* get|obtain|seek|request|ask !COMMA* APPROVAL",
+    "^PLAIN* ask_your_manager|ask_first",
+)
+
+
+def _read(phrase: Phrase) -> Iterator[Proposal]:
+    pieces = phrase.pieces()
+    for piece in pieces:
+        demand, waived = _demand(phrase, piece)
+        if demand and piece.figure not in phrase.taken and not _is_cap(phrase, piece, waived=waived):
+            yield from at_threshold("approval", phrase, piece, demand, waived=waived)
+            if side(phrase, piece) == "below" and not known(joined(piece.spans, phrase.labels)):
+                phrase.taken.add(piece.figure)  # the lowest band of approvers sets no cap
+    if not pieces:
+        yield from _whatever_the_amount(phrase)
+
+
+def _demand(phrase: Phrase, piece: Piece) -> tuple[Spans, bool]:
+    """The words about an approval, and whether they waive it."""
+    for spans in (piece.spans, phrase.spans):
+        if spans.opened().has(_ASKED) or spans.find("MUST|AUX PLAIN* APPROVED|sign|agree|okay"):
+            return spans, is_waived(spans, "APPROVAL|APPROVED")
+    above = next((spans for spans in (phrase.labels, phrase.lead) if spans.opened().has(_ASKED)), NOTHING)
+    signer = piece.after.find("COLON|DASH|to|go_to|by|MUST DET|PLAIN|WORD* APPROVER") or phrase.labels.tagged(
+        "APPROVER"
+    )
+    demand = above or (NOTHING if piece.spans.has("PAY PAID LIMIT") else signer)
+    return demand, bool(piece.after.find("COLON|DASH NOT")) or (
+        len(above) < 8 and is_waived(above, "APPROVAL")
+    )
+
+
+def _is_cap(phrase: Phrase, piece: Piece, *, waived: bool) -> bool:
+    """ "Hotels up to $200 unless approved" is a cap that approval lifts."""
+    if side(phrase, piece) == "above":
+        is_denied = piece.before.has("NOT") and piece.after.has("PROVISO")
+        return is_denied and bool(known(joined(piece.spans, phrase.labels)))
+    is_rate = piece.after.at(0, "PERIOD PER_PERSON") or piece.before.has("LIMIT")
+    return is_rate and (not waived or piece.spans.inside("ASIDE").has(_ASKED))
+
+
+def _whatever_the_amount(phrase: Phrase) -> Iterator[Proposal]:
+    spans, lead = phrase.spans, phrase.labels if phrase.labels.has("APPROVAL") else phrase.lead
+    demand = _stated(spans)
+    if not (demand or phrase.has_verb or spans.has("WORD NOT")) and (lead.has("MUST") or len(lead) == 1):
+        demand = lead.tagged("" if is_waived(lead, "APPROVAL") else "APPROVAL")
+    is_formal = any(
+        stem in demand.text.lower() for stem in ("approv", "authori", "sign", "permission", "ask")
+    )
+    if not is_formal or spans.has("OVER EXCESS LIMIT RECEIPT_TROUBLE PAPERWORK DAYS COUNT"):
+        return
+    is_for_all = spans.find(*FOR_ALL, "^PLAIN* COST")
+    is_narrowed = spans.has("BRACKETS CASE ECONOMY") or (
+        phrase.earlier and phrase.earlier.spans.has("CONDITION OVER")
+    )
+    for each in for_subjects(
+        Rule("approval", Decimal(0)), "approval whatever the amount", phrase, spans, demand
+    ):
+        if is_narrowed or each.subject_from:
+            each.doubts.append("it may be for some cases only")
+        if is_for_all or (each.rule.subject and each.subject_from != FROM_ABOVE):
+            yield each
+
+
+def _stated(spans: Spans) -> Spans:
+    if spans.has("NOT"):
+        return spans.inside("PROVISO").find("^without !COMMA* APPROVAL")
+    only_if = spans.inside("CONDITION").find("^ONLY !COMMA* APPROVAL") if spans.has("PAID") else NOTHING
+    return spans.find(*_DEMANDS) or only_if
 
 
 def _check(check: Check, rules: Rules) -> None:
@@ -50,4 +142,6 @@ KIND = RuleKind(
     lambda rule: f"{about(rule)}: approval is required{threshold(rule)}",
     _check,
     lacks=lambda rule, roles: "" if rule.value or rule.subject or "approval" in roles else "approval",
+    patterns=_read,
+    turn=1,
 )

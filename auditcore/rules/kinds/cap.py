@@ -23,6 +23,7 @@ from auditcore.rules.kind import (
     money,
     option_field,
 )
+from auditcore.rules.kinds import cap_patterns
 from auditcore.rules.rulebook import is_narrower
 from auditcore.rules.tally import Check
 from auditcore.subjects import covers, includes
@@ -163,4 +164,6 @@ KIND = RuleKind(
     _check,
     cuts=True,
     lacks=lambda rule, roles: "trip" if rule.per == "trip" and "trip" not in roles else "",
+    patterns=cap_patterns.read,
+    turn=2,
 )

@@ -1,6 +1,6 @@
 """The claim must state `field`: its purpose, or its attendees."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from operator import attrgetter
 
 from auditcore import vocabulary
@@ -12,8 +12,50 @@ from auditcore.rules.kind import DATES, SUBJECT, RuleKind, Rules, about, option_
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.tally import Check
 from auditcore.text import fold
+from auditcore.wording import NOTHING, Phrase, Proposal, from_context, joined, known, leftovers, reservations
 
 _NOTHING = ("", "n a", "na", "none", "tbd", "tbc")
+
+
+def _read(phrase: Phrase) -> Iterator[Proposal]:
+    spans = phrase.spans
+    lead = phrase.lead if not phrase.has_verb else NOTHING
+    details = [
+        span
+        for span in spans.tagged("DETAIL")
+        if not spans.before(span).find("for|the|each|all$") or span.value == "purpose"
+    ]
+    is_demanded = (
+        spans.has("MUST")
+        or spans.find("^PLAIN|CONDITION|COMMA* STATE")
+        or (lead.has("MUST") and lead.has("COST"))
+    )
+    if (
+        not details
+        or not is_demanded
+        or spans.has("NOT MONEY APPROVAL")
+        or spans.find("DETAIL AUX|MUST !be|required")
+    ):
+        return
+    things = [each for each in known(joined(spans, phrase.labels)) if not each.is_travel]
+    outer = None if spans.has("EVERY") else from_context(phrase)
+    names = things[0].names if things else outer.names if outer and not outer.is_travel else (None,)
+    understood = "DETAIL STATE SUPPLY RECEIPT ITEMISED FIELD TOPIC COMPANY short brief number project"
+    doubts = reservations(phrase) + leftovers(spans, understood)
+    for detail in details:
+        is_stated = (
+            spans.has("STATE")
+            or lead.has("STATE")
+            or spans.find("COST|TOPIC MUST")
+            or spans.find("DETAIL AUX MUST")
+        )
+        for name in names if is_stated else ():
+            rule = Rule(
+                "claim_field",
+                subject=name or ("meal" if detail.value == "attendees" else None),
+                field=detail.value,
+            )
+            yield Proposal(rule, "a claim must state a detail", joined([detail]), list(doubts))
 
 
 def _check(check: Check, rules: Rules) -> None:
@@ -61,4 +103,5 @@ KIND = RuleKind(
     lambda rule: f"{about(rule)}: must state the {rule.field}{threshold(rule)}",
     _check,
     lacks=_lacks,
+    patterns=_read,
 )

@@ -1,13 +1,118 @@
 """At most `value` days from the expense to its submission."""
 
 import datetime
+from collections.abc import Iterator
 
 from auditcore.model.findings import Finding
+from auditcore.model.rules import Rule
 from auditcore.rules.alternatives import choose
 from auditcore.rules.kind import DATES, SUBJECT, Field, RuleKind, Rules, about, figure_field, number
 from auditcore.rules.rulebook import most_specific
 from auditcore.rules.tally import Check
 from auditcore.text import count
+from auditcore.wording import (
+    Phrase,
+    Proposal,
+    Span,
+    Spans,
+    all_of,
+    exception,
+    joined,
+    known,
+    quoted,
+    reservations,
+    shown_by,
+)
+
+_CLAIM = "COST RECEIPT voucher vouchers form forms documentation substantiation paperwork"
+_REFUSED = "NOT FORBIDDEN UNPAID late stale expire expires lapse lapses held"
+_TOO_LATE = "a late claim is refused"
+_LOOSE = "a time beside words of claiming"
+_NOT_FROM_THE_EXPENSE = (
+    "^!ADVANCE? !ADVANCE? ADVANCE",
+    "^of|after|from|following DET|PLAIN* submission|submitting|APPROVAL|receiving|receipt_of|approved",
+    "^to APPROVAL|review|respond|pay|process",
+)
+
+
+def _read(phrase: Phrase) -> Iterator[Proposal]:
+    words = phrase.words
+    for days in words.tagged("DAYS")[:3]:
+        pattern = _pattern(phrase, days)
+        if not pattern or _is_other_clock(phrase, days):
+            continue
+        asides = Spans(span for span in phrase.spans if span.inner and days not in span.inner.opened())
+        conditions = filter(
+            None, [*shown_by(asides.tagged("CONDITION")), exception(asides.tagged("PROVISO"))]
+        )
+        own = (each for each in known(words.before(days)) if each.spans.has("COST") and not each.preposition)
+        subject = next((each.name for each in own if not each.is_travel), None)
+        rule = Rule(
+            "deadline", days.value, subject, working_days=days.has("WORKING"), condition=all_of(conditions)
+        )
+        yield Proposal(
+            rule, pattern, joined([days], words.tagged("SUBMIT")), [*_doubts(phrase, days, pattern)]
+        )
+
+
+def _pattern(phrase: Phrase, days: Span) -> str:
+    words, above = phrase.words, joined(phrase.labels, phrase.lead)
+    before, after = words.before(days), words.after(days)
+    if before.find("OVER|after DET|PLAIN?$") or (
+        after.at(0, "OR_MORE old late") and not before.find("WITHIN$")
+    ):
+        is_refused = joined(phrase.spans, above).has(_REFUSED) and words.has(f"SUBMIT {_CLAIM} PAY")
+        return _TOO_LATE if is_refused else ""
+    is_within = days.has("WITHIN") or before.find("WITHIN|UP_TO DET|PLAIN|of*$") or after.at(0, "LIMIT")
+    is_claimed = words.find("SUBMIT", "get|turn|have DET* RECEIPT|COST in|to")
+    is_answer = above.has("SUBMIT") and not phrase.has_verb
+    if is_within and (is_claimed or is_answer):
+        return "claim within a time"
+    if before.find("YOU AUX* GET|got UP_TO?$") and after.has("SUBMIT"):
+        return "you have a time to claim"
+    if joined(words, above).has("deadline deadlines window due time_limit cut-off") or (
+        is_answer and above.has("ASKS")
+    ):
+        return "the deadline is a time"
+    around = joined(above, phrase.heading, phrase.earlier.words if phrase.earlier else ())
+    return (
+        _LOOSE
+        if is_within and not words.has("OTHER_CLOCK EXCESS") and (around.has("SUBMIT") or words.has(_CLAIM))
+        else ""
+    )
+
+
+def _is_other_clock(phrase: Phrase, days: Span) -> bool:
+    """Whether the time is the payer's, or runs up to the trip, or is for something other than a claim."""
+    words = phrase.words
+    before, after = words.before(days), words.after(days)
+    if after.find(*_NOT_FROM_THE_EXPENSE) or before.find(
+        "AT_LEAST$", "^WE will|shall PLAIN? SUPPLY", "^DET? APPROVER AUX|MUST APPROVAL"
+    ):
+        return True
+    acts = (before or after).tagged("PAYER_ACTS SUBMIT").untagged("COST take") or phrase.labels.tagged(
+        "PAYER_ACTS"
+    )
+    is_claimants = before.find("MUST receive", "SUBMIT PLAIN|DET|COST|RECEIPT|AND* for|and PAYER_ACTS")
+    if acts.at(len(acts) - 1, "PAYER_ACTS") and not is_claimants and not phrase.spans.has(_REFUSED):
+        return True
+    return words.has("OTHER_CLOCK") and not words.has(_CLAIM)
+
+
+def _doubts(phrase: Phrase, days: Span, pattern: str) -> Iterator[str]:
+    words = phrase.words
+    yield from reservations(phrase)
+    if other := phrase.spans.tagged("OTHER_CLOCK").untagged("before leave"):
+        yield f"{quoted(other)} suggests that the time is for something else"
+    is_bare = not words.before(days).has("WORD TOPIC")
+    if pattern == _LOOSE or not (words.has(_CLAIM) or is_bare):
+        yield "it does not say that a claim is to be made in that time"
+    if pattern == _TOO_LATE and words.has("may"):
+        yield "a late claim only may be refused"
+    if words.after(days).find(
+        "^of|after|from DET? end|close of? DET? month|quarter|year|CALENDAR", "statement"
+    ):
+        yield "the time does not run from the expense"
 
 
 def _check(check: Check, rules: Rules) -> None:
@@ -54,4 +159,5 @@ KIND = RuleKind(
     lacks=lambda _, roles: (
         "date" if "date" not in roles else "" if "submitted" in roles else "submitted date"
     ),
+    patterns=_read,
 )

@@ -1,9 +1,11 @@
 """A meal is not reimbursable on a day for which the employee claims a per diem."""
 
 import datetime
+from collections.abc import Iterator
 
 from auditcore.model.findings import Finding
 from auditcore.model.questions import Doubt
+from auditcore.model.rules import Rule
 from auditcore.rules import counts, per_diem
 from auditcore.rules.alternatives import binds
 from auditcore.rules.asking import yes_or_no
@@ -14,9 +16,36 @@ from auditcore.rules.whereabouts import place_of
 from auditcore.subjects import covers, places_described
 from auditcore.text import person_key
 from auditcore.text.money import ZERO
+from auditcore.wording import Phrase, Proposal, joined, reservations
 
 _Days = dict[tuple[str, datetime.date | None], tuple[int, bool, str]]
 _LONGEST_TRIP = 100  # days
+_MEALS = ("breakfast", "lunch", "dinner")
+
+
+def _read(phrase: Phrase) -> Iterator[Proposal]:
+    words = phrase.words
+    is_about = joined(words, phrase.heading, phrase.earlier.words if phrase.earlier else ()).has("PER_DIEM")
+    is_about = is_about or bool(words.find("the allowance") and words.has("UNIT PERIOD"))
+    has_meal = any(span.topic in (*_MEALS, "meal") for span in words)
+    if not (has_meal and is_about) or words.has("LESS provided") or words.find("MUST !COMMA* RECEIPT"):
+        return
+    instead = words.find(
+        "PER_DIEM !STOP* instead_of|in_lieu_of|in_place_of|replaces|rather_than", "either !STOP* PER_DIEM"
+    )
+    is_refused = words.has("NOT UNPAID FORBIDDEN") and words.has("PAY PAID UNPAID PERMITTED COST")
+    beside = words.has("WITHOUT_EXTRA both same also separately separate additional as_well UNIT PERIOD IF")
+    covers = words.find("PER_DIEM AUX|PLAIN|MUST|to* covers|cover|includes EVERY|DET* TOPIC")
+    if not (instead or (is_refused and beside) or covers):
+        return
+    doubts = reservations(phrase) + (
+        []
+        if instead or is_refused or covers.has("all")
+        else ["it does not say that a meal beside it is refused"]
+    )
+    phrase.taken.update(words.tagged("NOT UNPAID FORBIDDEN"))
+    evidence = words.tagged("PER_DIEM NOT TOPIC")
+    yield Proposal(Rule("meal_on_per_diem"), "a per diem instead of meals", evidence, doubts)
 
 
 def _check(check: Check, rules: Rules) -> None:
@@ -61,4 +90,5 @@ KIND = RuleKind(
     _check,
     cuts=True,
     bears_on=lambda rule, expense: covers("meal", expense),
+    patterns=_read,
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from decimal import Decimal
 
 from auditcore import vocabulary
@@ -27,6 +28,20 @@ from auditcore.rules.tally import Check
 from auditcore.subjects import covers, words
 from auditcore.text import person_key
 from auditcore.text.money import ZERO, cents, plain
+from auditcore.wording import (
+    Phrase,
+    Piece,
+    Proposal,
+    Spans,
+    all_of,
+    condition_of,
+    dates_in,
+    from_above,
+    is_illustration,
+    joined,
+    qualifiers,
+    reservations,
+)
 
 UNIT = option_field("per", "Unit", "mile", "km")
 _KM_A_MILE = Decimal("1.609344")
@@ -36,6 +51,56 @@ _BAND = re.compile(r"\d{1,3}[,.]?000")
 _LATER_BAND = re.compile(
     r"thereafter|subsequent|additional|after that|(?:after|over|above|beyond|exce\w+) [\w ]*\d", re.I
 )
+
+
+def _read(phrase: Phrase) -> Iterator[Proposal]:
+    above = joined(phrase.labels, phrase.lead).opened()
+    for piece in phrase.pieces():
+        near = (piece.spans.opened(), above, phrase.words if piece.figure.value < 2 else ())
+        units = [
+            span for spans in near for span in spans if span.value in ("mile", "km") and span.has("PERIOD")
+        ]
+        if piece.after.at(0, "PERIOD") and piece.after[0] not in units:
+            continue
+        is_mileage = any(
+            span.topic == "mileage" or span.value in ("mile", "km")
+            for span in joined(phrase.words, above, phrase.heading)
+        )
+        if not units and not (is_mileage and piece.figure.value < 2):
+            continue
+        value = piece.figure.value
+        if piece.figure.has("BARE") and above.has("MINOR"):
+            value /= 100
+        rule = Rule(
+            "mileage",
+            value,
+            "mileage",
+            units[0].value if units else None,
+            currency=piece.figure.unit,
+            condition=all_of(
+                [
+                    *(each for part in _cases(phrase, piece) for each in condition_of(part, ["mileage"])),
+                    *from_above(phrase),
+                ]
+            ),
+            **dates_in(piece.spans, phrase.labels, phrase.lead),
+        )
+        doubts = reservations(phrase)
+        doubts += ["it tells of an earlier rate"] if piece.spans.has("STORY") else []
+        if not is_illustration(phrase) or len(phrase.pieces()) == 1:
+            yield Proposal(
+                rule, "a rate for each mile or kilometre", joined([piece.figure], units[:1]), doubts
+            )
+
+
+def _cases(phrase: Phrase, piece: Piece) -> Iterator[Spans]:
+    """Only a kind of vehicle, a stretch of distance or a place sets one rate apart from another."""
+    for part in (*qualifiers(piece.spans), *phrase.above("label column"), *piece.spans.split("MONEY PERIOD")):
+        words = part.opened()
+        if words.untagged("ECONOMY").has("CASE PLACE CODED COUNT") or words.find(
+            "first|the_first|after|OVER DISTANCE"
+        ):
+            yield part if len(part) < 8 else words.tagged("CASE PLACE DISTANCE the_first after OVER")
 
 
 def is_mileage(case: Case) -> bool:
@@ -151,5 +216,6 @@ KIND = RuleKind(
     lambda rule: f"{rule.subject or 'mileage'}: {money(rule)} per {rule.per or 'mile'}",
     _check,
     cuts=True,
-    bears_on=lambda rule, expense: True,  # a distance may show that a claim is for mileage
+    bears_on=lambda rule, expense: True,  # a distance may show that a claim is for mileage,
+    patterns=_read,
 )

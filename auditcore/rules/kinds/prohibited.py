@@ -15,6 +15,7 @@ from auditcore.rules.case import Case
 from auditcore.rules.conditions import approval_lifts
 from auditcore.rules.excluded_lines import are_borne_out, bills, is_whole_bill, may_list
 from auditcore.rules.kind import DATES, LIFTED, ONE_SUBJECT, RuleKind, Rules, about
+from auditcore.rules.kinds import prohibited_patterns
 from auditcore.rules.tally import Check
 from auditcore.subjects import (
     excludes_claim,
@@ -199,5 +200,7 @@ KIND = RuleKind(
     lambda rule: f"{about(rule)}: not reimbursable",
     _check,
     cuts=True,
-    bears_on=lambda rule, expense: rule.subject is not None,  # it may be on any receipt
+    bears_on=lambda rule, expense: rule.subject is not None,  # it may be on any receipt,
+    patterns=prohibited_patterns.read,
+    turn=3,
 )

@@ -1,6 +1,7 @@
 """A provided meal (`subject`) takes `value` off a per diem: an amount, or a percent where `field` says so."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 
 from auditcore.model.questions import Choice, Doubt
@@ -13,6 +14,7 @@ from auditcore.rules.whereabouts import cells_of, flag
 from auditcore.subjects import covers
 from auditcore.text import count, fold
 from auditcore.text.money import ZERO
+from auditcore.wording import Phrase, Proposal, joined, known, reservations
 
 _PROVIDED = re.compile(
     r"\b(?:provided|included|incl|includes|supplied|catered|covered|free|hosted|paid (?:for )?by)\b", re.I
@@ -23,6 +25,35 @@ _DAILY = re.compile(
 )
 _ON_ONE_DAY = re.compile(r"\bon (?:the |day )?(?:\d|first|last|second|\w+day\b)(?!.*\band\b)", re.IGNORECASE)
 _MEALS = ("breakfast", "lunch", "dinner")
+_MEALS_OF_A_DAY = ("breakfast", "lunch", "dinner")
+
+
+def _read(phrase: Phrase) -> Iterator[Proposal]:
+    said = joined(phrase.words, phrase.labels, phrase.lead.opened())
+    around = joined(said, phrase.heading, phrase.earlier.words if phrase.earlier else ())
+    if not (said.has("LESS") and around.has("PER_DIEM PROVIDED") and phrase.spans.has("MONEY PERCENT")):
+        return
+    for piece in phrase.pieces("MONEY PERCENT"):
+        meals = [
+            span.topic
+            for span in joined(piece.spans.opened(), phrase.labels)
+            if span.topic in _MEALS_OF_A_DAY
+        ]
+        for meal in meals or (["meal"] if any(each.is_a("meal") for each in known(said)) else []):
+            is_share = piece.figure.has("PERCENT")
+            rule = Rule(
+                "provided_meal",
+                piece.figure.value,
+                meal,
+                currency=piece.figure.unit,
+                field="percent" if is_share else None,
+            )
+            yield Proposal(
+                rule,
+                "a provided meal comes off",
+                joined([piece.figure], said.tagged("LESS")),
+                reservations(phrase),
+            )
 
 
 def _check(check: Check, rules: Rules) -> None:
@@ -84,4 +115,5 @@ KIND = RuleKind(
     _check,
     cuts=True,
     bears_on=lambda rule, expense: covers("per diem", expense),
+    patterns=_read,
 )

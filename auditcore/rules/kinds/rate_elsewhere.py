@@ -1,5 +1,6 @@
 """A cap or mileage rate (`field`) whose figure the policy leaves to someone else. The reviewer gives it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
@@ -12,8 +13,33 @@ from auditcore.rules.kinds.cap import PERIODS
 from auditcore.rules.kinds.mileage import UNIT, is_mileage
 from auditcore.rules.tally import Check
 from auditcore.text import shorten
+from auditcore.wording import NOTHING, Named, Phrase, Proposal, from_context, joined, known, reservations
 
 _UNCHECKED = (Choice("none", "Leave it unchecked"),)
+
+
+def _read(phrase: Phrase) -> Iterator[Proposal]:
+    rate, said = (
+        phrase.spans.untagged("REMARK").opened().tagged("OFFICIAL_RATE"),
+        joined(phrase.words, phrase.labels),
+    )
+    if not rate or said.has("MONEY"):
+        return
+    thing = next(iter(known(phrase.spans)), None) or from_context(phrase) or Named((), NOTHING, "")
+    distances: list[Per] = [span.value for span in said if span.value in ("mile", "km")]
+    if distances or thing.is_a("mileage") or "mileage" in rate.text.lower():
+        rule = Rule(
+            "rate_elsewhere", subject="mileage", per=distances[0] if distances else "mile", field="mileage"
+        )
+    elif thing.is_a("hotel, meal"):
+        rule = Rule(
+            "rate_elsewhere", subject=thing.name, per="night" if thing.is_a("hotel") else "day", field="cap"
+        )
+    elif said.has("PER_DIEM") or "diem" in rate.text.lower():
+        rule = Rule("rate_elsewhere", subject="per diem", per="day", field="cap")
+    else:
+        return
+    yield Proposal(rule, "paid at an official rate", rate, reservations(phrase))
 
 
 def _check(check: Check, rules: Rules) -> None:
@@ -57,4 +83,5 @@ KIND = RuleKind(
     _check,
     cuts=True,
     bears_on=lambda rule, expense: rule.field == "mileage" or by_subject(rule, expense),
+    patterns=_read,
 )

@@ -1,5 +1,6 @@
 """A tip is at most `value` percent of the bill."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 
 from auditcore.model.findings import Finding
@@ -14,6 +15,25 @@ from auditcore.rules.tally import Check
 from auditcore.subjects import covers
 from auditcore.text import fold
 from auditcore.text.money import ZERO, cents
+from auditcore.wording import Phrase, Proposal, joined, reservations
+
+
+def _read(phrase: Phrase) -> Iterator[Proposal]:
+    above = joined(phrase.labels, phrase.lead, phrase.heading, phrase.earlier.spans if phrase.earlier else ())
+    if not (phrase.words.has("TIP") or (above.has("TIP") and not phrase.spans.has("TOPIC"))):
+        return
+    for percent in phrase.words.tagged("PERCENT"):
+        said = joined(phrase.words, phrase.labels)
+        is_bounded = said.has("UP_TO LIMIT OR_LESS UNDER PAY PAID") or (
+            said.has("OVER") and said.has("NOT UNPAID PERSONAL")
+        )
+        doubts = reservations(phrase)
+        doubts += ["it tells of an earlier limit"] if said.has("STORY") else []
+        if not is_bounded and (phrase.has_verb or len(phrase.spans) > 8) and not said.has("keep"):
+            doubts.append("nothing says that the percentage is a limit")
+        before_tax = bool(said.find("before|pre|WITHOUT_EXTRA TAX") or said.has("pretax subtotal"))
+        rule = Rule("tip", percent.value, before_tax=before_tax)
+        yield Proposal(rule, "a tip of up to a percentage", joined([percent], said.tagged("TIP")), doubts)
 
 
 def _check(check: Check, rules: Rules) -> None:
@@ -86,4 +106,5 @@ KIND = RuleKind(
     _check,
     cuts=True,
     bears_on=lambda rule, expense: _is_general(rule) or covers(rule.subject or "", expense),
+    patterns=_read,
 )

@@ -1,6 +1,7 @@
 """A flight or train (`subject`) is booked in no class above `field`."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 
 from auditcore import vocabulary
@@ -14,11 +15,65 @@ from auditcore.rules.kind import DATES, LIFTED, SUBJECT, RuleKind, Rules, option
 from auditcore.rules.tally import Check
 from auditcore.subjects import covers
 from auditcore.text.money import ZERO
+from auditcore.wording import (
+    Phrase,
+    Proposal,
+    Spans,
+    all_of,
+    condition_of,
+    exception,
+    from_context,
+    joined,
+    qualifiers,
+    reservations,
+    shown_by,
+)
 
 _NAMED = vocabulary.load("checks")["travel_classes"]
 _CLASSES = ("economy", *_NAMED)
 _PATTERNS = [re.compile(pattern, re.IGNORECASE) for pattern in _NAMED.values()]
 _OFFER = re.compile(r"(?i)\b(?:upgrade (?:to|now|for)|try|no|not|from only|free|complimentary)\b")
+_CLASS_TAGS = {"ECONOMY": "economy", "PREMIUM": "premium", "BUSINESS": "business"}
+_WAYS = {"airfare": "flight", "train": "train"}
+
+
+def _read(phrase: Phrase) -> Iterator[Proposal]:
+    spans = phrase.spans
+    if (
+        not spans.has(" ".join(_CLASS_TAGS))
+        or spans.has("NOT UNPAID FORBIDDEN MONEY APPROVAL")
+        or phrase.lead.has("NOT UNPAID APPROVAL")
+    ):
+        return
+    parts = list(spans.split("and")) if len(spans.tagged(" ".join(_CLASS_TAGS))) > 1 else [spans]
+    for part in parts:
+        classes = [name for tag, name in _CLASS_TAGS.items() if part.has(tag)]
+        cases = [
+            each
+            for each in qualifiers(part)
+            if each.opened().has("COUNT ABROAD HOME GRADE CODED long-haul short-haul")
+        ]
+        bounds = part.find("OVER|UNDER|AT_LEAST COUNT")
+        conditions = [each for case in (*cases, bounds) if case for each in condition_of(case)] + shown_by(
+            phrase.labels
+        )
+        conditions += filter(None, [exception(part.tagged("PROVISO EXCEPTION"))])
+        for way in _ways(phrase, part) if classes else ():
+            rule = Rule("travel_class", subject=way, field=classes[-1], condition=all_of(conditions))
+            yield Proposal(
+                rule, "travel in a class", part.tagged(" ".join(_CLASS_TAGS)), reservations(phrase)
+            )
+
+
+def _ways(phrase: Phrase, part: Spans) -> list[str]:
+    outer = from_context(phrase)
+    for topics in (
+        [span.topic for span in joined(part, phrase.labels)] + ["airfare"] * part.has("FLY"),
+        outer.topics if outer else [],
+    ):
+        if found := [way for topic, way in _WAYS.items() if topic in topics]:
+            return found
+    return []
 
 
 def _check(check: Check, rules: Rules) -> None:
@@ -79,4 +134,5 @@ KIND = RuleKind(
     _check,
     cuts=True,
     bears_on=lambda rule, expense: covers(rule.subject or "flight or train", expense),
+    patterns=_read,
 )

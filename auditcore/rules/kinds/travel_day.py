@@ -1,6 +1,8 @@
 """The first and last day of a per diem are paid at `value` percent."""
 
 import re
+from collections.abc import Iterator
+from decimal import Decimal
 
 from auditcore.model.questions import Doubt
 from auditcore.model.rules import Rule
@@ -12,12 +14,31 @@ from auditcore.rules.tally import Check, Deduction
 from auditcore.subjects import covers
 from auditcore.text import count, person_key
 from auditcore.text.money import ZERO
+from auditcore.wording import Phrase, Proposal, joined, reservations
 
 _AN_END = re.compile(
     r"\b(?:depart|return|arriv|outbound|homeward|(?:first|last|final|travel) day|day 1\b|day (\d+) of \1\b)",
     re.I,
 )
 _FULL = re.compile(r"\b(?:full|whole|middle) days?\b", re.IGNORECASE)
+
+
+def _read(phrase: Phrase) -> Iterator[Proposal]:
+    said = joined(phrase.words, phrase.labels)
+    days = said.tagged("TRAVEL_DAY") or said.find(
+        "first|departure !COMMA|PERCENT* last|return|final day|days"
+    )
+    share = phrase.spans.first("PERCENT")
+    if days and (share or said.has("half")) and not said.has("TIP"):
+        value = share.value if share else Decimal(50)
+        rule = Rule("travel_day", 100 - value if said.has("LESS") and said.has("by") else value, "per diem")
+        phrase.taken.update(phrase.spans.tagged("MONEY"))  # "75%, which is $45" only works it out
+        yield Proposal(
+            rule,
+            "first and last day at a percentage",
+            joined([share] if share else (), days),
+            reservations(phrase),
+        )
 
 
 def _check(check: Check, rules: Rules) -> None:
@@ -58,4 +79,5 @@ KIND = RuleKind(
     _check,
     cuts=True,
     bears_on=lambda rule, expense: covers("per diem", expense),
+    patterns=_read,
 )

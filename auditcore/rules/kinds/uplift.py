@@ -1,5 +1,6 @@
 """The caps on `subject`, or all of them, are `value` percent higher under `condition`."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from auditcore.model.rules import Rule
@@ -7,6 +8,38 @@ from auditcore.rules.conditions import parts_of
 from auditcore.rules.kind import DATES, SUBJECT, RuleKind, Rules, figure_field, number
 from auditcore.subjects import includes
 from auditcore.text.money import ZERO
+from auditcore.wording import (
+    Phrase,
+    Proposal,
+    all_of,
+    condition_of,
+    from_context,
+    joined,
+    known,
+    leftovers,
+    qualifiers,
+    reservations,
+    shown_by,
+)
+
+
+def _read(phrase: Phrase) -> Iterator[Proposal]:
+    spans, said = phrase.spans, joined(phrase.spans, phrase.labels)
+    percent = spans.first("PERCENT")
+    if (
+        percent is None
+        or percent in phrase.taken
+        or not (spans.has("RAISED") and said.has("LIMIT rate rates"))
+    ):
+        return
+    things = [*known(said), None if spans.has("EVERY") else from_context(phrase)]
+    thing = next((each for each in things if each and not each.is_travel), None)
+    parts = list(qualifiers(spans.without(thing.spans if thing else ())))
+    condition = all_of([*(each for part in parts for each in condition_of(part)), *shown_by(phrase.labels)])
+    doubts = reservations(phrase) + leftovers(spans, "PERCENT RAISED LIMIT TOPIC UP_TO", joined(*parts))
+    doubts += [] if condition else ["it does not say when the limits are raised"]
+    rule = Rule("uplift", percent.value, thing.name if thing else None, condition=condition)
+    yield Proposal(rule, "limits go up by a percentage", joined([percent], spans.tagged("RAISED")), doubts)
 
 
 def _rewrite(uplift: Rule, rules: Rules) -> Rules:
@@ -44,4 +77,5 @@ KIND = RuleKind(
     (SUBJECT, figure_field("The percentage by which the caps rise:"), *DATES),
     lambda rule: f"{rule.subject or 'every cap'}: {number(rule.value)}% higher",
     rewrite=_rewrite,
+    patterns=_read,
 )

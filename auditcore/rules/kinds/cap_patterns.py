@@ -1,23 +1,36 @@
-"""Caps, their uplifts, and caps whose figure is kept elsewhere."""
+"""The wordings of a cap, and what keeps one from being sure."""
 
 from collections.abc import Iterator
 
-from auditcore.model.rules import Condition, Per, Rule
-from auditcore.wording.circumstances import (
+from auditcore.model.rules import Condition, Rule
+from auditcore.wording import (
+    EARLIER,
+    NOTHING,
+    Named,
+    Phrase,
+    Piece,
+    Proposal,
+    Spans,
+    Subject,
     all_of,
     condition_of,
-    dates,
+    dates_in,
     exception,
     from_above,
+    has_verb,
+    is_illustration,
+    joined,
+    known,
     left_out,
+    leftovers,
+    name_of,
+    period_of,
     qualifiers,
+    quoted,
+    reservations,
     shown_by,
+    subjects_of,
 )
-from auditcore.wording.naming import Named, from_context, known, name_of
-from auditcore.wording.phrases import Phrase, Piece, has_verb
-from auditcore.wording.priced import EARLIER, Subject, period_of, subjects_of
-from auditcore.wording.proposals import Proposal, is_illustration, leftovers, quoted, reservations
-from auditcore.wording.spans import NOTHING, Spans, joined
 
 _CEILING = "UP_TO LIMIT UNDER OR_LESS within"
 _REFUSAL = "NOT UNPAID FORBIDDEN EXCESS"
@@ -81,15 +94,25 @@ def _pattern(phrase: Phrase, piece: Piece, first: Piece, thing: Named | None) ->
 def _sets_no_cap(phrase: Phrase, piece: Piece, pattern: str) -> bool:
     """Whether the figure is not even worth a question."""
     is_above = piece.before.has("OVER")
-    is_count = piece.figure.has("BARE") and any(span.unit for span in phrase.spans.tagged("MONEY")) and not piece.after.has("PERIOD")
-    if is_count or not piece.figure.value or (piece.spans.has("NOT") and piece.spans.has("MUST") and not is_above):
+    is_count = (
+        piece.figure.has("BARE")
+        and any(span.unit for span in phrase.spans.tagged("MONEY"))
+        and not piece.after.has("PERIOD")
+    )
+    if (
+        is_count
+        or not piece.figure.value
+        or (piece.spans.has("NOT") and piece.spans.has("MUST") and not is_above)
+    ):
         return True
     is_paid = piece.spans.has("PAY PAID PERIOD PER_PERSON") and not is_above
     is_advised = piece.spans.find("TOPIC !MONEY|YOU* ought_to|should|rarely|seldom")
     if not pattern and (piece.figure.has("BARE BAND") or not (is_paid or is_advised)):
         return True
     if piece.spans.has("UP_TO LIMIT"):
-        return piece.spans.has("were ranged missing") or (is_illustration(phrase) and not (piece.before.has("UP_TO LIMIT") and known(piece.spans)))
+        return piece.spans.has("were ranged missing") or (
+            is_illustration(phrase) and not (piece.before.has("UP_TO LIMIT") and known(piece.spans))
+        )
     other_matters = "NO_CAP AT_LEAST APPROVAL missing lost" + " STORY" * (not piece.spans.has("MUST"))
     return (
         is_illustration(phrase)
@@ -133,7 +156,7 @@ def _rule(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | None
         condition=all_of(conditions),
         lifted_by_approval=bool(lifted),
         **left_out(around),
-        **dates(piece.spans, phrase.labels, opening, phrase.lead),
+        **dates_in(piece.spans, phrase.labels, opening, phrase.lead),
     )
     related = (each.spans for each in known(piece.spans) if thing and each.is_related(thing))
     understood = (part for part in parts if part.has("ASIDE") or len(part.tagged("WORD DEED")) < 2)
@@ -174,7 +197,13 @@ def _without_notes(part: Spans) -> Spans:
 
 
 def _doubts_of_figure(phrase: Phrase, piece: Piece) -> Iterator[str]:
-    near = joined(phrase.spans.tagged("work_out_to works_out_to"), piece.spans, phrase.labels, phrase.lead if len(phrase.lead) < 12 else (), phrase.heading)
+    near = joined(
+        phrase.spans.tagged("work_out_to works_out_to"),
+        piece.spans,
+        phrase.labels,
+        phrase.lead if len(phrase.lead) < 12 else (),
+        phrase.heading,
+    )
     figure = piece.figure
     if other := near.tagged("NO_CAP STORY LESS"):
         yield f"{quoted(other)} suggests that the figure is no cap"
@@ -184,8 +213,12 @@ def _doubts_of_figure(phrase: Phrase, piece: Piece) -> Iterator[str]:
         yield "the figure is denied"
     if piece.before.find("by UP_TO?$") or piece.before.find("insurance covers"):
         yield "the figure may be a difference, or what an insurer pays"
-    is_pooled = piece.before.find("^DET? WORD|TOPIC|PLAIN* budget") and not piece.after.has("PERIOD PER_PERSON")
-    if (is_pooled and phrase.has_verb) or (figure.value > _MOST_CLAIMED and figure.unit in ("$", "USD", "EUR", "GBP", "CAD")):
+    is_pooled = piece.before.find("^DET? WORD|TOPIC|PLAIN* budget") and not piece.after.has(
+        "PERIOD PER_PERSON"
+    )
+    if (is_pooled and phrase.has_verb) or (
+        figure.value > _MOST_CLAIMED and figure.unit in ("$", "USD", "EUR", "GBP", "CAD")
+    ):
         yield "the figure may be a whole budget"
 
 
@@ -199,50 +232,15 @@ def _doubts_of_subject(phrase: Phrase, piece: Piece, subject: Subject, rule: Rul
             f"PAY PAID PERIOD COST {_CEILING}"
         )
         is_far = subject.source and (phrase.has_verb or not piece.after.has("PERIOD"))
-        is_odd = (piece.before.has("UNDER") and thing.spans[0] in piece.after) or len(thing.spans) > 4 or thing.spans.has("PAPERWORK") or (rule.condition and phrase.has_verb)
+        is_odd = (
+            (piece.before.has("UNDER") and thing.spans[0] in piece.after)
+            or len(thing.spans) > 4
+            or thing.spans.has("PAPERWORK")
+            or (rule.condition and phrase.has_verb)
+        )
         if is_far or is_odd or not is_spent:
             yield f'"{thing.name}" may not be an expense'
     if subject.source == EARLIER and phrase.earlier and len(known(phrase.earlier.spans)) > 1:
         yield "the sentence before names several things"
     if thing.is_travel and subject.source:
         yield "it names nothing narrower than travel"
-
-
-def read_uplift(phrase: Phrase) -> Iterator[Proposal]:
-    spans, said = phrase.spans, joined(phrase.spans, phrase.labels)
-    percent = spans.first("PERCENT")
-    if (
-        percent is None
-        or percent in phrase.taken
-        or not (spans.has("RAISED") and said.has("LIMIT rate rates"))
-    ):
-        return
-    things = [*known(said), None if spans.has("EVERY") else from_context(phrase)]
-    thing = next((each for each in things if each and not each.is_travel), None)
-    parts = list(qualifiers(spans.without(thing.spans if thing else ())))
-    condition = all_of([*(each for part in parts for each in condition_of(part)), *shown_by(phrase.labels)])
-    doubts = reservations(phrase) + leftovers(spans, "PERCENT RAISED LIMIT TOPIC UP_TO", joined(*parts))
-    doubts += [] if condition else ["it does not say when the limits are raised"]
-    rule = Rule("uplift", percent.value, thing.name if thing else None, condition=condition)
-    yield Proposal(rule, "limits go up by a percentage", joined([percent], spans.tagged("RAISED")), doubts)
-
-
-def read_rate_elsewhere(phrase: Phrase) -> Iterator[Proposal]:
-    rate, said = phrase.spans.untagged("REMARK").opened().tagged("OFFICIAL_RATE"), joined(phrase.words, phrase.labels)
-    if not rate or said.has("MONEY"):
-        return
-    thing = next(iter(known(phrase.spans)), None) or from_context(phrase) or Named((), NOTHING, "")
-    distances: list[Per] = [span.value for span in said if span.value in ("mile", "km")]
-    if distances or thing.is_a("mileage") or "mileage" in rate.text.lower():
-        rule = Rule(
-            "rate_elsewhere", subject="mileage", per=distances[0] if distances else "mile", field="mileage"
-        )
-    elif thing.is_a("hotel, meal"):
-        rule = Rule(
-            "rate_elsewhere", subject=thing.name, per="night" if thing.is_a("hotel") else "day", field="cap"
-        )
-    elif said.has("PER_DIEM") or "diem" in rate.text.lower():
-        rule = Rule("rate_elsewhere", subject="per diem", per="day", field="cap")
-    else:
-        return
-    yield Proposal(rule, "paid at an official rate", rate, reservations(phrase))

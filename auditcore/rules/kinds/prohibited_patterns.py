@@ -1,15 +1,31 @@
-"""What the policy does not pay for."""
+"""Which of the things in a refusal are excluded, when, and how surely."""
 
 from collections.abc import Iterator
 
 from auditcore.model.rules import Condition, Rule
-from auditcore.wording.circumstances import HARMLESS, exception
-from auditcore.wording.lists import NAMING, Entry, entries, examples
-from auditcore.wording.naming import from_context, is_everyday, known, name_of
-from auditcore.wording.phrases import VERB, Phrase
-from auditcore.wording.proposals import Proposal, reservations
-from auditcore.wording.refusals import BANS, LISTED, PAID_ONESELF, Refusal, refusal_in
-from auditcore.wording.spans import Spans, joined
+from auditcore.wording import (
+    BANS,
+    HARMLESS,
+    LISTED,
+    NAMING,
+    PAID_ONESELF,
+    VERB,
+    Entry,
+    Phrase,
+    Proposal,
+    Refusal,
+    Spans,
+    entries,
+    examples,
+    exception,
+    from_context,
+    is_everyday,
+    joined,
+    known,
+    name_of,
+    refusal_in,
+    reservations,
+)
 
 _KNOWN = "TOPIC PERSONAL FAMILY ECONOMY PREMIUM BUSINESS"
 _NOT_BOUGHT = "PAPERWORK RECEIPT APPROVAL LIMIT EXCESS YOU GRADE DOCUMENT OVER RECEIPT_TROUBLE"
@@ -50,7 +66,9 @@ def _narrowing(entry: Entry, *places: Spans) -> Spans:
         plain = spans.untagged("ASIDE")
         stop = plain.first("DASH COLON BUT")
         plain = plain.before(stop) if stop else plain
-        if plain.untagged(_UNTELLING) and (not entry.is_private or plain.has("COUNT DAYS OVER COMPANY APPROVAL APPROVED")):
+        if plain.untagged(_UNTELLING) and (
+            not entry.is_private or plain.has("COUNT DAYS OVER COMPANY APPROVAL APPROVED")
+        ):
             found.append(plain)
     return joined(*found)
 
