@@ -81,8 +81,8 @@ class Fit(NamedTuple):
         agreeing = bool(self.amount) + bool(self.date) + bool(self.merchant)
         if agreeing > 1 and self.date + self.merchant > 1:
             return self.whose >= 0 or self.amount >= ACCOUNTED_FOR
-        if self.amount == SAME:  # and nothing speaks against it
-            return self.whose > 0 or (self.whose == 0 and not (facts.date and facts.merchant))
+        if self.amount == SAME:
+            return self.whose >= 0
         is_unread = facts.total is None and self.receipt.file.is_unread
         may_be_one = agreeing or facts.other_totals or len(self.receipt.file.text) < _LEAST_TEXT
         return bool(is_unread and may_be_one and agreeing + self.whose > 0)
@@ -128,6 +128,8 @@ def _merchant(claim: Claim, receipt: Loose) -> int:
     if not claim.merchant:
         said = words(f"{claim.description} {claim.notes}").split()
         return 2 * any(word in said for word in telling_words(printed)[:2] if len(word) > 2)
+    if not telling_words(claim.merchant):  # such as Taxi
+        return 2 * (f" {words(claim.merchant)} " in f" {receipt.words} ")
     return 3 if is_named_in(claim.merchant, receipt.words) else 2 * is_alike(claim.merchant, printed)
 
 

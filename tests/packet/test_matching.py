@@ -48,9 +48,16 @@ def test_a_mistyped_amount_is_only_likely_and_the_likeliest_comes_first(tmp_path
     assert (files_of(packet), likely(packet)) == ([[]], ["b.txt", "a.txt"])
 
 
-def test_an_amount_alone_is_no_match(tmp_path):
+def test_an_amount_alone_is_only_likely(tmp_path):
     packet = load_month(tmp_path, {"march.csv": form(ADA), "a.txt": slip("18.40", date="2026-03-19")})
-    assert (files_of(packet), likely(packet)) == ([[]], [])
+    assert (files_of(packet), likely(packet)) == ([[]], ["a.txt"])
+
+
+def test_a_kind_of_merchant_agrees_with_a_receipt_that_has_the_word(tmp_path):
+    ride = slip("18.40", "Taxi fare 18.40", shop="Zip Cars", date="2026-03-03")
+    assert files_of(
+        load_month(tmp_path, {"m.csv": form(ADA.replace("Fern Deli", "Taxi")), "a.txt": ride})
+    ) == [["a.txt"]]
 
 
 @pytest.mark.parametrize(
