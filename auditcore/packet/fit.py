@@ -68,11 +68,15 @@ class Fit(NamedTuple):
     whose: int  # 2 in the claimant's folder, 1 bears their name, -1 in someone else's folder
 
     @property
+    def agreement(self) -> int:
+        return self.date + self.merchant + self.whose
+
+    @property
     def is_sure(self) -> bool:
         if self.whose < 0 or not (self.date or self.merchant) or self.receipt.is_a_list:
             return False
         if self.amount == SAME:
-            return self.date + self.merchant + self.whose > 1
+            return self.agreement > 1
         return self.amount >= ACCOUNTED_FOR and bool(self.date and self.merchant)
 
     @property
@@ -88,11 +92,11 @@ class Fit(NamedTuple):
         return bool(is_unread and may_be_one and agreeing + self.whose > 0)
 
     @property
-    def score(self) -> tuple[int, int, bool, bool]:
+    def score(self) -> tuple[int, bool, int, bool]:
         """Of two files for one sale, a good receipt goes before a declined one or a card slip."""
         facts = self.receipt.file.receipt
-        agreement = self.date + self.merchant + self.whose
-        return self.amount, agreement, facts.problem is None, facts.document == "receipt"
+        is_void = facts.problem is not None and facts.problem.kind == "invalid"
+        return self.amount, not is_void, self.agreement, not facts.problem and facts.document == "receipt"
 
     @property
     def why(self) -> str:
@@ -121,9 +125,8 @@ def fit(claim: Claim, claimant: str, receipt: Loose, exchange: Exchange) -> Fit:
 def _merchant(claim: Claim, receipt: Loose) -> int:
     printed = receipt.file.receipt.merchant or ""
     number = receipt.file.receipt.number or ""
-    if len(number) > 3 and number in " ".join(
-        (claim.attachment_cell, claim.description, claim.notes, *claim.others)
-    ):
+    cells = claim.attachment_cell, claim.description, claim.notes, *claim.others
+    if len(number) > 3 and any(number in cell for cell in cells):
         return 3
     if not claim.merchant:
         said = words(f"{claim.description} {claim.notes}").split()

@@ -167,7 +167,7 @@ class Matching:
                 is_offered = each.amount >= ACCOUNTED_FOR and each.date > 1
                 why += ", but another claim has it"
             else:
-                is_outdone = each.amount <= likeliest.amount and each.score[1] < likeliest.score[1] - 1
+                is_outdone = each.amount <= likeliest.amount and each.agreement < likeliest.agreement - 1
                 is_mileage = self._claims[at].distance and each.amount < SAME
                 is_enough = self._people is None and (each.amount or each.date or each.merchant)
                 is_offered = bool(each.is_likely or is_enough) and not is_outdone and not is_mileage

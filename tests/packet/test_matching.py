@@ -92,6 +92,11 @@ def test_a_crowd_with_one_date_and_amount_is_told_apart_by_names(tmp_path):
     assert files_of(load_month(tmp_path, {"m.csv": claims} | tickets)) == [[name] for name in tickets]
 
 
+def test_a_good_receipt_goes_before_a_declined_slip(tmp_path):
+    month = {"m.csv": form(ADA), "a.txt": deli("18.40", "DECLINED"), "b.txt": deli(date="2026-03-03")}
+    assert files_of(load_month(tmp_path, month)) == [["b.txt"]]
+
+
 def test_two_equal_claims_take_one_of_two_equal_receipts_each(tmp_path):
     month = {"march.csv": form(ADA, ADA), "a.txt": deli(number=7701), "b.txt": deli(number=7702)}
     assert files_of(load_month(tmp_path, month)) == [["a.txt"], ["b.txt"]]
