@@ -6,7 +6,7 @@ from auditcore.errors import InputError
 
 WINDOWS_1252 = "cp1252"
 # With every code page allowed, chardet garbles short Windows-1252 files.
-_EXPECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", WINDOWS_1252)
+_EXPECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", WINDOWS_1252)
 # A word with a character that is another letter in the Central European or the Turkish code page.
 _DOUBTFUL = "".join(
     bytes([byte]).decode(WINDOWS_1252, "ignore")
@@ -26,11 +26,9 @@ def encoding_of(data: bytes, code_page: str | None = None) -> str:
     """A Unicode encoding, else `code_page`, else Windows-1252."""
     if code_page:
         _check(code_page)
-    if data.isascii() and b"\0" not in data:  # nothing to detect, and loading chardet takes 0.2 s
-        return "utf-8"
     import chardet
 
-    found = chardet.detect(data, include_encodings=_EXPECTED, max_bytes=len(data), compat_names=False)
+    found = chardet.detect(data, include_encodings=_EXPECTED, max_bytes=len(data) + 1, compat_names=False)
     name = found["encoding"] or WINDOWS_1252
     return code_page or name if name == WINDOWS_1252 else name
 
