@@ -109,3 +109,4 @@ class Rate(NamedTuple):
     date: datetime.date | None
     line: int
     base: str | None = None  # the currency of that price; None for the home currency
+    most_days: int | None = None  # for which it serves; None for any

@@ -12,9 +12,8 @@ from auditcore.packet.reference import reference_rate, rough_rate
 from auditcore.text import some
 from auditcore.text.money import DOLLARS, cents, named_currency, same_currency
 
-__all__ = ["MOST_DAYS_OLD", "Exchange", "home_currency", "reference_rate", "same_currency"]
+__all__ = ["Exchange", "home_currency", "reference_rate", "same_currency"]
 
-MOST_DAYS_OLD = 45  # for a rate per euro: the ECB's file still holds currencies that it has stopped quoting
 # How many times a rate may be the reference rate, or the other way round.
 _NEAR, _FAR, _INCREDIBLE = Decimal("1.1"), Decimal("1.25"), 3
 
@@ -43,10 +42,10 @@ class Exchange:
     def __init__(self, home: str | None, rates: Iterable[Rate]) -> None:
         self.home = home
         self._undated: dict[_Pair, Decimal] = {}
-        self._dated: dict[_Pair, list[tuple[datetime.date, Decimal]]] = defaultdict(list)
+        self._dated: dict[_Pair, list[tuple[datetime.date, Rate]]] = defaultdict(list)
         for rate in rates:
             if rate.date:
-                self._dated[rate.currency, rate.base].append((rate.date, rate.rate))
+                self._dated[rate.currency, rate.base].append((rate.date, rate))
             else:
                 self._undated[rate.currency, rate.base] = rate.rate
         for dated in self._dated.values():
@@ -119,7 +118,7 @@ class Exchange:
         if not date or not position:
             return self._undated.get((code, base))
         day, rate = dated[position - 1]
-        return None if base == "EUR" and (date - day).days > MOST_DAYS_OLD else rate
+        return None if rate.most_days and (date - day).days > rate.most_days else rate.rate
 
 
 def _times_off(rate: Decimal, usual: Decimal) -> Decimal:

@@ -11,7 +11,6 @@ from auditcore.packet.columns import values
 from auditcore.packet.columns.dates import read_dates
 from auditcore.packet.columns.numbers import read_numbers
 from auditcore.packet.columns.quotes import Quote, quote_in
-from auditcore.packet.exchange import MOST_DAYS_OLD
 from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid, make_grid
 from auditcore.packet.table.headers import role_scores, understand
@@ -20,6 +19,7 @@ from auditcore.packet.table.words import has_word, quoted, says_nothing
 from auditcore.text.dates import date_order
 from auditcore.text.money import ISO_CODES, named_currency, read_amount, read_currency
 
+_MOST_DAYS = 45  # for which a rate of the ECB serves: its file holds currencies that it has stopped quoting
 _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE][-+]?0?[0-9]")
 _LAYOUT = "Write one rate a row under the header currency,rate,date, such as EUR,1.08,2026-03-01"
 _OF_SPENDING = {"employee", "merchant", "category", "attachment"}
@@ -86,7 +86,7 @@ def _is_by_day(header: list[str]) -> bool:
 def _per_euro(
     grid: Grid, columns: list[Cells], days: list[datetime.date | None], since: datetime.date | None
 ) -> tuple[Rate, ...]:
-    old = {row for row, day in enumerate(days) if since and day and (since - day).days > MOST_DAYS_OLD}
+    old = {row for row, day in enumerate(days) if since and day and (since - day).days > _MOST_DAYS}
     grid.skip(dict.fromkeys(old, "long before the claims"))
     days = [day for row, day in enumerate(days) if row not in old]
     rates = []
@@ -99,7 +99,14 @@ def _per_euro(
         for number, day, line in zip(numbers, days, grid.lines, strict=True):
             if number:
                 rates.append(
-                    Rate(column.header, Quote("EUR").per_unit(number[0], column.header), day, line, "EUR")
+                    Rate(
+                        column.header,
+                        Quote("EUR").per_unit(number[0], column.header),
+                        day,
+                        line,
+                        "EUR",
+                        _MOST_DAYS,
+                    )
                 )
     return tuple(rates)
 

@@ -18,7 +18,11 @@ _DOUBTFUL_WORD = re.compile(rf"[^\W\d_]{{1,30}}[{_DOUBTFUL}]\w{{0,30}}|[{_DOUBTF
 
 def decode(data: bytes, code_page: str | None = None) -> str:
     """The text, with every line ending in "\\n". A file that is not Unicode is in `code_page`."""
-    text = data.decode(encoding_of(data, code_page), errors="replace")
+    return decode_from(data, encoding_of(data, code_page))
+
+
+def decode_from(data: bytes, encoding: str) -> str:
+    text = data.decode(encoding, errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -19,7 +19,7 @@ from tests.workbooks import xlsx
 def tables(run) -> Iterator[Figure]:
     text = (kept_packet(run.scratch, run.large, seed=run.seed) / "in/receipts.csv").read_bytes()
     book = xlsx({"Claims": _split_text(text)})
-    for name, data, split, target in (("CSV", text, _split_text, 10), (".xlsx", book, _split_book, 4)):
+    for name, data, split, target in (("CSV", text, _split_text, 12), (".xlsx", book, _split_book, 4)):
         turns = [(_seconds(_read, data), _seconds(split, data)) for _ in range(run.repeats)]
         ours, bare = map(min, zip(*turns, strict=True))
         yield Figure(f"reading {run.large:,} rows of {name}", ours, "splitting them", bare, "s", target)

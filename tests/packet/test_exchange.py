@@ -77,3 +77,4 @@ def test_a_rate_far_from_the_reference_is_never_applied_in_silence(currency, rat
 def test_a_list_of_pairs_is_read_from_either_side():
     rates = exchange("From,To,Rate\nEUR,USD,1.1\nUSD,JPY,160\n")
     assert (rates.convert(claim(100, "EUR")), rates.convert(claim(8000, "JPY"))) == (110, 50)
+    assert exchange("From,To,Rate,Date\nUSD,EUR,0.9,2024-01-01\n", "EUR").convert(claim(100, "USD")) == 90

@@ -11,19 +11,20 @@ from auditcore.packet.table import limits
 from auditcore.packet.table.headers import LIKE_A_HEADER, header_strength
 from auditcore.packet.table.limits import HEADER_WITHIN, LONGEST_CELL
 from auditcore.packet.table.sheet import Sheet
-from auditcore.text.decoding import WINDOWS_1252, decode, doubtful_word, encoding_of
+from auditcore.text.decoding import WINDOWS_1252, decode_from, doubtful_word, encoding_of
 
 _SEPARATORS = ",;\t|"
 _START = 200_000  # characters in which the header is looked for
 
 
 def read_delimited(file: str, data: bytes, encoding: str | None, progress: Progress) -> Sheet:
-    sheet, text = Sheet(file), decode(data, encoding).rstrip("\0\x1a")
+    found = encoding_of(data, encoding)
+    sheet, text = Sheet(file), decode_from(data, found).rstrip("\0\x1a")
     if "\0" in text or text.startswith("%PDF"):
         line = text.count("\n", 0, text.find("\0") + 1) + 1
         problem = "there is binary data here, so the file is damaged or is not a table"
         raise InputError(sheet.label, problem, "Save the table again as CSV (UTF-8) or .xlsx", line)
-    if not encoding and encoding_of(data) == WINDOWS_1252 and (word := doubtful_word(text)):
+    if not encoding and found == WINDOWS_1252 and (word := doubtful_word(text)):
         sheet.warnings.append(
             f'the file is not Unicode and was read as Windows-1252, which gives "{word}". If that is '
             "garbled, name its code page, as in --encoding cp1250, or save it as CSV (UTF-8)."

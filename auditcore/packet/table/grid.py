@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, count
+from operator import itemgetter
 from typing import TypeVar
 
 from auditcore.errors import InputError
@@ -155,7 +156,7 @@ def _columns(header: list[str], body: list[list[str]], progress: Progress) -> li
     columns = []
     for place, name in enumerate(_distinct_names(header)):
         progress("Reading columns", place, len(header))
-        column = Cells.of(name, [cells[place] for cells in body], place)
+        column = Cells.of(name, list(map(itemgetter(place), body)), place)
         if header[place].strip() or any(column.values):
             columns.append(column)
     return columns

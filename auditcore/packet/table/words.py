@@ -40,16 +40,23 @@ def has_word(text: str, name: str) -> bool:
 def cells_with_word(cells: list[str], name: str) -> list[str]:
     """As `has_word`, for many cells: most columns are cleared by plain searches through all their text."""
     text = "\n".join(cells)
-    text = text.lower() if text.isascii() else _folded(text)
-    clues = [clue for entry in word_list(name) if (clue := max(entry.split(), key=len)) in text]
+    folded = text.lower() if text.isascii() else "\n".join(map(_roughly_folded, cells))
+    clues = [clue for clue in _clues(name) if clue in folded]
     if not clues:
         return []
     has_clue = re.compile("|".join(clues)).search
-    return [
-        cell
-        for cell in cells
-        if has_clue(cell.lower() if cell.isascii() else _folded(cell)) and has_word(cell, name)
-    ]
+    return [cell for cell in cells if has_clue(_roughly_folded(cell)) and has_word(cell, name)]
+
+
+def _roughly_folded(cell: str) -> str:
+    return cell.lower() if cell.isascii() else _folded(cell)
+
+
+@cache
+def _clues(name: str) -> list[str]:
+    """The fewest words of which each entry of the list holds one."""
+    longest = {max(entry.split(), key=len) for entry in word_list(name)}
+    return [word for word in longest if not any(other in word for other in longest - {word})]
 
 
 def is_one_of(text: str, name: str) -> bool:
