@@ -117,6 +117,11 @@ class Purchase(NamedTuple):
         return self.lines[0].run
 
     @property
+    def since(self) -> Run:
+        """The run that first paid it, or that paid it anew after it had been taken back in full."""
+        return next((line.run for line in reversed(self.lines) if line.expense == line.allowed), self.run)
+
+    @property
     def latest(self) -> Line:
         """As the packet that first paid it last had it."""
         return next(line for line in reversed(self.lines) if line.run.packet == self.run.packet)

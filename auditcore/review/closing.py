@@ -113,7 +113,7 @@ def _record(session: Session, recorder: Recorder) -> tuple[Closing, payments.Pay
     session.log.identify()
     run, totals = drafts.next_run(session)._replace(kind="closing"), session.audit.totals
     is_drafted = drafts.last_draft(session) is not None
-    dues = Dues(session, run, with_questions=True)
+    dues = Dues(session, run, is_whole=True)
     payment = payments.payment_of(session, dues, netted=not is_drafted)
     listed = drafts.listing(session, dues, () if is_drafted else payment.payees)
     payment = payments.record(session, recorder, payment, run)

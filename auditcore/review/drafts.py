@@ -40,7 +40,7 @@ def payments_csv(session: Session) -> bytes:
     """A closed packet's shows what its closing paid, for as long as the packet stays as it was."""
     if session.closing and session.is_as_closed:
         return session.history.listed(session.closing).encode() or _as_logged(session)
-    return listing(session, Dues(session, next_run(session), with_questions=True))
+    return listing(session, Dues(session, next_run(session), is_whole=True))
 
 
 def listing(session: Session, dues: Dues, payees: Sequence[Payee] = ()) -> bytes:
@@ -68,7 +68,7 @@ def warnings_of_draft(session: Session) -> list[str]:
             f"payments.csv shows what was recorded as paid when the packet was closed on "
             f"{closing.closed_at[:10]}: {named(shown, closing.currency)}. Do not pay it twice."
         ] * bool(shown)
-    dues = Dues(session, next_run(session), with_questions=True)
+    dues = Dues(session, next_run(session), is_whole=True)
     return [*dues.warnings, *draft_warnings(session, list(dues.lines.values())), *_left_out(session, dues)]
 
 
@@ -78,7 +78,7 @@ def note_draft(session: Session) -> None:
     if session.closing and session.is_as_closed:
         return
     run, last = next_run(session), last_draft(session)
-    lines = list(Dues(session, run, with_questions=True).lines.values())
+    lines = list(Dues(session, run, is_whole=True).lines.values())
     amounts = {name: plain(amount, run.currency) for name, amount in _by_name(lines).items()}
     tags = {tag for line in _listed(lines) for tag in purchase_tags(line.claim, line.attachments)}
     known = {tag for tag, draft in session.history.drafts_with(tags) if draft == last}

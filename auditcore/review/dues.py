@@ -16,6 +16,8 @@ from auditcore.text.money import ZERO, plain
 
 _WARNINGS = {
     "question": "An open question keeps these out of the run: {}. Answer it, then pay again.",
+    "returned": "The reviewer cut these, and the decision has returned for review, so they stay out of the "
+    "run: {}. Decide them again.",
     "listed": "These count as allowed, though a question about them is open: {}.",
     "repeat": "Runs have paid for these purchases already, which is deducted: {}. If one is a purchase of "
     "its own, mark it as not a duplicate.",
@@ -35,8 +37,9 @@ def named(amounts: Iterable[tuple[str, Decimal]], currency: str | None) -> str:
 class Dues:
     """The lines of the run that would be recorded now, by their claims' positions."""
 
-    def __init__(self, session: Session, run: Run, with_questions: bool = False) -> None:
-        self._session, self._run, self._with_questions = session, run, with_questions
+    def __init__(self, session: Session, run: Run, is_whole: bool = False) -> None:
+        """A draft or a closing `is_whole`: it leaves out nothing that is allowed."""
+        self._session, self._run, self._is_whole = session, run, is_whole
         self._remarks: dict[str, list[tuple[str, Decimal]]] = defaultdict(list)
         self._repeated: set[int] = set()
         self.before: dict[int, Decimal] = {}  # what each claim's employee has had for it
@@ -151,10 +154,18 @@ class Dues:
 
     def _waits(self, at: int, verdict: Verdict, expense: Decimal) -> bool:
         """An open question leaves a claim at its highest, so only what was overpaid is sure."""
-        if (expense < 0 < verdict.amount) or not self._session.audit.questions_on(at):
+        audit, stale = self._session.audit, verdict.stale
+        if expense < 0 < verdict.amount:
             return False
-        self._remark("listed" if self._with_questions else "question", verdict, verdict.allowed)
-        return not self._with_questions
+        was_cut = stale and stale.reason and stale.action != "hold" and stale.allowed < verdict.allowed
+        # Its recommendation has changed, but nothing that the reviewer's reason was given for.
+        if stale and was_cut and not self._is_whole and stale.evidence == audit.evidence(at, stale.employee):
+            self._remark("returned", verdict, verdict.allowed)
+            return True
+        if not audit.questions_on(at):
+            return False
+        self._remark("listed" if self._is_whole else "question", verdict, verdict.allowed)
+        return not self._is_whole
 
     def _remark(
         self, kind: str, verdict: Verdict, amount: Decimal, more: str = ""

@@ -59,10 +59,10 @@ class Paid:
         for at, each in self.own.items():
             if each.allowed or each.paid:
                 unseen, payable = _unseen(each, packet.claims[at], steps), each.latest.payable
-                self.settled[at] = Settled(each.run.number, _supported(each), payable, each.allowed, unseen)
+                self.settled[at] = Settled(each.since.number, _supported(each), payable, each.allowed, unseen)
         matched = set(map(id, self.own.values()))
         others = [each for each in found if id(each) not in matched and (each.allowed or each.paid)]
-        earlier = [each for each in others if not self.closing or each.run.number <= self.closing.last_run]
+        earlier = [each for each in others if not self.closing or each.since.number <= self.closing.last_run]
         self.others, self.has_later_runs = others if whole else earlier, len(earlier) < len(others)
 
     @property
@@ -157,7 +157,7 @@ def _as_past(purchase: Purchase) -> PastClaim:
     # File names recur between packets, so each is made one of its run.
     files = tuple(file._replace(name=f"run {purchase.run.number}/{file.name}") for file in line.attachments)
     claim = line.claim._replace(files=tuple(file.name for file in files))
-    return PastClaim(purchase.run, claim, files, line.amount, purchase.allowed)
+    return PastClaim(purchase.since, claim, files, line.amount, purchase.allowed)
 
 
 class _Known:

@@ -195,6 +195,14 @@ def test_an_approval_that_returns_for_review_makes_no_debt_until_it_is_decided(t
     assert debts() == {"Ada Lind": 50}
 
 
+def test_a_rejection_that_another_packets_run_returns_for_review_is_not_paid(tmp_path):
+    march = write_packet(tmp_path / "march", [training("A", "400.00", "2026-03-04")], YEARLY)
+    decided(march, 0, "reject")
+    pay(write_packet(tmp_path / "april", [training("B", "300.00", "2026-04-04")], YEARLY))
+    payment = pay(march)
+    assert (payment.run, "stay out of the run: A Ada Lind 200.00" in payment.warnings[0]) == (None, True)
+
+
 def test_an_approved_duplicate_gets_only_what_its_purchase_has_not_had(tmp_path):
     hotel = [claim("A", "260.00", category="hotel")]
     march, april = (write_packet(tmp_path / name, hotel) for name in ("march", "april"))

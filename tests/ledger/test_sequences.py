@@ -273,7 +273,10 @@ class Office(RuleBasedStateMachine):
         spent = self.spent()
         for at, verdict in enumerate(session.audit.verdicts):
             if verdict.allowed > 0 and not (
-                verdict.claim.company_paid or session.audit.questions_on(at) or session.is_closed
+                verdict.claim.company_paid
+                or verdict.stale
+                or session.audit.questions_on(at)
+                or session.is_closed
             ):
                 assert spent[verdict.claim.merchant] >= verdict.allowed
 
