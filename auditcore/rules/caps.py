@@ -18,8 +18,6 @@ from auditcore.text import count
 from auditcore.text.money import ZERO, cents
 
 _ADJECTIVES = {"claim": "claim", "day": "daily", "trip": "trip"}  # the others add "ly"
-# "Lodging tax, flat" names a room and is none, unlike "Room and tax".
-_A_TAX = re.compile(r"(?i)(?:(?!and|plus|with|before|after|[ie][nx]c)\w+ ){0,3}(?:tax(?:es)?|levy|vat|gst)\b")
 _LINKED = re.compile(r"(?:in|for|outside|at|on|within|elsewhere|abroad)\b", re.IGNORECASE)
 
 
@@ -123,14 +121,7 @@ class Cap(NamedTuple):
 
 def _room_charges(case: Case, rule: Rule) -> tuple[Decimal, tuple[Mark, ...]] | None:
     """The room and its taxes, where the folio tells them from other charges."""
-    lines = [
-        (
-            file.name,
-            line._replace(kind="room tax") if line.kind == "room" and _A_TAX.match(line.text) else line,
-        )
-        for file in case.receipts
-        for line in priced_lines(file.text)
-    ]
+    lines = [(file.name, line) for file in case.receipts for line in priced_lines(file.text)]
     price = {
         kind: sum((line.amount for _, line in lines if line.kind == kind), ZERO)
         for kind in ("room", "room tax", "item")

@@ -13,7 +13,7 @@ import time
 
 from auditcore import vocabulary
 from auditcore.documents import File
-from auditcore.receipts import priced_lines, read_receipt
+from auditcore.receipts import explain_receipt, priced_lines, read_receipt
 from auditcore.receipts.contents import read_contents
 from auditcore.text.dates import date_order, find_dates, read_date
 from tests.receipts import samples
@@ -38,8 +38,11 @@ WORDS = [
         word
         for table in vocabulary.load("receipts").values()
         for words in table.values()
+        if isinstance(words, list)
         for word in words[:8]
     ),
+    *(word for words in vocabulary.load("receipts_merchants").values() for word in words.split(", ")[:8]),
+    *["©", "www.wren.com", "a@b.org", "From:", "Subject:", "BHD", "Ft", "K.D.", "Wren Inn", "Ltd", "·"] * 2,
     *["total", "tip", "tax", "subtotal", "cash", "change", "Wren", "USD", "EUR", "at", "per night"] * 8,
 ]
 MONTHS = " ".join(vocabulary.load("months").values()).split()
@@ -106,6 +109,7 @@ def receipt_input(chance):
 def check_receipt(case):
     if isinstance(case, str):
         text, receipt = case, read_receipt(case, misread=len(case) % 4 == 0)
+        explain_receipt(case)
     else:  # below `read_attachment`, which would turn a crash into a finding
         text, _, receipt, _ = read_contents(File(case[1], case[0]), ocr=False)
     assert (receipt.total is None) != (receipt.problem is None)

@@ -99,6 +99,12 @@ def test_a_total_with_its_label_beside_it_is_not_moved():
     assert str(read(text).total.amount) == "52.00"
 
 
+def test_a_last_total_below_larger_figures_is_weighed():
+    text = "Paint|7.00|0.42|7.42|7.42|Before tax|Tax|Total with tax|Cash|Tax code  Net|Total  7.00"
+    receipt = read(text)
+    assert "7.42" in {str(each.amount) for each in (receipt.total, *receipt.other_totals) if each}
+
+
 def test_a_table_of_taxes_does_not_replace_the_total():
     assert str(read("Total  90.00|Net  VAT  Total|50.00  5.00  55.00").total.amount) == "90.00"
 

@@ -25,6 +25,7 @@ def settle_roles(page: Page, entries: list[Entry]) -> None:
             entry.columns = ()  # a city tax for each night
         if entry.columns or entry.amount.is_signed() or _may_mislead(entry.role, entry.label):
             _settle(entry, entries[max(0, index - _NEIGHBOURS) : index])
+            _settle_amount(entry)
         if first_total is None and entry.role == "total":
             first_total = index
     if first_total is None:
@@ -85,11 +86,14 @@ def _settle(entry: Entry, above: list[Entry]) -> None:
             entry.role = "deposit"
         case "balance" if above and above[-1].role in ("rounding", "discount", "tax", "tip"):
             entry.relabel("total", FAIR)  # nothing was paid yet
-        case "discount":
-            entry.amount = -abs(entry.amount)
         case "change" if entry.amount and above and _is_tendered(above, entry):
             above[-1].role = "cash"
-    if entry.role in _UNSIGNED:
+
+
+def _settle_amount(entry: Entry) -> None:
+    if entry.role == "discount":
+        entry.amount = -abs(entry.amount)
+    elif entry.role in _UNSIGNED:
         entry.amount = abs(entry.amount)
     elif entry.columns and entry.role in ("total", "tax"):
         entry.amount = (max if entry.role == "total" else min)(entry.columns, key=abs)

@@ -19,6 +19,7 @@ _TRAILING_SIGN = re.compile(
 _SENTENCE = re.compile(r"(?<=[a-z0-9'’]{2}[a-z0-9])\. |; ")
 _CLAUSE = re.compile(r"[,:] (?![0-9]+ (?:glass|bottle|pint|night))| \(| [-–—] | \| (?=[^\W\d])")
 _ONLY_MEASURE = re.compile(r"(?i)(?:[0-9.,@x()/ ]|[cm]?l\b|oz|btl|bottles?|glass(?:es)?|pints?|large|small)+")
+_PLAIN_NAME = re.compile(r"([A-Z][a-z]+(?: [A-Za-z]{4,})*)  +[$€£]?")  # most are, and need no trimming
 _LONGEST_TEXT = 120
 
 
@@ -30,6 +31,8 @@ def name_of(page: Page, entry: Entry, lines: list[str], priced: set[int]) -> str
 
 def name_beside(page: Page, entry: Entry) -> str:
     before = page.original[entry.start : entry.figure_start]
+    if entry.label.names and (plain := _PLAIN_NAME.fullmatch(before)) and not _LEADING_LINK.match(before):
+        return plain[1]
     name = _TRAILING_SIGN.sub("", " ".join(before.split())).removesuffix(" x")
     if "  " not in before.lstrip():  # prose
         name = _SENTENCE.split(name)[-1]
@@ -55,9 +58,11 @@ def _with_start(name: str, lines: list[str], line: int, priced: set[int]) -> str
     start, rest = lines[line - 2][:_LONGEST_TEXT], lines[line - 1]
     is_indented = len(rest) - len(rest.lstrip()) > len(start) - len(start.lstrip())
     goes_on = (name[0].islower() and not start.islower()) or _ONLY_MEASURE.fullmatch(name)
+    if not is_indented and not goes_on:
+        return name
     label = read_label(fold(start))
     is_name = label.names and not label.tags and not re.search(r"[0-9][-/:.][0-9]|:", start)
-    return " ".join([*start.split(), name]) if is_name and (is_indented or goes_on) else name
+    return " ".join([*start.split(), name]) if is_name else name
 
 
 def _name_nearby(lines: list[str], line: int, priced: set[int]) -> str:

@@ -66,6 +66,8 @@ def _undisputed(page: Page, entries: list[Entry]) -> Entry | None:
     total = ending[0]
     if total.label.strength < FAIR or total.columns or not 0 < total.amount == ending[-1].amount:
         return None
+    if [entry for entry in entries if entry.amount > total.amount]:
+        return None
     # Its label is beside it, and no digit before it may be its thousands.
     label = page.text[total.start : total.figure_start]
     is_clear = len(label.strip()) > 2 and not label[-2].isdigit()
