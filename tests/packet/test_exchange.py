@@ -78,3 +78,11 @@ def test_a_list_of_pairs_is_read_from_either_side():
     rates = exchange("From,To,Rate\nEUR,USD,1.1\nUSD,JPY,160\n")
     assert (rates.convert(claim(100, "EUR")), rates.convert(claim(8000, "JPY"))) == (110, 50)
     assert exchange("From,To,Rate,Date\nUSD,EUR,0.9,2024-01-01\n", "EUR").convert(claim(100, "USD")) == 90
+
+
+@pytest.mark.parametrize("per_km", ["", "0.30"])
+def test_a_bare_rate_beside_a_distance_is_an_exchange_rate_in_rows_without_one(load, per_km):
+    rows = f"Ada,{DAY},,8000,JPY,0.00625\nAda,{DAY},10,3.00,USD,{per_km}\nTotal,,,53.00,,\n"
+    packet = load(f"Name,Date,km,Amount,Currency,Taux / Rate\n{rows}")
+    assert [Exchange("USD", ()).convert(each) for each in packet.claims] == [50, 3]
+    assert not packet.warnings

@@ -294,9 +294,11 @@ def _is_office(grid: Grid, roles: Roles) -> bool:
 
 
 def _is_unit_price(grid: Grid, roles: Roles) -> bool:
-    """A bare "Rate" may be a price per mile or per item."""
+    """A bare "Rate" may be a price per mile or per item, unless it also stands in rows that count none."""
     name = roles["rate"].name
     if name.says("exchange", "currency", "per_currency"):
         return False
-    has_units = "distance" in roles or any(column.name.says("count") for column in grid.columns)
-    return has_units or "currency" not in roles or name.meanings != {"rate"} or name.unknown_words > 0
+    if "currency" not in roles or name.meanings != {"rate"} or name.unknown_words > 0:
+        return True
+    units = [each for each in grid.columns if each is roles.get("distance") or each.name.says("count")]
+    return bool(units) and all(any(each[row] for each in units) for row in roles["rate"].rows_where(bool))

@@ -108,7 +108,12 @@ class _Sorter:
 
     def _check_total(self, row: int) -> None:
         is_other_figure = any(has_word(cell, "not_the_sum") for cell in self.grid.row(row))
-        if row and self._amount(row) and not is_other_figure and "converted" not in self.roles:
+        if (
+            row
+            and self._amount(row)
+            and not is_other_figure
+            and not self.roles.keys() & {"converted", "rate"}
+        ):
             self.stated_totals[row] = None if self._adds_up(row) else self._sums[row] - self.skipped_sum
 
     def _suspects(self) -> list[int]:
