@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
+from rich.table import Table
 from rich.text import Text
 
 from auditcore.audit.audit import Audit
@@ -15,7 +17,7 @@ from auditcore.model.packet import Charge
 from auditcore.model.questions import Question
 from auditcore.model.verdicts import Verdict
 from auditcore.review.session import Session
-from auditcore.text import count
+from auditcore.text import count, some
 from auditcore.text.money import ZERO, plain
 from tui.look import text
 from tui.printing.console import Json, cell, iso, plain_table, show, warning
@@ -97,83 +99,78 @@ def _finding(finding: Finding) -> Json:
     return {"code": finding.code, "message": finding.issue, "policy_line": finding.policy_line}
 
 
-def report(session: Session, warnings: list[str], written: Iterable[Path]) -> None:
-    totals, currency = session.audit.totals, session.audit.currency
-    flagged = [verdict for verdict in session.audit.verdicts if verdict.flagged]
-    table = plain_table("Receipt", "Employee", "Claimed", "Allowed", "Action", "Issue")
-    for verdict in flagged[:_MOST_ROWS]:
-        action = text(verdict.action + " ✓" * bool(verdict.decision), style=_COLOURS[verdict.action])
-        issues = "; ".join(session.audit.title(finding) for finding in verdict.findings)
-        cells = (
-            verdict.claim.receipt_id,
-            verdict.claim.employee,
-            plain(verdict.amount, wording.currency_of(verdict, currency)),
-            plain(verdict.allowed, currency),
-        )
-        table.add_row(*map(cell, cells), action, cell(issues or wording.issue(verdict)))
-    more = [text(f"… and {len(flagged) - _MOST_ROWS:,} more in the audit file")] * (len(flagged) > _MOST_ROWS)
+def report(session: Session, warnings: list[str], written: Collection[Path]) -> None:
+    audit = session.audit
+    flagged = [verdict for verdict in audit.verdicts if verdict.flagged]
     if flagged:
-        show(table, *more, Text())
-    held, reduced, rejected = (
-        plain(each, currency) for each in (totals.held, totals.reduced, totals.rejected)
-    )
-    hinted = sum(bool(verdict.hints) for verdict in session.audit.verdicts)
-    show(
-        text(
-            f"{count(totals.claims, 'claim')}: {totals.flagged:,} flagged, "
-            f"{totals.undecided:,} of them undecided; {hinted:,} with hints"
-        ),
-        text(
-            "Claimed ",
-            (wording.money(totals.claimed, currency), "bold"),
-            ", allowed ",
-            (wording.money(totals.allowed, currency), "bold green"),
-        ),
-        text(f"Held {held}, reduced {reduced}, rejected {rejected}"),
-        *(
-            text(f"Not converted, and in neither total: {wording.money(amount, code)}")
-            for code, amount in unconverted(flagged).items()
-        ),
-    )
-    if on_card := sum((each.allowed for each in session.audit.verdicts if each.claim.company_paid), ZERO):
-        figure = plain(on_card, currency)
-        show(text(f"Of the amount allowed, {figure} is on company cards and is not paid out"))
-    if unchecked := session.audit.book.unchecked:
-        lines = ", ".join(dict.fromkeys(str(clause.line) for clause in unchecked[:12])) + ", …" * (
-            len(unchecked) > 12
-        )
-        where = f"{session.packet.policy_name}: {lines}"
-        show(
-            text(
-                f"{count(len(unchecked), 'policy clause')} went unchecked ({where})",
-                style="yellow",
-            )
-        )
-    if charges := session.packet.unclaimed_charges:
-        show(text(f"Nobody has claimed {count(len(charges), 'charge')} on the company card"))
-    questions(session.audit)
-    show(*map(warning, warnings))
+        show(*_table(flagged, audit), Text())
+    show(*_totals(audit, flagged), *_left_unchecked(session), *_questions(audit), *map(warning, warnings))
     drafts = Counter(file.parent for file in written if file.suffix == ".eml")
     show(*(text(f"Wrote {file}") for file in written if file.suffix != ".eml"))
     show(*(text(f"Wrote {count(number, 'draft')} in {folder}") for folder, number in drafts.items()))
 
 
-def questions(audit: Audit) -> None:
-    if not audit.questions:
+def _table(flagged: list[Verdict], audit: Audit) -> Iterator[Table | Text]:
+    table = plain_table("Receipt", "Employee", "Claimed", "Allowed", "Action", "Issue")
+    for verdict in flagged[:_MOST_ROWS]:
+        claim = verdict.claim
+        name = claim.receipt_id if claim.has_own_id else str(claim.date or "")
+        amounts = plain(verdict.amount, audit.currency), plain(verdict.allowed, audit.currency)
+        action = text(verdict.action + " ✓" * bool(verdict.decision), style=_COLOURS[verdict.action])
+        issues = "; ".join(map(audit.title, verdict.findings)) or wording.issue(verdict)
+        table.add_row(*map(cell, (name, claim.employee, *amounts)), action, cell(issues))
+    yield table
+    if len(flagged) > _MOST_ROWS:
+        yield text(f"… and {len(flagged) - _MOST_ROWS:,} more in the audit file")
+
+
+def _totals(audit: Audit, flagged: list[Verdict]) -> Iterator[Text]:
+    totals, money = audit.totals, partial(plain, currency=audit.currency)
+    hinted = sum(bool(verdict.hints) for verdict in audit.verdicts)
+    yield text(
+        f"{count(totals.claims, 'claim')}: {totals.flagged:,} flagged, "
+        f"{totals.undecided:,} of them undecided; {hinted:,} with hints"
+    )
+    claimed, allowed = (wording.money(each, audit.currency) for each in (totals.claimed, totals.allowed))
+    yield text("Claimed ", (claimed, "bold"), ", allowed ", (allowed, "bold green"))
+    yield text(
+        f"Held {money(totals.held)}, reduced {money(totals.reduced)}, rejected {money(totals.rejected)}"
+    )
+    for code, amount in unconverted(flagged).items():
+        yield text(f"Not converted, and in neither total: {plain(amount, code)} {code}")
+    if on_card := sum((each.allowed for each in audit.verdicts if each.claim.company_paid), ZERO):
+        yield text(f"Of the amount allowed, {money(on_card)} is on company cards and is not paid out")
+
+
+def _left_unchecked(session: Session) -> Iterator[Text]:
+    if unchecked := session.audit.book.unchecked:
+        lines = some(list(dict.fromkeys(str(clause.line) for clause in unchecked)), 12)
+        where = f"{session.packet.policy_name}: {lines}"
+        yield text(f"{count(len(unchecked), 'policy clause')} went unchecked ({where})", style="yellow")
+    if charges := session.packet.unclaimed_charges:
+        yield text(f"Nobody has claimed {count(len(charges), 'charge')} on the company card")
+
+
+def _questions(audit: Audit) -> Iterator[Text]:
+    questions, currency = audit.questions, audit.currency
+    if not questions:
         return
-    at_stake = wording.money(sum((each.at_stake for each in audit.questions), ZERO), audit.currency)
-    heading = f"{count(len(audit.questions), 'question is', 'questions are')} open, with {at_stake} at stake"
-    show(Text(), text(heading, style="bold yellow"))
-    for question in audit.questions[:_MOST_QUESTIONS]:
-        stake = f"{count(len(question.claims), 'claim')}, {plain(question.at_stake, audit.currency)} at stake"
-        show(text((question.id, "bold"), f"  {question.text} ({stake})"))
+    at_stake = wording.money(sum((each.at_stake for each in questions), ZERO), currency)
+    yield Text()
+    heading = f"{count(len(questions), 'question is', 'questions are')} open, with {at_stake} at stake"
+    yield text(heading, style="bold yellow")
+    for question in questions[:_MOST_QUESTIONS]:
+        claims = some([audit.name(at) for at in question.claims], 3)
+        yield text((question.id, "bold"), f"  {plain(question.at_stake, currency)} at stake on {claims}")
+        yield text(f"  {question.text}")
         for each in question.choices:
-            change = f"{'+' * (each.change > 0)}{plain(each.change, audit.currency)}"
-            show(
-                text("    ", (each.id, "bold"), f"  {each.text} ({change if each.allowed else 'no change'})")
+            change = (
+                f"{'+' * (each.change > 0)}{plain(each.change, currency)}" if each.allowed else "no change"
             )
+            yield text("    ", (each.id, "bold"), f"  {each.text} ({change})")
         if figure := question.doubt.figure:
-            show(text("    ", (figure.upper(), "bold"), f"  Give the {figure} itself"))
-    if (more := len(audit.questions) - _MOST_QUESTIONS) > 0:
-        show(text(f"… and {more:,} more on the screen and in --json"))
-    show(text("Answer on the screen, or with: expense-review answer WORKSPACE QUESTION CHOICE"), Text())
+            yield text(f"    {'or ' * bool(question.choices)}the {figure} itself")
+    if len(questions) > _MOST_QUESTIONS:
+        yield text(f"… and {len(questions) - _MOST_QUESTIONS:,} more on the screen and in --json")
+    yield text("Answer on the screen, or with: expense-review answer WORKSPACE QUESTION CHOICE")
+    yield Text()
