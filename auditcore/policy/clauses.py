@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from auditcore.model.rules import Clause, Rule, Status
 from auditcore.policy.layout.passages import Passage, read_passages
@@ -39,12 +41,15 @@ class Draft:
     unread: str = ""  # why some of it is not checked
     effect: str = ""  # what it does without a rule of its own
 
-    @property
+    @cached_property
     def words(self) -> Spans:
         return joined(*(joined(phrase.labels.opened(), phrase.words) for phrase in self.phrases))
 
     def line_of(self, proposal: Proposal) -> int:
-        return self.passage.line_of(proposal.evidence[0].text if proposal.evidence else "")
+        words = proposal.evidence[0].text if proposal.evidence else ""
+        above = (*self.passage.header, *self.passage.frames) if proposal.stated_above else ()
+        lines = (frame.line for frame in above if words in frame.text and words not in self.passage.text)
+        return next(lines, self.passage.line_of(words))
 
     def clause(self) -> Clause:
         passage = self.passage
@@ -94,6 +99,32 @@ class Draft:
                 if self.passage.form == "heading"
                 else "It sets nothing that a claim must meet."
             )
+
+
+class Held(NamedTuple):
+    """A rule, where it is held."""
+
+    draft: Draft
+    proposal: Proposal
+
+    @property
+    def rule(self) -> Rule:
+        return self.proposal.rule
+
+    @property
+    def line(self) -> int:
+        return self.draft.line_of(self.proposal)
+
+    def change(self, **fields: Any) -> None:
+        self.proposal.rule = replace(self.rule, **fields)
+
+    def drop(self, because: str) -> None:
+        self.draft.proposals = [each for each in self.draft.proposals if each is not self.proposal]
+        self.draft.effect = because
+
+
+def held_in(drafts: list[Draft], *kinds: str) -> Iterator[Held]:
+    return (Held(draft, each) for draft in drafts for each in draft.proposals if each.rule.kind in kinds)
 
 
 def read_drafts(text: str) -> Iterator[Draft]:
@@ -182,9 +213,10 @@ def _sounds_binding(phrase: Phrase, words: Spans) -> bool:
         or (said.untagged("should need needs").has(_BINDING) and said.has(_SPENT))
     ):
         return not phrase.spans.find("ASKS$")
-    return (said.has("should") and said.has("TOPIC")) or any(
-        is_private(span.topic) for span in words if span.topic
+    is_advice = (said.has("should") and said.has("TOPIC")) or (
+        said.has("must") and phrase.heading.has("TOPIC")
     )
+    return is_advice or any(is_private(span.topic) for span in words if span.topic)
 
 
 def _may_lift(words: Spans) -> bool:
@@ -193,4 +225,4 @@ def _may_lift(words: Spans) -> bool:
         "higher|dearer|more_expensive TOPIC|COST"
     )
     is_granted = words.has("may can PAID PERMITTED") and not words.has("NOT UNPAID FORBIDDEN MUST")
-    return bool(is_more and is_granted) or bool(words.find("LIMIT do|does NOT apply"))
+    return bool(is_more and is_granted) or bool(words.find("LIMIT does_not_apply|do_not_apply"))

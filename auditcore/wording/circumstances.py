@@ -70,7 +70,7 @@ def _grade(spans: Spans, text: str) -> Condition | None:
     if spans.find("OTHERWISE GRADE_WORD|YOU") or spans.has("everyone_else"):
         return Condition(text, "grade", otherwise=True)
     grades = [span for span in spans if _is_grade(span) or (span.has("CODE") and span.text[0].isalpha())]
-    if not grades or spans.has("APPROVAL") or spans.find("YOU AND GRADE") or spans.find("GRADE AND YOU"):
+    if not grades or spans.has("APPROVAL"):
         return None
     return Condition(text, "grade", _names(grades), open_ended=spans.has("OR_MORE OR_LESS PLUS"))
 

@@ -57,9 +57,12 @@ def _best_known(things: list[Named]) -> Named | None:
 
 def _stated(phrase: Phrase, piece: Piece, previous: Subject | None) -> Subject | None:
     """The known thing that the figure's own words or its label name."""
-    head, item = _best_known(_heads(piece)), _best_known(_objects(piece))
+    if previous and previous.thing and previous.thing.is_a("meal") and piece.before.find("PERIOD total"):
+        return Subject(Named(("meal",), NOTHING, "", ("meal",)))  # "…, for a daily total of $55"
+    claimed = _best_known(named(piece.before.find("PAY DET? TOPIC+ UP_TO$")))
+    head, item = claimed or _best_known(_heads(piece)), _best_known(_objects(piece))
     if not (head or item):
-        head = _best_known([each for each in named(piece.before) if each.preposition in ("for", "on")])
+        head = _best_known([each for each in named(piece.before) if each.preposition in ("for", "on", "in")])
     label = from_context(phrase, "label column")
     outer = head or label
     starts_anew = previous or piece.before.find("AND UP_TO|LIMIT|DET*$")
@@ -136,7 +139,11 @@ def _earlier_thing(phrase: Phrase) -> Named | None:
 def period_of(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | None) -> Per:
     """A figure with a subject of its own does not take the period of its neighbour."""
     is_own = piece.after.at(0, "each") or (piece is not pieces[0] and known(piece.spans))
-    shared = [each.spans for each in pieces if not is_own and (each is pieces[0] or not known(each.spans))]
+    shared = [
+        each.spans
+        for each in pieces
+        if not is_own and (each is pieces[0] or not each.spans.has("TOPIC total"))
+    ]
     lead = phrase.lead if phrase.lead.has("LIMIT PAID PAY rate rates COLON") else NOTHING
     is_hotel = thing is not None and thing.is_a("hotel")
     for spans in (piece.after, piece.before, *shared, phrase.labels, lead):

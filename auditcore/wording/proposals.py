@@ -21,6 +21,7 @@ class Proposal:
     # A waiver may restate a threshold, and a passing mention yields to a rule that is spelled out.
     manner: Literal["plain", "waiver", "passing"] = "plain"
     subject_from: str = ""  # where the subject stands, if not in the phrase
+    stated_above: bool = False  # the lead-in states it, and the phrase only names its subject
 
 
 Patterns = Callable[[Phrase], Iterator[Proposal]]

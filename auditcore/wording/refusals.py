@@ -105,7 +105,8 @@ def _pointed_to(phrase: Phrase, subject: Spans) -> Spans:
         return next(iter(phrase.above("label")), NOTHING)
     if not subject and phrase.heading.has("TOPIC") and len(phrase.heading) < 3:
         return phrase.heading
-    earlier = phrase.earlier.words if phrase.earlier and subject.has("IT") else NOTHING
+    earlier = joined(phrase.spans.inside("CONDITION"), phrase.earlier.words if phrase.earlier else ())
+    earlier = earlier if subject.has("IT") else NOTHING
     return joined(*(each.spans for each in known(earlier)[:1] if is_private(each.topics[-1])))
 
 
@@ -140,8 +141,10 @@ def _listed(phrase: Phrase) -> Refusal | None:
     # "Hotel: minibar, films" sorts the list, and does not refuse hotels.
     is_category = any(is_everyday(span.topic) for span in label if span.topic) and not phrase.has_verb
     if label and not (is_category and spans.has(NOUN)):
-        is_thing = label.has("TOPIC PERSONAL FAMILY") or (
-            len(spans) > 2 and not phrase.has_verb
+        is_thing = (
+            label.has("TOPIC PERSONAL FAMILY")
+            or phrase.above("column")
+            or (len(spans) > 2 and not phrase.has_verb)
         )  # not "Owner: Finance"
         return Refusal(LISTED, evidence, label, spans.tagged("PROVISO EXCEPTION")) if is_thing else None
     if verb := spans.first(VERB):

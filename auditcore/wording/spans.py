@@ -37,7 +37,7 @@ class Spans(tuple[Span, ...]):
 
     @cached_property
     def tags(self) -> frozenset[str]:
-        return frozenset().union(*(span.tags for span in self))
+        return frozenset().union(*[span.tags for span in self])
 
     @property
     def text(self) -> str:
@@ -96,8 +96,8 @@ class Spans(tuple[Span, ...]):
         return next((self.cut(*run) for pattern in patterns for run in self.runs(pattern)), NOTHING)
 
     def runs(self, pattern: str) -> Iterator[tuple[int, int]]:
-        steps, from_start, to_end = _compiled(pattern)
-        if any(step.wanted and step.least and step.tags.isdisjoint(self.tags) for step in steps):
+        steps, needed, from_start, to_end = _compiled(pattern)
+        if any(map(self.tags.isdisjoint, needed)):
             return
         start = 0
         while start < (1 if from_start else len(self)):
@@ -139,11 +139,16 @@ def _split(tags: str) -> frozenset[str]:
 
 
 @cache
-def _compiled(pattern: str) -> tuple[tuple[_Step, ...], bool, bool]:
+def _compiled(pattern: str) -> tuple[tuple[_Step, ...], list[frozenset[str]], bool, bool]:
     repeats = {"?": (0, 1), "*": (0, _MOST_REPEATS), "+": (1, _MOST_REPEATS)}
     steps = []
     for step in pattern.strip("^$").split():
         least, most = repeats.get(step[-1], (1, 1))
         tags = (step[:-1] if step[-1] in repeats else step).removeprefix("!")
         steps.append(_Step(frozenset(tags.split("|")), step[0] != "!", least, most))
-    return tuple(steps), pattern[0] == "^", pattern[-1] == "$"
+    return (
+        tuple(steps),
+        [step.tags for step in steps if step.wanted and step.least],
+        pattern[0] == "^",
+        pattern[-1] == "$",
+    )

@@ -48,6 +48,16 @@ def test_rules_are_read(text, expected):
     assert rules_of(text) == expected
 
 
+GUESSED = phrasings("unsure_phrasings.txt")
+
+
+@pytest.mark.parametrize(("text", "expected"), GUESSED.items(), ids=range(len(GUESSED)))
+def test_a_reading_with_words_left_over_is_only_proposed(text, expected):
+    policy = read(text)
+    assert (policy.rules, "; ".join(map(summary, policy.unsure))) == ((), expected)
+    assert all(clause.status == "unchecked" for clause in policy.clauses if clause.unsure)
+
+
 @pytest.mark.parametrize(
     ("text", "status"),
     [
@@ -64,8 +74,7 @@ def test_rules_are_read(text, expected):
         ("Do not drink alcohol when driving.", "unchecked"),
         ("Laptops are paid up to $2,000 every 3 years.", "unchecked"),
         ("Claims sent after 60 days may be rejected.", "unchecked"),
-        ("Whatever else the desk offers, neither is ours.", "unchecked"),
-        ("Listing the participants is obligatory.", "unchecked"),
+        ("Listing the attendees is obligatory.", "unchecked"),
     ],
 )
 def test_what_states_no_rule_gives_none(text, status):

@@ -30,7 +30,7 @@ _ASKED = "APPROVAL SELF_APPROVED"
 _DEMANDS = (
     "MUST !NOT|COMMA|MONEY* APPROVAL|APPROVED",
     "APPROVAL AUX|PLAIN|from|by|DET|APPROVER* MUST",
-    "^PLAIN|CONDITION|COMMA* get|obtain|seek|request|ask !COMMA* APPROVAL",
+    "^PLAIN|CONDITION|COMMA* get|obtain|seek|request|ask|ask_for !COMMA* APPROVAL",
     "^PLAIN* ask_your_manager|ask_first",
 )
 
@@ -45,6 +45,16 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
                 phrase.taken.add(piece.figure)  # the lowest band of approvers sets no cap
     if not pieces:
         yield from _whatever_the_amount(phrase)
+        yield from _above_that(phrase)
+
+
+def _above_that(phrase: Phrase) -> Iterator[Proposal]:
+    """ "Above that, ask first" takes the figure just stated, unless that was a cap."""
+    that, earlier = phrase.spans.find("OVER that|this"), phrase.earlier
+    figures = earlier.spans.tagged("MONEY").without(earlier.taken) if earlier and that else NOTHING
+    if len(figures) == 1 and phrase.spans.has("APPROVAL"):
+        rule = Rule("approval", figures[0].value, currency=figures[0].unit)
+        yield from for_subjects(rule, "approval above the figure just stated", phrase, phrase.spans, that)
 
 
 def _demand(phrase: Phrase, piece: Piece) -> tuple[Spans, bool]:
@@ -56,7 +66,7 @@ def _demand(phrase: Phrase, piece: Piece) -> tuple[Spans, bool]:
     signer = piece.after.find("COLON|DASH|to|go_to|by|MUST DET|PLAIN|WORD* APPROVER") or phrase.labels.tagged(
         "APPROVER"
     )
-    demand = above or (NOTHING if piece.spans.has("PAY PAID LIMIT") else signer)
+    demand = above or (NOTHING if piece.spans.untagged("COST").has("PAY PAID LIMIT") else signer)
     return demand, bool(piece.after.find("COLON|DASH NOT")) or (
         len(above) < 8 and is_waived(above, "APPROVAL")
     )
@@ -88,8 +98,9 @@ def _whatever_the_amount(phrase: Phrase) -> Iterator[Proposal]:
     for each in for_subjects(
         Rule("approval", Decimal(0)), "approval whatever the amount", phrase, spans, demand
     ):
-        if is_narrowed or each.subject_from:
+        if is_narrowed or each.subject_from == FROM_ABOVE:
             each.doubts.append("it may be for some cases only")
+        each.stated_above = demand[0] not in spans.opened()
         if is_for_all or (each.rule.subject and each.subject_from != FROM_ABOVE):
             yield each
 

@@ -36,6 +36,7 @@ _CEILING = "UP_TO LIMIT UNDER OR_LESS within"
 _REFUSAL = "NOT UNPAID FORBIDDEN EXCESS"
 _UNDERSTOOD = f"""{_CEILING} {_REFUSAL} OVER MONEY TAX TIP WITH_EXTRA WITHOUT_EXTRA RECEIPT ITEMISED CURRENCY
     UNIT PER PROVISO EXCEPTION OFFICIAL_RATE STAFF PERSON OWN_COST"""
+_MOST_COUNTED = 5  # "up to 2 a year"
 _SHORT = 16  # spans
 _MOST_CLAIMED = 15_000  # dollars, euros or pounds; a larger figure is more often a whole budget
 
@@ -209,9 +210,11 @@ def _doubts_of_figure(phrase: Phrase, piece: Piece) -> Iterator[str]:
         yield f"{quoted(other)} suggests that the figure is no cap"
     if figure.has("BAND") or piece.spans.has("ODD") or piece.after.find("every|per DAYS"):
         yield "the figure is a range, or for a period that claims do not show"
+    if figure.has("BARE") and figure.value <= _MOST_COUNTED:
+        yield "the figure may be a count"
     if piece.spans.has("NOT") and not piece.before.has("OVER"):
         yield "the figure is denied"
-    if piece.before.find("by UP_TO?$") or piece.before.find("insurance covers"):
+    if piece.before.find("by UP_TO?$") or phrase.spans.find("insurance covers"):
         yield "the figure may be a difference, or what an insurer pays"
     is_pooled = piece.before.find("^DET? WORD|TOPIC|PLAIN* budget") and not piece.after.has(
         "PERIOD PER_PERSON"

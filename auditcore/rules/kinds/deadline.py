@@ -74,6 +74,7 @@ def _pattern(phrase: Phrase, days: Span) -> str:
         is_answer and above.has("ASKS")
     ):
         return "the deadline is a time"
+    is_within = is_within or after.find("^after|from DET? SINCE_SPENT|COST|IF")
     around = joined(above, phrase.heading, phrase.earlier.words if phrase.earlier else ())
     return (
         _LOOSE

@@ -22,7 +22,9 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     above = joined(phrase.labels, phrase.lead, phrase.heading, phrase.earlier.spans if phrase.earlier else ())
     if not (phrase.words.has("TIP") or (above.has("TIP") and not phrase.spans.has("TOPIC"))):
         return
-    for percent in phrase.words.tagged("PERCENT"):
+    for percent in phrase.words.tagged(
+        "PERCENT BARE" if phrase.labels.opened().has("PERCENT_SIGN") else "PERCENT"
+    ):
         said = joined(phrase.words, phrase.labels)
         is_bounded = said.has("UP_TO LIMIT OR_LESS UNDER PAY PAID") or (
             said.has("OVER") and said.has("NOT UNPAID PERSONAL")

@@ -1,0 +1,110 @@
+"""Clauses that state no rule of their own, and change the rules of others."""
+
+from dataclasses import replace
+from itertools import islice, pairwise
+
+from auditcore.model.rules import Condition
+from auditcore.policy.clauses import Draft, Held, held_in
+from auditcore.subjects import includes
+from auditcore.text import fold
+from auditcore.wording import NOTHING, Spans, known, left_out, shown_by
+
+MOST_COMPARED = 200  # rules compared pair by pair; no real policy has more
+_LOOK_BACK = 12  # clauses within which "this limit" finds its cap
+_NO_APPROVAL = ("AUX exempt", "AUX NOT MUST DET|PLAIN? APPROVAL", "MUST no APPROVAL")
+
+
+def amend(drafts: list[Draft]) -> None:
+    caps = list(islice(held_in(drafts, "cap"), MOST_COMPARED))
+    for index, draft in enumerate(drafts):
+        recent = drafts[max(0, index - _LOOK_BACK) : index + 1]
+        _amend_caps(draft, recent, caps)
+        _exempt_from_approval(draft, recent[-5:-1])
+    for before, draft in pairwise(drafts):
+        is_proviso = draft.words.find("^DET|ONLY|PLAIN* exception|exceptions AUX") and not draft.words.has(
+            "NOT"
+        )
+        for held in held_in([before], "prohibited") if is_proviso and draft.passage.follows else ():
+            held.change(condition=held.rule.condition or Condition(draft.passage.text, "exception"))
+    _define_places(drafts)
+
+
+def _change_in(draft: Draft) -> dict[str, bool]:
+    """What "higher rates need approval" and "these limits exclude tax" change in a cap."""
+    words = draft.words
+    if words.has("MONEY PERCENT"):
+        is_added = (
+            len(draft.phrases) > 1 and not draft.passage.cells and not draft.phrases[-1].words.has("MONEY")
+        )
+        words = draft.phrases[-1].words if is_added else NOTHING
+    is_beyond = words.find("OVER that|this", "APPROVAL more") or (
+        words.has("OVER EXCESS more higher") and words.has("LIMIT rate rates amount amounts")
+    )
+    is_impossible = (
+        words.has("LIMIT") and words.has("IF") and words.has("NOT")
+    )  # "where nothing is within the limit"
+    if (is_beyond or is_impossible) and words.has("APPROVAL APPROVED") and not words.has("DAYS COUNT"):
+        return {"lifted_by_approval": True}
+    return left_out(words) if words.has("LIMIT rate rates IT") or len(words) <= 6 else {}
+
+
+def _amend_caps(draft: Draft, recent: list[Draft], caps: list[Held]) -> None:
+    change = _change_in(draft)
+    about = _caps_meant(draft.words, recent, caps) if change else []
+    for cap in about:
+        cap.change(**change)
+    if about:
+        draft.proposals = [
+            each
+            for each in draft.proposals
+            if each.rule.value or each.rule.kind not in ("approval", "prohibited")
+        ]
+        lines = ", ".join(dict.fromkeys(str(cap.line) for cap in about[:_LOOK_BACK]))
+        draft.effect, draft.unread = f"it amends the cap on line {lines}", ""
+
+
+def _caps_meant(words: Spans, recent: list[Draft], caps: list[Held]) -> list[Held]:
+    """Those of the things that it names, else of its paragraph, else of its section, else all."""
+    names = [name for each in known(words.untagged("TAX TIP")) if not each.is_travel for name in each.names]
+    if names:
+        return [cap for cap in caps if any(includes(name, cap.rule.subject or "") for name in names)]
+    if words.has("EVERY policy") and words.has("limits caps"):
+        return caps
+    paragraph = max((at for at, each in enumerate(recent) if not each.passage.follows), default=0)
+    section = max(
+        (at for at, each in enumerate(recent) if each.passage.form == "heading" and not each.passage.cells),
+        default=0,
+    )
+    near = [*held_in(recent[paragraph:], "cap")] or [*held_in(recent[section:], "cap")]
+    return near or (caps if words.has("LIMIT") else [])
+
+
+def _exempt_from_approval(draft: Draft, before: list[Draft]) -> None:
+    """ "Flights are exempt" and "hotels need no approval" leave those out of the threshold just stated."""
+    spans = draft.phrases[0].spans if draft.phrases else NOTHING
+    waiver = NOTHING if spans.has("MONEY ASIDE") else spans.find(*_NO_APPROVAL)
+    things = spans.before(waiver[0]) if waiver else NOTHING
+    names = [name for each in known(things) for name in each.names] + ["per diem"] * things.has("PER_DIEM")
+    for held in held_in(before, "approval") if names else ():
+        held.change(exempt=(*held.rule.exempt, *names))
+        draft.proposals = [each for each in draft.proposals if each.rule.kind != "cap"]
+        draft.effect, draft.unread = f"it amends the approval on line {held.line}", ""
+
+
+def _define_places(drafts: list[Draft]) -> None:
+    """Give a cap for "Tier 1" the cities that another clause puts in that tier."""
+    naming = (draft for draft in drafts if draft.words.has("PLACE") and not draft.words.has("MONEY PERCENT"))
+    defined = {
+        fold(draft.words.find("CODED", "PLACE_CLASS").text): draft for draft in islice(naming, MOST_COMPARED)
+    }
+    for held in held_in(drafts, "cap", "uplift"):
+        condition = held.rule.condition
+        if condition is None or condition.about != "place" or condition.otherwise:
+            continue
+        if draft := next(
+            (draft for name, draft in defined.items() if name and name in fold(condition.text)), None
+        ):
+            places = shown_by(draft.words.tagged("PLACE SUCH etc"))[0]
+            values = tuple(dict.fromkeys(condition.values + places.values))
+            held.change(condition=replace(condition, values=values, open_ended=places.open_ended))
+            draft.effect = f"it names the places of the rule on line {held.line}"
