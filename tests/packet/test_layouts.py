@@ -180,6 +180,11 @@ LAYOUTS = {
         "E7,2026-03-14,Kestrel Cabs,Taxi,48.50,True,False",
         {"employee": "E7", "currency": "USD", "approval": "False", "has_own_id": False},
     ),
+    "a web form's questions": (
+        "Timestamp,Your name,When did you spend it?,Who did you pay?,What kind of expense?,How much?,OK'd by",
+        "2026-03-20 10:00:00,Ada Voss,2026-03-14,Kestrel Cabs,Taxi,48.50,Kim Oda",
+        {"approval": "Kim Oda"},
+    ),
     "mileage rate is no exchange rate": (
         "Employee,Date,Vendor,Category,Miles,Rate,Amount,Currency",
         "Ada Voss,2026-03-14,Kestrel Cabs,Taxi,97,0.50,48.50,USD",

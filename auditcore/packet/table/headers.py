@@ -15,7 +15,7 @@ LIKE_A_HEADER, CLEARLY_A_HEADER = 2, 4  # on the scale of `header_strength`
 RULED_OUT = 100  # a cost that no score outweighs
 _OTHER_MEANING_COST = 4
 _MOST_UNKNOWN_COST = 3
-_LONGEST_PHRASE = 3
+_LONGEST_PHRASE = 4
 _MOST_WORDS = 10  # more is a sentence
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)")
