@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from auditcore.api import FullReview
-from auditcore.audit.audit import Audit
+from auditcore.audit import Audit
 from auditcore.errors import Refused
 from auditcore.model.questions import Question
 from auditcore.text.money import plain

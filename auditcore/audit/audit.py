@@ -29,7 +29,7 @@ from auditcore.model.packet import Packet
 from auditcore.model.questions import Answer, Doubt, Question
 from auditcore.model.rules import Policy
 from auditcore.model.verdicts import UNCORRECTED, Corrections, Decision, Totals, Verdict
-from auditcore.packet.exchange import Exchange, home_currency, same_currency
+from auditcore.packet import Exchange, home_currency, same_currency
 from auditcore.rules import Case, Rulebook
 from auditcore.text import shorten
 from auditcore.text.money import ZERO

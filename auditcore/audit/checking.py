@@ -17,7 +17,7 @@ from auditcore.model.history import PastClaim
 from auditcore.model.packet import Packet
 from auditcore.model.rules import Policy
 from auditcore.model.verdicts import Corrections, Decision
-from auditcore.packet.exchange import Exchange, reference_rate
+from auditcore.packet import Exchange, reference_rate
 from auditcore.rules import Asker, Case, Rulebook, attachment_finding
 from auditcore.subjects import related
 from auditcore.text.money import ZERO

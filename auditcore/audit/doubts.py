@@ -121,7 +121,9 @@ def about_split(case: Case, likeness: Likeness) -> Doubt:
 
 
 def about_successor(case: Case, cut: Decision) -> Doubt:
-    done = {"reject": "rejected", "hold": "held"}.get(cut.action, f"reduced to {plain(cut.allowed)}")
+    done = {"reject": "rejected", "hold": "held"}.get(
+        cut.action, f"reduced to {plain(cut.allowed, case.home)}"
+    )
     reason = f' ("{shorten(cut.reason)}")' if cut.reason else ""
     return Doubt(
         f"follows:{cut.evidence}",
@@ -135,7 +137,7 @@ def about_successor(case: Case, cut: Decision) -> Doubt:
 def charged(match: CardMatch) -> str:
     charge = match.charge
     day = f" on {charge.date}" if charge.date else ""
-    return f"a charge of {plain(charge.amount)} from {shorten(charge.merchant)}{day}"
+    return f"a charge of {plain(charge.amount, charge.currency)} from {shorten(charge.merchant)}{day}"
 
 
 def named(case: Case) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from auditcore.audit.journeys import differ
 from auditcore.model.receipts import Attachment
-from auditcore.packet.merchants import same_shop
+from auditcore.packet import same_shop
 from auditcore.rules import Case
 from auditcore.text import fold, person_key, words
 from auditcore.text.money import ZERO
@@ -220,17 +220,7 @@ def _by_fields(cases: Cases, purchases: _Groups, receipt_of: Mapping[int, int]) 
     Each original is filed under every choice of the facts that its receipt shows, so that finding one
     that agrees on the facts both show takes eight look-ups, however many claims there are.
     """
-    alike = defaultdict(list)
-    for at, case in sorted(cases.items()):
-        claim = case.claim
-        if claim.amount is not None and (date := _date(case)):
-            what = fold(claim.merchant or case.purpose or claim.category)
-            alike[
-                person_key(claim.employee), date, what, claim.amount, case.foreign and claim.currency
-            ].append(at)
-    for members in (each for group in alike.values() for each in _by_journey(cases, group)):
-        if len(members) < 2:
-            continue
+    for members in _with_equal_fields(cases):
         claim = cases[members[0]].claim
         why = f"the same employee, date, {'merchant' if claim.merchant else 'description'} and amount"
         originals: dict[Hashable, int] = {}
@@ -247,6 +237,16 @@ def _by_fields(cases: Cases, purchases: _Groups, receipt_of: Mapping[int, int]) 
                     originals.setdefault((shown, _only(sale, mask)), at)
             elif at not in receipt_of or receipt_of[at] != receipt_of.get(original):
                 purchases.join(original, at, why)
+
+
+def _with_equal_fields(cases: Cases) -> Iterator[list[int]]:
+    alike = defaultdict(list)
+    for at, case in sorted(cases.items()):
+        claim = case.claim
+        if claim.amount is not None and (date := _date(case)):
+            who, what = person_key(claim.employee), fold(claim.merchant or case.purpose or claim.category)
+            alike[who, date, what, claim.amount, case.foreign and claim.currency].append(at)
+    return (members for group in alike.values() for members in _by_journey(cases, group) if len(members) > 1)
 
 
 def _by_journey(cases: Cases, members: list[int]) -> list[list[int]]:

@@ -9,7 +9,7 @@ from auditcore.model.claims import Claim
 from auditcore.model.findings import Finding, Mark
 from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Rule
-from auditcore.packet.merchants import is_another_shop
+from auditcore.packet import is_another_shop
 from auditcore.rules import Case, Rulebook, marks_of, nights
 from auditcore.subjects import covers
 from auditcore.text import fold, person_key, shorten

@@ -64,8 +64,9 @@ def split_purchases(cases: Cases, book: Rulebook) -> Iterator[Likeness]:
             threshold = book.figure(rule, first)
             if threshold and max(amounts) <= threshold < together and not differ(first, cases[members[1]]):
                 why = (
-                    f"{count(len(members), 'claim')} at this merchant on this day come to {plain(together)}, "
-                    f"above the {rule.kind} threshold of {plain(threshold)}"
+                    f"{count(len(members), 'claim')} at this merchant on this day come to "
+                    f"{plain(together, first.home)}, above the {rule.kind} threshold of "
+                    f"{plain(threshold, first.home)}"
                 )
                 for at in members:
                     other = members[at == members[0]]

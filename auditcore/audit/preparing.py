@@ -6,7 +6,7 @@ from decimal import Decimal
 from auditcore.model.claims import Claim
 from auditcore.model.receipts import Attachment, Figure
 from auditcore.model.verdicts import UNCORRECTED, Corrections
-from auditcore.packet.exchange import Exchange
+from auditcore.packet import Exchange
 from auditcore.rules import Case, approval_in, support
 from auditcore.subjects import classify, currency_of, place_of_address
 from auditcore.text.money import DOLLARS

@@ -9,7 +9,7 @@ from auditcore.model.claims import Claim
 from auditcore.model.packet import Packet
 from auditcore.model.questions import Doubt
 from auditcore.model.rules import Policy, Rule
-from auditcore.packet.exchange import Exchange
+from auditcore.packet import Exchange
 from auditcore.rules import Asker, Rulebook, open_rulebook
 from auditcore.subjects import Expense
 

@@ -78,6 +78,14 @@ class _Element:
     table: "_Table | None" = None
 
 
+def _is_layout(inside: list[Block], texts: list[str]) -> bool:
+    """Whether a row only arranges the page, and is no row of a table."""
+    has_parts = any(block.kind == "heading" or len(block.cells) > 1 for block in inside)
+    return any("\n" in text for text in texts) and (
+        has_parts or max(map(len, texts)) > _LONGEST_CELL or len(texts) == 1
+    )
+
+
 @dataclass
 class _Table:
     number: int
@@ -88,11 +96,8 @@ class _Table:
         cells, self.cells = self.cells, []
         inside = [block for blocks, _, _ in cells for block in blocks]
         texts = ["\n".join(block.text for block in blocks if block.text) for blocks, _, _ in cells]
-        has_parts = any(block.kind == "heading" or len(block.cells) > 1 for block in inside)
-        is_one_line = not any("\n" in text for text in texts)
-        if not is_one_line and (has_parts or max(map(len, texts)) > _LONGEST_CELL or len(cells) == 1):
-            return inside
-        if len(cells) == 1 and cells[0][2] == 1 and not self.spans:
+        is_lone_cell = len(cells) == 1 and cells[0][2] == 1 and not self.spans
+        if is_lone_cell or _is_layout(inside, texts):
             return inside
         grid: list[str] = []
         for text, (_, rows, columns) in zip(texts, cells, strict=True):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from auditcore.audit.audit import Audit
+from auditcore.audit import Audit
 from auditcore.errors import Refused
 from auditcore.export import charges, log, notices, wording, workbook
 from auditcore.export.audit_file import audit_csv

@@ -1,6 +1,6 @@
 """reimbursement_audit.csv: a row for each claim that has a finding or was not approved in full."""
 
-from auditcore.audit.audit import Audit
+from auditcore.audit import Audit
 from auditcore.export import wording
 from auditcore.files import as_csv
 from auditcore.model.verdicts import Verdict

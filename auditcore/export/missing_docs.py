@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from auditcore.audit.audit import Audit
+from auditcore.audit import Audit
 from auditcore.export.wording import currency_of, money, purchase
 from auditcore.model.findings import Finding
 from auditcore.model.verdicts import Verdict

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import partial
 from typing import NamedTuple
 
-from auditcore.audit.audit import Audit
+from auditcore.audit import Audit
 from auditcore.export import wording
 from auditcore.model.findings import Finding
 from auditcore.model.history import Payee

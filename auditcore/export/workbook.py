@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from auditcore.audit.audit import Audit
+from auditcore.audit import Audit
 from auditcore.errors import Refused
 from auditcore.export import wording
 from auditcore.review.session import Session

@@ -13,8 +13,7 @@ from auditcore.model import Progress, no_progress
 from auditcore.model.claims import InputChoices
 from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Clause, Rule
-from auditcore.packet.exchange import same_currency
-from auditcore.packet.merchants import same_shop
+from auditcore.packet import same_currency, same_shop
 from auditcore.review import rules_file
 from auditcore.review.log import Step
 from auditcore.review.session import Session, merged

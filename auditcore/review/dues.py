@@ -8,7 +8,7 @@ from auditcore.ledger import by_payee, debtor
 from auditcore.model.history import Cited, Debt, Evidence, Line, Payee, Purchase, Run
 from auditcore.model.packet import Person
 from auditcore.model.verdicts import Verdict
-from auditcore.packet.exchange import same_currency
+from auditcore.packet import same_currency
 from auditcore.review.log import Step
 from auditcore.review.session import Session
 from auditcore.text import person_key, some

@@ -10,8 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from auditcore.audit import fingerprint
-from auditcore.audit.duplicates import claim_id
+from auditcore.audit import claim_id, fields_fingerprint
 from auditcore.model.claims import Claim
 from auditcore.model.verdicts import digest
 from auditcore.text import fold, person_key
@@ -161,7 +160,7 @@ class Keys:
         """A key of format 1, which holds the facts only as a digest."""
         old_id, fields, details, place = stored.fields.rsplit(":", 3)
         by_id = self._by_id.get(stored.id)
-        if by_id is not None and fingerprint.of_fields(self._claims[by_id]) == fields:
+        if by_id is not None and fields_fingerprint(self._claims[by_id]) == fields:
             return Found(by_id)
         alike = self._by_digest.get(fields, [])
         twins = [at for at in alike if self._ids[at] == old_id] or alike
@@ -178,7 +177,7 @@ class Keys:
     def _by_digest(self) -> dict[str, list[int]]:
         found = defaultdict(list)
         for at, claim in enumerate(self._claims):
-            found[fingerprint.of_fields(claim)].append(at)
+            found[fields_fingerprint(claim)].append(at)
         return found
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 
-from auditcore.audit.audit import Audit
+from auditcore.audit import Audit
 from auditcore.errors import InputError
 from auditcore.ledger import History, receipt_tags
 from auditcore.model.claims import Claim

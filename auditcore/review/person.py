@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from auditcore.audit.hints import HABIT, is_just_under, thresholds
+from auditcore.audit import HABIT, is_just_under, thresholds
 from auditcore.model.claims import Claim
 from auditcore.model.history import Line
 from auditcore.review.session import Session

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from auditcore.audit.audit import Audit
+from auditcore.audit import Audit
 from auditcore.model.rules import Rule
 from auditcore.subjects import covers
 

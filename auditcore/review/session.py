@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from auditcore.audit.audit import Audit
+from auditcore.audit import Audit
 from auditcore.errors import Refused
 from auditcore.ledger import History, history_file
 from auditcore.model import Progress, no_progress
@@ -135,10 +135,6 @@ class Session:
         """Whether the review was closed, and neither the packet nor what it allows has changed since."""
         step, allowed = closing_step(self.log.steps), self.audit.totals.allowed
         return bool(step and dict(step.inputs) == self.hashes and Decimal(step.data["allowed"]) == allowed)
-
-    def prepare_to_decide(self) -> None:
-        """Do now what the first decision would otherwise wait for."""
-        _ = self.state.keys
 
     def take_lock(self) -> str | None:
         """Returns who else has the workspace open, if anyone has."""

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from auditcore.audit import fingerprint
+from auditcore.audit import attachments_fingerprint, fields_fingerprint
 from auditcore.model.claims import Claim, InputChoices
 from auditcore.model.packet import Packet
 from auditcore.model.receipts import Attachment
@@ -180,8 +180,8 @@ class State:
     def basis(self, at: int, fact: str, fix: Corrections, event: Event | None = None) -> str:
         """What a correction was made on, so that it passes to no other claim that takes the same id."""
         if fact == "total":
-            return fingerprint.of_attachments(self._files(at, fix))
-        return fingerprint.of_fields(self._as_named(at, event))
+            return attachments_fingerprint(self._files(at, fix))
+        return fields_fingerprint(self._as_named(at, event))
 
 
 def _changes(fact: str, value: Any, step: Step, fix: Corrections) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from auditcore.audit.audit import Audit
+from auditcore.audit import Audit
 from auditcore.model.packet import whole_file
 from auditcore.model.rules import Rule
 from auditcore.review.session import Session

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from auditcore.model.findings import Finding
 from auditcore.model.questions import Choice, Doubt
-from auditcore.packet.exchange import reference_rate
+from auditcore.packet import reference_rate
 from auditcore.rules.attachments import unread
 from auditcore.rules.case import Case
 from auditcore.rules.tally import Check

@@ -7,7 +7,7 @@ from auditcore import vocabulary
 from auditcore.model.findings import Finding
 from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Rule
-from auditcore.packet.merchants import is_another_shop
+from auditcore.packet import is_another_shop
 from auditcore.receipts import priced_lines
 from auditcore.rules.alternatives import binds, choose
 from auditcore.rules.case import Case, marks_of

@@ -8,7 +8,7 @@ from functools import lru_cache
 from auditcore.model.receipts import Attachment, PricedLine
 from auditcore.receipts import priced_lines
 from auditcore.rules.case import Case
-from auditcore.rules.support import same_sale
+from auditcore.rules.supporting import same_sale
 from auditcore.subjects import excludes_line, may_exclude_line, may_name
 from auditcore.text.money import ZERO
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from auditcore.model.claims import Claim
 from auditcore.model.packet import Packet
 from auditcore.model.rules import Clause, Policy, Rule
-from auditcore.packet.exchange import Exchange
+from auditcore.packet import Exchange
 from auditcore.rules.asking import Asker
 from auditcore.rules.kinds import KINDS
 from auditcore.rules.rulebook import Rulebook

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 from auditcore.model.claims import Claim
 from auditcore.model.packet import Packet
 from auditcore.model.rules import Clause, Policy, Rule
-from auditcore.packet.exchange import Exchange
+from auditcore.packet import Exchange
 from auditcore.rules import counts
 from auditcore.rules.asking import Asker
 from auditcore.rules.case import Case

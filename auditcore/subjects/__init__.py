@@ -13,6 +13,7 @@ from auditcore.subjects.exclusions import (
     may_name,
 )
 from auditcore.subjects.expenses import Expense, classify, covers, may_be, related, speaks_of, telling_words
+from auditcore.subjects.phrasebook import PhraseBook, singular, words
 from auditcore.subjects.places import (
     Place,
     currency_of,
@@ -34,7 +35,6 @@ from auditcore.subjects.topics import (
     narrower,
     parts,
 )
-from auditcore.subjects.words import PhraseBook, singular, words
 
 __all__ = [
     "COMPANY", "FILLER", "Expense", "PhraseBook", "Place", "classify", "covers", "currency_of",

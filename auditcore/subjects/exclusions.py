@@ -7,6 +7,7 @@ from typing import Literal
 
 from auditcore import vocabulary
 from auditcore.subjects.expenses import Category, Expense, heads, read_category
+from auditcore.subjects.phrasebook import PhraseBook, Words, phrases, raw_words, spellings, words
 from auditcore.subjects.topics import (
     DENIALS,
     DENIALS_AFTER,
@@ -20,7 +21,6 @@ from auditcore.subjects.topics import (
     find_topics,
     lineage,
 )
-from auditcore.subjects.words import PhraseBook, Words, phrases, raw_words, spellings, words
 
 Answer = Literal["yes", "maybe", "no"]
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
+from auditcore.subjects.phrasebook import Words, phrases, raw_words, spellings, words
 from auditcore.subjects.topics import (
     COMPANY,
     DENIALS,
@@ -21,7 +22,6 @@ from auditcore.subjects.topics import (
     parts,
     trades,
 )
-from auditcore.subjects.words import Words, phrases, raw_words, spellings, words
 
 Source = Literal["category", "description", "merchant", "attachment", "reviewer"]
 Telling = frozenset[str] | None  # the words worth keeping; None for all

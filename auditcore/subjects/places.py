@@ -9,8 +9,8 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from auditcore import vocabulary
+from auditcore.subjects.phrasebook import PhraseBook, words
 from auditcore.subjects.topics import find_topics
-from auditcore.subjects.words import PhraseBook, words
 from auditcore.text import fold
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")

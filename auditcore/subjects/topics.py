@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from auditcore import vocabulary
-from auditcore.subjects.words import Match, PhraseBook, Words, phrases, words
+from auditcore.subjects.phrasebook import Match, PhraseBook, Words, phrases, words
 
 _DATA = vocabulary.load("subjects")
 TOPICS: dict[str, dict[str, Any]] = _DATA["topics"]

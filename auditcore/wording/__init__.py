@@ -17,7 +17,7 @@ from auditcore.wording.circumstances import (
 from auditcore.wording.figures import FIGURE
 from auditcore.wording.lists import NAMING, Entry, entries, examples
 from auditcore.wording.naming import Named, from_context, is_everyday, known, name_of
-from auditcore.wording.phrases import VERB, Context, FrameKind, Phrase, Piece, folded, has_verb, phrases
+from auditcore.wording.phrasing import VERB, Context, FrameKind, Phrase, Piece, folded, has_verb, phrases
 from auditcore.wording.priced import EARLIER, Subject, period_of, subjects_of
 from auditcore.wording.proposals import (
     ONLY_A_STEP,

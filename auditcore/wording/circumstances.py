@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from auditcore.model.rules import Condition
-from auditcore.wording.phrases import Phrase
+from auditcore.wording.phrasing import Phrase
 from auditcore.wording.spans import Span, Spans
 
 # Words that are part of any statement about expenses.

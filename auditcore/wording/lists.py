@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from auditcore.subjects import is_private
 from auditcore.wording.naming import NOUN
-from auditcore.wording.phrases import VERB, has_verb
+from auditcore.wording.phrasing import VERB, has_verb
 from auditcore.wording.spans import NOTHING, Span, Spans, joined
 from auditcore.wording.tagging import listed
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from auditcore.subjects import includes, lineage, singular
-from auditcore.wording.phrases import Phrase
+from auditcore.wording.phrasing import Phrase
 from auditcore.wording.spans import Spans, joined
 from auditcore.wording.tagging import listed
 

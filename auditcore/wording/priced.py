@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 from auditcore.model.rules import Per
 from auditcore.wording.circumstances import shown_by
 from auditcore.wording.naming import Named, from_context, known, named
-from auditcore.wording.phrases import Phrase, Piece
+from auditcore.wording.phrasing import Phrase, Piece
 from auditcore.wording.spans import NOTHING, joined
 
 EARLIER = "the sentence before"

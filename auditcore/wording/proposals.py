@@ -6,7 +6,7 @@ from typing import Literal
 
 from auditcore.model.rules import Rule
 from auditcore.wording.circumstances import HARMLESS
-from auditcore.wording.phrases import Phrase
+from auditcore.wording.phrasing import Phrase
 from auditcore.wording.spans import Span, Spans, joined
 
 ONLY_A_STEP = "it may be a step in making a claim, and no demand"

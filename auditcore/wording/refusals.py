@@ -5,7 +5,7 @@ from typing import NamedTuple
 from auditcore.subjects import is_private
 from auditcore.wording.circumstances import HARMLESS
 from auditcore.wording.naming import NOUN, is_everyday, known
-from auditcore.wording.phrases import VERB, Phrase
+from auditcore.wording.phrasing import VERB, Phrase
 from auditcore.wording.proposals import quoted
 from auditcore.wording.spans import NOTHING, Spans, joined
 

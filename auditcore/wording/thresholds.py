@@ -6,7 +6,7 @@ from dataclasses import replace
 from auditcore.model.rules import Kind, Rule
 from auditcore.wording.circumstances import SHOWN, all_of, condition_of, dates_in, exception, shown_by
 from auditcore.wording.naming import Named, from_context, known, named
-from auditcore.wording.phrases import Phrase, Piece
+from auditcore.wording.phrasing import Phrase, Piece
 from auditcore.wording.proposals import Proposal, leftovers, reservations
 from auditcore.wording.spans import Spans, joined
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from rich.table import Table
 from rich.text import Text
 
-from auditcore.audit.audit import Audit
+from auditcore.audit import Audit
 from auditcore.export import unconverted, wording
 from auditcore.model.findings import Finding
 from auditcore.model.packet import Charge

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from auditcore.model.rules import Clause, Policy, Rule
 from auditcore.review.warnings import NO_RULES
-from auditcore.rules import conditions, describe
+from auditcore.rules import describe, provisos
 from auditcore.text import count
 from auditcore.text.money import named_currency, plain
 from tui.look import text
@@ -50,7 +50,7 @@ def _rule(rule: Rule) -> Json:
         "subject": rule.subject,
         "per": rule.per,
         "per_person": rule.per_person,
-        "condition": conditions(rule) or None,
+        "condition": provisos(rule) or None,
         "line": rule.line or None,
         "currency": named_currency(rule.currency),
         "field": rule.field,

@@ -7,7 +7,8 @@ from auditcore.errors import Refused
 from auditcore.model.receipts import Attachment
 from auditcore.review.correcting import Fact, likeliest_files
 from auditcore.review.deciding import lacks_amount
-from auditcore.rules import counts
+from auditcore.rules import nights as nights_of
+from auditcore.rules import people as people_of
 from auditcore.text import shorten
 from auditcore.text.money import plain
 from tui.actions import key
@@ -66,7 +67,7 @@ async def _ask(page: DeskPage, fact: Fact, label: str, offered: str) -> None:
 
 def _facts(page: DeskPage, at: int) -> Iterator[Correction]:
     case = page.desk.audit.cases[at]
-    nights, people = counts.nights(case), counts.people(case)
+    nights, people = nights_of(case), people_of(case)
     total = "" if case.total is None else plain(case.total, case.claim.currency)
     facts: list[tuple[Fact, str, str, str]] = [
         ("total", "Receipt total", total, "in the claim's currency"),

@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from urllib.parse import unquote
 
 from auditcore.errors import InputError
@@ -17,7 +16,6 @@ from auditcore.packet.columns.skipping import skip_other_rows, skip_repayments, 
 from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Grid, find_header, make_grid
 from auditcore.packet.table.words import quoted
-from auditcore.text.money import read_amount
 
 _SHORT = "fewer cells than the header has; the last ones count as empty. Check that none is shifted."
 _HIDDEN = "the row is hidden, and was read as a claim all the same. Delete or reject it if it is none."
@@ -46,10 +44,6 @@ class ClaimTable:
             return cells
         rows = zip(self.grid.lines, cells, strict=True)
         return ["; ".join(self.links.get(line, ())) or cell for line, cell in rows]
-
-    def rough_amounts(self) -> list[Decimal | None]:
-        """Without their signs, and each read by itself."""
-        return self.roles["amount"].read(lambda cell: abs(each[0]) if (each := read_amount(cell)) else None)
 
     def warn(self, text: str, rows: Sequence[int] = ()) -> None:
         self.grid.warn(text, rows)

@@ -5,8 +5,7 @@ from decimal import Decimal
 
 from auditcore.model.claims import Claim
 from auditcore.model.receipts import Attachment
-from auditcore.packet.exchange import same_currency
-from auditcore.packet.merchants import is_another_shop
+from auditcore.packet import is_another_shop, same_currency
 
 
 def support(

@@ -7,11 +7,11 @@ from auditcore.rules.kinds import KINDS
 
 def describe(rule: Rule) -> str:
     text = KINDS[rule.kind].words(rule) + ", before tax" * rule.before_tax + ", before tip" * rule.before_tip
-    text += f" ({provisos})" if (provisos := conditions(rule)) else ""
+    text += f" ({limits})" if (limits := provisos(rule)) else ""
     return text[0].upper() + text[1:]
 
 
-def conditions(rule: Rule) -> str:
+def provisos(rule: Rule) -> str:
     """All that limits when the rule applies."""
     parts = [rule.condition.text] if rule.condition else []
     parts += [dates(rule).strip()] if rule.start or rule.end else []
