@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from auditcore.errors import Refused
+from auditcore.model import Progress
 from auditcore.model.packet import InventoryLine
 from auditcore.text import count
 from auditcore.text.money import plain
@@ -24,6 +25,8 @@ class Inventory(DeskPage):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.lines: list[InventoryLine] = []
+
+    def prepare(self, progress: Progress) -> None:
         self.reloaded()
 
     def reloaded(self) -> None:

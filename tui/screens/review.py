@@ -111,7 +111,7 @@ class ReviewPage(DeskPage):
             "compare": lambda: self.open_page(Comparing(desk)),
             "open": self._open_original,
             "warnings": lambda: self.open_page(Warnings(desk)),
-            "inventory": lambda: self.open_page(Inventory(desk)),
+            "inventory": lambda: Inventory(desk).open_over(self),
             "charges": lambda: self.open_page(Charges(desk)),
             "summary": lambda: Summary(desk).open_over(self),
             "export": lambda: Exporting(desk).open_over(self),

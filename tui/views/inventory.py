@@ -1,7 +1,7 @@
 """What each file was taken for."""
 
-from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import get_args
 
 from rich.text import Text
@@ -28,8 +28,8 @@ def inventory_pane(lines: Sequence[InventoryLine], cursor: int) -> Content:
         shown = name if len(name) <= room else f"…{name[1 - room :]}"
         return look.text("  ", (f"{role + ' ✎' * chosen:17}", colour), shown)
 
-    tally = Counter(line.role for line in lines)
-    subtitle = f"{len(lines):,} files, {tally['unused']:,} unused"
+    leading = takewhile(lambda line: line.role != "receipt", lines)  # a packet may hold a million
+    subtitle = f"{len(lines):,} files, {sum(line.role == 'unused' for line in leading):,} unused"
     return Content("Files", len(lines), row, "files", 1, cursor if lines else None, subtitle=subtitle)
 
 
