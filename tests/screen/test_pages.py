@@ -122,7 +122,7 @@ async def test_rules_are_switched_off_added_and_restored(tmp_path):
 
 @on_screen
 async def test_an_unchecked_clause_is_shown_beside_the_claims_it_bears_on(tmp_path):
-    policy = "Hotels are capped at $200 per night.\n\nFlights must be booked in economy class.\n"
+    policy = "Hotels are capped at $200 per night.\n\nFlights must be booked through the travel desk.\n"
     claims = [claim("A", "300.00", None, category="airfare"), claim("B", "9.00", None)]
     async with reviewing(write_packet(tmp_path, claims, policy)) as kim:
         await kim.sees("1 unchecked clause may apply: line 3")
