@@ -13,7 +13,9 @@ _ONLY_LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
 # In a row of values, this comma is no decimal mark.
 _COMMA_AFTER_DATE = re.compile(r",(?:(?<=[0-9]-[0-9]{2}-[0-9]{2},)|(?<=[0-9]/[0-9]{4},))(?=[0-9])")
 _JOINS_WORDS = re.compile(r"_(?<=[a-z]_)(?=[a-z])")  # "check_in"
-_GROUPING_SPACE = re.compile(r"(?<=[0-9])[\u00a0\u202f\u2009](?=[0-9]{3}(?![0-9]))")
+_GROUPING_SPACE = re.compile(
+    r"(?<=[0-9])(?<![0-9]{4})(?<![.,/-][0-9]{2})[\u00a0\u202f\u2009](?=[0-9]{3}(?![0-9]))"
+)
 # In lower case, or before a price with cents, it would be feet.
 _FORINT = re.compile(r"(?:(?<=[0-9])|(?<=[0-9-] ))Ft(?=\.? *$|  (?! *[$0-9,]+\.[0-9][0-9]))", re.MULTILINE)
 _EURO_AS_MARK = re.compile(r"€(?<=[0-9]€)(?=[0-9][0-9](?![0-9]|[.,][0-9]))")  # "12€50"
@@ -44,7 +46,7 @@ def fold(text: str) -> str:
         text = _EURO_AS_MARK.sub(",", text)
     if "Ft" in text:
         text = _FORINT.sub("ƒ ", text)
-    return _GROUPING_SPACE.sub("'", text).translate(_PLAIN)
+    return text.translate(_PLAIN)
 
 
 class Page:
@@ -58,6 +60,8 @@ class Page:
     def __init__(self, original: str) -> None:
         if "\r" in original:
             original = original.replace("\r\n", "\n").replace("\r", "\n")
+        if not original.isascii():
+            original = unicodedata.normalize("NFC", _GROUPING_SPACE.sub("'", original)).replace("\xa0", " ")
         self.original = original.replace("\t", "  ")
         self.text = fold(self.original)
         if "," in self.text:

@@ -108,6 +108,8 @@ def test_an_assumed_order_is_said_to_be_so():
     [
         ("TAX INVOICE|Wren & Anvil|Tel 555 0100|Table 4  Check #2291", "Wren & Anvil", "2291"),
         ("Dinner at Wren Grill, total 75.00", "Wren Grill", None),
+        ("MESA WREN CANTINA|12 Mill St|Total 9.00", "MESA WREN CANTINA", None),
+        ("Wren Table Bistro|Total 9.00", "Wren Table Bistro", None),
         ("Taxi receipt 48.50", None, None),
         ("Taxi from Airport to Hotel, total 30.00", None, None),
         ("Receipt 2026-03-04|Vendor: Wren Ltd|Invoice no. w-17", "Wren Ltd", "W-17"),

@@ -1,6 +1,7 @@
 """Whole documents of the kinds that travellers bring."""
 
 import json
+import unicodedata
 from decimal import Decimal
 
 import pytest
@@ -37,6 +38,18 @@ def test_the_explanation_chooses_what_was_read(document):
         [str(receipt.date)],
         [receipt.merchant] * bool(document.merchant),
     )
+
+
+@pytest.mark.parametrize(
+    "save",
+    [lambda text: unicodedata.normalize("NFD", text), lambda text: text.replace("\n", " \r\n\r\n")],
+    ids=["decomposed accents", "blank lines"],
+)
+def test_the_way_of_saving_changes_nothing(save):
+    for document in travel_documents.load():
+        receipt = read_receipt(save(document.text))
+        assert (receipt.total.amount, str(receipt.date)) == (Decimal(document.total), document.date)
+        assert fold(document.merchant) in fold(receipt.merchant or "")
 
 
 def explained(tmp_path, text, *flags):

@@ -15,7 +15,7 @@ _WEEKDAY = re.compile(r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|su
 _AFTER_NUMBER = re.compile(r"[0-9]\S* +(?:-|del|du|vom|am|van|de|of|on|from|dated|placed on) $")
 _BY_SOMEONE = re.compile(r" (?:by|with|via|par|per) [^:]{1,40} (?:on|le|am) $")  # "ordered by Ann Lee on"
 _LETTER_PLACE = re.compile(r" *[^\W\d][\w .-]{2,30}, (?:den |le |am |a )?")  # "Bonn, 9.5.2026"
-_NEXT_ROW = re.compile(r" +\S.*\n *[0-9]")
+_NEXT_ROW = re.compile(r" +\S.*\n\s*[0-9]")
 _VALUE = re.compile(r"\S*[0-9]\S*")
 
 
@@ -65,7 +65,7 @@ def _label_apart(page: Page, found: DateInText) -> str:
     """The heading of a date's column, or its place in a block of labels that a block of values follows."""
     before = page.before(found.start)
     start = found.start - len(before)
-    rest = page.text[start : start + _REACH].split("\n")
+    rest = [line for line in page.text[start : start + _REACH].split("\n") if line.strip()] or [""]
     above = [line for line in page.text[max(0, start - _REACH) : start].split("\n") if line.strip(" -=_|")]
     if not above:
         return ""

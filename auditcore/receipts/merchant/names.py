@@ -213,6 +213,8 @@ def _may_be_name(text: str) -> bool:
 
 def _is_heading(text: str) -> bool:
     """Or a sentence."""
+    if text.count(" ") < 3 and _PLAIN_NAME.fullmatch(text) and has_trade(text.split()[-1]):
+        return False  # "First Class Cabs"
     lower = [word for word in text.split() if word.islower() and telling_words(word)]
     folded = fold(text).replace("-", "")
     if re.fullmatch("[A-Z]{3} [A-Z]{2} [A-Z]{3}", text):
