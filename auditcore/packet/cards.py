@@ -108,18 +108,24 @@ def _likeness(
     """Its place among `_LIKENESSES`."""
     if not claim.amount or claim.amount < 0 or claim.distance:
         return None
-    currency = charge.currency or exchange.home
-    is_foreign = not same_currency(currency_of(claim, exchange), currency)
-    claimed = claim.converted if is_foreign else claim.amount
+    is_foreign = not same_currency(currency_of(claim, exchange), charge.currency or exchange.home)
     is_shop = is_on_card_as(claim.merchant or claim.description, charge.merchant)
-    if charge.amount == claimed or (is_foreign and charge.original == claim.amount):
+    if (is_foreign and charge.original == claim.amount) or charge.amount == _billed(claim, is_foreign):
         printed = (files[name].receipt.merchant or "" for name in claim.files)
         return 0 if is_shop or any(is_on_card_as(each, charge.merchant) for each in printed) else 1
-    if is_foreign and claimed is None:
-        rate = rate_between(claim.currency or "", currency, claim.date, exchange)
-        claimed = claim.amount * rate if rate else charge.amount
-    if not (is_shop and claimed):
+    if not is_shop:
         return None
-    if is_foreign and abs(charge.amount / claimed - 1) <= RATE_SPREAD:
+    ratio = charge.amount / (_billed(claim, is_foreign) or _converted(claim, charge, exchange))
+    if is_foreign and abs(ratio - 1) <= RATE_SPREAD:
         return 2
-    return 3 if 1 - RATE_SPREAD <= charge.amount / claimed <= _MOST_TIP and days <= 3 else None
+    return 3 if 1 - RATE_SPREAD <= ratio <= _MOST_TIP and days <= 3 else None
+
+
+def _billed(claim: Claim, is_foreign: bool) -> Decimal | None:
+    return claim.converted if is_foreign else claim.amount
+
+
+def _converted(claim: Claim, charge: Charge, exchange: Exchange) -> Decimal:
+    """Without any rate, the charge may well be the claim."""
+    rate = rate_between(claim.currency or "", charge.currency or exchange.home, claim.date, exchange)
+    return claim.amount * rate if claim.amount and rate else charge.amount

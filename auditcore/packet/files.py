@@ -6,6 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -43,24 +44,21 @@ def named_files(
     tables: Sequence[ClaimTable], names: list[str], inputs: Path
 ) -> tuple[list[Files], list[Files]]:
     """For each row of the tables in turn: its files, and those named after its row number."""
-    employees = [employee for table in tables for employee in table.employees]
+    employees = list(chain.from_iterable(table.employees for table in tables))
     index = _Index(names, inputs, People(employees))
     named = [files for table in tables for files in index.named_by(table)]
-    ids = [id_ for table in tables for id_ in table.own_ids()]
+    ids = list(chain.from_iterable(table.own_ids() for table in tables))
     used = {name for files in named if files for name in files}
     by_id = _files_by_id(names, ids, used) if None in named and any(ids) else {}
     files = [
         index.of_id(by_id.get(id_, ()), id_, employee) if found is None else found
         for found, id_, employee in zip(named, ids, employees, strict=True)
     ]
-    offered: list[Files] = [()] * len(ids)
-    if not all(ids):
-        taken = used.union(*by_id.values())
-        by_number = _files_by_number(name for name in names if is_in_usual_place(name) and name not in taken)
-        for row, (id_, found) in enumerate(zip(ids, named, strict=True)):
-            if not id_ and found is None:
-                offered[row] = by_number.get(str(row + 1), ())
-    return files, offered
+    if all(ids):
+        return files, [()] * len(ids)
+    by_number = _files_by_number(set(filter(is_in_usual_place, names)).difference(used, *by_id.values()))
+    is_open = (not id_ and found is None for id_, found in zip(ids, named, strict=True))
+    return files, [by_number.get(str(row), ()) if each else () for row, each in enumerate(is_open, 1)]
 
 
 def _fold(name: str) -> str:
@@ -183,16 +181,13 @@ class _Index:
                 return found
             if _BARE_NAME.fullmatch(cell) and not (self.resembling(cell) or self._in_folder(cell)):
                 return ()
-        is_answer = len(cell) < 10 and not _DIGIT.search(cell) and values.is_yes_or_no(cell)
-        if is_answer or values.is_link(cell) or says_nothing(cell):
+        if _is_an_answer(cell):
             return None
         if len(cell) > _LONGEST_CELL:
             return ()
         if found := self._one(cell, cell) or self._several(cell):
             return found
-        is_remark = has_word(cell, "remark") or has_word(cell, "no") or has_word(cell, "yes")
-        is_like_a_name = values.is_file_name(cell) or re.search(r"[\d_\\]", cell) or cell in self.problems
-        return None if len(cell) == 1 or (is_remark and not is_like_a_name) else ()
+        return None if len(cell) == 1 or (_is_a_remark(cell) and cell not in self.problems) else ()
 
     def resembling(self, cell: str) -> Files:
         """Files of the same name in another folder or of another type."""
@@ -248,6 +243,16 @@ class _Index:
         if path.startswith("../") and self.beside:
             path = posixpath.normpath(self.beside + path)
         return None if _ABSOLUTE.match(path) or path.split("/")[0] == ".." else path
+
+
+def _is_an_answer(cell: str) -> bool:
+    is_yes_or_no = len(cell) < 10 and not _DIGIT.search(cell) and values.is_yes_or_no(cell)
+    return is_yes_or_no or values.is_link(cell) or says_nothing(cell)
+
+
+def _is_a_remark(cell: str) -> bool:
+    is_like_a_name = values.is_file_name(cell) or re.search(r"[\d_\\]", cell)
+    return not is_like_a_name and any(has_word(cell, words) for words in ("remark", "no", "yes"))
 
 
 def _plain_drive(path: str) -> str:
@@ -311,6 +316,6 @@ def _is_suffix(id_: tuple[str, ...], rest: tuple[str, ...]) -> bool:
 
 def _files_by_number(names: Iterable[str]) -> dict[str, Files]:
     """Files such as 3.txt, r003.txt and receipt_3.pdf, by their number."""
-    numbered = ((_pieces(_stem(_base(name))), name) for name in names)
+    numbered = ((_pieces(_stem(_base(name))), name) for name in sorted(names))
     figures = (([piece for piece in pieces if piece.isdigit()], name) for pieces, name in numbered)
     return _grouped((numbers[0], name) for numbers, name in figures if len(numbers) == 1)

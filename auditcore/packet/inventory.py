@@ -190,12 +190,15 @@ class Inventory:
             self._set_aside(name, f"there is also in/{self._claims_file}")
         else:
             self._take(name, main, "its name" if role else whys[main])
-            own = [sheet for sheet in found if found[sheet][0] == main] or sheets[:1]
-            own = claims_among(sheets) if main == "claims" else own
-            self.sheets[main] += own
-            for sheet, (other, _) in found.items():
-                if other not in (main, "claims") and all(sheet.name != each.name for each in own):
-                    self.sheets[other].append(sheet)
+            self._keep_sheets(main, sheets, {sheet: each for sheet, (each, _) in found.items()})
+
+    def _keep_sheets(self, main: FileRole, sheets: list[Sheet], roles: Mapping[Sheet, FileRole]) -> None:
+        own = [sheet for sheet in roles if roles[sheet] == main] or sheets[:1]
+        own = claims_among(sheets) if main == "claims" else own
+        self.sheets[main] += own
+        for sheet, role in roles.items():
+            if role not in (main, "claims") and all(sheet.name != each.name for each in own):
+                self.sheets[role].append(sheet)
 
     def _set_aside(self, name: str, why: str) -> None:
         self._take(name, "unused", why)

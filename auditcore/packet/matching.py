@@ -205,15 +205,21 @@ def narrow_to_own_parts(
         if len(receipts) == len(names) and not is_shared_zip:
             continue
         bundled |= {part.name: part for part in receipts}
-        found = Matching(claims, waiting, receipts, None, exchange)
-        # The claim names the file, so a likely part is its own, and so is what the others leave.
-        own = {at: (likely[0].file,) for at, likely in found.likely.items() if len(waiting) > 1} | found.files
-        used = {name for files in own.values() for name in files}
-        left = tuple(part.name for part in receipts if part.name not in used)
-        for at in waiting:
-            claims[at] = claims[at]._replace(files=own.get(at, left if len(waiting) - len(own) == 1 else ()))
+        for at, files in _own_parts(claims, waiting, receipts, exchange).items():
+            claims[at] = claims[at]._replace(files=files)
     used = {name for claim in claims for name in claim.files} if bundled else set()
     return [part for part in bundled.values() if part.name not in used]
+
+
+def _own_parts(
+    claims: list[Claim], waiting: list[int], parts: list[Attachment], exchange: Exchange
+) -> dict[int, tuple[str, ...]]:
+    """The claim names the file, so a likely part is its own, and so is what the others leave."""
+    found = Matching(claims, waiting, parts, None, exchange)
+    own = {at: (likely[0].file,) for at, likely in found.likely.items() if len(waiting) > 1} | found.files
+    used = {name for files in own.values() for name in files}
+    left = tuple(part.name for part in parts if part.name not in used)
+    return dict.fromkeys(waiting, left if len(waiting) - len(own) == 1 else ()) | own
 
 
 def _bills(file: Attachment) -> list[Hashable]:

@@ -25,12 +25,20 @@ class PolicySearch:
         self.policies = [file.name for points, file in policies if 2 * points > policies[0][0]]
         current = [pair for pair in policies if not _is_outdated(pair[1])] or policies
         close = [file for points, file in current if 3 * points > 2 * current[0][0]]
-        years = [_year_of(file) for file in close]
-        if all(0 < each <= year for each in years):
-            close = [file for file in close if _year_of(file) == max(years)]
-        close.sort(key=lambda file: _TYPES.index(_type_of(file)), reverse=True)
-        by_stem = {file.name.rpartition(".")[0]: file for file in close}
-        self.in_force = sorted({file.digest: file.name for file in by_stem.values()}.values())
+        self.in_force = _one_of_each(_latest(close, year))
+
+
+def _latest(files: list[Attachment], year: int) -> list[Attachment]:
+    years = [_year_of(file) for file in files]
+    is_settled = all(0 < each <= year for each in years)
+    return [file for file in files if not is_settled or _year_of(file) == max(years)]
+
+
+def _one_of_each(files: list[Attachment]) -> list[str]:
+    """A copy, or the same name in another format, is one document."""
+    best_last = sorted(files, key=lambda file: _TYPES.index(_type_of(file)), reverse=True)
+    by_stem = {file.name.rpartition(".")[0]: file for file in best_last}
+    return sorted({file.digest: file.name for file in by_stem.values()}.values())
 
 
 def _points(file: Attachment) -> int:
