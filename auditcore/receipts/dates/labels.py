@@ -72,7 +72,8 @@ def _label_apart(page: Page, found: DateInText) -> str:
     cells, headings = list(CELL.finditer(rest[0])), list(CELL.finditer(above[-1]))
     if len(cells) == len(headings) == 1:
         in_row = "" if _DIGIT.search(above[-1]) else _in_run_of_headings(above[-1], rest[0], len(before))
-        return in_row or ("" if find_words(_WEEKDAY.sub("", before)) else _in_block(above, rest))
+        is_alone = not find_words(_WEEKDAY.sub("", before)) and len(find_words(page.after(found.end))) < 3
+        return in_row or (_in_block(above, rest) if is_alone else "")
     if _DIGIT.search(above[-1]) or not headings:
         return ""
     if len(headings) == len(cells):

@@ -152,6 +152,8 @@ def _is_reference(before: str, figure: str, after: str) -> bool:
         len(figure) == 4 and _LEADS_TO_YEAR.search(before)
     ):
         return True
+    if len(figure) == 1 and re.match(r"\. [a-z]", after):
+        return True  # an ordinal: "2. Klasse"
     if re.search(r"[0-9][ ,]*$", before) and not re.search(r"(?<![0-9])[0-9]{1,3} $", before):
         return True
     return len(figure) > 11 or bool(_LEADS_TO_ID.search(before) or _PRICE_FOLLOWS.match(after))

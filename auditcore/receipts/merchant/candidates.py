@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 from auditcore.receipts.merchant import names
 from auditcore.receipts.merchant.customers import customer_lines
-from auditcore.receipts.page import Page, find_words, fold
+from auditcore.receipts.page import MONTH, Page, find_words, fold
 
 # In the order in which their spelling of a name is preferred.
 Source = Literal["label", "top", "sender", "thanks", "heading", "copyright", "line", "brand", "web"]
@@ -19,6 +19,8 @@ FOOTER_LINES = 4
 _LONGEST_LINE, _LONGEST_SEARCH, _MOST_PHRASES = 200, 20_000, 20
 _PRICE = re.compile(r"[0-9][.,][0-9][0-9](?![0-9]|[./-][0-9])|[$€£¥₹] ?[0-9]|(?i:\btotal\b.*[0-9])")
 _OTHER_LABEL = re.compile(r"[\w /.#'-]{1,24}:")
+_JOURNEY = re.compile(r"\w (?:[-–>→]|to) \w.* [0-9]{1,2}:[0-9]{2}")
+_DATE_FOLLOWS = re.compile(rf"(?i)(?<=\w) (?:[0-9]{{1,2}} )?{MONTH}\.? [0-9].*")
 _ONE_PRICED_WORD = re.compile(r"\w+(?: [a-z]+)?[ :-]+[$€£¥₹]?[0-9][0-9.,]*")  # as likely an item as a shop
 _AT_PLACE = re.compile(r"\b(?:at|from) (?=[A-Z])(?!.* to )")
 _HEADER = re.compile(r"(?i)[> *]*(from|von|to|cc|subject|date|sent|reply-to):\** *")
@@ -29,7 +31,7 @@ _DOMAIN = re.compile(
 )
 _SELLER_LABEL = (
     r"(?m)(?:^|[,;|/] |  )[ *-]{0,9}+"
-    r"(?:{sellers}(?:[ *]*[:=][ *]*|  +| *$| .{0,40}?{customers}:?$)|{shops}[ *]*[:=][ *]*)"
+    r"(?:{sellers}(?::? [^:\n]{0,40}?{customers}:?$|[ *]*[:=][ *]*|  +| *$)|{shops}[ *]*[:=][ *]*)"
     r"| {on_behalf} ?:? *"
 )
 
@@ -71,6 +73,7 @@ def candidates_in(page: Page) -> list[Candidate]:
     customers = {names.key_of(names.first_name(text) or "") for text in theirs.values()}
     web = list(_domains({number: line for number, line in lines.items() if number not in theirs}))
     found = [*labelled(page), *_heading(body, customers), *thanked(page), *_elsewhere(body, bool(web)), *web]
+    found += _elsewhere({n: line[9:] for n, line in lines.items() if line.startswith("Subject: ")}, False)
     found += _senders(lines, "subject" in page.words) if len(body) < len(lines) else ()
     by_key: dict[str, Candidate] = {}
     for each in sorted(found, key=lambda each: _PREFERENCE.index(each.source)):
@@ -116,7 +119,8 @@ def _heading(lines: dict[int, str], customers: set[str]) -> Iterator[Found]:
     source: Source = "top"
     for index, (number, line) in enumerate(islice(lines.items(), _HEADING_LINES)):
         is_priced = _PRICE.search(line) is not None
-        cells = [] if is_priced or _OTHER_LABEL.match(line) else re.split(r"  +|\|", line)
+        is_other = is_priced or _OTHER_LABEL.match(line) or _JOURNEY.search(line)
+        cells = [] if is_other else re.split(r"  +|\|", line if index else _DATE_FOLLOWS.sub("", line))
         found = [None if index else _in_note(line), *map(names.first_name, cells)]
         for name in dict.fromkeys(filter(None, found)):
             yield Found(name, number, source if index < _TOP_LINES else "heading")

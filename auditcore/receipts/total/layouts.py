@@ -62,15 +62,16 @@ def _layout(kind: Kind, page: Page, entries: list[Entry]) -> Layout:
 def _split_currencies(entries: list[Entry]) -> tuple[list[Entry], list[Figure]]:
     """The first total's currency is the receipt's own."""
     first = next((e for e in entries if e.role == "total" and not e.says("roughly")), None)
-    if not first:
-        return entries, []
+    others = _in_other_currency(entries, first) if first else set()
+    sums = [e for e in entries if e in others and e.role in ("total", "card", "item")]
+    foreign = [Figure(e.amount, e.line, e.currency) for e in sums if first and e.line >= first.line]
+    return [entry for entry in entries if entry not in others], foreign
+
+
+def _in_other_currency(entries: list[Entry], first: Entry) -> set[Entry]:
     own = first.currency or next((e.currency for e in entries if e.currency and e.line <= first.line), None)
     amounts = {entry.amount for entry in entries if entry.currency in (own, None)}
-    others = {entry for entry in entries if entry.amount not in amounts and _is_foreign(entry, first, own)}
-    sums = [
-        e for e in entries if e in others and e.role in ("total", "card", "item") and e.line >= first.line
-    ]
-    return [e for e in entries if e not in others], [Figure(e.amount, e.line, e.currency) for e in sums]
+    return {entry for entry in entries if entry.amount not in amounts and _is_foreign(entry, first, own)}
 
 
 def _is_foreign(entry: Entry, first: Entry, own: str | None) -> bool:

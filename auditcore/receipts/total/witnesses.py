@@ -107,6 +107,11 @@ def _opens_as_billed(c: Candidate) -> bool:
 
 def _is_step(c: Candidate) -> bool:
     """In any layout, since the later total may be one whose label stands apart."""
+    taxed = [
+        c.amount + each.amount for each in c.below[:1] if each.role == "tax" and not each.says("included")
+    ]
+    if any(r.amount in taxed and r.entry.label.strength >= PLAIN for r in _stated(c)):
+        return True  # the total may stand above its parts
     return any(r.is_step and (r.entry.line, r.amount) == (c.entry.line, c.amount) for r in c.rivals)
 
 
