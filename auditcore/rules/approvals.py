@@ -6,13 +6,14 @@ from functools import lru_cache
 from typing import Literal
 
 from auditcore import vocabulary
+from auditcore.model.claims import Claim
 from auditcore.model.findings import Finding, Mark
 from auditcore.model.questions import Doubt
 from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Rule
 from auditcore.rules.asking import yes_or_no
 from auditcore.rules.case import Case, marks_of
-from auditcore.rules.mails import HEDGE, approval_in, is_named, is_sent_by
+from auditcore.rules.mails import HEDGE, Reply, approval_in, is_mail, is_named, is_sent_by
 from auditcore.rules.tally import Check
 from auditcore.text import fold, person_key, shorten, words
 
@@ -104,20 +105,39 @@ def is_approved(check: Check, rule: Rule) -> bool:
     return answer != "no"
 
 
+def _as_form(file: Attachment, claim: Claim) -> Reply | None:
+    """A form or a workflow's message: "Approved by: Kim Oda"."""
+    at = None if is_sent_by(file, claim) else _granted_at(file.text, claim.employee, _RECORDED)
+    if at is None or not (found := _RECORDED.match(file.text.replace("_", " "), at)):
+        return None
+    name, total = next(filter(None, found.groups()), "The approver"), file.receipt.total
+    return Reply(name.strip(), True, file.text.count("\n", 0, at) + 1, (total.amount,) if total else ())
+
+
+def _is_about(file: Attachment, reply: Reply, claim: Claim) -> bool:
+    """It names the amount or the merchant, or has in its subject line what was bought."""
+    subject = re.search(r"(?m)^Subject:(.*)", file.text)
+    bought = {word for word in fold(claim.description).split() if len(word) > 4}
+    if claim.amount in reply.amounts or (subject and bought.intersection(fold(subject[1]).split())):
+        return True
+    return bool(claim.merchant) and fold(claim.merchant) in words(file.text)
+
+
 def _is_approved_by_mail(check: Check, rule: Rule, file: Attachment) -> bool:
     case, claim = check.case, check.case.claim
-    reply = approval_in(file, claim)
-    if reply is None or not reply.is_given:
+    reply = approval_in(file, claim) or _as_form(file, claim)
+    if reply is None:  # a chat, say, of which it cannot be told who speaks
+        text = f"{file.name.rpartition('/')[2]} speaks of an approval. Does it approve this claim?"
+        doubt = Doubt(f"approved:{file.digest}", "claim", text, _ACCEPTED, rule=rule, files=(file.name,))
+        return not is_mail(file) and check.ask(doubt) != "no"
+    if not reply.is_given:
         return False
     sender = shorten(reply.sender)
     doubt = Doubt(f"approved:{file.digest}", "claim", "", _ACCEPTED, rule=rule, files=(file.name,))
     amounts = [figure for figure in (claim.amount, case.amount) if figure is not None]
-    is_about_it = set(amounts) & set(reply.amounts) or (
-        claim.merchant and fold(claim.merchant) in words(file.text)
-    )
     if reply.amounts and amounts and max(reply.amounts) < min(amounts):
         text = f"{sender} approved {max(reply.amounts)}, less than is claimed. Does that cover it?"
-    elif file not in case.attachments and not is_about_it:
+    elif file not in case.attachments and not _is_about(file, reply, claim):
         text = f"{sender} gives an approval in {file.name.rpartition('/')[2]}. Is it for this claim?"
     elif claim.manager and not is_named(reply.sender, claim.manager):
         doubt = doubt._replace(key=f"approver:{person_key(reply.sender)}", about="fact")

@@ -33,7 +33,7 @@ class Reply(NamedTuple):
 
 def approval_in(file: Attachment, claim: Claim) -> Reply | None:
     """The latest word of someone other than the claimant or the merchant, also in a forwarded thread."""
-    if not _is_mail(file) or file.receipt.subtotal or file.receipt.tax:
+    if not is_mail(file) or file.receipt.subtotal or file.receipt.tax:
         return None
     for sender, first, lines in _messages(file.text):
         if _is_claimants(sender, claim):
@@ -62,7 +62,7 @@ def _gives(sentence: str) -> bool:
 
 
 def is_sent_by(file: Attachment, claim: Claim) -> bool:
-    return _is_mail(file) and all(_is_claimants(sender, claim) for sender, _, _ in _messages(file.text))
+    return is_mail(file) and all(_is_claimants(sender, claim) for sender, _, _ in _messages(file.text))
 
 
 def is_named(text: str, person: str) -> bool:
@@ -78,7 +78,7 @@ def is_named(text: str, person: str) -> bool:
     return bool(whole) and set(whole) <= set(own) and all(word[0] in initials for word in named)
 
 
-def _is_mail(file: Attachment) -> bool:
+def is_mail(file: Attachment) -> bool:
     """Also one that was printed or pasted. A taxi's "From:" has neither an address nor a subject."""
     head = file.text[:400]
     return "From:" in head and ("@" in head or "Subject:" in head)

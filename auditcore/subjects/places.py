@@ -38,6 +38,11 @@ class Place(NamedTuple):
     def country(self) -> str:
         return self.area[:2]
 
+    @property
+    def is_small(self) -> bool:
+        """Known by its name alone, which a village that the gazetteer lacks may have too."""
+        return bool(self.namesakes) and self.town not in _gazetteer().large
+
 
 class _Gazetteer:
     def __init__(self) -> None:

@@ -104,3 +104,15 @@ def test_the_reviewer_may_record_an_approval(audit):
     assert allowed(audit([claim("R1", "600.00", approval="denied")], ABOVE_500, corrections=fix)) == [
         "600.00"
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("form.txt", "PURCHASE APPROVAL\nAda Lind, Shop R1\nTotal: $600.00\nApproved by: Noor Haddad\n"),
+        ("ok.eml", mail(NOOR, "Ada Lind, Shop R1, 600.00\nStatus: Approved\nApprover: Noor Haddad")),
+    ],
+)
+def test_a_loose_form_records_approval(audited, name, text):
+    audit = audited([claim("R1", "600.00")], ABOVE_500, files={name: text})
+    assert (allowed(audit.verdicts), asked(audit)) == (["600.00"], [])

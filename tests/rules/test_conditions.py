@@ -190,3 +190,9 @@ def test_approval_for_trips_abroad_is_asked_only_where_the_claim_may_be_one(audi
     audit = audited([*rows, claim("R3", "90.00", category="hotel", city="Oslo")], abroad)
     assert allowed(audit.verdicts) == ["20.00", "300.00", "0.00"]
     assert [question.claims for question in audit.questions] == [(1,)]
+
+
+def test_a_small_towns_namesake_abroad_is_not_taken_for_it(audited):
+    rules = hotel(120, "at home", "trip", "domestic"), hotel(160, "abroad", "trip", "international")
+    audit = audited([stay(city="Ludlow")], *rules, currency="GBP")
+    assert asked(audit) == [{"at-home": "120.00", "abroad": "160.00"}]

@@ -149,6 +149,7 @@ def test_a_mention_without_a_price_is_asked(audited):
         ("spa", "Hot Stone 1h"), ("spa service", "Aromatherapy 50 min"), ("alcohol", "Kingfisher Premium"),
         ("alcohol", "Huiswijn"), ("minibar", "In-room refreshments"), ("in-room movie", "TV on demand"),
         ("laundry", "Ironing"), ("tobacco", "Juul pods"), ("toiletry", "Shower gel"),
+        ("airline lounge membership", "Lounge membership, annual"),
     ],
 )  # fmt: skip
 def test_an_excluded_line_by_another_name(audit, subject, line):
