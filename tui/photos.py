@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from auditcore.cores import cores
-from tui.screens.desk_page import DeskPage
+from tui.frame.desk_page import DeskPage
 
 
 async def read_photos(page: DeskPage) -> None:

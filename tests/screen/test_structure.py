@@ -49,7 +49,9 @@ async def test_no_private_name_of_textual_is_used_or_overwritten_without_a_reaso
     used = set()
     for name, tree in TREES.items():
         used |= {part for each in imports_of(tree) if each.startswith("textual") for part in each.split(".")}
-        if name.startswith(("tui.screens", "tui.widgets", "tui.steps", "tui.shell", "tui.app", "tui.escape")):
+        if name.startswith(
+            ("tui.screens", "tui.frame", "tui.widgets", "tui.steps", "tui.shell", "tui.app", "tui.escape")
+        ):
             names = {getattr(node, "attr", None) or getattr(node, "name", None) for node in ast.walk(tree)}
             used |= names & (private | PRIVATE_NAMES.keys())
     assert {name for name in used if name[0] == "_"} == PRIVATE_NAMES.keys()

@@ -1,1 +1,1 @@
-"""The pages and dialogs."""
+"""The pages."""

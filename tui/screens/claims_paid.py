@@ -8,8 +8,8 @@ from auditcore.review.person import Claimed, claims_of, habits
 from auditcore.text import count
 from tui import look
 from tui.desk import Desk
-from tui.screens.desk_page import DeskPage
-from tui.screens.page import Handlers
+from tui.frame.desk_page import DeskPage
+from tui.frame.page import Handlers
 from tui.views.claim import claim_pane
 from tui.views.paid import about_run, claimed_row, line_pane
 from tui.widgets.pane import Content, document

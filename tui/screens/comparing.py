@@ -13,8 +13,8 @@ from auditcore.model.verdicts import Verdict
 from auditcore.review.correcting import Fact
 from tui import look
 from tui.desk import Desk
-from tui.screens.desk_page import DeskPage
-from tui.screens.page import Handlers
+from tui.frame.desk_page import DeskPage
+from tui.frame.page import Handlers
 from tui.steps import correcting, deciding
 from tui.views.attachment import files_pane
 from tui.views.claim import headline, title

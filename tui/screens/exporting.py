@@ -21,9 +21,9 @@ from auditcore.text import count, some
 from tui import look
 from tui.actions import key
 from tui.desk import Desk
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Confirm
-from tui.screens.page import Handlers
+from tui.frame.desk_page import DeskPage
+from tui.frame.dialogs import Confirm
+from tui.frame.page import Handlers
 from tui.views.heading import still_open
 from tui.views.preview import INDENT, Preview
 from tui.widgets.pane import Content, document

@@ -13,10 +13,10 @@ from auditcore.model.history import Run
 from auditcore.text import count
 from tui import look
 from tui.desk import Desk
+from tui.frame.desk_page import DeskPage
+from tui.frame.dialogs import Prompt
+from tui.frame.page import Handlers
 from tui.screens.claims_paid import RunPage, SearchPage
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Prompt
-from tui.screens.page import Handlers
 from tui.steps.deciding import a_reason
 from tui.views.paid import about_run, payee_row
 from tui.widgets.pane import Content, document

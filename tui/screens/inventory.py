@@ -9,12 +9,12 @@ from auditcore.text import count
 from auditcore.text.money import plain
 from tui import look
 from tui.desk import Desk
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Picker
-from tui.screens.page import Handlers
+from tui.frame.desk_page import DeskPage
+from tui.frame.page import Handlers
+from tui.steps.files import ask_role
 from tui.viewer import open_original
 from tui.views.attachment import files_pane
-from tui.views.inventory import about_file, in_order, inventory_pane, role_options, taken_for
+from tui.views.inventory import about_file, in_order, inventory_pane
 from tui.widgets.pane import Content, document
 
 
@@ -60,9 +60,7 @@ class Inventory(DeskPage):
 
     async def _change(self) -> None:
         self.session.must_be_open()
-        line = self._line
-        role = await Picker(f"Take {line.name} for", role_options(line)).ask()
-        await self.read_anew(taken_for(line.name, role), f"Took {line.name} for: {role}")
+        await self.read_anew(*await ask_role(self._line))
 
     def _open(self) -> None:
         open_original(self.session.packet.path_of(self._line.name))

@@ -12,7 +12,7 @@ from rich.text import Text
 from auditcore.errors import ColumnQuestion, FileQuestion, Refused, ReviewError
 from auditcore.model import Progress
 from tui import look
-from tui.screens.page import Handlers, Page
+from tui.frame.page import Handlers, Page
 from tui.widgets.pane import Content, document
 
 if TYPE_CHECKING:
@@ -105,8 +105,9 @@ class Opening(Page):
 
     async def _failed(self, error: ReviewError) -> None:
         from auditcore.model.claims import InputChoices
-        from tui.screens.dialogs import Option, Picker
-        from tui.views.inventory import in_order, taken_for
+        from tui.frame.dialogs import Option, Picker
+        from tui.steps.files import taken_for
+        from tui.views.inventory import in_order
 
         self.problem = str(error)
         self.files = in_order(error.inventory) if isinstance(error, FileQuestion) else self.files
@@ -126,14 +127,11 @@ class Opening(Page):
         await self._open()
 
     async def _change(self) -> None:
-        from tui.screens.dialogs import Picker
-        from tui.views.inventory import role_options, taken_for
+        from tui.steps.files import ask_role
 
         if not self.files:
             raise Refused("The packet is not open.")
-        line = self.files[self.cursor]
-        role = await Picker(f"Take {line.name} for", role_options(line)).ask()
-        self.answers.append((taken_for(line.name, role), f"Took {line.name} for: {role}"))
+        self.answers.append(await ask_role(self.files[self.cursor]))
         await self._open()
 
     def _quit(self) -> None:

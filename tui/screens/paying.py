@@ -13,9 +13,9 @@ from auditcore.review import payments
 from auditcore.text import count, person_key
 from tui import look
 from tui.actions import key
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Confirm, Notice, Option, Picker, Prompt
-from tui.screens.page import Handlers
+from tui.frame.desk_page import DeskPage
+from tui.frame.dialogs import Confirm, Notice, Option, Picker, Prompt
+from tui.frame.page import Handlers
 from tui.views.heading import still_open
 from tui.views.paid import payee_row
 from tui.widgets.pane import Content, document

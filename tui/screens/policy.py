@@ -15,8 +15,8 @@ from auditcore.text import count, shorten
 from tui import look
 from tui.actions import key
 from tui.desk import Desk
-from tui.screens.desk_page import DeskPage
-from tui.screens.page import Handlers
+from tui.frame.desk_page import DeskPage
+from tui.frame.page import Handlers
 from tui.steps import rule_editing
 from tui.views.policy import SIGNS, source_pane
 from tui.widgets.pane import Content, document

@@ -12,15 +12,15 @@ from auditcore.model.receipts import Attachment
 from auditcore.text import count
 from tui import look
 from tui.actions import key
+from tui.frame.desk_page import DeskPage
+from tui.frame.dialogs import Option, Picker
+from tui.frame.page import Handlers
 from tui.photos import read_photos
 from tui.screens.claims_paid import PersonPage
 from tui.screens.comparing import Comparing
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Option, Picker
 from tui.screens.exporting import Exporting
 from tui.screens.history import HistoryPage
 from tui.screens.inventory import Charges, Inventory
-from tui.screens.page import Handlers
 from tui.screens.paying import Paying
 from tui.screens.policy import PolicyPage
 from tui.screens.summary import Summary

@@ -10,8 +10,8 @@ from auditcore.model import Progress
 from auditcore.review.summary import GROUPINGS, By, Row, summarise
 from tui import look
 from tui.desk import Desk
-from tui.screens.desk_page import DeskPage
-from tui.screens.page import Handlers
+from tui.frame.desk_page import DeskPage
+from tui.frame.page import Handlers
 from tui.steps import listing
 from tui.widgets.pane import Content
 

@@ -11,9 +11,9 @@ from auditcore.review.warnings import sweeping_rule
 from auditcore.text import shorten
 from tui import look
 from tui.desk import Desk
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Option, Picker, Prompt
-from tui.screens.page import Handlers
+from tui.frame.desk_page import DeskPage
+from tui.frame.dialogs import Option, Picker, Prompt
+from tui.frame.page import Handlers
 from tui.steps import rule_editing
 from tui.widgets.pane import Content
 

@@ -3,8 +3,8 @@
 from auditcore.errors import Refused
 from auditcore.model.questions import Question
 from auditcore.text import shorten
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Prompt
+from tui.frame.desk_page import DeskPage
+from tui.frame.dialogs import Prompt
 from tui.steps.deciding import go_on
 from tui.views.question import FIGURES, FIRST_CHOICE, keyed
 

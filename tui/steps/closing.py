@@ -7,8 +7,8 @@ from auditcore.model import Progress
 from auditcore.review.payments import Payment, preview
 from auditcore.text import count
 from tui.actions import key
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Confirm, Notice, Option, Picker, Prompt
+from tui.frame.desk_page import DeskPage
+from tui.frame.dialogs import Confirm, Notice, Option, Picker, Prompt
 from tui.steps.deciding import a_reason
 from tui.views.heading import still_open
 

@@ -12,8 +12,8 @@ from auditcore.rules import people as people_of
 from auditcore.text import shorten
 from auditcore.text.money import plain
 from tui.actions import key
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Confirm, Option, Picker, Prompt
+from tui.frame.desk_page import DeskPage
+from tui.frame.dialogs import Confirm, Option, Picker, Prompt
 from tui.steps.deciding import ask_home_amount
 
 Correction = Option[Callable[[], Awaitable[None]]]

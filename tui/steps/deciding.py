@@ -14,8 +14,8 @@ from auditcore.text.money import ZERO
 from tui import look
 from tui.actions import key
 from tui.desk import Desk
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Confirm, Prompt
+from tui.frame.desk_page import DeskPage
+from tui.frame.dialogs import Confirm, Prompt
 
 _VERBS = {"approve": "Approve", "reduce": "Reduce", "hold": "Hold", "reject": "Reject", None: "Confirm"}
 

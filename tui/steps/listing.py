@@ -7,9 +7,9 @@ from auditcore.errors import Cancelled
 from auditcore.review.summary import SPOT_CHECK_PERCENT
 from auditcore.text import count
 from tui.desk import Desk
+from tui.frame.desk_page import DeskPage
+from tui.frame.dialogs import Option, Picker, Prompt
 from tui.queue import FILTERS, INSTANT, ORDERS, Queue, View
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Option, Picker, Prompt
 
 
 async def choose_filter(page: DeskPage) -> None:

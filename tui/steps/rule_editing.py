@@ -7,8 +7,8 @@ from auditcore.model.rules import Clause, Rule
 from auditcore.review.correcting import typed_amount
 from auditcore.review.rule_fields import BadField, fields_of, rule_from
 from auditcore.rules import KINDS, Field, describe
-from tui.screens.desk_page import DeskPage
-from tui.screens.dialogs import Option, Picker, Prompt
+from tui.frame.desk_page import DeskPage
+from tui.frame.dialogs import Option, Picker, Prompt
 
 
 async def correct(page: DeskPage, clause: Clause, rule: Rule) -> None:

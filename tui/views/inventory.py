@@ -2,17 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import get_args
 
 from rich.text import Text
 
-from auditcore.model.claims import InputChoices
-from auditcore.model.packet import FileRole, InventoryLine
+from auditcore.model.packet import InventoryLine
 from tui import look
-from tui.screens.dialogs import Option
 from tui.widgets.pane import Content
 
-_ROLES: tuple[FileRole, ...] = get_args(FileRole)
 _ORDER = ("policy", "claims", "card statement", "staff list", "rates", "unused", "approval", "receipt")
 
 
@@ -36,11 +32,3 @@ def inventory_pane(lines: Sequence[InventoryLine], cursor: int) -> Content:
 def about_file(line: InventoryLine) -> list[Text]:
     taken = look.text("Taken for: ", (line.role, look.KEY))
     return [look.text(line.name, style="bold"), taken, look.quiet(f"Why: {line.why}")]
-
-
-def role_options(line: InventoryLine) -> list[Option[FileRole]]:
-    return [Option(role, role, "(now)" * (role == line.role)) for role in _ROLES]
-
-
-def taken_for(name: str, role: str) -> InputChoices:
-    return InputChoices(policy=name if role == "policy" else None, files={name: role})

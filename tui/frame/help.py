@@ -9,7 +9,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Static
 
 from tui import actions, look
-from tui.screens.dialogs import Dialog
+from tui.frame.dialogs import Dialog
 
 Section = tuple[str, Sequence[tuple[str, str]]]
 

@@ -11,9 +11,9 @@ from auditcore.model.claims import InputChoices
 from auditcore.model.history import Line
 from tui import look
 from tui.desk import Desk
+from tui.frame.page import Handlers, Page
 from tui.jobs import Result
 from tui.queue import INSTANT
-from tui.screens.page import Handlers, Page
 from tui.views.heading import banner, heading
 
 

@@ -178,7 +178,7 @@ class Page(Screen[None], inherit_bindings=False):
         self.draw_front()
 
     def _complain(self, error: ReviewError, asks: bool) -> Awaitable[None] | None:
-        from tui.screens.dialogs import Notice
+        from tui.frame.dialogs import Notice
 
         if asks and isinstance(error, Refused):
             self.draw_front()
@@ -243,7 +243,7 @@ class Page(Screen[None], inherit_bindings=False):
         self.shell.say(f"✓ Copied {'the selection' if selected else pane.shown.title}")
 
     async def _choose_theme(self) -> None:
-        from tui.screens.dialogs import Option, Picker
+        from tui.frame.dialogs import Option, Picker
 
         following = (THEME_NAMES.index(self.app.theme) + 1) % len(THEME_NAMES)
         name = await Picker("Theme", [Option(name, name) for name in THEME_NAMES], following).ask()
@@ -259,7 +259,7 @@ class Page(Screen[None], inherit_bindings=False):
         self.app.search_commands(commands)
 
     async def _help(self) -> None:
-        from tui.screens.help import Help
+        from tui.frame.help import Help
 
         await Help(self.NAME, self.SIGNS).ask()
         self._open_palette()
