@@ -43,23 +43,12 @@ class Paid:
         """Unless `whole`, later runs are left out, so that a closed packet's files stay as they were."""
         if not self.extent[0]:
             return
-        claimed, files = list[Claimed](), packet.attachments
-        for at, claim in enumerate(packet.claims):
-            names = (
-                *claim.files,
-                *fixes.get(at, UNCORRECTED).linked,
-                *(each.file for each in packet.likely.get(at, ())),
-            )
-            claimed.append((claim, tuple(files[name] for name in names if name in files)))
+        claimed = list(_with_attachments(packet, fixes))
         self._files = {(file.digest, file.is_pending) for _, own in claimed for file in own}
         periods = {rule.per or "" for rule in policy.rules + policy.unsure if rule.kind == "cap"}
         found = self._history.purchases(self._packet, claimed, periods, self.unpaid)
         self.own = _match(claimed, [each for each in found if each.run.packet == self._packet])
-        steps = {"", *map(step_mark, self._steps)}
-        for at, each in self.own.items():
-            if each.allowed or each.paid:
-                unseen, payable = _unseen(each, packet.claims[at], steps), each.latest.payable
-                self.settled[at] = Settled(each.since.number, _supported(each), payable, each.allowed, unseen)
+        self.settled = dict(_settled(self.own, packet.claims, {"", *map(step_mark, self._steps)}))
         matched = set(map(id, self.own.values()))
         others = [each for each in found if id(each) not in matched and (each.allowed or each.paid)]
         earlier = [each for each in others if not self.closing or each.since.number <= self.closing.last_run]
@@ -133,6 +122,24 @@ def _unpaid_runs(history: History, closings: list[Closing], steps: Sequence[Step
     unpaid = closings[closes.index(paid) + 1 if paid else 0 :]
     runs = (history.run(each.run) for each in unpaid if each.reopened and each.run)
     return [run.number for run in runs if run and run.kind == "migrated" and not run.void]
+
+
+def _with_attachments(packet: Packet, fixes: Mapping[int, Corrections]) -> Iterator[Claimed]:
+    """Also with those that an answer may give it."""
+    files = packet.attachments
+    for at, claim in enumerate(packet.claims):
+        likely = (each.file for each in packet.likely.get(at, ()))
+        names = *claim.files, *fixes.get(at, UNCORRECTED).linked, *likely
+        yield claim, tuple(files[name] for name in names if name in files)
+
+
+def _settled(
+    own: Mapping[int, Purchase], claims: Sequence[Claim], steps: set[str]
+) -> Iterator[tuple[int, Settled]]:
+    for at, each in own.items():
+        if each.allowed or each.paid:
+            amounts = _supported(each), each.latest.payable, each.allowed
+            yield at, Settled(each.since.number, *amounts, _unseen(each, claims[at], steps))
 
 
 def _supported(purchase: Purchase) -> Decimal:
