@@ -205,18 +205,18 @@ def _sounds_binding(phrase: Phrase, words: Spans) -> bool:
         return True
     if (len(words) <= 2 and not phrase.listed) or (phrase.leads_on and not words.has("RECEIPT")):
         return False
+    return _has_binding_words(phrase) or any(is_private(span.topic) for span in words if span.topic)
+
+
+def _has_binding_words(phrase: Phrase) -> bool:
     said = joined(phrase.spans, phrase.labels, phrase.spans.inside("BRACKETS"))
-    is_demand = said.has("MUST SUPPLY KEEP") and said.has("RECEIPT APPROVAL DETAIL")
-    if (
-        said.has(_RULE_LIKE)
-        or is_demand
-        or (said.untagged("should need needs").has(_BINDING) and said.has(_SPENT))
-    ):
-        return not phrase.spans.find("ASKS$")
-    is_advice = (said.has("should") and said.has("TOPIC")) or (
-        said.has("must") and phrase.heading.has("TOPIC")
+    pairs = (
+        (said.has("MUST SUPPLY KEEP"), said.has("RECEIPT APPROVAL DETAIL")),
+        (said.untagged("should need needs").has(_BINDING), said.has(_SPENT)),
+        (said.has("should"), said.has("TOPIC")),
+        (said.has("must"), phrase.heading.has("TOPIC")),
     )
-    return is_advice or any(is_private(span.topic) for span in words if span.topic)
+    return (said.has(_RULE_LIKE) or any(map(all, pairs))) and not phrase.spans.find("ASKS$")
 
 
 def _may_lift(words: Spans) -> bool:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from auditcore.policy.layout.cues import dangles
 from auditcore.policy.layout.passages import Passage
 from auditcore.policy.rows import row_phrases
-from auditcore.wording import Context, Phrase, folded, has_verb, phrases
+from auditcore.wording import Context, Phrase, folded, has_verb, phrases_in
 
 # Keeps the work on one passage bounded, and so the whole reading linear.
 LONGEST_PASSAGE = 1000  # characters
@@ -73,7 +73,9 @@ def _phrases(
     if passage.form == "heading" and (passage.cells or not (in_list or folded(text).has("MONEY"))):
         return []
     is_bare = not passage.follows and not has_verb(folded(text))
-    return list(phrases(text, context, listed=passage.form == "item" or in_list or is_bare, earlier=earlier))
+    return list(
+        phrases_in(text, context, listed=passage.form == "item" or in_list or is_bare, earlier=earlier)
+    )
 
 
 def _for_the_rest(passage: Passage, first: Phrase) -> tuple[Context, ...]:

@@ -15,7 +15,7 @@ from auditcore.wording import (
     folded,
     has_verb,
     merged,
-    phrases,
+    phrases_in,
     shown_by,
 )
 
@@ -36,41 +36,43 @@ class _Cell(NamedTuple):
 
 
 def row_phrases(row: Passage, above: tuple[Context, ...]) -> Iterator[Phrase]:
-    columns = [folded(frame.text) for frame in row.header[:_WIDEST]]
-    cells = [
-        _Cell(columns[at] if at < len(columns) else NOTHING, text)
-        for at, text in enumerate(row.cells[:_WIDEST])
-        if text.lower().strip("-–— ") not in ("", "n/a")
-    ]
-    if len(cells) > 1 and _numbers_row(cells[0]):
-        del cells[0]
+    cells = _cells(row)
     terms = [cell for cell in cells if _gives_terms(cell)]
     cells = [cell for cell in cells if cell not in terms]
-    count = next(
-        (at for at, cell in enumerate(cells) if not _names_row(cell, first=not at)), min(1, len(cells) - 1)
-    )
-    names, said = cells[:count], cells[count:]
+    others = (at for at, cell in enumerate(cells) if not _names_row(cell, first=not at))
+    count = next(others, min(1, len(cells) - 1))
+    names = cells[:count]
     context = (
         *(Context("label", _name(cell)) for cell in reversed(names)),
         *(Context("column", _term(cell)) for cell in terms),
         *(Context("column", cell.column) for cell in names),
         *above,
     )
-    notes = [cell for cell in said if _is_note(cell) and (len(said) > 1 or names)]
-    said, note = [cell for cell in said if cell not in notes], "".join(f", {_note(cell)}" for cell in notes)
+    yield from _said(names, cells[count:], context)
+
+
+def _cells(row: Passage) -> list[_Cell]:
+    columns = [folded(frame.text) for frame in row.header[:_WIDEST]]
+    cells = [
+        _Cell(columns[at] if at < len(columns) else NOTHING, text)
+        for at, text in enumerate(row.cells[:_WIDEST])
+        if text.lower().strip("-–— ") not in ("", "n/a")
+    ]
+    return cells[1:] if len(cells) > 1 and _numbers_row(cells[0]) else cells
+
+
+def _said(names: list[_Cell], cells: list[_Cell], context: tuple[Context, ...]) -> Iterator[Phrase]:
+    notes = [cell for cell in cells if _is_note(cell) and (len(cells) > 1 or names)]
+    said, note = [cell for cell in cells if cell not in notes], "".join(f", {_note(cell)}" for cell in notes)
     if not said and names:
         yield from _cell_phrases(names[-1].text + note, context[1:])
     band = next((cell for cell in said if _is_band(cell, said)), None)
-    for cell in said:
-        text, heads = _with_unit(cell, names), [cell.column]
-        if band and cell is band:
-            continue
-        if band and not cell.spans.has("MONEY"):
-            text, heads = (
-                f"{_with_unit(band, names)}: {text}",
-                [cell.column, band.column.untagged("APPROVAL")],
-            )
-        yield from _cell_phrases(text + note, (*(Context("column", head) for head in heads), *context))
+    for cell in (cell for cell in said if cell is not band):
+        text, heads = _with_unit(cell, names), [Context("column", cell.column)]
+        if band:
+            text = f"{_with_unit(band, names)}: {text}"
+            heads.append(Context("column", band.column.untagged("APPROVAL")))
+        yield from _cell_phrases(text + note, (*heads, *context))
 
 
 def is_record(row: Passage) -> bool:
@@ -84,7 +86,7 @@ def is_record(row: Passage) -> bool:
 def _cell_phrases(text: str, context: tuple[Context, ...]) -> Iterator[Phrase]:
     earlier = None
     for sentence in sentences([Line(0, text)]):
-        for earlier in phrases(sentence[0].text, context, listed=True, earlier=earlier):  # noqa: B020
+        for earlier in phrases_in(sentence[0].text, context, listed=True, earlier=earlier):  # noqa: B020
             yield earlier
 
 

@@ -140,5 +140,5 @@ def from_context(phrase: Phrase, kinds: str = "label column lead question headin
     return next((each for each in found if not each.is_travel), found[0] if found else None)
 
 
-def is_everyday(topic: str) -> bool:
-    return not listed("everyday").isdisjoint(lineage(topic))
+def is_commonly_paid(topic: str) -> bool:
+    return not listed("commonly_paid").isdisjoint(lineage(topic))

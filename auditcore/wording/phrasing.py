@@ -216,7 +216,7 @@ def _before_figure(spans: Spans, start: int, end: int) -> int:
     return start if spans.at(at - 1, "AUX IT NOT COST") else at
 
 
-def phrases(
+def phrases_in(
     text: str, context: tuple[Context, ...], *, listed: bool, earlier: Phrase | None
 ) -> Iterator[Phrase]:
     labels, body = _labels(folded(text))

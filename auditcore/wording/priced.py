@@ -59,23 +59,30 @@ def _stated(phrase: Phrase, piece: Piece, previous: Subject | None) -> Subject |
     """The known thing that the figure's own words or its label name."""
     if previous and previous.thing and previous.thing.is_a("meal") and piece.before.find("PERIOD total"):
         return Subject(Named(("meal",), NOTHING, "", ("meal",)))  # "…, for a daily total of $55"
-    claimed = _best_known(named(piece.before.find("PAY DET? TOPIC+ UP_TO$")))
-    head, item = claimed or _best_known(_heads(piece)), _best_known(_objects(piece))
-    if not (head or item):
-        head = _best_known([each for each in named(piece.before) if each.preposition in ("for", "on", "in")])
-    label = from_context(phrase, "label column")
-    outer = head or label
+    item = _best_known(_objects(piece))
+    head, label = _head(piece, has_item=item is not None), from_context(phrase, "label column")
     starts_anew = previous or piece.before.find("AND UP_TO|LIMIT|DET*$")
-    if (
-        item
-        and not item.is_travel
-        and (starts_anew or not outer or outer.is_travel or item.is_related(outer))
-    ):
+    if item and not item.is_travel and (starts_anew or _refines(item, head or label)):
         return Subject(item)
     if head and not (head.is_travel and (label or _has_per_diem(phrase))):
         return Subject(head)
-    if previous and not _heads(piece):
-        return previous
+    return previous if previous and not _heads(piece) else _labelled(phrase, label)
+
+
+def _head(piece: Piece, *, has_item: bool) -> Named | None:
+    claimed = named(piece.before.find("PAY DET? TOPIC+ UP_TO$"))
+    oblique = [
+        each for each in named(piece.before) if each.preposition in ("for", "on", "in") and not has_item
+    ]
+    return _best_known(claimed) or _best_known(_heads(piece)) or _best_known(oblique)
+
+
+def _refines(item: Named, outer: Named | None) -> bool:
+    """In "meals: $20 for lunch" lunch is the subject; in "hotel: $300 for conferences" it is a case."""
+    return outer is None or outer.is_travel or item.is_related(outer)
+
+
+def _labelled(phrase: Phrase, label: Named | None) -> Subject | None:
     return Subject(label, "its label") if label and not (label.is_travel and _has_per_diem(phrase)) else None
 
 
@@ -153,9 +160,13 @@ def period_of(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | 
         ]:
             period = next((each for each in periods if each != "claim"), "claim")
             return "night" if period == "day" and is_hotel else cast("Per", period)
+    return _usual_period(phrase, piece, thing)
+
+
+def _usual_period(phrase: Phrase, piece: Piece, thing: Named | None) -> Per:
     if thing is None or piece.after.has("total in_total"):
         return "claim"
-    if is_hotel and len(thing.names) == 1:
+    if thing.is_a("hotel") and len(thing.names) == 1:
         return "night"
     is_total = thing.is_a("meal") and phrase.labels.has("total") and len(phrase.labels) < 4
     return "day" if is_total or _has_per_diem(phrase) else "claim"

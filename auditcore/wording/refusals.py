@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from auditcore.subjects import is_private
 from auditcore.wording.circumstances import HARMLESS
-from auditcore.wording.naming import NOUN, is_everyday, known
+from auditcore.wording.naming import NOUN, is_commonly_paid, known
 from auditcore.wording.phrasing import VERB, Phrase
 from auditcore.wording.proposals import quoted
 from auditcore.wording.spans import NOTHING, Spans, joined
@@ -139,7 +139,7 @@ def _listed(phrase: Phrase) -> Refusal | None:
     evidence = above.opened().tagged("NOT UNPAID FORBIDDEN PAID PAY")
     label = labels[0] if labels and labels[0] is not above else NOTHING
     # "Hotel: minibar, films" sorts the list, and does not refuse hotels.
-    is_category = any(is_everyday(span.topic) for span in label if span.topic) and not phrase.has_verb
+    is_category = any(is_commonly_paid(span.topic) for span in label if span.topic) and not phrase.has_verb
     if label and not (is_category and spans.has(NOUN)):
         is_thing = (
             label.has("TOPIC PERSONAL FAMILY")
@@ -190,7 +190,7 @@ def _hinted(phrase: Phrase) -> Refusal | None:
     after = spans.after(paid[-1]) if paid else NOTHING
     if after and (paid.has("ONLY") or after.opened().at(0, "ONLY")):
         things = spans.before(paid[0]) or phrase.labels or phrase.lead
-        if any(not is_everyday(span.topic) for span in things if span.topic):
+        if any(not is_commonly_paid(span.topic) for span in things if span.topic):
             doubt = "" if private else "it says when the thing is paid, and not that it is refused"
             return Refusal("a thing is paid only in some case", paid, things, after, doubt)
     hints = spans.tagged("NOT FORBIDDEN UNPAID LESS yourself own off")

@@ -17,7 +17,8 @@ _TOKEN = re.compile(
     r"""(?P<gap>\s*(?:(?<=[^\W_])-(?=[^\W\d_])|(?<=[^\W\d_])-(?=\d))?)(?:
         (?P<DAY>\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})
       | (?P<CODE>[\w.+-]{1,40}@[\w.-]+|[a-z][\w-]{1,30}\.(?:com|org|net|io)\b\S*|[0-9a-f]{12,40}\b
-            |\d\d?:\d\d|\d+(?:\.\d\d?){2,}|\d{3}-\d{4}|(?<![\w$])[A-MO-QS-Z]\d\d?\b|[RN]0?\d\b|50\d\(?c\)?\(?\d\)?)
+            |\d\d?:\d\d|\d+(?:\.\d\d?){2,}|\d{3}-\d{4}|(?<![\w$])[A-MO-QS-Z]\d\d?\b|[RN]0?\d\b(?![.,]\d)
+            |50\d\(?c\)?\(?\d\)?)
       | (?P<NUMBER>[1-9]\d{0,2}(?:,\d\d(?=,\d)){0,3}(?:[,.'\ ]\d{3}(?!\d)){1,3}(?:[.,]\d\d?(?!\d))?
             |\d{1,9}(?:[.,]\d{1,4})?|(?<![\w.])\.\d{1,3})(?:[.,/]-(?!\d))?
       | (?P<CURRENCY>[A-Z]{0,3}\$|[RN](?=\d))
@@ -41,6 +42,17 @@ _MARKS = {",": "COMMA", ";": "STOP", ":": "COLON", "(": "OPEN", ")": "CLOSE", "?
 _MARKS |= dict.fromkeys("-–—=→", "DASH")
 _NOT_PLURAL = frozenset({"yours", "ours", "does", "has", "was", "this", "tops", "means", "advances"})
 _WORDLIKE_CODES = frozenset({"TRY", "PEN", "MAD", "RUB", "COP", "RON", "ALL", "TOP", "CUP"})
+_PAPERS = "bill|bills|slip|slips|voucher|vouchers|docket|dockets"
+_AS_RECEIPTS = (
+    f"{_PAPERS} AUX NOT? needed|required|mandatory|compulsory|necessary",
+    f"without|attach|need|needs|require|requires DET|PLAIN? {_PAPERS}",
+    f"no {_PAPERS} MUST",
+)
+_TOPICS_IN_FULL = {
+    "commuting": "travel|travelling|traveling|journeys|trips|mileage|driving COST? "
+    "between|from DET? home and|to DET|PLAIN* work|office|workplace|place",
+    "mileage": "kilometre|kilometer|km|mile|kilometres|miles claim|claims|allowance|allowances|reimbursement",
+}
 _LETTER_SIGNS = {"R": "ZAR", "N": "NGN"}
 
 Words = tuple[str, ...]
@@ -117,7 +129,7 @@ def tag(text: str) -> Spans:
             entry = next((found.meaning for found in _book().find(keys[start:end])), None)
         spans.append(_span(tokens[start:end], entry, topics.get((start, end))))
         start = end
-    return _with_names(with_figures(_settle_topics(Spans(spans))))
+    return _with_names(_by_setting(with_figures(_settle_topics(Spans(spans)))))
 
 
 def _span(tokens: list[re.Match[str]], entry: _Entry | None, topic: str | None) -> Span:
@@ -152,30 +164,39 @@ def _currency(text: str, form: str) -> str | None:
 
 
 def _settle_topics(spans: Spans) -> Spans:
-    """ "Book" and "fine" are things only where a noun must stand, and the word after "may" is none."""
+    """Tell the nouns from the words that only look like one."""
     for at, span in enumerate(spans):
-        after_modal = spans.at(
-            at - 1 - spans.at(at - 1, "not also never"),
-            "may can must should will shall do does please you we",
-        )
-        after_payer = (
-            spans.at(at - 1, "WE") and spans.at(at - 2, "the") and at == 2 and span.text.endswith("s")
-        )
-        if span.has("WORD") and (after_modal or after_payer) and not span.has("CAPITAL"):
+        if span.has("WORD") and not span.has("CAPITAL") and _follows_doer(spans, at):
             span.tags = (span.tags - {"WORD"}) | {"DEED"}
-        if (
-            span.has("PREP non co")
-            and at + 1 < len(spans)
-            and spans[at + 1].gap == "-"
-            and not span.has("per")
-        ):  # "in-flight"
-            span.tags = frozenset({"WORD", span.text.lower()} - {"in", "on", "for", "of", "to", "by"})
-        if span.topic and span.text.lower() in listed("ambiguous"):
-            is_verb = spans.at(at - 1, "AUX MUST YOU to please NOT") or spans.at(at + 1, "DET")
-            opens_order = not at and span.has("book") and len(spans) > 1
-            if is_verb or (opens_order and not spans.at(1, "LIMIT COST COLON")):
-                span.tags, span.topic = (span.tags - {"TOPIC"}) | {"PLAIN"}, None
+        is_prefix = at + 1 < len(spans) and spans[at + 1].gap == "-"  # "in-flight"
+        if is_prefix and span.has("PREP non co") and not span.has("per"):
+            span.tags = frozenset({"WORD", "non"} if span.has("non") else {"WORD"})
+        if span.topic and span.text.lower() in listed("ambiguous") and _is_no_noun(spans, at):
+            span.tags, span.topic = (span.tags - {"TOPIC"}) | {"PLAIN"}, None
     return Spans(spans)
+
+
+def _follows_doer(spans: Spans, at: int) -> bool:
+    before = at - 1 - spans.at(at - 1, "not also never")
+    is_payers = at == 2 and spans.at(0, "the") and spans.at(1, "WE") and spans[at].text.endswith("s")
+    return is_payers or spans.at(before, "may can must should will shall do does please you we")
+
+
+def _is_no_noun(spans: Spans, at: int) -> bool:
+    """One may book a course and be fine."""
+    is_order = not at and spans[at].has("book") and len(spans) > 1 and not spans.at(1, "LIMIT COST COLON")
+    return is_order or spans.at(at - 1, "AUX MUST YOU to please NOT") or spans.at(at + 1, "DET")
+
+
+def _by_setting(spans: Spans) -> Spans:
+    """Words that name a receipt, mileage or commuting only in some company."""
+    for span in spans.find(*_AS_RECEIPTS).tagged(_PAPERS.replace("|", " ")):
+        span.tags = (span.tags - {"COST", "WORD"}) | {"RECEIPT"}
+    for topic, pattern in _TOPICS_IN_FULL.items():
+        for start, end in reversed(list(spans.runs(pattern))):
+            whole = Span(topic, frozenset({"TOPIC"}), spans[start].gap, topic=topic)
+            spans = Spans((*spans[:start], whole, *spans[end:]))
+    return spans
 
 
 def _with_names(spans: Spans) -> Spans:

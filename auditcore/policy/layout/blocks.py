@@ -164,6 +164,10 @@ def _heading_level(line: SourceLine, shown: str, above: Block | None) -> int:
     begins = not above or above.lines[-1].text[-1:] in ".?!" or title != shown
     if shown.endswith("?") and begins and len(shown) < 200 and _is_question(title, shown):
         return QUESTION
+    return _level_by_emphasis(bare, shown, title, above)
+
+
+def _level_by_emphasis(bare: str, shown: str, title: str, above: Block | None) -> int:
     opens_list = title.endswith(":") and title == shown  # a numbered one is an item, and ends at the next
     is_name = is_title(title) and not title.endswith(":")
     if _ALL_BOLD.fullmatch(bare) and (opens_list or is_name) and not has_figure(title):

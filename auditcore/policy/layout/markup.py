@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from auditcore.text import one_line
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -43,6 +45,7 @@ def parser() -> "MarkdownIt":
 
 def plain(text: str, references: dict[str, Any]) -> str:
     """The words that a reader of the rendered page sees."""
+    text = one_line(text)
     if not _MARKUP.isdisjoint(text) and len(text) < _LONGEST_PARSED:
         shown, struck = [], 0
         for token in parser().parseInline(text, references)[0].children or ():

@@ -107,12 +107,7 @@ def _heading(block: Block, outline: _Outline) -> Passage:
 
 def _paragraph(block: Block, following: Block | None, outline: _Outline, is_first: bool) -> Iterator[Passage]:
     found = list(sentences(block.lines))
-    # A lead-in holds for the paragraph straight after its colon, but not for one after its list.
-    if outline.lead_rank is not None or not (outline.lead and outline.lead.text.endswith(":")):
-        outline.lead = None
-    parent = outline.parents[-1][1] if outline.parents else None
-    if not (parent and is_title(parent.text) and (outline.parents[-1][0][1] < 7 or parent.text[-1:] == ":")):
-        outline.parents = []
+    _close_lists(outline)
     heads_nothing = len(found) == 1 and (following is None or following.kind == "heading")
     if _opens_with_title(found, outline) and not (heads_nothing and outline.bare_heading):
         title = found.pop(0)
@@ -129,11 +124,26 @@ def _paragraph(block: Block, following: Block | None, outline: _Outline, is_firs
         yield from _with_inline_list(passage)
         if passage.text.endswith(":"):
             outline.lead = _frame(passage.text, "lead", sentence[0].number)
-    leads_on = passage.text.endswith(":") or (following and following.kind in ("item", "header"))
-    is_rule = has_figure(passage.text) and (passage.text[-1] == "." or ": " in passage.text[:-1])
-    leads_on = leads_on and (passage.text.endswith(":") or not is_rule)
-    outline.lead = _frame(passage.text, "lead", sentence[0].number) if leads_on else None
+    outline.lead = (
+        _frame(passage.text, "lead", sentence[0].number) if _leads_on(passage.text, following) else None
+    )
     outline.lead_rank, outline.bare_heading = None, False
+
+
+def _close_lists(outline: _Outline) -> None:
+    # A lead-in holds for the paragraph straight after its colon, but not for one after its list.
+    if outline.lead_rank is not None or not (outline.lead and outline.lead.text.endswith(":")):
+        outline.lead = None
+    parent = outline.parents[-1][1] if outline.parents else None
+    if not (parent and is_title(parent.text) and (outline.parents[-1][0][1] < 7 or parent.text[-1:] == ":")):
+        outline.parents = []
+
+
+def _leads_on(text: str, following: Block | None) -> bool:
+    is_rule = has_figure(text) and (text[-1] == "." or ": " in text[:-1])
+    return text.endswith(":") or (
+        following is not None and following.kind in ("item", "header") and not is_rule
+    )
 
 
 def _opens_with_title(found: list[list[Line]], outline: _Outline) -> bool:

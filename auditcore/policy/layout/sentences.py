@@ -66,16 +66,15 @@ def _continues(above: str, ahead: list[Line], width: int, has_capitals: bool) ->
     goes_on = (has_capitals and line[:1].islower()) or _IN_FIGURES.match(line)
     if _LABELLED.match(line) and has_figure(above) and (_LABELLED.match(above) or not goes_on):
         return False
-    if goes_on:
-        return True
-    was_full = width >= _NARROWEST_WRAP and len(above) + len(line.partition(" ")[0]) >= width - 6
-    ends_later = any(". " in later.text or later.text.endswith((*_CLOSED, ":")) for later in ahead)
-    if has_capitals and not above.isupper() and line.partition(" ")[0].istitle():
+    return bool(goes_on) or _is_wrapped(above, ahead, width, has_capitals)
+
+
+def _is_wrapped(above: str, ahead: list[Line], width: int, has_capitals: bool) -> bool:
+    word = ahead[0].text.partition(" ")[0]
+    was_full = width >= _NARROWEST_WRAP and len(above) + len(word) >= width - 6
+    if not was_full or not any(". " in later.text or later.text.endswith((*_CLOSED, ":")) for later in ahead):
+        return False
+    if has_capitals and not above.isupper() and word.istitle():
         # A capital starts a sentence or a name; only in a wide paragraph is a name as likely.
-        return (
-            was_full
-            and ends_later
-            and width >= _USUAL_WRAP
-            and line.split()[0].lower().strip(",:") not in cue("opener")
-        )
-    return was_full and ends_later
+        return width >= _USUAL_WRAP and word.lower().strip(",:") not in cue("opener")
+    return True

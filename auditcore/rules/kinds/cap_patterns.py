@@ -37,6 +37,7 @@ _REFUSAL = "NOT UNPAID FORBIDDEN EXCESS"
 _UNDERSTOOD = f"""{_CEILING} {_REFUSAL} OVER MONEY TAX TIP WITH_EXTRA WITHOUT_EXTRA RECEIPT ITEMISED CURRENCY
     UNIT PER PROVISO EXCEPTION OFFICIAL_RATE STAFF PERSON OWN_COST"""
 _MOST_COUNTED = 5  # "up to 2 a year"
+_LIFTED = ("UNLESS|EXCEPT|OVER !COMMA* APPROVAL|APPROVED", "APPROVAL OVER")
 _SHORT = 16  # spans
 _MOST_CLAIMED = 15_000  # dollars, euros or pounds; a larger figure is more often a whole budget
 
@@ -124,27 +125,14 @@ def _sets_no_cap(phrase: Phrase, piece: Piece, pattern: str) -> bool:
 
 def _rule(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | None) -> tuple[Rule, Spans]:
     """The cap, and the spans that went into it."""
-    own, opening = thing.spans if thing else NOTHING, pieces[0].before
+    opening = pieces[0].before
+    name, own = _name(piece, thing)
     parts = list(qualifiers(piece.spans.without(own)))
     parts += [each for each in qualifiers(opening) if piece is not pieces[0] and each[0] is opening[0]]
-    name = thing.name if thing else None
-    hosted = piece.spans.find("with|for|to DET? client|clients|customer|customers")
-    if hosted and thing and thing.is_a("meal, entertainment, gift") and not own.has("COMPANY"):
-        name, own = f"{name_of(hosted.cut(-1))} {name}", joined(own, hosted)
     provisos = piece.spans.tagged("PROVISO EXCEPTION") or pieces[-1].after.tagged("PROVISO")
-    lifted = (
-        joined(provisos, piece.spans.tagged("BRACKETS"))
-        .opened()
-        .find("UNLESS|EXCEPT|OVER !COMMA* APPROVAL|APPROVED")
-    )
-    lifted = lifted or piece.after.opened().find("APPROVAL OVER")
-    conditions = _conditions(
-        phrase,
-        [each for each in parts if each[0] not in own and not (lifted and each.has("BRACKETS"))],
-        thing,
-    )
-    if provisos and not lifted and not left_out(provisos):
-        conditions += filter(None, [exception(provisos)])
+    lifted = joined(provisos, piece.spans.tagged("BRACKETS")).opened().find(*_LIFTED)
+    conditions = _conditions(phrase, [each for each in parts if not (lifted and each.has("BRACKETS"))], thing)
+    conditions += filter(None, [None if lifted or left_out(provisos) else exception(provisos)])
     around = joined(piece.spans, pieces[-1].after, opening, phrase.labels, phrase.lead)
     figure = piece.figure.inner[0] if piece.figure.inner else piece.figure
     rule = Rule(
@@ -159,9 +147,24 @@ def _rule(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | None
         **left_out(around),
         **dates_in(piece.spans, phrase.labels, opening, phrase.lead),
     )
+    return rule, joined(own, _accounted_for(piece, parts, thing))
+
+
+def _name(piece: Piece, thing: Named | None) -> tuple[str | None, Spans]:
+    """ "Dinner with clients" is a client dinner."""
+    if thing is None:
+        return None, NOTHING
+    hosted = piece.spans.find("with|for|to DET? client|clients|customer|customers")
+    if hosted and thing.is_a("meal, entertainment, gift") and not thing.spans.has("COMPANY"):
+        return f"{name_of(hosted.cut(-1))} {thing.name}", joined(thing.spans, hosted)
+    return thing.name, thing.spans
+
+
+def _accounted_for(piece: Piece, parts: list[Spans], thing: Named | None) -> Spans:
+    """A qualifier with several unknown words is kept as a condition, but is not understood."""
     related = (each.spans for each in known(piece.spans) if thing and each.is_related(thing))
     understood = (part for part in parts if part.has("ASIDE") or len(part.tagged("WORD DEED")) < 2)
-    return rule, joined(own, piece.before.find("^DET WORD PER_DIEM"), *understood, *related)
+    return joined(piece.before.find("^DET WORD PER_DIEM"), *understood, *related)
 
 
 def _conditions(phrase: Phrase, parts: list[Spans], thing: Named | None) -> list[Condition]:

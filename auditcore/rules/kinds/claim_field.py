@@ -19,43 +19,31 @@ _NOTHING = ("", "n a", "na", "none", "tbd", "tbc")
 
 def _read(phrase: Phrase) -> Iterator[Proposal]:
     spans = phrase.spans
-    lead = phrase.lead if not phrase.has_verb else NOTHING
+    # "For each attendee" names no detail.
     details = [
-        span
-        for span in spans.tagged("DETAIL")
-        if not spans.before(span).find("for|the|each|all$") or span.value == "purpose"
+        each
+        for each in spans.tagged("DETAIL")
+        if each.value == "purpose" or not spans.before(each).find("for|the|each|all$")
     ]
-    is_demanded = (
-        spans.has("MUST")
-        or spans.find("^PLAIN|CONDITION|COMMA* STATE")
-        or (lead.has("MUST") and lead.has("COST"))
-    )
-    if (
-        not details
-        or not is_demanded
-        or spans.has("NOT MONEY APPROVAL")
-        or spans.find("DETAIL AUX|MUST !be|required")
-    ):
+    if not details or not _is_demanded(phrase):
         return
-    things = [each for each in known(joined(spans, phrase.labels)) if not each.is_travel]
-    outer = None if spans.has("EVERY") else from_context(phrase)
-    names = things[0].names if things else outer.names if outer and not outer.is_travel else (None,)
+    things = [*known(joined(spans, phrase.labels)), None if spans.has("EVERY") else from_context(phrase)]
+    names = next((each.names for each in things if each and not each.is_travel), (None,))
     understood = "DETAIL STATE SUPPLY RECEIPT ITEMISED FIELD TOPIC COMPANY short brief number project"
     doubts = reservations(phrase) + leftovers(spans, understood)
     for detail in details:
-        is_stated = (
-            spans.has("STATE")
-            or lead.has("STATE")
-            or spans.find("COST|TOPIC MUST")
-            or spans.find("DETAIL AUX MUST")
-        )
-        for name in names if is_stated else ():
-            rule = Rule(
-                "claim_field",
-                subject=name or ("meal" if detail.value == "attendees" else None),
-                field=detail.value,
-            )
-            yield Proposal(rule, "a claim must state a detail", joined([detail]), list(doubts))
+        for name in names:
+            subject = name or ("meal" if detail.value == "attendees" else None)
+            rule = Rule("claim_field", subject=subject, field=detail.value)
+            yield Proposal(rule, "a claim must state a detail", joined([detail]), [*doubts])
+
+
+def _is_demanded(phrase: Phrase) -> bool:
+    spans, lead = phrase.spans, NOTHING if phrase.has_verb else phrase.lead
+    if spans.has("NOT MONEY APPROVAL") or spans.find("DETAIL AUX|MUST !be|required"):
+        return False
+    is_order = spans.find("MUST", "^PLAIN|CONDITION|COMMA* STATE") or (lead.has("MUST") and lead.has("COST"))
+    return bool(is_order and (lead.has("STATE") or spans.find("STATE", "COST|TOPIC MUST", "DETAIL AUX MUST")))
 
 
 def _check(check: Check, rules: Rules) -> None:

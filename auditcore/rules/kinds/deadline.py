@@ -74,13 +74,15 @@ def _pattern(phrase: Phrase, days: Span) -> str:
         is_answer and above.has("ASKS")
     ):
         return "the deadline is a time"
-    is_within = is_within or after.find("^after|from DET? SINCE_SPENT|COST|IF")
-    around = joined(above, phrase.heading, phrase.earlier.words if phrase.earlier else ())
-    return (
-        _LOOSE
-        if is_within and not words.has("OTHER_CLOCK EXCESS") and (around.has("SUBMIT") or words.has(_CLAIM))
-        else ""
+    is_timed = is_within or after.find("^after|from DET? SINCE_SPENT|COST|IF")
+    return _LOOSE if is_timed and _is_about_claims(phrase) else ""
+
+
+def _is_about_claims(phrase: Phrase) -> bool:
+    around = joined(
+        phrase.labels, phrase.lead, phrase.heading, phrase.earlier.words if phrase.earlier else ()
     )
+    return not phrase.words.has("OTHER_CLOCK EXCESS") and (around.has("SUBMIT") or phrase.words.has(_CLAIM))
 
 
 def _is_other_clock(phrase: Phrase, days: Span) -> bool:

@@ -54,43 +54,37 @@ _LATER_BAND = re.compile(
 
 
 def _read(phrase: Phrase) -> Iterator[Proposal]:
-    above = joined(phrase.labels, phrase.lead).opened()
-    for piece in phrase.pieces():
-        near = (piece.spans.opened(), above, phrase.words if piece.figure.value < 2 else ())
-        units = [
-            span for spans in near for span in spans if span.value in ("mile", "km") and span.has("PERIOD")
-        ]
-        if piece.after.at(0, "PERIOD") and piece.after[0] not in units:
+    pieces = phrase.pieces()
+    for piece in pieces if len(pieces) == 1 or not is_illustration(phrase) else ():
+        if (units := _units(phrase, piece)) is None:
             continue
-        is_mileage = any(
-            span.topic == "mileage" or span.value in ("mile", "km")
-            for span in joined(phrase.words, above, phrase.heading)
-        )
-        if not units and not (is_mileage and piece.figure.value < 2):
-            continue
-        value = piece.figure.value
-        if piece.figure.has("BARE") and above.has("MINOR"):
-            value /= 100
+        figure = piece.figure
+        in_cents = figure.has("BARE") and joined(phrase.labels, phrase.lead).opened().has("MINOR")
+        cases = [each for part in _cases(phrase, piece) for each in condition_of(part, ["mileage"])]
         rule = Rule(
             "mileage",
-            value,
+            figure.value / 100 if in_cents else figure.value,
             "mileage",
             units[0].value if units else None,
-            currency=piece.figure.unit,
-            condition=all_of(
-                [
-                    *(each for part in _cases(phrase, piece) for each in condition_of(part, ["mileage"])),
-                    *from_above(phrase),
-                ]
-            ),
+            currency=figure.unit,
+            condition=all_of([*cases, *from_above(phrase)]),
             **dates_in(piece.spans, phrase.labels, phrase.lead),
         )
-        doubts = reservations(phrase)
-        doubts += ["it tells of an earlier rate"] if piece.spans.has("STORY") else []
-        if not is_illustration(phrase) or len(phrase.pieces()) == 1:
-            yield Proposal(
-                rule, "a rate for each mile or kilometre", joined([piece.figure], units[:1]), doubts
-            )
+        doubts = reservations(phrase) + ["it tells of an earlier rate"] * piece.spans.has("STORY")
+        yield Proposal(rule, "a rate for each mile or kilometre", joined([figure], units[:1]), doubts)
+
+
+def _units(phrase: Phrase, piece: Piece) -> Spans | None:
+    """The "per mile" of a figure, or None for no such rate. One below 2 needs only the topic."""
+    is_small = piece.figure.value < 2
+    near = joined(piece.spans, phrase.labels, phrase.lead, phrase.spans if is_small else ()).opened()
+    units = Spans(span for span in near.tagged("PERIOD") if span.value in ("mile", "km"))
+    if piece.after.at(0, "PERIOD") and piece.after[0] not in units:
+        return None
+    is_named = any(
+        span.topic == "mileage" or span.value in ("mile", "km") for span in joined(near, phrase.heading)
+    )
+    return units if units or (is_small and is_named) else None
 
 
 def _cases(phrase: Phrase, piece: Piece) -> Iterator[Spans]:

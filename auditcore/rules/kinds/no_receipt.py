@@ -6,10 +6,10 @@ from auditcore.model.rules import Rule
 from auditcore.rules.kind import DATES, ONE_SUBJECT, RuleKind, about
 from auditcore.wording import (
     NO_RECEIPT,
-    NOTHING,
     UNDERSTOOD,
     Phrase,
     Proposal,
+    Spans,
     from_context,
     joined,
     known,
@@ -17,46 +17,55 @@ from auditcore.wording import (
     reservations,
 )
 
+_SELDOM_RECEIPTED = "mileage, toll, parking, tip, public transport"
+
 
 def _read(phrase: Phrase) -> Iterator[Proposal]:
     spans = phrase.spans
     in_brackets = spans.inside("BRACKETS").find(*NO_RECEIPT)
-    waiver = (
-        spans.find(*NO_RECEIPT)
-        or in_brackets
-        or (spans.find("^no$") if phrase.labels.has("RECEIPT") else NOTHING)
-    )
+    waiver = in_brackets or spans.find(*NO_RECEIPT, *["^no$"] * phrase.labels.has("RECEIPT"))
     has_figure = spans.has("MONEY") and not in_brackets
-    if (
-        not waiver
-        or spans.has("PROVISO")
-        or (has_figure and not spans.find("or|and for", "for TOPIC+ COMMA? AND"))
-    ):
+    if spans.has("PROVISO") or (has_figure and not spans.find("or|and for", "for TOPIC+ COMMA? AND")):
+        return
+    if not waiver:
+        yield from _guess(phrase)
         return
     # "No receipt is needed under $25, or for mileage": the figure is for its own subject alone.
-    spans = spans.without(
-        spans.find("for? !for|AND|RECEIPT|MUST* UNDER|UP_TO MONEY OR_LESS?") if has_figure else ()
-    )
-    things = [each for each in known(spans) if not each.is_travel]
-    names = [name for each in things for name in each.names] + ["per diem"] * bool(
-        phrase.words.find("PER_DIEM", "for the allowance")
-    )
-    if not names and not has_figure:
-        outer = from_context(phrase)
-        names = (
-            ["per diem"]
-            if phrase.earlier and phrase.earlier.spans.has("PER_DIEM")
-            else [*outer.names]
-            if outer
-            else []
-        )
-    doubts = reservations(phrase) + leftovers(
-        spans, f"{UNDERSTOOD} TOPIC", joined(*(each.spans for each in things))
-    )
+    spans = spans.without(spans.find("for? !for|AND|RECEIPT|MUST* UNDER|UP_TO MONEY OR_LESS?") * has_figure)
+    doubts = reservations(phrase)
+    doubts += leftovers(spans, f"{UNDERSTOOD} TOPIC", joined(*(each.spans for each in known(spans))))
     doubts += ["it waives the receipt in one case only"] if spans.has("CONDITION") else []
-    for name in names:
+    for name in _named(phrase, spans) or ([] if has_figure else _implied(phrase)):
         yield Proposal(
             Rule("no_receipt", subject=name), "no receipt is needed for a thing", waiver, [*doubts]
+        )
+
+
+def _named(phrase: Phrase, spans: Spans) -> list[str]:
+    names = [name for each in known(spans) if not each.is_travel for name in each.names]
+    return names + ["per diem"] * bool(phrase.words.find("PER_DIEM", "for the allowance"))
+
+
+def _implied(phrase: Phrase) -> list[str]:
+    said = joined(phrase.spans, phrase.earlier.spans if phrase.earlier else ())
+    if any(span.value in ("mile", "km") for span in said):
+        return ["mileage"]
+    outer = from_context(phrase)
+    return ["per diem"] if said.has("PER_DIEM") else [*outer.names] if outer else []
+
+
+def _guess(phrase: Phrase) -> Iterator[Proposal]:
+    """A missed waiver would hold every such claim, so any denial beside a receipt is worth one question."""
+    words = phrase.words
+    if not (words.has("RECEIPT") and words.has("NOT WAIVED excepted excluded exception")) or words.has(
+        "MONEY"
+    ):
+        return
+    names = [name for each in known(words) if each.is_a(_SELDOM_RECEIPTED) for name in each.names]
+    for name in [] if phrase.spans.has("EXCEPTION") else names + ["per diem"] * words.has("PER_DIEM"):
+        doubts = ["no known wording waives the receipt"]
+        yield Proposal(
+            Rule("no_receipt", subject=name), "a denial beside a receipt", words.tagged("RECEIPT NOT"), doubts
         )
 
 

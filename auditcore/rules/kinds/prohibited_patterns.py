@@ -19,7 +19,7 @@ from auditcore.wording import (
     examples,
     exception,
     from_context,
-    is_everyday,
+    is_commonly_paid,
     joined,
     known,
     name_of,
@@ -78,7 +78,7 @@ def _is_usual(entry: Entry) -> bool:
     is_marked = (
         entry.is_private or entry.head.has("PERSONAL FAMILY WORD") or entry.qualifier.has("PERSONAL FAMILY")
     )
-    return bool(topics) and is_everyday(topics[-1]) and not is_marked
+    return bool(topics) and is_commonly_paid(topics[-1]) and not is_marked
 
 
 def _is_a_cost(refusal: Refusal, entry: Entry, narrowing: Spans) -> bool:
@@ -121,6 +121,12 @@ def _doubts(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Itera
     head = entry.head
     if head.has(f"{VERB} NOT DEED") or (head.find("^WORD TOPIC") and head[0].text.endswith("ing")):
         yield f'"{head.text}" may be a deed, and not a thing'
+    if (
+        rule.condition
+        and _is_usual(entry)
+        and head.find("^travel|transport|transportation|meal|meals COST?$")
+    ):
+        yield "it refuses a broad kind of expense, in a case that claims do not show"
     if refusal.pattern == LISTED:
         return
     is_plain = refusal.things.has(_KNOWN) or (len(phrase.spans) <= 8 and not rule.condition)

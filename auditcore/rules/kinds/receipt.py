@@ -94,38 +94,36 @@ def _above_a_figure(phrase: Phrase, piece: Piece, said: Spans, above: Spans) -> 
 
 
 def _always(phrase: Phrase) -> Iterator[Proposal]:
-    spans = phrase.spans
-    pattern = _demand(phrase)
+    spans, pattern = phrase.spans, _demand(phrase)
     is_waiver = spans.find(*NO_RECEIPT) and not spans.has("PROVISO")
     if not pattern or is_waiver or spans.find(*_OTHER_MATTERS) or phrase.heading.has("lost missing"):
         return
     is_for_all = bool(joined(spans, phrase.lead).find(*FOR_ALL))
-    is_one_case = any(
-        not each.otherwise for each in condition_of(spans.tagged("CONDITION").untagged("RELATIVE"))
-    )
     evidence = joined(phrase.words, phrase.labels, phrase.lead).tagged("RECEIPT")
-    is_invoice = not evidence.untagged("invoice invoices attachment")
-    if pattern in (_STEP, _LOOSE) and not is_for_all and (is_invoice or len(spans.tagged("WORD DEED")) > 4):
+    is_invoice = not is_for_all and not evidence.untagged("invoice invoices attachment")
+    is_wordy = not is_for_all and len(spans.tagged("WORD DEED")) > 4
+    if pattern in (_STEP, _LOOSE) and (is_invoice or is_wordy):
         return
     for proposal in for_subjects(_ALWAYS, pattern, phrase, next(spans.split("showing")), evidence):
-        doubts = {
-            "it may ask for a receipt in one case only": is_one_case or pattern == _LOOSE,
-            "the demand may be about something else in this long sentence": len(spans) > _LONG
-            or bool(spans.find("OWN_COST")),
-            "it may be about the things just named": bool(
-                proposal.subject_from and phrase.earlier and known(phrase.earlier.spans)
-            ),
-            "an invoice may be asked for in place of a claim": is_invoice
-            and not (is_for_all or proposal.rule.subject),
-            "it tells where or how to send a receipt": pattern == _STEP
-            and not is_for_all
-            and not spans.find(*_PLAIN_STEPS),
-            ONLY_A_STEP: pattern == _STEP and not is_for_all,
-        }
-        proposal.doubts += [doubt for doubt, holds in doubts.items() if holds]
+        if is_invoice and not proposal.rule.subject:
+            proposal.doubts.append("an invoice may be asked for in place of a claim")
+        proposal.doubts += _doubts(phrase, proposal, is_step=pattern == _STEP and not is_for_all)
         if pattern == _STEP or not (is_for_all or proposal.rule.subject):
             proposal.manner = "passing"
         yield proposal
+
+
+def _doubts(phrase: Phrase, proposal: Proposal, *, is_step: bool) -> Iterator[str]:
+    spans = phrase.spans
+    cases = condition_of(spans.tagged("CONDITION").untagged("RELATIVE"))
+    if proposal.pattern == _LOOSE or any(not each.otherwise for each in cases):
+        yield "it may ask for a receipt in one case only"
+    if len(spans) > _LONG or spans.has("OWN_COST"):
+        yield "the demand may be about something else in this sentence"
+    if proposal.subject_from and phrase.earlier and known(phrase.earlier.spans):
+        yield "it may be about the things just named"
+    if is_step:
+        yield ONLY_A_STEP if spans.find(*_PLAIN_STEPS) else "it tells where or how to send a receipt"
 
 
 def _demand(phrase: Phrase) -> str:
