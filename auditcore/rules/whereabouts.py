@@ -48,8 +48,8 @@ def place_of(case: Case, book: Rulebook) -> Place | None:
     printed_in = case.receipts[0].receipt.currency if case.receipts else None
     paid_in = currency or (case.home if printed_in else None)
     meant = [area for area in place.namesakes if currency_of(area[:2]) == paid_in]
-    countries = {area[:2] for area in place.namesakes}
-    if place.is_small and not meant and all(currency_of(each) != case.home for each in countries):
+    currencies = {currency_of(area[:2]) for area in place.namesakes}
+    if place.is_small and not meant and case.home not in currencies:
         return Place(place.name, place.town)  # the only Ludlow that it lists is in the US
     meant = meant or [area for area in place.namesakes[:1] if area[:2] == book.home_country.country]
     return place._replace(area=meant[0]) if meant and not place.area else place
