@@ -216,8 +216,7 @@ def _debts(connection: sqlite3.Connection, people: Iterable[Person] | None) -> l
         asked += [(f"{query} AND email = ?", (each.email,))] * bool(each.email)
     persons = sorted({person for question in asked for (person,) in connection.execute(*question)})
     rows = [row for person in persons for row in select(connection, f"{changing} ORDER BY rowid", person)]
-    numbers = ",".join({str(int(row[0])) for row in rows})
-    runs = {run.number: run for run in tables.runs(connection, f"number IN ({numbers})")}
+    runs = tables.runs_numbered(connection, {row[0] for row in rows})
     debts: dict[tuple[str, str | None], Debt] = {}
     for row in rows:
         payee, run = tables.payee(row), runs[row[0]]

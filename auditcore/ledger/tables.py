@@ -4,7 +4,7 @@ import datetime
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from decimal import Decimal
 from itertools import islice
 from typing import Any
@@ -164,9 +164,16 @@ def runs(connection: sqlite3.Connection, where: str = "1", *values: Any) -> list
     ]
 
 
+def runs_numbered(connection: sqlite3.Connection, numbers: Set[int]) -> dict[int, Run]:
+    listed = ",".join(str(int(number)) for number in numbers)
+    found = {run.number: run for run in runs(connection, f"number IN ({listed})")}
+    if found.keys() != numbers:
+        raise sqlite3.DatabaseError("a row names a run that is not there")
+    return found
+
+
 def lines(connection: sqlite3.Connection, rows: Sequence[tuple[Any, ...]]) -> list[Line]:
-    numbers = ",".join({str(int(row[1])) for row in rows})
-    found = {run.number: run for run in runs(connection, f"number IN ({numbers})")}
+    found = runs_numbered(connection, {row[1] for row in rows})
     return [_line(found[row[1]], row[2], json.loads(row[-1])) for row in rows]
 
 
