@@ -50,7 +50,8 @@ def test_audit_prints_the_contracts_json(run, tmp_path, monkeypatch):
         "findings": [
             {
                 "code": "over_cap",
-                "message": "hotel cap exceeded: 2 nights × 200.00 = 400.00 (nights from the description)",
+                "message": "hotel cap exceeded: the limit is 200.00 a night, so 400.00 for 2 nights "
+                "(from the description)",
                 "policy_line": 3,
             }
         ],

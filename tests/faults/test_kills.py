@@ -121,7 +121,7 @@ def test_the_history_holds_all_of_a_packet_or_none_and_closing_again_finishes(wo
     command = "close", workspace, "--accept-recommendations", "--history", history.file
 
     def restore():
-        for folder in (workspace / "review", team):
+        for folder in (workspace / "review", workspace / "out", team):
             shutil.rmtree(folder, ignore_errors=True)
 
     def paid():
