@@ -83,8 +83,10 @@ def _exempt_from_approval(draft: Draft, before: list[Draft]) -> None:
     """ "Flights are exempt" and "hotels need no approval" leave those out of the threshold just stated."""
     spans = draft.phrases[0].spans if draft.phrases else NOTHING
     waiver = NOTHING if spans.has("MONEY ASIDE") else spans.find(*_NO_APPROVAL)
-    things = spans.before(waiver[0]) if waiver else NOTHING
-    names = [name for each in known(things) for name in each.names] + ["per diem"] * things.has("PER_DIEM")
+    expenses = spans.before(waiver[0]) if waiver else NOTHING
+    names = [name for each in known(expenses) for name in each.names] + ["per diem"] * expenses.has(
+        "PER_DIEM"
+    )
     for held in held_in(before, "approval") if names else ():
         held.change(exempt=(*held.rule.exempt, *names))
         draft.proposals = [each for each in draft.proposals if each.rule.kind != "cap"]

@@ -39,24 +39,27 @@ def binds(rule: Rule, case: Case, book: Rulebook) -> bool | None:
 
 
 def choose(rules: Sequence[Rule], case: Case, book: Rulebook) -> Chosen:
-    foreign = book.exchange.is_foreign
-    if len(rules) == 1 and rules[0].condition is None and not foreign(rules[0].currency):
+    if len(rules) == 1 and rules[0].condition is None and not book.exchange.is_foreign(rules[0].currency):
         return Chosen(rules[0])
-    rules = [rule for rule in rules if book.figure(rule, case) is not None]
-    own = [rule for rule in rules if case.foreign and rule.currency == case.claim.currency]
-    rules = own or [rule for rule in rules if not foreign(rule.currency)] or rules
+    rules = _in_nearest_currency(rules, case, book)
     options = _settled(_options(rules, case, book), case, book)
     if len(options) == len(rules) == 1 and options[0].unknown:
         return Chosen(None, rules[0])  # where its condition fails, there is no limit at all
-    met = [option.rule for option in options if not option.unknown]
     ranked = sorted((option.rule for option in options), key=lambda rule: book.figure(rule, case) or 0)
     if not ranked or ranked[0].value == ranked[-1].value:
         return Chosen(ranked[-1] if ranked else None)
-    if len(met) < len(ranked):
+    if any(option.unknown for option in options):
         return Chosen(ranked[-1], ranked[0])
     top = ranked[-1]
     rivals = [rule for rule in ranked if rule.condition == top.condition or not _fineness(rule)]
     return _one_figure(rivals, case, book) if rivals[0].value != rivals[-1].value else Chosen(top)
+
+
+def _in_nearest_currency(rules: Sequence[Rule], case: Case, book: Rulebook) -> list[Rule]:
+    """Those in the claim's own currency, else in the home currency, else any that can be converted."""
+    usable = [rule for rule in rules if book.figure(rule, case) is not None]
+    own = [rule for rule in usable if case.foreign and rule.currency == case.claim.currency]
+    return own or [rule for rule in usable if not book.exchange.is_foreign(rule.currency)] or usable
 
 
 def _options(rules: Sequence[Rule], case: Case, book: Rulebook) -> list[_Option]:

@@ -170,6 +170,10 @@ def _refusal(case: Case, rules: Covering, book: Rulebook) -> Finding | None:
         document = files[0].receipt.document
         reason = f"the policy does not accept a {document} as a receipt"
         return _invalid(reason, "the merchant's own receipt", files[0], 1, rule=refused[document])
+    return _missing_fields(case, demands, accepted)
+
+
+def _missing_fields(case: Case, demands: list[Rule], accepted: list[Attachment]) -> Finding | None:
     unmet = {
         _FIELDS[rule.field]: rule
         for rule in demands

@@ -119,6 +119,11 @@ def _has_grade(part: Condition, case: Case, book: Rulebook) -> bool | None:
     values, is_listed = [fold(value).removesuffix("s") for value in part.values], grade in book.once(_grades)
     if any(grade == value or (f" {value} " in f" {grade} " and not is_listed) for value in values):
         return True  # a senior analyst is an analyst, unless the policy lists both
+    return _by_rank(part, grade, values, is_listed)
+
+
+def _by_rank(part: Condition, grade: str, values: list[str], is_listed: bool) -> bool | None:
+    """For a grade that the condition does not name: "directors and above" takes in a vice president."""
     own, ranks = _rank(grade), [rank for value in values if (rank := _rank(value)) is not None]
     if own is not None and ranks and part.open_ended:
         return own <= max(ranks) if _DOWNWARDS.search(part.text) else own >= min(ranks)

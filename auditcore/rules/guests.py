@@ -30,7 +30,7 @@ def named_guests(remarks: str, claimant: str) -> tuple[int, bool]:
 
 
 def _count(listed: str, claimant: str, opening: str) -> tuple[int, bool]:
-    names, unclear, has_self = [], 0, False
+    names, is_all, has_self = [], True, False
     sentence = re.split(r"(?<=[a-z]{3})(?<!Prof)\. | [-–—] |: ", listed)[0]
     for piece in _BETWEEN.split(_ASIDE.sub(" ", sentence)):
         piece = _FIRMS_OWN.sub("", piece.strip(" )."))
@@ -41,11 +41,14 @@ def _count(listed: str, claimant: str, opening: str) -> tuple[int, bool]:
         elif (name := _NAME.fullmatch(piece)) and _NO_PERSON.isdisjoint(fold(piece).split()):
             names.append(name)
         elif _NO_PERSON.intersection(fold(piece).split()):
-            unclear += 1
+            is_all = False
     if len(names) > 2 and not any(names[0].groups()) and all(any(name.groups()) for name in names[1:]):
         del names[0]  # "with Acme, J. Ruiz and M. Holt"
-    # One name alone may be a firm's, and bare names after a colon or bracket may be those of towns.
+    return (len(names) + 1, is_all) if names and (has_self or _are_people(names, opening)) else (0, False)
+
+
+def _are_people(names: list[re.Match[str]], opening: str) -> bool:
+    """One name alone may be a firm's, and bare names after a colon or bracket may be those of towns."""
     are_full = all(name["surname"] and not places_named(name[0]) for name in names)
     is_list = len(names) > 1 and (are_full or opening[0].isalpha())
-    are_people = has_self or is_list or any(name["title"] for name in names)
-    return (len(names) + 1, not unclear) if names and are_people else (0, False)
+    return is_list or any(name["title"] for name in names)

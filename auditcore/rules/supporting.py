@@ -24,6 +24,12 @@ def support(
     # Receipts from several shops that add up to the claim are all its own.
     if len(found) < 2 or sum(total or 0 for _, total in found) != claim.amount:
         found = [(file, total) for file, total in found if not is_another_purchase(claim, file, currency)]
+    return _added_up(found)
+
+
+def _added_up(
+    found: list[tuple[Attachment, Decimal | None]],
+) -> tuple[tuple[Attachment, ...], Decimal | None]:
     priced = _one_each([(file, total) for file, total in found if total is not None])
     if not priced or any(total is None for _, total in found):
         return tuple(file for file, _ in found), None
@@ -66,7 +72,7 @@ def _one_each(priced: Sequence[tuple[Attachment, Decimal]]) -> list[tuple[Attach
 
 
 def same_sale(smaller: Attachment, larger: Attachment) -> bool:
-    """Whether two papers show one sale: a bill and its copy, or its card slip with the tip."""
+    """Whether two documents show one sale: a bill and its copy, or its card slip with the tip."""
     one, other = smaller.receipt, larger.receipt
     if not (one.total and other.total) or (one.date and other.date and one.date != other.date):
         return False

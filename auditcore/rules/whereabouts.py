@@ -29,24 +29,40 @@ _KIND_OF_TRIP = re.compile(
 
 
 def place_of(case: Case, book: Rulebook) -> Place | None:
-    claim = case.claim
-    stated, named = places_described(case.remarks)
-    place = place_in_cell(claim.city) if claim.city.strip("0123456789") else stated
+    place = _stated(case, book)
+    if place is None or not place.area:
+        place = _with_address(place, case)
+    currency = _foreign_currency(case, book)
+    if place:
+        return _among_namesakes(place, currency, case, book)
+    is_national = currency and currency not in ("USD", "EUR") and currency_of(currency[:2]) == currency
+    return Place(currency[:2], "", currency[:2]) if currency and is_national else None
+
+
+def _stated(case: Case, book: Rulebook) -> Place | None:
+    """In the city and country columns, or as "in Leeds" in the description."""
+    city = case.claim.city
+    place = place_in_cell(city) if city.strip("0123456789") else places_described(case.remarks)[0]
     countries = [cell for header, cell in cells_of(case, book) if cell and fold(header) == "country"]
     if countries and (area := place_in_cell(countries[0]).area) and not (place and place.area[:2] == area):
-        place = place._replace(area=area) if place else Place(countries[0], "", area)
-    if place is None or not place.area:
-        printed = place_of_address(case.receipts[0].text) if case.receipts else None
-        place = place or printed or named or places_described(claim.trip)[1] or _in_hotel_name(case)
-        if place and printed and not place.area and (printed.area or not printed.town):
-            place = place._replace(area=printed.area)
-    currency = _foreign_currency(case, book)
-    if place is None:
-        is_national = currency and currency not in ("USD", "EUR") and currency_of(currency[:2]) == currency
-        return Place(currency[:2], "", currency[:2]) if currency and is_national else None
-    # Of several namesakes: the one whose money was paid, else the largest if that is at home.
+        return place._replace(area=area) if place else Place(countries[0], "", area)
+    return place
+
+
+def _with_address(stated: Place | None, case: Case) -> Place | None:
+    """The receipt's address places a stated town, or stands in for it before any bare name does."""
+    printed = place_of_address(case.receipts[0].text) if case.receipts else None
+    named = places_described(case.remarks)[1] or places_described(case.claim.trip)[1]
+    place = stated or printed or named or _in_hotel_name(case)
+    if place and printed and not place.area and (printed.area or not printed.town):
+        return place._replace(area=printed.area)
+    return place
+
+
+def _among_namesakes(place: Place, foreign_currency: str | None, case: Case, book: Rulebook) -> Place:
+    """The one whose money was paid, else the largest if that is at home."""
     printed_in = case.receipts[0].receipt.currency if case.receipts else None
-    paid_in = currency or (case.home if printed_in else None)
+    paid_in = foreign_currency or (case.home if printed_in else None)
     meant = [area for area in place.namesakes if currency_of(area[:2]) == paid_in]
     currencies = {currency_of(area[:2]) for area in place.namesakes}
     if place.is_small and not meant and case.home not in currencies:

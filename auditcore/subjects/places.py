@@ -175,17 +175,24 @@ def place_of_address(text: str) -> Place | None:
 
 @lru_cache(maxsize=1 << 14)
 def _address_line(line: str) -> Place | None:
+    return _town_and_state(line) or _town_among_parts(line)
+
+
+def _town_and_state(line: str) -> Place | None:
     known = _gazetteer()
     for found in _STATE_LINE.finditer(line):
         said = found[1].split()
-        endings = (
-            " ".join(said[start:]) for start in range(len(said))
-        )  # the street may stand before the town
+        # The street may stand before the town.
+        endings = (" ".join(said[start:]) for start in range(len(said)))
         name = next((each for each in endings if known.usual.get(fold(each)) in known.towns), None)
         if found[2] in known.states and (name or found[3]):
             name = name or found[1]
             return Place(name, known.usual.get(fold(name), fold(name)), known.states[found[2]])
-    places = []
+    return None
+
+
+def _town_among_parts(line: str) -> Place | None:
+    known, places = _gazetteer(), []
     for piece in _ADDRESS_BREAK.split(line):
         name = _POSTCODE.sub("", piece).strip(" .")
         usual = known.usual.get(fold(name)) if len(name) > 2 or name == "UK" else None

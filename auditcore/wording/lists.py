@@ -23,8 +23,8 @@ class Entry(NamedTuple):
         return any(is_private(span.topic) for span in self.head if span.topic)
 
 
-def entries(things: Spans) -> Iterator[Entry]:
-    for part in map(_without_opening, _between_commas(things)):
+def entries(refused: Spans) -> Iterator[Entry]:
+    for part in map(_without_opening, _between_commas(refused)):
         end = next((at for at in range(1, len(part)) if _ends_name(part, at)), len(part))
         heads = [head for each in part.cut(0, end).split("AND") if (head := _without_opening(each))]
         qualifier, rest = part.cut(end), NOTHING
@@ -44,9 +44,9 @@ def examples(spans: Spans) -> Iterator[Entry]:
             yield from entries(words)
 
 
-def _between_commas(things: Spans) -> list[Spans]:
+def _between_commas(refused: Spans) -> list[Spans]:
     parts: list[Spans] = []
-    for part in things.split("COMMA STOP"):
+    for part in refused.split("COMMA STOP"):
         # "Meetings with clients, partners or candidates" is one thing.
         goes_on = parts and parts[-1].cut(1).has("with to") and not part.has("TOPIC PERSONAL")
         if parts and (part.at(0, "ASIDE PREP BUT") or goes_on):

@@ -133,10 +133,10 @@ def from_context(phrase: Phrase, kinds: str = "label column lead question headin
     """The nearest known thing above the phrase. A heading's other words only name its section."""
     found = []
     for kind, spans in phrase.context:
-        things = known(spans.untagged("WORD") if kind == "heading" else spans) if kind in kinds else []
-        if kind in "lead question" and not things:
-            things = known(spans.opened()) if kind in kinds else []
-        found += things[:1]
+        expenses = known(spans.untagged("WORD") if kind == "heading" else spans) if kind in kinds else []
+        if kind in "lead question" and not expenses:
+            expenses = known(spans.opened()) if kind in kinds else []
+        found += expenses[:1]
     return next((each for each in found if not each.is_travel), found[0] if found else None)
 
 

@@ -15,7 +15,7 @@ _PER_DIEM = Named(("per diem",), NOTHING, "")
 
 
 class Subject(NamedTuple):
-    thing: Named | None
+    expense: Named | None
     source: str = ""  # where it stands, if not beside the figure
 
 
@@ -25,15 +25,15 @@ def subjects_of(phrase: Phrase, pieces: list[Piece]) -> list[Subject]:
         found.append(_stated(phrase, piece, found[-1] if found else None) or _implied(phrase, piece))
     if len(found) < 2:
         return found
-    first = found[0].thing
+    first = found[0].expense
     if (
         first
-        and all(each.thing is first for each in found)
+        and all(each.expense is first for each in found)
         and not any(shown_by(each.after) for each in pieces)
     ):
-        each_one = [thing for part in first.spans.split("AND COMMA") for thing in named(part)]
+        each_one = [expense for part in first.spans.split("AND COMMA") for expense in named(part)]
         if len(each_one) == len(pieces):  # "Lunch and dinner are capped at $25 and $50."
-            return [Subject(thing) for thing in each_one]
+            return [Subject(expense) for expense in each_one]
     if (first is None or found[0].source) and not found[1].source and shown_by(pieces[0].after):
         found[0] = found[1]  # "$800 for domestic and $2,500 for international flights"
     return found
@@ -51,13 +51,13 @@ def _objects(piece: Piece) -> list[Named]:
     return [each for each in named(piece.after) if each.preposition in leading and each.topics != ["tip"]]
 
 
-def _best_known(things: list[Named]) -> Named | None:
-    return min((each for each in things if each.topics), key=lambda each: each.is_travel, default=None)
+def _best_known(expenses: list[Named]) -> Named | None:
+    return min((each for each in expenses if each.topics), key=lambda each: each.is_travel, default=None)
 
 
 def _stated(phrase: Phrase, piece: Piece, previous: Subject | None) -> Subject | None:
     """The known thing that the figure's own words or its label name."""
-    if previous and previous.thing and previous.thing.is_a("meal") and piece.before.find("PERIOD total"):
+    if previous and previous.expense and previous.expense.is_a("meal") and piece.before.find("PERIOD total"):
         return Subject(Named(("meal",), NOTHING, "", ("meal",)))  # "…, for a daily total of $55"
     item = _best_known(_objects(piece))
     head, label = _head(piece, has_item=item is not None), from_context(phrase, "label column")
@@ -95,9 +95,9 @@ def _has_per_diem(phrase: Phrase) -> bool:
 
 def _implied(phrase: Phrase, piece: Piece) -> Subject:
     outer = Subject(from_context(phrase, "lead question heading"), "the words above it")
-    if (earlier := _earlier_thing(phrase)) and not (outer.thing and phrase.lead):
+    if (earlier := _earlier_expense(phrase)) and not (outer.expense and phrase.lead):
         outer = Subject(earlier, EARLIER)
-    topic = outer.thing.topics[-1] if outer.thing else ""
+    topic = outer.expense.topics[-1] if outer.expense else ""
     if _has_per_diem(phrase) and topic != "hotel":
         return (
             outer
@@ -125,12 +125,12 @@ def _implied(phrase: Phrase, piece: Piece) -> Subject:
 def _from_around(phrase: Phrase, piece: Piece, outer: Subject) -> Subject:
     periods = joined(piece.after, phrase.labels, phrase.lead).tagged("PERIOD")
     unit = next((span for span in periods if span.topic or span.value == "night"), None)
-    if unit and (not outer.thing or outer.thing.is_travel):
+    if unit and (not outer.expense or outer.expense.is_travel):
         return Subject(Named((unit.topic or "hotel",), NOTHING, "", (unit.topic or "hotel",)), "its period")
     supposed = _best_known(named(piece.spans.tagged("CONDITION").opened()))
-    if supposed and not (outer.thing and (supposed.is_travel or supposed.is_related(outer.thing))):
+    if supposed and not (outer.expense and (supposed.is_travel or supposed.is_related(outer.expense))):
         return Subject(supposed, "its condition")
-    if outer.thing or piece.spans.find("EVERY PLAIN? COST"):
+    if outer.expense or piece.spans.find("EVERY PLAIN? COST"):
         return outer
     if travel := _best_known(_objects(piece)):
         return Subject(travel)
@@ -138,12 +138,12 @@ def _from_around(phrase: Phrase, piece: Piece, outer: Subject) -> Subject:
     return Subject(above[0] if above else None, "a heading that names nothing known")
 
 
-def _earlier_thing(phrase: Phrase) -> Named | None:
+def _earlier_expense(phrase: Phrase) -> Named | None:
     before = [each.spans for each in (phrase.earlier, phrase.earlier and phrase.earlier.earlier) if each]
-    return next((thing for spans in before for thing in known(spans) if not thing.is_travel), None)
+    return next((expense for spans in before for expense in known(spans) if not expense.is_travel), None)
 
 
-def period_of(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | None) -> Per:
+def period_of(phrase: Phrase, piece: Piece, pieces: list[Piece], expense: Named | None) -> Per:
     """A figure with a subject of its own does not take the period of its neighbour."""
     is_own = piece.after.at(0, "each") or (piece is not pieces[0] and known(piece.spans))
     shared = [
@@ -152,7 +152,7 @@ def period_of(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | 
         if not is_own and (each is pieces[0] or not each.spans.has("TOPIC total"))
     ]
     lead = phrase.lead if phrase.lead.has("LIMIT PAID PAY rate rates COLON") else NOTHING
-    is_hotel = thing is not None and thing.is_a("hotel")
+    is_hotel = expense is not None and expense.is_a("hotel")
     for spans in (piece.after, piece.before, *shared, phrase.labels, lead):
         words = spans.untagged("REMARK").opened()
         if periods := [
@@ -160,13 +160,13 @@ def period_of(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | 
         ]:
             period = next((each for each in periods if each != "claim"), "claim")
             return "night" if period == "day" and is_hotel else cast("Per", period)
-    return _usual_period(phrase, piece, thing)
+    return _usual_period(phrase, piece, expense)
 
 
-def _usual_period(phrase: Phrase, piece: Piece, thing: Named | None) -> Per:
-    if thing is None or piece.after.has("total in_total"):
+def _usual_period(phrase: Phrase, piece: Piece, expense: Named | None) -> Per:
+    if expense is None or piece.after.has("total in_total"):
         return "claim"
-    if thing.is_a("hotel") and len(thing.names) == 1:
+    if expense.is_a("hotel") and len(expense.names) == 1:
         return "night"
-    is_total = thing.is_a("meal") and phrase.labels.has("total") and len(phrase.labels) < 4
+    is_total = expense.is_a("meal") and phrase.labels.has("total") and len(phrase.labels) < 4
     return "day" if is_total or _has_per_diem(phrase) else "claim"

@@ -15,7 +15,7 @@ PAID_ONESELF = "one pays for a thing oneself"
 BANS = ("a thing is not allowed", "a thing is forbidden", "do not claim a thing", "a card is not for a thing")
 _ADVERBS = "AUX|PLAIN|HEDGE*"
 _MONEY_GOES = "reimbursement|reimbursements|claim|claims|payment|used|spent|go"
-_BEFORE_THINGS = {
+_BEFORE_REFUSED = {
     "we do not pay for a thing": f"NOT {_ADVERBS} PAY AND? PAY? YOU? for|toward|towards?",
     "one is not paid for a thing": f"YOU|WE AUX* NOT {_ADVERBS} PAID for",
     "no money goes to a thing": f"NOT {_ADVERBS} {_MONEY_GOES} AUX|PLAIN* for|of|on|to|toward|towards",
@@ -25,7 +25,7 @@ _BEFORE_THINGS = {
     "a card is not for a thing": "NOT use DET? WE|WORD|NO_CAP|PAPERWORK* for",
     PAID_ONESELF: "OWN_COST",
 }
-_AFTER_THINGS = {
+_AFTER_REFUSED = {
     "a thing is not paid": f"AUX|HEDGE* NOT {_ADVERBS} DET? PAID",
     "a thing is the claimant's own cost": f"{_ADVERBS} DET? UNPAID",
     "a thing is not allowed": f"AUX|HEDGE* NOT {_ADVERBS} PERMITTED",
@@ -38,13 +38,13 @@ _AFTER_THINGS = {
 class Refusal(NamedTuple):
     pattern: str
     evidence: Spans
-    things: Spans
+    refused: Spans
     rest: Spans = NOTHING  # the other words of the phrase, which may narrow it
     doubt: str = ""
 
 
 def refusal_in(phrase: Phrase) -> Refusal | None:
-    finders = (_before_things, _after_things, _no_such_thing, _answered_no, _listed, _by_contrast, _hinted)
+    finders = (_before_refused, _after_refused, _no_such_thing, _answered_no, _listed, _by_contrast, _hinted)
     return next(filter(None, (find(phrase) for find in finders)), None)
 
 
@@ -57,12 +57,12 @@ def refuses(spans: Spans) -> bool:
     return words.has("UNPAID prohibited prohibitions forbidden banned") or any(map(words.find, denials))
 
 
-def _before_things(phrase: Phrase) -> Refusal | None:
+def _before_refused(phrase: Phrase) -> Refusal | None:
     spans = phrase.spans
-    for name, pattern in _BEFORE_THINGS.items():
+    for name, pattern in _BEFORE_REFUSED.items():
         found = spans.find(pattern)
-        things = spans.after(found[-1]) if found else NOTHING
-        if not things.opened().has(NOUN) or things.at(0, "PREP"):
+        refused = spans.after(found[-1]) if found else NOTHING
+        if not refused.opened().has(NOUN) or refused.at(0, "PREP"):
             continue
         before = spans.before(found[0])
         if found[0].has("YOU") and name == "we are not liable for a thing":
@@ -72,16 +72,16 @@ def _before_things(phrase: Phrase) -> Refusal | None:
             return None  # "staff do not pay for parking"
         left = payer.untagged(f"{HARMLESS} ASIDE HEDGE NO_CAP PAPERWORK")
         doubt = f"it may hold only for {quoted(left)}" if left else ""
-        return Refusal(name, found, things, before.tagged("CONDITION PROVISO EXCEPTION"), doubt)
+        return Refusal(name, found, refused, before.tagged("CONDITION PROVISO EXCEPTION"), doubt)
     return None
 
 
-def _after_things(phrase: Phrase) -> Refusal | None:
+def _after_refused(phrase: Phrase) -> Refusal | None:
     spans = phrase.spans
     if card := spans.find("card|cards|credit_cards|credit_card|funds AUX NOT for"):
         return Refusal("a card is not for a thing", card, spans.after(card[-1]))
     name, found = next(
-        ((name, at) for name, each in _AFTER_THINGS.items() if (at := spans.find(each))), ("", NOTHING)
+        ((name, at) for name, each in _AFTER_REFUSED.items() if (at := spans.find(each))), ("", NOTHING)
     )
     if not found:
         return None
@@ -93,8 +93,8 @@ def _after_things(phrase: Phrase) -> Refusal | None:
     ):
         return None
     opening = before.find("^CONDITION|EXCEPTION COMMA")
-    things = _pointed_to(phrase, before.without(opening))
-    return Refusal(name, found, things, joined(opening, after)) if things else None
+    refused = _pointed_to(phrase, before.without(opening))
+    return Refusal(name, found, refused, joined(opening, after)) if refused else None
 
 
 def _pointed_to(phrase: Phrase, subject: Spans) -> Spans:
@@ -115,8 +115,8 @@ def _no_such_thing(phrase: Phrase) -> Refusal | None:
     if spans.find("^no TOPIC|PERSONAL !AUX|MUST|LIMIT|RECEIPT|APPROVAL*$"):
         return Refusal("no such thing", spans.cut(0, 1), spans.cut(1))
     if found := spans.find("^no|neither !AUX|COST+ COST? AUX+ PAID"):
-        things = found.before(found.tagged("AUX")[0]).cut(1)
-        return Refusal("no such thing is paid", found.tagged("NOT PAID"), things, spans.after(found[-1]))
+        refused = found.before(found.tagged("AUX")[0]).cut(1)
+        return Refusal("no such thing is paid", found.tagged("NOT PAID"), refused, spans.after(found[-1]))
     return None
 
 
@@ -127,8 +127,8 @@ def _answered_no(phrase: Phrase) -> Refusal | None:
     is_about_paying = asked.has("PAY PAID PERMITTED") or spans.has("never")
     if not is_about_paying or asked.has("RECEIPT APPROVAL MUST LIMIT PROVISO"):
         return None
-    things = [*phrase.above("label"), *(each.spans for each in known(asked)), NOTHING][0]
-    return Refusal("the answer is no", spans.cut(0, 1), things, spans.tagged("ASIDE"))
+    refused = [*phrase.above("label"), *(each.spans for each in known(asked)), NOTHING][0]
+    return Refusal("the answer is no", spans.cut(0, 1), refused, spans.tagged("ASIDE"))
 
 
 def _listed(phrase: Phrase) -> Refusal | None:
@@ -141,12 +141,12 @@ def _listed(phrase: Phrase) -> Refusal | None:
     # "Hotel: minibar, films" sorts the list, and does not refuse hotels.
     is_category = any(is_commonly_paid(span.topic) for span in label if span.topic) and not phrase.has_verb
     if label and not (is_category and spans.has(NOUN)):
-        is_thing = (
+        is_expense = (
             label.has("TOPIC PERSONAL FAMILY")
             or phrase.above("column")
             or (len(spans) > 2 and not phrase.has_verb)
         )  # not "Owner: Finance"
-        return Refusal(LISTED, evidence, label, spans.tagged("PROVISO EXCEPTION")) if is_thing else None
+        return Refusal(LISTED, evidence, label, spans.tagged("PROVISO EXCEPTION")) if is_expense else None
     if verb := spans.first(VERB):
         return Refusal(LISTED, evidence, spans.before(verb), doubt="the entry is a whole sentence")
     return Refusal(LISTED, evidence, spans)
@@ -189,10 +189,10 @@ def _hinted(phrase: Phrase) -> Refusal | None:
     paid = spans.find("AUX|ONLY* PAID|PERMITTED")
     after = spans.after(paid[-1]) if paid else NOTHING
     if after and (paid.has("ONLY") or after.opened().at(0, "ONLY")):
-        things = spans.before(paid[0]) or phrase.labels or phrase.lead
-        if any(not is_commonly_paid(span.topic) for span in things if span.topic):
+        refused = spans.before(paid[0]) or phrase.labels or phrase.lead
+        if any(not is_commonly_paid(span.topic) for span in refused if span.topic):
             doubt = "" if private else "it says when the thing is paid, and not that it is refused"
-            return Refusal("a thing is paid only in some case", paid, things, after, doubt)
+            return Refusal("a thing is paid only in some case", paid, refused, after, doubt)
     hints = spans.tagged("NOT FORBIDDEN UNPAID LESS yourself own off")
     if not (private and hints) or spans.has("APPROVAL RECEIPT"):
         return None

@@ -42,11 +42,11 @@ _MARKS = {",": "COMMA", ";": "STOP", ":": "COLON", "(": "OPEN", ")": "CLOSE", "?
 _MARKS |= dict.fromkeys("-–—=→", "DASH")
 _NOT_PLURAL = frozenset({"yours", "ours", "does", "has", "was", "this", "tops", "means", "advances"})
 _WORDLIKE_CODES = frozenset({"TRY", "PEN", "MAD", "RUB", "COP", "RON", "ALL", "TOP", "CUP"})
-_PAPERS = "bill|bills|slip|slips|voucher|vouchers|docket|dockets"
+_SLIPS = "bill|bills|slip|slips|voucher|vouchers|docket|dockets"
 _AS_RECEIPTS = (
-    f"{_PAPERS} AUX NOT? needed|required|mandatory|compulsory|necessary",
-    f"without|attach|need|needs|require|requires DET|PLAIN? {_PAPERS}",
-    f"no {_PAPERS} MUST",
+    f"{_SLIPS} AUX NOT? needed|required|mandatory|compulsory|necessary",
+    f"without|attach|need|needs|require|requires DET|PLAIN? {_SLIPS}",
+    f"no {_SLIPS} MUST",
 )
 _TOPICS_IN_FULL = {
     "commuting": "travel|travelling|traveling|journeys|trips|mileage|driving COST? "
@@ -190,7 +190,7 @@ def _is_no_noun(spans: Spans, at: int) -> bool:
 
 def _by_setting(spans: Spans) -> Spans:
     """Words that name a receipt, mileage or commuting only in some company."""
-    for span in spans.find(*_AS_RECEIPTS).tagged(_PAPERS.replace("|", " ")):
+    for span in spans.find(*_AS_RECEIPTS).tagged(_SLIPS.replace("|", " ")):
         span.tags = (span.tags - {"COST", "WORD"}) | {"RECEIPT"}
     for topic, pattern in _TOPICS_IN_FULL.items():
         for start, end in reversed(list(spans.runs(pattern))):

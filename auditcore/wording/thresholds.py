@@ -93,7 +93,7 @@ def for_subjects(
 ) -> Iterator[Proposal]:
     """The rule for each thing that the words name, with their conditions and exceptions."""
     rest = spans.without(joined(*map(spans.find, _WHO_AND_HOW)).untagged("RECEIPT APPROVAL MUST MONEY"))
-    thing, source = _subject(phrase, rest)
+    expense, source = _subject(phrase, rest)
     asides = Spans(
         span for span in spans if span.inner and not span.inner.opened().has("RECEIPT APPROVAL APPROVED")
     )
@@ -103,18 +103,18 @@ def for_subjects(
     conditions += filter(None, [None if exempt else exception(asides.tagged("EXCEPTION PROVISO"))])
     rule = replace(rule, exempt=exempt, condition=all_of(conditions))
     used = joined(
-        thing.spans if thing else (), *map(spans.find, ("TOPIC RECEIPT", "for TOPIC+ COMMA? or|and for"))
+        expense.spans if expense else (), *map(spans.find, ("TOPIC RECEIPT", "for TOPIC+ COMMA? or|and for"))
     )
-    for name in thing.names if thing else (None,):
+    for name in expense.names if expense else (None,):
         doubts = reservations(phrase) + leftovers(rest, UNDERSTOOD, used)
         yield Proposal(replace(rule, subject=name), pattern, evidence, doubts, subject_from=source)
 
 
 def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
-    things = named(spans)
-    measured = [each for each in things if _is_measured(spans, each)]
+    expenses = named(spans)
+    measured = [each for each in expenses if _is_measured(spans, each)]
     if own := [
-        each for each in (*measured, *things) if each.topics and not (each.is_travel and each.preposition)
+        each for each in (*measured, *expenses) if each.topics and not (each.is_travel and each.preposition)
     ]:
         return own[0], ""
     label = from_context(phrase, "label column")
@@ -126,7 +126,7 @@ def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
     return (outer, FROM_ABOVE) if outer and not outer.is_travel else (None, "")
 
 
-def _is_measured(spans: Spans, thing: Named) -> bool:
+def _is_measured(spans: Spans, expense: Named) -> bool:
     """In "chairs over $200", the word before the bound is the subject even if no list knows it."""
-    last = thing.spans[-1]
-    return spans.after(last).at(0, f"{ABOVE} {BELOW}") and last.text.endswith("s") and len(thing.spans) <= 3
+    last = expense.spans[-1]
+    return spans.after(last).at(0, f"{ABOVE} {BELOW}") and last.text.endswith("s") and len(expense.spans) <= 3

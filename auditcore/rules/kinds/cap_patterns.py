@@ -53,10 +53,10 @@ def read(phrase: Phrase) -> Iterator[Proposal]:
 
 def _caps(phrase: Phrase, pieces: list[Piece]) -> Iterator[Proposal]:
     for piece, subject in zip(pieces, subjects_of(phrase, pieces), strict=True):
-        pattern = _pattern(phrase, piece, pieces[0], subject.thing)
-        if _sets_no_cap(phrase, piece, pattern) or not (subject.thing or (pattern and phrase.has_verb)):
+        pattern = _pattern(phrase, piece, pieces[0], subject.expense)
+        if _sets_no_cap(phrase, piece, pattern) or not (subject.expense or (pattern and phrase.has_verb)):
             continue
-        rule, used = _rule(phrase, piece, pieces, subject.thing)
+        rule, used = _rule(phrase, piece, pieces, subject.expense)
         doubts = [] if pattern else ["nothing says that the figure is a limit"]
         doubts += [
             *reservations(phrase),
@@ -70,7 +70,7 @@ def _caps(phrase: Phrase, pieces: list[Piece]) -> Iterator[Proposal]:
         )
 
 
-def _pattern(phrase: Phrase, piece: Piece, first: Piece, thing: Named | None) -> str:
+def _pattern(phrase: Phrase, piece: Piece, first: Piece, expense: Named | None) -> str:
     """The name of the wording that makes the figure a cap."""
     said, above = joined(first.before, piece.spans), joined(phrase.labels, phrase.lead)
     if piece.before.has("OVER") or (first.before.has("OVER") and not piece.spans.has(_CEILING)):
@@ -80,7 +80,7 @@ def _pattern(phrase: Phrase, piece: Piece, first: Piece, thing: Named | None) ->
     if said.has(_CEILING):
         return "up to a figure"
     if not has_verb(said) and not piece.before.find("costs|runs|about|around|approximately PREP?$"):
-        is_rate = said.has("PERIOD PER_PERSON") or (thing and thing.topics)
+        is_rate = said.has("PERIOD PER_PERSON") or (expense and expense.topics)
         if is_rate or above.has(f"{_CEILING} PAID PAY") or phrase.heading.has("LIMIT"):
             return "a figure listed for a thing"
     is_granted = said.has("PAY PAID rate rates") or any(
@@ -123,15 +123,17 @@ def _sets_no_cap(phrase: Phrase, piece: Piece, pattern: str) -> bool:
     )
 
 
-def _rule(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | None) -> tuple[Rule, Spans]:
+def _rule(phrase: Phrase, piece: Piece, pieces: list[Piece], expense: Named | None) -> tuple[Rule, Spans]:
     """The cap, and the spans that went into it."""
     opening = pieces[0].before
-    name, own = _name(piece, thing)
+    name, own = _name(piece, expense)
     parts = list(qualifiers(piece.spans.without(own)))
     parts += [each for each in qualifiers(opening) if piece is not pieces[0] and each[0] is opening[0]]
     provisos = piece.spans.tagged("PROVISO EXCEPTION") or pieces[-1].after.tagged("PROVISO")
     lifted = joined(provisos, piece.spans.tagged("BRACKETS")).opened().find(*_LIFTED)
-    conditions = _conditions(phrase, [each for each in parts if not (lifted and each.has("BRACKETS"))], thing)
+    conditions = _conditions(
+        phrase, [each for each in parts if not (lifted and each.has("BRACKETS"))], expense
+    )
     conditions += filter(None, [None if lifted or left_out(provisos) else exception(provisos)])
     around = joined(piece.spans, pieces[-1].after, opening, phrase.labels, phrase.lead)
     figure = piece.figure.inner[0] if piece.figure.inner else piece.figure
@@ -139,7 +141,7 @@ def _rule(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | None
         "cap",
         figure.value,
         name,
-        period_of(phrase, piece, pieces, thing),
+        period_of(phrase, piece, pieces, expense),
         per_person=around.opened().has("PER_PERSON") or (own.has("team") and piece.after.at(0, "each")),
         currency=figure.unit,
         condition=all_of(conditions),
@@ -147,28 +149,28 @@ def _rule(phrase: Phrase, piece: Piece, pieces: list[Piece], thing: Named | None
         **left_out(around),
         **dates_in(piece.spans, phrase.labels, opening, phrase.lead),
     )
-    return rule, joined(own, _accounted_for(piece, parts, thing))
+    return rule, joined(own, _accounted_for(piece, parts, expense))
 
 
-def _name(piece: Piece, thing: Named | None) -> tuple[str | None, Spans]:
+def _name(piece: Piece, expense: Named | None) -> tuple[str | None, Spans]:
     """ "Dinner with clients" is a client dinner."""
-    if thing is None:
+    if expense is None:
         return None, NOTHING
     hosted = piece.spans.find("with|for|to DET? client|clients|customer|customers")
-    if hosted and thing.is_a("meal, entertainment, gift") and not thing.spans.has("COMPANY"):
-        return f"{name_of(hosted.cut(-1))} {thing.name}", joined(thing.spans, hosted)
-    return thing.name, thing.spans
+    if hosted and expense.is_a("meal, entertainment, gift") and not expense.spans.has("COMPANY"):
+        return f"{name_of(hosted.cut(-1))} {expense.name}", joined(expense.spans, hosted)
+    return expense.name, expense.spans
 
 
-def _accounted_for(piece: Piece, parts: list[Spans], thing: Named | None) -> Spans:
+def _accounted_for(piece: Piece, parts: list[Spans], expense: Named | None) -> Spans:
     """A qualifier with several unknown words is kept as a condition, but is not understood."""
-    related = (each.spans for each in known(piece.spans) if thing and each.is_related(thing))
+    related = (each.spans for each in known(piece.spans) if expense and each.is_related(expense))
     understood = (part for part in parts if part.has("ASIDE") or len(part.tagged("WORD DEED")) < 2)
     return joined(piece.before.find("^DET WORD PER_DIEM"), *understood, *related)
 
 
-def _conditions(phrase: Phrase, parts: list[Spans], thing: Named | None) -> list[Condition]:
-    own, about = (thing.spans, thing.topics) if thing else (NOTHING, [])
+def _conditions(phrase: Phrase, parts: list[Spans], expense: Named | None) -> list[Condition]:
+    own, about = (expense.spans, expense.topics) if expense else (NOTHING, [])
     if phrase.earlier and own and own[0] in phrase.earlier.spans:
         parts = [*parts, phrase.earlier.spans.tagged("CONDITION")]
     for label in phrase.above("label"):
@@ -180,7 +182,7 @@ def _conditions(phrase: Phrase, parts: list[Spans], thing: Named | None) -> list
             ]
         else:
             related = [
-                span for each in known(label) if thing and each.is_related(thing) for span in each.spans
+                span for each in known(label) if expense and each.is_related(expense) for span in each.spans
             ]
             parts.append(label.without([*own, *related]))
     found = [each for part in parts for each in condition_of(_without_notes(part), about)]
@@ -229,24 +231,24 @@ def _doubts_of_figure(phrase: Phrase, piece: Piece) -> Iterator[str]:
 
 
 def _doubts_of_subject(phrase: Phrase, piece: Piece, subject: Subject, rule: Rule) -> Iterator[str]:
-    thing = subject.thing
-    if thing is None:
+    expense = subject.expense
+    if expense is None:
         yield from [] if phrase.spans.find("EVERY PLAIN? COST") else ["it names no subject"]
         return
-    if thing.spans and not thing.topics:
+    if expense.spans and not expense.topics:
         is_spent = joined(phrase.spans, phrase.labels, phrase.lead, phrase.heading).has(
             f"PAY PAID PERIOD COST {_CEILING}"
         )
         is_far = subject.source and (phrase.has_verb or not piece.after.has("PERIOD"))
         is_odd = (
-            (piece.before.has("UNDER") and thing.spans[0] in piece.after)
-            or len(thing.spans) > 4
-            or thing.spans.has("PAPERWORK")
+            (piece.before.has("UNDER") and expense.spans[0] in piece.after)
+            or len(expense.spans) > 4
+            or expense.spans.has("PAPERWORK")
             or (rule.condition and phrase.has_verb)
         )
         if is_far or is_odd or not is_spent:
-            yield f'"{thing.name}" may not be an expense'
+            yield f'"{expense.name}" may not be an expense'
     if subject.source == EARLIER and phrase.earlier and len(known(phrase.earlier.spans)) > 1:
         yield "the sentence before names several things"
-    if thing.is_travel and subject.source:
+    if expense.is_travel and subject.source:
         yield "it names nothing narrower than travel"

@@ -27,8 +27,8 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     ]
     if not details or not _is_demanded(phrase):
         return
-    things = [*known(joined(spans, phrase.labels)), None if spans.has("EVERY") else from_context(phrase)]
-    names = next((each.names for each in things if each and not each.is_travel), (None,))
+    expenses = [*known(joined(spans, phrase.labels)), None if spans.has("EVERY") else from_context(phrase)]
+    names = next((each.names for each in expenses if each and not each.is_travel), (None,))
     understood = "DETAIL STATE SUPPLY RECEIPT ITEMISED FIELD TOPIC COMPANY short brief number project"
     doubts = reservations(phrase) + leftovers(spans, understood)
     for detail in details:

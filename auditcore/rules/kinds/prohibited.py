@@ -41,23 +41,15 @@ class _Line(NamedTuple):
 def _check(check: Check, rules: Rules) -> None:
     case, claim = check.case, check.case.claim
     subjects = tuple([rule.subject or "" for rule in rules])
-    is_said = (
-        _may_name(subjects, claim.category)
-        or _may_name(subjects, case.remarks)
-        or _may_name(subjects, claim.merchant)
-    )
+    is_said = any(_may_name(subjects, cell) for cell in (claim.category, case.remarks, claim.merchant))
     is_listed = may_list(subjects, case)
     mentioned = None
     for rule in rules if is_said or is_listed else ():
         match = excludes_claim(about(rule), claim.category, case.remarks, claim.merchant) if is_said else "no"
-        title = next(
-            (file for file in case.receipts if is_listed and is_headed_as(about(rule), file.text)), None
-        )
+        title = _title_naming(rule, case) if is_listed else ()
         if match == "yes" or title:
-            detail, marks = f"the policy excludes {rule.subject}", (Mark(title.name, 1),) if title else ()
-            if (force := _binds(check, rule)) and check.add(_finding(rule, ZERO, detail, marks)):
+            if _refuse_whole(check, rule, title):
                 return
-            check.hint(_hint(rule, ZERO, f"{detail}, with exceptions", marks) if force is None else None)
         elif match == "maybe":
             mentioned = mentioned or rule
     if is_listed and _check_lines(check, rules):
@@ -68,6 +60,19 @@ def _check(check: Check, rules: Rules) -> None:
         )
     elif is_listed:
         _check_unpriced(check, rules)
+
+
+def _title_naming(rule: Rule, case: Case) -> tuple[Mark, ...]:
+    """The head of a receipt that is the excluded thing as a whole, such as a penalty notice."""
+    return next(((Mark(file.name, 1),) for file in case.receipts if is_headed_as(about(rule), file.text)), ())
+
+
+def _refuse_whole(check: Check, rule: Rule, marks: tuple[Mark, ...]) -> bool:
+    """False where an exception may hold, or the reviewer has cleared the finding."""
+    detail, force = f"the policy excludes {rule.subject}", _binds(check, rule)
+    if force is None:
+        check.hint(_hint(rule, ZERO, f"{detail}, with exceptions", marks))
+    return bool(force and check.add(_finding(rule, ZERO, detail, marks)))
 
 
 def _binds(check: Check, rule: Rule) -> bool | None:

@@ -40,14 +40,14 @@ def read(phrase: Phrase) -> Iterator[Proposal]:
     if refusal is None:
         return
     shared = joined(refusal.rest, phrase.lead.tagged("PROVISO"))
-    for entry in entries(refusal.things):
+    for entry in entries(refusal.refused):
         found = [(entry, _narrowing(entry, entry.qualifier, shared))]
-        # "Personal items (clothes, toiletries)" refuses each of them, where it is no everyday expense.
+        # "Personal items (clothes, toiletries)" refuses each of them, unless it is commonly paid.
         provisos = entry.qualifier.tagged("PROVISO")
         found += [
             (each, _narrowing(each, each.qualifier, shared, provisos))
             for each in examples(joined(entry.qualifier, refusal.rest))
-            if each.head.has("TOPIC") and not _is_usual(each)
+            if each.head.has("TOPIC") and not _is_commonly_paid(each)
         ]
         yield from (_proposal(phrase, refusal, *each) for each in found if _is_a_cost(refusal, *each))
 
@@ -73,7 +73,7 @@ def _narrowing(entry: Entry, *places: Spans) -> Spans:
     return joined(*found)
 
 
-def _is_usual(entry: Entry) -> bool:
+def _is_commonly_paid(entry: Entry) -> bool:
     topics = [span.topic for span in entry.head if span.topic]
     is_marked = (
         entry.is_private or entry.head.has("PERSONAL FAMILY WORD") or entry.qualifier.has("PERSONAL FAMILY")
@@ -89,9 +89,11 @@ def _is_a_cost(refusal: Refusal, entry: Entry, narrowing: Spans) -> bool:
         or narrowing.find("without DET|PLAIN|ITEMISED* RECEIPT")
     ):
         return False
-    if refusal.pattern == PAID_ONESELF and (refusal.things.has("PAY") or "own" not in refusal.evidence.text):
+    if refusal.pattern == PAID_ONESELF and (refusal.refused.has("PAY") or "own" not in refusal.evidence.text):
         # One may pay first, and claim later.
-        return head.has(_KNOWN) and not _is_usual(entry) and not refusal.things[0].text.endswith("ing")
+        return (
+            head.has(_KNOWN) and not _is_commonly_paid(entry) and not refusal.refused[0].text.endswith("ing")
+        )
     if head.has(_KNOWN):
         return not head.find("^luxury$")
     if head.text.lower().endswith(("ed", "ly", "self")) or (refusal.pattern in BANS and head.text[-1] != "s"):
@@ -123,13 +125,13 @@ def _doubts(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Itera
         yield f'"{head.text}" may be a deed, and not a thing'
     if (
         rule.condition
-        and _is_usual(entry)
+        and _is_commonly_paid(entry)
         and head.find("^travel|transport|transportation|meal|meals COST?$")
     ):
         yield "it refuses a broad kind of expense, in a case that claims do not show"
     if refusal.pattern == LISTED:
         return
-    is_plain = refusal.things.has(_KNOWN) or (len(phrase.spans) <= 8 and not rule.condition)
+    is_plain = refusal.refused.has(_KNOWN) or (len(phrase.spans) <= 8 and not rule.condition)
     if not head.has(_KNOWN) and not (is_plain and len(head) <= 3 and refusal.evidence.has("PAID PAY UNPAID")):
         yield f'"{head.text}" may not be an expense'
     if head.untagged("card cards").has("PAPERWORK"):
@@ -140,5 +142,5 @@ def _doubts(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Itera
         phrase.heading.has("CASE PERSONAL FAMILY") or phrase.spans.has("also separately WITHOUT_EXTRA"),
         refusal.pattern in BANS,
     ]
-    if _is_usual(entry) and any(is_narrowed):
-        yield "an everyday expense is likely to be refused in some case only"
+    if _is_commonly_paid(entry) and any(is_narrowed):
+        yield "an expense that is commonly paid is likely to be refused in some case only"

@@ -25,7 +25,6 @@ _DAILY = re.compile(
 )
 _ON_ONE_DAY = re.compile(r"\bon (?:the |day )?(?:\d|first|last|second|\w+day\b)(?!.*\band\b)", re.IGNORECASE)
 _MEALS = ("breakfast", "lunch", "dinner")
-_MEALS_OF_A_DAY = ("breakfast", "lunch", "dinner")
 
 
 def _read(phrase: Phrase) -> Iterator[Proposal]:
@@ -34,11 +33,7 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     if not (said.has("LESS") and around.has("PER_DIEM PROVIDED") and phrase.spans.has("MONEY PERCENT")):
         return
     for piece in phrase.pieces("MONEY PERCENT"):
-        meals = [
-            span.topic
-            for span in joined(piece.spans.opened(), phrase.labels)
-            if span.topic in _MEALS_OF_A_DAY
-        ]
+        meals = [span.topic for span in joined(piece.spans.opened(), phrase.labels) if span.topic in _MEALS]
         for meal in meals or (["meal"] if any(each.is_a("meal") for each in known(said)) else []):
             is_share = piece.figure.has("PERCENT")
             rule = Rule(
@@ -84,7 +79,12 @@ def _times(check: Check, rule: Rule, meal: str) -> int:
     ]
     if not said and not flag(case, check.book, {meal}):
         return 0
-    text, days = said[0] if said else "", per_diem.days_of(check).number
+    return _times_in(said[0] if said else "", check, rule, meal)
+
+
+def _times_in(text: str, check: Check, rule: Rule, meal: str) -> int:
+    """From words such as "lunch provided on 2 days", else from the reviewer."""
+    days = per_diem.days_of(check).number
     before = counts.number_before(rf"{meal}|days?(?= provided)", text)
     if times := before or counts.number_after(rf"{meal}\w* (?:\w+ )?(?:on|for|x)", text):
         return times

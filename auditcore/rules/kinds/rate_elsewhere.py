@@ -25,15 +25,18 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     )
     if not rate or said.has("MONEY"):
         return
-    thing = next(iter(known(phrase.spans)), None) or from_context(phrase) or Named((), NOTHING, "")
+    expense = next(iter(known(phrase.spans)), None) or from_context(phrase) or Named((), NOTHING, "")
     distances: list[Per] = [span.value for span in said if span.value in ("mile", "km")]
-    if distances or thing.is_a("mileage") or "mileage" in rate.text.lower():
+    if distances or expense.is_a("mileage") or "mileage" in rate.text.lower():
         rule = Rule(
             "rate_elsewhere", subject="mileage", per=distances[0] if distances else "mile", field="mileage"
         )
-    elif thing.is_a("hotel, meal"):
+    elif expense.is_a("hotel, meal"):
         rule = Rule(
-            "rate_elsewhere", subject=thing.name, per="night" if thing.is_a("hotel") else "day", field="cap"
+            "rate_elsewhere",
+            subject=expense.name,
+            per="night" if expense.is_a("hotel") else "day",
+            field="cap",
         )
     elif said.has("PER_DIEM") or "diem" in rate.text.lower():
         rule = Rule("rate_elsewhere", subject="per diem", per="day", field="cap")

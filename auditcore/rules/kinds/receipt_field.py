@@ -19,12 +19,12 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
         fields = phrase.spans.tagged("FIELD")
     else:
         return
-    things = known(phrase.spans.before(shows[0])) if shows and shows[0] in phrase.spans else []
+    expenses = known(phrase.spans.before(shows[0])) if shows and shows[0] in phrase.spans else []
     doubts = reservations(phrase) + (
         ["it is for some receipts only"] if phrase.spans.has("CONDITION MONEY NOT") else []
     )
     for field in {span.value: span for span in fields}.values():
-        rule = Rule("receipt_field", subject=things[0].name if things else None, field=field.value)
+        rule = Rule("receipt_field", subject=expenses[0].name if expenses else None, field=field.value)
         yield Proposal(rule, "a receipt must show a detail", joined([field]), list(doubts))
 
 
