@@ -3,7 +3,7 @@
 from auditcore.documents.document import Document, File, NoText, Page
 from auditcore.documents.formats import format_of, picture, read_document
 from auditcore.documents.limits import check_archive, check_length, read_file
-from auditcore.documents.policy import policy_text
+from auditcore.documents.policy import is_scanned_policy, policy_text
 
 __all__ = [
     "Document",
@@ -13,6 +13,7 @@ __all__ = [
     "check_archive",
     "check_length",
     "format_of",
+    "is_scanned_policy",
     "picture",
     "policy_text",
     "read_document",

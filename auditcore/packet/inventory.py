@@ -14,7 +14,7 @@ from auditcore.model.packet import FileRole, InventoryLine, Packet, whole_file
 from auditcore.model.receipts import Attachment
 from auditcore.packet.approvals import is_approval
 from auditcore.packet.columns import ClaimTable
-from auditcore.packet.policy_file import PolicySearch
+from auditcore.packet.policy_file import PolicySearch, reads_as_policy
 from auditcore.packet.sheet_roles import claims_among, role_of
 from auditcore.packet.table import Sheet, is_table_file, read_sheets
 from auditcore.packet.workspace import EXPECTED, Folder, is_in_usual_place
@@ -135,6 +135,8 @@ class Inventory:
             return "unused", self._strays[name]
         if file is None:
             return "unused", "not read yet"
+        if not is_used and reads_as_policy(file):
+            return "unused", "it reads as an expense policy, but is not the one applied"
         facts = file.receipt
         if self.is_approval(file):
             return "approval", "a message about approving"

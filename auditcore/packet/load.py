@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
+from auditcore.documents import is_scanned_policy
 from auditcore.model import Progress, no_progress
 from auditcore.model.claims import Claim, InputChoices
 from auditcore.model.packet import FileMatch, FileRole, Packet
@@ -106,6 +107,11 @@ class _Loader:
         warnings = [*packet.warnings, *inventory.warnings, *self.folder.warnings()]
         if not attachments and not (self.folder.path / ATTACHMENTS).exists():
             warnings.append(f"There are no receipts. Put them anywhere in in/, such as in/{ATTACHMENTS}/.")
+        if packet.policy_file and is_scanned_policy(packet.policy_file):
+            warnings.append(
+                f"The policy {packet.policy_name} is a scan, so its figures may have been misread. Compare "
+                "the rules on the policy screen (p) with the paper, or use the Word or PDF original."
+            )
         inventory.sheets.clear()
         return replace(packet, warnings=tuple(warnings), inventory=Lines(inventory, packet)), attachments
 

@@ -28,6 +28,10 @@ class PolicySearch:
         self.in_force = _one_of_each(_latest(close, year))
 
 
+def reads_as_policy(file: Attachment) -> bool:
+    return _type_of(file) in _TYPES and _points(file) >= _ENOUGH
+
+
 def _latest(files: list[Attachment], year: int) -> list[Attachment]:
     years = [_year_of(file) for file in files]
     is_settled = all(0 < each <= year for each in years)

@@ -19,6 +19,7 @@ from auditcore.packet.people import People
 from auditcore.review.warnings import warnings
 from tests.months import POLICY, files_of, form, load_month, roles_of, write_month, zipped
 from tests.packets import session_of, slip
+from tests.receipts import samples
 
 ADA = "Ada Lind,2026-03-02,Corner Shop,Paper,18.40"
 MONTH = {
@@ -79,6 +80,24 @@ def test_no_policy_or_two_is_a_question_with_the_inventory(tmp_path, policies, f
     assert question.inventory[0][:2] == ("a/1.csv", "claims")
     chosen = session_of(tmp_path, reading=InputChoices(policy=question.candidates[-1]))
     assert chosen.packet.policy_name == question.candidates[-1]
+
+
+def test_a_policy_that_is_not_applied_is_not_called_a_receipt(tmp_path):
+    write_month(tmp_path / "in", MONTH | {"d.md": POLICY + "."})
+    with pytest.raises(FileQuestion) as raised:
+        session_of(tmp_path)
+    rivals = [line.name for line in raised.value.inventory if "reads as an expense policy" in line.why]
+    assert rivals == ["c/6.txt", "d.md"]
+    roles = roles_of(load_month(tmp_path, {}, policy="d.md"))
+    assert (roles["c/6.txt"], roles["d.md"]) == ("unused", "policy")
+
+
+@pytest.mark.parametrize(
+    ("content", "is_told"), [(samples.photo("PDF"), True), (samples.pdf(), False)], ids=["scan", "text"]
+)
+def test_a_scanned_policy_is_warned_of(tmp_path, content, is_told):
+    packet = load_month(tmp_path, MONTH | {"rules.pdf": content}, policy="rules.pdf")
+    assert any("The policy rules.pdf is a scan" in each for each in packet.warnings) == is_told
 
 
 @pytest.mark.parametrize("rival", ["old/policy.txt", "Expenses 2019 (superseded).md", "c/6.html"])
