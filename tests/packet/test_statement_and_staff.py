@@ -1,4 +1,6 @@
+import csv
 import datetime
+import io
 from decimal import Decimal
 
 import pytest
@@ -110,6 +112,46 @@ def test_every_ofx_purchase_comes_back(amounts, closed):
 def test_a_staff_list(text):
     ada = Person("Ada Voss", "007", "ada@example.com", "B2", "Bo Lind", "41")
     assert read_staff(sheet(text)) == ([ada, Person("Bo Lind", "008")], [])
+
+
+NAMES = st.sampled_from(["Ada Voss", "Bo Lind", "Zoë O'Neill", "Kim van Dijk", "Li Na"])
+
+
+def saved(header, rows, order, delimiter):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([row[at] for at in order] for row in (header, *rows))
+    return text.getvalue()
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.tuples(NAMES, st.decimals("0.01", "99999", places=2)), min_size=1, max_size=6),
+    st.permutations(range(4)),
+    st.sampled_from(",;\t"),
+    st.sampled_from([",.", ".,", " ,", "'."]),
+    st.sampled_from(["{}", "-{}", "{}-", "({})"]),
+    st.sampled_from(["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y"]),
+)
+def test_a_statement_saved_in_any_way_reads_back(spent, order, delimiter, marks, sign, dates):
+    figures = str.maketrans(",.", marks)
+    rows = [
+        (name, f"{DAY:{dates}}", "ELM INN, LEEDS", sign.format(f"{amount:,}".translate(figures)))
+        for name, amount in spent
+    ]
+    text = saved(("Cardholder", "Date", "Merchant", "Amount"), rows, order, delimiter)
+    assert charges(text) == [(name, DAY, "ELM INN, LEEDS", amount, None) for name, amount in spent]
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.tuples(NAMES, st.sampled_from(["1", "G2", "Senior", "M 3"])), min_size=1, max_size=6),
+    st.permutations(range(4)),
+    st.sampled_from(",;\t"),
+)
+def test_a_staff_list_saved_in_any_way_reads_back(people, order, delimiter):
+    rows = [(name, f"{at:03}", f"p{at}@example.com", grade) for at, (name, grade) in enumerate(people)]
+    text = saved(("Name", "Employee no.", "E-mail", "Grade"), rows, order, delimiter)
+    assert read_staff(sheet(text)) == ([Person(*row) for row in rows], [])
 
 
 def test_a_whole_name_is_not_joined_to_its_own_half():
