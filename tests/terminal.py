@@ -9,15 +9,19 @@ from pathlib import Path
 
 import pexpect
 import pyte
+import pytest
 
 _BESIDE_PYTHON = shutil.which("expense-review", path=Path(sys.executable).parent)
 EXPENSE_REVIEW = _BESIDE_PYTHON or shutil.which("expense-review")
+COMMAND = (EXPENSE_REVIEW,) if EXPENSE_REVIEW else (sys.executable, "-c", "from tui.cli import main; main()")
 
 
 class Terminal:
     """Runs `expense-review *args`, or `*command *args`. The process never outlives the `with` block."""
 
-    def __init__(self, *args, size=(120, 40), command=(EXPENSE_REVIEW,), env=None, cwd=None):
+    def __init__(self, *args, size=(120, 40), command=COMMAND, env=None, cwd=None):
+        if os.name != "posix":
+            pytest.skip("needs a pty")
         columns, rows = size
         program, *arguments = map(str, (*command, *args))
         inherited = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}

@@ -224,6 +224,12 @@ def test_arguments_are_taken_as_typed(tmp_path):
     assert json.loads(out)["total_claimed"] == "7.00"
 
 
+def test_a_reason_is_recorded_as_typed(run, tmp_path):
+    run("pay", write_packet(tmp_path, [claim("R1", "7.00")]))
+    process("pay", tmp_path, "--void", "1", "--reason", "~ %PATH% $PATH *").communicate()
+    assert "~ %PATH% $PATH *" in run("history", "--json")[1]
+
+
 def test_redirected_text_keeps_its_letters(tmp_path):
     write_packet(tmp_path, [claim("R1", "7.00", None, employee="Łucja Żak")])
     out, _ = process("audit", tmp_path, env={**os.environ, "PYTHONIOENCODING": "cp1252"}).communicate()

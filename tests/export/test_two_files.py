@@ -4,6 +4,7 @@ from auditcore import Refused
 from auditcore.export import export
 from auditcore.review.deciding import decide
 from tests.packets import claim, five_flagged, rows_of, session_of, write_packet
+from tests.systems import link
 
 
 def exported(session):
@@ -84,6 +85,6 @@ def test_with_no_currency_and_no_rule_the_file_says_so(tmp_path):
 
 
 def test_out_may_not_lead_into_in(tmp_path):
-    (five_flagged(tmp_path) / "out").symlink_to(tmp_path / "in")
+    link(five_flagged(tmp_path) / "out", tmp_path / "in")
     with pytest.raises(Refused, match="never written"):
         export(session_of(tmp_path))

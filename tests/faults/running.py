@@ -1,20 +1,20 @@
 """Running the installed command, and looking at what it left."""
 
 import os
-import resource
 import shutil
 import subprocess
 
 import pytest
 
 from auditcore.review.log import Log
-from tests.terminal import EXPENSE_REVIEW, Terminal
+from tests.terminal import COMMAND, Terminal
 
 OUTPUTS = {"reimbursement_audit.csv", "missing_docs.md"}
 
 
-def run(*args, command=(EXPENSE_REVIEW,), largest_file=None):
+def run(*args, command=COMMAND, largest_file=None):
     """With `largest_file`, the disk seems full once a file has so many bytes."""
+    resource = None if largest_file is None else pytest.importorskip("resource")
 
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
@@ -23,7 +23,7 @@ def run(*args, command=(EXPENSE_REVIEW,), largest_file=None):
         [*command, *map(str, args)],
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         timeout=300,
         preexec_fn=None if largest_file is None else fill_the_disk,
         # Python would keep a cut-off bytecode file, and fail on it ever after.
@@ -38,12 +38,14 @@ def reviewer(workspace, *args, **options):
 
 def bound_by_permissions():
     """The command as an ordinary user has it. Root may write anywhere, unless it gives that up."""
+    if os.name != "posix":
+        pytest.skip("needs POSIX permissions")
     if os.geteuid():
-        return (EXPENSE_REVIEW,)
+        return COMMAND
     without = ("setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override")
     if not shutil.which("setpriv") or subprocess.run([*without, "true"], capture_output=True).returncode:
         pytest.skip("permissions do not bind root, and setpriv cannot change that here")
-    return (*without, EXPENSE_REVIEW)
+    return (*without, *COMMAND)
 
 
 def assert_explained(result, status, *words):
@@ -55,7 +57,9 @@ def assert_explained(result, status, *words):
 
 def contents(folder):
     """Every file below a folder, hidden ones too."""
-    return {str(file.relative_to(folder)): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+    return {
+        file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()
+    }
 
 
 def decided(workspace):

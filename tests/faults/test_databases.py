@@ -14,6 +14,7 @@ from auditcore.review.deciding import decide
 from auditcore.review.log import Log
 from tests.faults.running import assert_explained, decided, reviewer, run
 from tests.packets import claim, five_flagged, session_of, write_packet
+from tests.systems import link
 
 
 @pytest.fixture
@@ -123,7 +124,7 @@ def test_a_review_that_is_moved_away_under_an_open_screen_is_not_started_again(w
 
 def test_a_link_to_a_drive_that_is_not_connected_is_not_taken_for_an_empty_database(workspace, database):
     shutil.rmtree(database.parent)
-    database.parent.symlink_to(workspace / "not connected")
+    link(database.parent, workspace / "not connected")
     assert_explained(run("audit", workspace), 2, database.parent, "is a link")
     assert not (workspace / "out").exists()
 

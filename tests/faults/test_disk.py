@@ -1,6 +1,5 @@
 """A full disk, and files and folders that may not be written."""
 
-import resource
 import shutil
 import sys
 from pathlib import Path
@@ -19,6 +18,7 @@ from tests.faults.running import (
     run,
 )
 from tests.packets import claim, five_flagged, session_of, write_packet
+from tests.systems import needs_posix
 
 needs_prlimit = pytest.mark.skipif(sys.platform != "linux", reason="changes a running process's limit")
 
@@ -37,8 +37,13 @@ def assert_outputs_untouched(workspace):
     assert contents(workspace / "out") == dict.fromkeys(OUTPUTS, b"earlier")
 
 
-def limit_files(terminal, largest=resource.RLIM_INFINITY):
-    resource.prlimit(terminal.pid, resource.RLIMIT_FSIZE, (largest, resource.RLIM_INFINITY))
+def limit_files(terminal, largest=None):
+    import resource
+
+    no_limit = resource.RLIM_INFINITY
+    resource.prlimit(
+        terminal.pid, resource.RLIMIT_FSIZE, (no_limit if largest is None else largest, no_limit)
+    )
 
 
 @needs_prlimit
@@ -117,6 +122,7 @@ def test_a_folder_in_place_of_an_output_is_named_and_nothing_is_replaced(workspa
     assert_outputs_untouched(workspace)
 
 
+@needs_posix
 def test_an_output_that_was_made_private_stays_private(workspace):
     file = workspace / "out" / "missing_docs.md"
     file.chmod(0o600)

@@ -26,10 +26,11 @@ from auditcore.review.log import Log
 from tests.benchmarks.generator import generate
 from tests.faults.running import contents, decided, run
 from tests.packets import session_of
-from tests.terminal import EXPENSE_REVIEW, Terminal
+from tests.terminal import COMMAND, Terminal
 
 KILLS = int(os.environ.get("EXPENSE_REVIEW_KILLS", "9"))
 DECIDING, EXPORTING, CLOSING = (range(len(range(nth, KILLS, 3))) for nth in range(3))
+KILLED = -signal.SIGKILL if os.name == "posix" else 1  # the exit status
 KEYS = 12  # decisions typed before a kill, at most
 
 
@@ -181,11 +182,11 @@ class _Moments:
                 self._await_writing(process)
             time.sleep(self._chance.uniform(0, self._writing if aimed else self._whole))
             process.kill()
-        assert process.returncode in (0, -signal.SIGKILL)
+        assert process.returncode in (0, KILLED)
         return process.returncode
 
     def _start(self):
-        return subprocess.Popen([EXPENSE_REVIEW, *self._args], stdout=subprocess.DEVNULL)
+        return subprocess.Popen([*COMMAND, *self._args], stdout=subprocess.DEVNULL)
 
     def _await_writing(self, process):
         _await(lambda: self._has_begun_writing() or process.poll() is not None)

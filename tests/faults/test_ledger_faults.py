@@ -28,12 +28,13 @@ from auditcore.review import closing, payments
 from auditcore.review.deciding import decide
 from tests.faults.running import contents, decided
 from tests.packets import claim, five_flagged, session_of, write_packet
+from tests.systems import needs_posix
 
 KILLS = int(os.environ.get("EXPENSE_REVIEW_KILLS", "40")) // 4  # for each of the four
 RACES = int(os.environ.get("EXPENSE_REVIEW_RACES", "6"))
 STORED = Path(__file__).parent.parent / "stored" / "version1"
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+pytestmark = [needs_posix, pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")]
 
 
 def forked(work):

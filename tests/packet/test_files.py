@@ -7,6 +7,7 @@ import pytest
 
 from auditcore.errors import Cancelled, InputError
 from auditcore.packet import input_stamp, load_packet
+from tests.systems import junction, link, needs_posix
 
 
 def short(names):
@@ -103,12 +104,23 @@ def test_nothing_outside_in_is_opened(load, tmp_path, cell):
     (tmp_path / "outside.txt").write_text("Total 5.00")
     (tmp_path / "in/receipt_texts").mkdir(parents=True)
     if cell == "link.txt":
-        (tmp_path / "in/receipt_texts/link.txt").symlink_to(tmp_path / "outside.txt")
+        link(tmp_path / "in/receipt_texts/link.txt", tmp_path / "outside.txt")
     packet = one_claim(load, cell.format(tmp_path), [])
     assert (packet.claims[0].files, dict(packet.attachments)) == ((), {})
     assert "leads outside in/" in packet.warnings[0]
 
 
+def test_a_junction_that_leads_outside_in_is_not_entered(load, tmp_path):
+    (tmp_path / "outside").mkdir()
+    (tmp_path / "outside/a.txt").write_text("Total 5.00")
+    (tmp_path / "in").mkdir()
+    junction(tmp_path / "in/scans", tmp_path / "outside")
+    packet = one_claim(load, "scans/a.txt", [])
+    assert (packet.claims[0].files, dict(packet.attachments)) == ((), {})
+    assert any("leads outside in/" in each for each in packet.warnings)
+
+
+@needs_posix
 def test_links_and_absolute_paths_inside_in_work_and_loops_end(load, tmp_path):
     folder = tmp_path / "in/receipt_texts"
     folder.mkdir(parents=True)

@@ -38,6 +38,7 @@ async def outcome(workspace, keys, size, *, slowly):
 @on_screen
 async def test_random_keys_end_alike_in_a_burst_and_slowly(tmp_path, monkeypatch, seed, size):
     monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: None)
+    monkeypatch.setattr("os.startfile", lambda _: None, raising=False)
     keys = random.Random(seed).choices(KEYS, k=90)
     burst = await outcome(tmp_path / "a" / "march", keys, size, slowly=False)
     assert burst == await outcome(tmp_path / "b" / "march", keys, size, slowly=True)

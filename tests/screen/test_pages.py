@@ -196,12 +196,13 @@ async def test_markup_and_escape_codes_are_shown_as_text(tmp_path):
 @on_screen
 async def test_only_documents_and_images_open_in_the_viewer(tmp_path, monkeypatch):
     started = []
-    monkeypatch.setattr(subprocess, "Popen", lambda command, **_: started.append(command))
+    monkeypatch.setattr(subprocess, "Popen", lambda command, **_: started.append(command[1]))
+    monkeypatch.setattr("os.startfile", started.append, raising=False)
     claims = [claim("A", "9.00", slip("5.00", shop="Shop A")), claim("B", "9.00", None)]
     async with reviewing(write_packet(tmp_path, claims, files={"B.sh": "echo"})) as kim:
         await kim.press("o", "j", "o")
         await kim.sees("Only documents and images")
-    assert [command[1].name for command in started] == ["A.txt"]
+    assert [file.name for file in started] == ["A.txt"]
 
 
 @on_screen
