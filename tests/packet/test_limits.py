@@ -1,6 +1,5 @@
 """A small file that describes a vast one is refused by a process that has little memory and time."""
 
-import resource
 import subprocess
 import sys
 import zipfile
@@ -12,6 +11,7 @@ from tests.months import POLICY, form, write_month, zipped
 from tests.terminal import EXPENSE_REVIEW
 from tests.workbooks import parts_of, xlsx
 
+resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the caps")
 
 CAPS = {resource.RLIMIT_DATA: 600_000_000, resource.RLIMIT_CPU: 10, resource.RLIMIT_FSIZE: 20_000_000}
