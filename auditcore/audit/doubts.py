@@ -76,7 +76,10 @@ def file_choice(file: str) -> str:
 
 
 def about_file(case: Case, likely: Sequence[FileMatch]) -> Doubt:
-    files = (Choice(file_choice(match.file), f"{match.file}: {match.why}") for match in likely)
+    files = (
+        Choice(file_choice(match.file), f"Yes, {match.file.replace('#page=', ', page ')} ({match.why})")
+        for match in likely
+    )
     return Doubt(
         FILE,
         "claim",

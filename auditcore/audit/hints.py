@@ -54,7 +54,7 @@ def claim_hints(case: Case, book: Rulebook) -> Iterator[Finding]:
         subjects = (rule.subject for rules in book.covering(case.expense).values() for rule in rules)
         is_named = any(subject and covers(subject, case.expense) for subject in subjects)
         if not is_named and f" {category.removesuffix('s')}" not in book.words:
-            detail = f'the policy does not speak of "{shorten(claim.category)}"'
+            detail = f'the policy does not mention "{shorten(claim.category)}"'
             yield _hint("unknown_category", "unknown category", detail, (), "the kind of expense")
     if claim.date and claim.submitted and claim.date > claim.submitted:
         detail = f"the expense is dated {claim.date}, and was submitted on {claim.submitted}"

@@ -10,16 +10,17 @@ from auditcore.export import wording
 from auditcore.model.findings import Finding
 from auditcore.model.history import Payee
 from auditcore.model.verdicts import Verdict
+from auditcore.rules import quotation
 from auditcore.text import one_line, person_key
 from auditcore.text.money import ZERO
 
 _OURS_TO_SETTLE = ("unread_attachment", "no_rate")  # no fault of the employee's
 _STILL_CHECKING = "We are still checking this claim, and will write again if we need anything for it."
-# Their details say it all, and more plainly than their titles.
-_PLAIN_WITHOUT_TITLE = (
-    "amount_mismatch", "approval_missing", "invalid_claim", "mileage_over_rate", "missing_attachment",
-    "missing_information", "prohibited", "tip_over_limit",
-)  # fmt: skip
+# The details of the other findings say it all, and more plainly than their titles.
+_LEADS = {
+    "invalid_attachment": "we cannot accept the attachment, as ",
+    "paid_by_company": "the company has paid for this already, as ",
+}
 
 
 class Account(NamedTuple):
@@ -85,8 +86,7 @@ def _explained(verdict: Verdict, audit: Audit) -> Iterator[str]:
     for nth, finding in enumerate(findings, verdict.is_overruled):
         yield f"{'Also' if nth else 'Reason'}: {_said(finding, verdict, audit)}"
         if finding.rule and finding.rule.clause and not finding.rule.correction:
-            quotation = wording.quotation(finding.rule, audit.book.clauses).replace(" | ", " – ")
-            yield f'The policy says: "{quotation}"'
+            yield f'The policy says: "{quotation(finding.rule, audit.book.clauses)}"'
     if reason and not verdict.is_overruled:
         yield f"From the reviewer: {reason}"
     if verdict.action == "hold" and not verdict.is_overruled:
@@ -137,5 +137,7 @@ def _said(finding: Finding, verdict: Verdict, audit: Audit) -> str:
         )
         paid = f", paid on {audit.paid[at].run.at[:10]}" if (at := finding.other or 0) < 0 else ""
         return f"it is the same purchase as your {name}{paid} ({finding.detail})."
-    said = finding.detail if finding.code in _PLAIN_WITHOUT_TITLE else ""
-    return f"{(said or finding.message).rstrip('.')}."
+    lead, detail = _LEADS.get(finding.code, ""), finding.detail.rstrip(".")
+    if finding.code == "over_cap":
+        lead = f"the {finding.title.removesuffix(' exceeded')} is exceeded, as "
+    return f"{lead + detail if detail else finding.title}."

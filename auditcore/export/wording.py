@@ -1,16 +1,13 @@
 """The sentences about a claim that the files and the screen share. They state facts and the next step."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 
 from auditcore.model.claims import Claim
-from auditcore.model.rules import Clause, Rule
 from auditcore.model.verdicts import Verdict
 from auditcore.text import shorten
 from auditcore.text.money import named_currency, plain
 
 UNCONFIRMED = "(not yet confirmed)"
-_SHORT_CLAUSE = 5  # words
 
 
 def issue(verdict: Verdict) -> str:
@@ -56,16 +53,6 @@ def recommended_action(verdict: Verdict, home: str | None = None) -> str:
         if verdict.decision
         else f"{action_sentence(verdict, home)} {UNCONFIRMED}"
     )
-
-
-def quotation(rule: Rule, clauses: Iterable[Clause]) -> str:
-    """The rule's sentence. A bare list item ("Alcohol") says little without its lead-in or heading."""
-    is_sentence = rule.clause.endswith(".") and rule.clause.count(" ") > 2
-    if is_sentence or len(rule.clause.split()) > _SHORT_CLAUSE or "|" in rule.clause:
-        return rule.clause
-    context = next((each.context for each in clauses if each.line <= rule.line <= each.end_line), "")
-    context = context.rpartition(" > ")[2].rstrip(": ")
-    return f"{context}: {rule.clause}" if context else rule.clause
 
 
 def purchase(claim: Claim) -> str:

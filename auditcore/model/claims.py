@@ -64,6 +64,11 @@ class Claim(NamedTuple):
         parts = self.employee, str(self.date or ""), what
         return "(" + ", ".join(shorten(one_line(part), 30) for part in parts if part) + ")"
 
+    @property
+    def label(self) -> str:
+        """Its name, and whose it is."""
+        return f"{self.name} {self.employee}".strip() if self.has_own_id else self.name
+
 
 @dataclass(frozen=True)
 class InputChoices:

@@ -21,7 +21,7 @@ _LIKENESSES = (  # the closest first
     "same amount and merchant",
     "same amount, under another merchant's name",
     "same merchant, and the amount may be the claim's once converted",
-    "same merchant, and the amounts differ as a tip or an exchange rate would make them",
+    "same merchant, and a tip or an exchange rate could explain the difference",
 )
 
 

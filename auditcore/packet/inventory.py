@@ -219,7 +219,7 @@ class Lines(Sequence[InventoryLine]):
         packet, users = self._packet, defaultdict(list)
         for at, claim in enumerate(packet.claims):
             for name in (*claim.files, *packet.approvals.get(at, ())):
-                users[whole_file(name, packet.paths)].append(f"{claim.receipt_id} {claim.employee}".strip())
+                users[whole_file(name, packet.paths)].append(claim.label)
         return self._inventory.lines(packet.attachments, {n: f"for {some(users[n], 3)}" for n in users})
 
     def __getitem__(self, index: Any) -> Any:

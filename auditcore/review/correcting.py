@@ -37,10 +37,10 @@ _SUMMARIES = {
     "people": "Set the people of {claim} to {value}",
     "category": "Set the category of {claim} to {value}",
     "linked": "Linked {value} to {claim}",
-    "separate": "Marked {claim} as no duplicate",
+    "separate": "Marked {claim} as not a duplicate",
     "stands": "Chose {claim} to stand",
-    "raised": "Turned the hint {value} on {claim} into a finding",
-    "cleared": "Cleared the finding {value} on {claim}",
+    "raised": 'Turned the hint "{value}" on {claim} into a finding',
+    "cleared": 'Cleared the finding "{value}" on {claim}',
     "approved_by": "Recorded that {value} approved {claim}",
     "declared_lost": "Accepted a signed declaration that the receipt of {claim} is lost",
 }
@@ -70,7 +70,10 @@ def correct(session: Session, at: int, fact: Fact, typed: str = "") -> Step:
     if fact == "cleared" and typed == "duplicate":
         fact = "separate"
     value = _value(session, at, fact, typed)
-    summary = _SUMMARIES[fact].format(claim=session.audit.name(at), value=value)
+    verdict = session.audit.verdicts[at]
+    titles = (each.title for each in verdict.findings + verdict.hints if each.code == value)
+    said = next(titles, value) if fact in ("raised", "cleared") else value
+    summary = _SUMMARIES[fact].format(claim=session.audit.name(at), value=said)
     data = {
         "fact": fact,
         "value": value,

@@ -113,9 +113,7 @@ def draft_warnings(session: Session, lines: Sequence[Line]) -> list[str]:
     repeats = defaultdict(list)
     for line, tags in tagged:
         if draft := next((drafts[tag] for tag in sorted(tags) if tag in drafts), None):
-            repeats[draft.name, draft.at[:10]].append(
-                (f"{line.claim.receipt_id} {line.claim.employee}", line.due)
-            )
+            repeats[draft.name, draft.at[:10]].append((line.claim.label, line.due))
     for (name, day), own in repeats.items():
         found.append(
             f"The payments.csv that {name} exported on {day} also lists {named(own, currency)}, and may have "
@@ -156,7 +154,7 @@ def _left_out(session: Session, dues: Dues) -> list[str]:
     """A draft nets neither refused card charges nor earlier debts."""
     owing = [(each.employee, each.owed_before) for each in dues.payees(netted=True) if each.owed_before > 0]
     on_card = (line for line in dues.lines.values() if line.claim.company_paid and line.due < 0)
-    owing += [(f"{line.claim.receipt_id} {line.claim.employee}", -line.due) for line in on_card]
+    owing += [(line.claim.label, -line.due) for line in on_card]
     return [
         f"payments.csv leaves out what employees owe: {named(owing, session.audit.currency)}. "
         "The pay command nets it."

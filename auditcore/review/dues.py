@@ -11,6 +11,7 @@ from auditcore.model.verdicts import Verdict
 from auditcore.packet import same_currency
 from auditcore.review.log import Step
 from auditcore.review.session import Session
+from auditcore.rules import quotation
 from auditcore.text import person_key, some
 from auditcore.text.money import ZERO, plain
 
@@ -171,9 +172,7 @@ class Dues:
         self, kind: str, verdict: Verdict, amount: Decimal, more: str = ""
     ) -> tuple[Decimal, Decimal]:
         if amount:
-            self._remarks[kind].append(
-                (f"{verdict.claim.name}{more} {verdict.claim.employee}".strip(), amount)
-            )
+            self._remarks[kind].append((verdict.claim.label + more, amount))
         return ZERO, ZERO
 
 
@@ -182,10 +181,10 @@ def _evidence(session: Session, at: int, verdict: Verdict) -> Evidence:
     cited = tuple(
         Cited(
             each.code,
-            each.issue,
+            each._replace(title=session.audit.title(each)).issue,
             each.arithmetic,
             each.policy_line,
-            each.rule.clause if each.rule else "",
+            quotation(each.rule, session.policy.clauses) if each.rule else "",
             each.marks,
         )
         for each in verdict.findings

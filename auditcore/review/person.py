@@ -46,7 +46,7 @@ def habits(session: Session, claims: Sequence[Claimed]) -> Iterator[str]:
         if isinstance(each.source, int) and session.audit.verdicts[each.source].counted
     ]
     earlier = [each for each in claims if isinstance(each.source, Line) and each.source.run.currency == home]
-    for label, group in (("This packet", now), ("Paid earlier", earlier)):
+    for label, group in (("This packet", now), ("Earlier packets", earlier)):
         cuts, claimed = [each.cut for each in group if each.cut], sum((each.amount for each in group), ZERO)
         cut = f"{len(cuts):,} cut, by {plain(sum(cuts, ZERO), home)}" if cuts else "none cut"
         yield (

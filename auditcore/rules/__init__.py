@@ -11,7 +11,7 @@ from auditcore.rules.kind import Field, RuleKind
 from auditcore.rules.kinds import KINDS
 from auditcore.rules.mails import approval_in
 from auditcore.rules.opening import open_rulebook
-from auditcore.rules.plain_words import describe, provisos
+from auditcore.rules.plain_words import describe, provisos, quotation
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.subject_doubt import with_subject
 from auditcore.rules.supporting import support
@@ -20,5 +20,6 @@ from auditcore.rules.tally import Check, Tally
 __all__ = [
     "KINDS", "LACKING", "Asker", "Cap", "Case", "Check", "Field", "RuleKind", "Rulebook", "Tally",
     "approval_in", "attachment_finding", "check_amount", "check_refusal", "check_total",
-    "describe", "marks_of", "nights", "open_rulebook", "people", "provisos", "support", "with_subject",
+    "describe", "marks_of", "nights", "open_rulebook", "people", "provisos", "quotation", "support",
+    "with_subject",
 ]  # fmt: skip

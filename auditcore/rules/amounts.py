@@ -78,7 +78,10 @@ def _check_foreign_total(check: Check) -> None:
     totals = ((each.receipt.currency, each.receipt.total) for each in case.receipts)
     printed = " and ".join(f"{code} {plain(total.amount, code)}" for code, total in totals if total)
     detail = f"the receipt is for {printed}, which was worth {case.money(worth)} on that day"
-    choices = Choice("claimed", "What is claimed"), Choice("rate", f"{case.money(worth)}, by that day's rate")
+    choices = (
+        Choice("claimed", f"{case.money(check.payable)}, as claimed"),
+        Choice("rate", f"{case.money(worth)}, at that day's rate"),
+    )
     text = f"{case.money(check.payable)} is claimed, but {detail}. What did it cost?"
     answer = check.ask(
         Doubt("conversion", "claim", text, choices, "amount", str(worth), marks=case.total_marks)

@@ -54,7 +54,8 @@ def _fault(case: Case, rules: Covering, book: Rulebook) -> Finding | None:
         return None if waiver else unread(problem.reason, file, problem.line)
     if waiver and not _NO_SALE.search(problem.reason):
         return _waived(waiver, case, book)
-    return _invalid(problem.reason, "a legible receipt for the completed purchase", file, problem.line)
+    wanted = "a receipt for the completed sale" if _NO_SALE.search(problem.reason) else "a legible receipt"
+    return _invalid(problem.reason, wanted, file, problem.line)
 
 
 def unread(reason: str, file: Attachment, line: int | None) -> Finding:

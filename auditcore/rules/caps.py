@@ -7,18 +7,18 @@ from math import prod
 from typing import NamedTuple
 
 from auditcore.model.findings import Finding, Mark
-from auditcore.model.rules import Rule
+from auditcore.model.rules import Condition, Rule
 from auditcore.receipts import priced_lines
 from auditcore.rules.case import Case
 from auditcore.rules.counts import Count
 from auditcore.rules.kind import dates
 from auditcore.rules.tally import Deduction, Tally
 from auditcore.subjects import classify, covers
-from auditcore.text import count
+from auditcore.text import count, fold
 from auditcore.text.money import ZERO, cents
 
 _ADJECTIVES = {"claim": "claim", "day": "daily", "trip": "trip"}  # the others add "ly"
-_LINKED = re.compile(r"(?:in|for|outside|at|on|within|elsewhere|abroad)\b", re.IGNORECASE)
+_LINKED = re.compile(r"\b(?:in|for|outside|at|on|within|elsewhere|abroad)\b", re.IGNORECASE)
 
 
 class Cap(NamedTuple):
@@ -76,7 +76,7 @@ class Cap(NamedTuple):
         if self.is_highest:
             words = "the highest limit that can apply"
         elif condition and condition.about in ("place", "grade", "trip"):
-            words += f" {condition.text}" if _LINKED.match(condition.text) else f" for {condition.text}"
+            words += f" {_where(condition)}"
         unit = " a person" * rule.per_person + f" a {self.per}" * (self.per != "claim")
         return f"{words} is {case.money(self.each)}{unit}{' before tax' * rule.before_tax}{dates(rule)}"
 
@@ -117,6 +117,18 @@ class Cap(NamedTuple):
                     outside += figure.amount
                     names.append(name)
         return min(case.at_home(outside), payable), " and ".join(dict.fromkeys(names)), case.total_marks
+
+
+def _where(condition: Condition) -> str:
+    """Its words are cut from a sentence or a heading, and must be fitted to follow "the limit"."""
+    text, linked = condition.text, _LINKED.search(condition.text)
+    if condition.about == "trip" and condition.values and not condition.also:
+        return f"for {condition.values[0]} travel"
+    lead = fold(text[: linked.start()]) if linked else ""
+    is_idle = condition.values and not (condition.negated or condition.also or condition.otherwise)
+    if linked and (not lead or (is_idle and not any(fold(each) in lead for each in condition.values))):
+        return linked[0].lower() + text[linked.end() :]
+    return f"for {text[0].lower() + text[1:] if condition.otherwise else text}"
 
 
 def _room_charges(case: Case, rule: Rule) -> tuple[Decimal, tuple[Mark, ...]] | None:

@@ -94,7 +94,7 @@ def grade_of(case: Case, book: Rulebook) -> str:
         if cell and (fold(header) in _WORDS["grade_headers"] or fold(cell).removesuffix("s") in grades):
             return cell
     choices = named(grades.values())
-    text = f"The policy's limits depend on grade. What is {claim.employee or 'the claimant'}'s?"
+    text = f"What is {claim.employee or 'the claimant'}'s grade? The policy's limits depend on it."
     answer = book.ask(Doubt(f"grade:{person_key(claim.employee)}", "fact", text, (*choices, OTHER)), case)
     return meant(answer, choices, grades) or answer or ""
 

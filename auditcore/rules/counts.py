@@ -10,6 +10,7 @@ from auditcore import vocabulary
 from auditcore.model.claims import Claim
 from auditcore.model.findings import Mark
 from auditcore.model.questions import Choice, Doubt
+from auditcore.model.rules import Rule
 from auditcore.rules.asking import Asker
 from auditcore.rules.case import Case, marks_of
 from auditcore.rules.guests import named_guests
@@ -116,7 +117,7 @@ def nights(case: Case) -> Count:
     if case.corrections.nights:
         return Count(case.corrections.nights, CORRECTED)
     if case.claim.nights:
-        return Count(case.claim.nights, "from their column")
+        return Count(case.claim.nights, "from the claim's column")
     if number := _said(_NIGHTS, case.remarks):
         return Count(number, DESCRIBED)
     shown = [file for file in case.receipts if file.receipt.nights]
@@ -135,7 +136,7 @@ def people(case: Case) -> Count:
     if case.corrections.people:
         return Count(case.corrections.people, CORRECTED)
     if case.claim.attendees:
-        return Count(case.claim.attendees, "from their column")
+        return Count(case.claim.attendees, "from the claim's column")
     remarks = case.remarks
     number = _said(_HEADS, remarks) or (1 if _ALONE.search(remarks) else None)
     listed, is_whole = named_guests(remarks, case.claim.employee)
@@ -187,14 +188,16 @@ def days_described(remarks: str) -> int | None:
     return _said(_SPANS["day"], remarks) or _said(_DAYS_LONG, remarks) if "day" in remarks.lower() else None
 
 
-def settled(counted: Count, noun: str, needed: Decimal, case: Case, asker: Asker) -> Count:
+def settled(
+    counted: Count, noun: str, needed: Decimal, case: Case, asker: Asker, rule: Rule | None = None
+) -> Count:
     """A count that is only a least one is asked for, where it would take `needed` to cover the claim."""
     if not counted.at_least or needed <= counted.number:
         return counted
     numbers = range(counted.number, min(ceil(needed), counted.number + 4) + 1)
     text = f"How many {noun} does this claim cover{', the claimant included' * (noun == 'people')}?"
     choices = tuple(Choice(str(number), str(number)) for number in numbers)
-    answer = asker.ask(Doubt(noun, "claim", text, choices, "count", str(counted.number)), case)
+    answer = asker.ask(Doubt(noun, "claim", text, choices, "count", str(counted.number), rule), case)
     return Count(max(int(Decimal(answer)), 1), CORRECTED) if answer else Count(ceil(needed), "not known")
 
 

@@ -1,8 +1,12 @@
 """A rule in plain words."""
 
-from auditcore.model.rules import Rule
+from collections.abc import Iterable
+
+from auditcore.model.rules import Clause, Rule
 from auditcore.rules.kind import dates
 from auditcore.rules.kinds import KINDS
+
+_SHORT_CLAUSE = 5  # words
 
 
 def describe(rule: Rule) -> str:
@@ -20,3 +24,13 @@ def provisos(rule: Rule) -> str:
     if rule.lifted_by_approval and "approv" not in "".join(parts):
         parts.append("unless approved")
     return ", ".join(parts)
+
+
+def quotation(rule: Rule, clauses: Iterable[Clause]) -> str:
+    """The rule's sentence. A bare list item ("Alcohol") says little without its lead-in or heading."""
+    is_sentence = rule.clause.endswith(".") and rule.clause.count(" ") > 2
+    if is_sentence or len(rule.clause.split()) > _SHORT_CLAUSE or "|" in rule.clause:
+        return rule.clause.replace(" | ", " – ")  # a table's row
+    context = next((each.context for each in clauses if each.line <= rule.line <= each.end_line), "")
+    context = context.rpartition(" > ")[2].rstrip(": ")
+    return f"{context}: {rule.clause}" if context else rule.clause

@@ -104,11 +104,11 @@ class Rulebook:
             return not rule.value or case.amount is None
         if rule.per == "night" or (rule.per == "day" and covers("hotel", case.expense)):
             threshold *= counts.settled(
-                counts.nights(case), "nights", case.amount / threshold, case, self.asker
+                counts.nights(case), "nights", case.amount / threshold, case, self.asker, rule
             ).number
         if rule.per_person:
             threshold *= counts.settled(
-                counts.people(case), "people", case.amount / threshold, case, self.asker
+                counts.people(case), "people", case.amount / threshold, case, self.asker, rule
             ).number
         return case.amount >= threshold if rule.inclusive else case.amount > threshold
 

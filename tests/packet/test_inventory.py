@@ -40,7 +40,7 @@ def test_files_are_known_by_their_content_and_each_says_why(tmp_path):
     assert roles_of(packet) == dict(zip(MONTH, ROLES, strict=True))
     assert all(line.why for line in packet.inventory)
     assert packet.policy_name == "c/6.txt"
-    assert "for row-1 Ada Lind" in packet.inventory[6].why
+    assert "for (Ada Lind, " in packet.inventory[6].why
 
 
 def test_a_whole_month_in_a_zip_in_a_folder_without_in(tmp_path):

@@ -60,6 +60,19 @@ def test_the_finding_names_the_place_and_the_nights(audit):
     )
 
 
+@pytest.mark.parametrize(
+    ("condition", "said"),
+    [
+        (("When staying overnight in Chicago", "place", "chicago"), "the limit in Chicago is"),
+        (("Chicago or anywhere in Ohio", "place", "chicago", "ohio"), "for Chicago or anywhere in Ohio is"),
+        (("On domestic trips you get a", "trip", "domestic"), "the limit for domestic travel is"),
+    ],
+)
+def test_a_condition_is_fitted_into_the_finding(audit, condition, said):
+    (verdict,) = audit([stay(amount="999.00", description="1 night in Chicago")], hotel(325, *condition))
+    assert said in issue(verdict)
+
+
 def test_an_unknown_place_is_asked_and_the_highest_cap_stands(audited):
     audit = audited([stay()], *BY_PLACE)
     assert allowed(audit.verdicts) == ["325.00"]

@@ -63,7 +63,7 @@ async def test_a_persons_earlier_claims_cuts_and_habits(tmp_path):
     async with reviewing(write_packet(tmp_path / "april", april, policy)) as kim:
         await kim.press("h")
         about = " ".join(await kim.lines(pane=1))
-        assert "Paid earlier: 3 claims for 144.50; 1 cut, by 27.00." in about
+        assert "Earlier packets: 3 claims for 144.50; 1 cut, by 27.00." in about
         assert "3 claims lie just under the receipt threshold of 25" in about
 
 

@@ -138,7 +138,7 @@ def line_rows(lines: Sequence[Line], in_full: bool) -> Iterator[Text]:
         claim, run = line.claim, line.run
         what = ", ".join(filter(None, (iso(claim.date), claim.merchant, claim.category)))
         paid = f"{money(line.due, run.currency)} in run {run.number}{' (void)' * bool(run.void)}, {run.name}"
-        yield _item(f"{claim.name}  {claim.employee}", f"{what}: {paid}")
+        yield _item(claim.label if claim.has_own_id else claim.employee, f"{what}: {paid}")
         yield from (text(f"    {row}") for row in (*evidence_of(line), *_files(line)) if in_full)
     if len(lines) > _MOST:
         yield text(f"These are the newest {_MOST}. Narrow the search, or use --json for all.")

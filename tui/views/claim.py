@@ -11,6 +11,7 @@ from auditcore.model.rules import Rule
 from auditcore.model.verdicts import Verdict
 from auditcore.review.deciding import lacks_amount
 from auditcore.review.session import Session
+from auditcore.rules import quotation
 from auditcore.text import count, shorten
 from auditcore.text.money import plain
 from tui import look
@@ -75,8 +76,8 @@ def headline(claim: Claim) -> Iterator[Text]:
 
 def citation(session: Session, rule: Rule) -> Text:
     place = f"{session.packet.policy_name.rpartition('/')[2]}:{rule.line}" if rule.line else "added rule"
-    quotation = shorten(wording.quotation(rule, session.policy.clauses), _LONGEST)
-    return look.quiet(f"  {place} ", (f"“{quotation}”", "italic"))
+    quoted = shorten(quotation(rule, session.policy.clauses), _LONGEST)
+    return look.quiet(f"  {place} ", (f"“{quoted}”", "italic"))
 
 
 def _amounts(verdict: Verdict, home: str | None) -> Iterator[Text]:

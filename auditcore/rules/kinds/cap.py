@@ -73,7 +73,7 @@ def _cap(check: Check, rule: Rule, chosen: Chosen) -> Cap:
     for noun, counted in found.items():
         others = [other.number for name, other in found.items() if name != noun] or [1]
         plural = "people" if noun == "person" else f"{noun}s"
-        found[noun] = counts.settled(counted, plural, needed / others[0], case, check.book.asker)
+        found[noun] = counts.settled(counted, plural, needed / others[0], case, check.book.asker, rule)
     pot = None if found.get(per, counts.ASSUMED_ONE).number > 1 else _pot(rule, per, case)
     is_sure, deductions = rule is chosen.sure, check.deductions if is_per_diem else ()
     is_highest = is_sure and chosen.stricter is not None

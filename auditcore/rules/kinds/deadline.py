@@ -129,7 +129,7 @@ def _check(check: Check, rules: Rules) -> None:
     for rule in filter(None, chosen):
         if (days := _days_after(spent, submitted, rule.working_days)) > (rule.value or 0):
             taken = count(days, "working day" if rule.working_days else "day")
-            detail = f"it came {taken} after the expense, and the policy allows {number(rule.value)}"
+            detail = f"the claim came {taken} after the expense, and the policy allows {number(rule.value)}"
             finding = Finding(
                 "late", "late submission", rule=rule, supply="an exception to the deadline", detail=detail
             )

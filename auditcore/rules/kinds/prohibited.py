@@ -141,7 +141,7 @@ def _take_off(check: Check, lines: list[_Line], is_whole: bool) -> None:
         check.supported = left
     has_extras = any(f.receipt.tip or (f.receipt.tax and not f.receipt.tax_included) for f in case.receipts)
     if has_extras and ZERO < check.payable < before:
-        title, detail = "tax and tip on excluded lines", "they were not taken off"
+        title, detail = "tax and tip on excluded lines", "only the printed prices were deducted"
         check.hint(
             Finding("tax_on_excluded", title, marks=finding.marks, supply="a corrected claim", detail=detail)
         )
