@@ -199,7 +199,7 @@ class Inventory:
         own = claims_among(sheets) if main == "claims" else own
         self.sheets[main] += own
         for sheet, role in roles.items():
-            if role not in (main, "claims") and all(sheet.name != each.name for each in own):
+            if role not in (main, "claims") and all(sheet.key != each.key for each in own):
                 self.sheets[role].append(sheet)
 
     def _set_aside(self, name: str, why: str) -> None:

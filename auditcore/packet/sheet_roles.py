@@ -53,7 +53,7 @@ def claims_among(sheets: Sequence[Sheet]) -> list[Sheet]:
     ]
     if not unread:
         return found
-    names = ", ".join(quoted(sheet.name) for sheet in unread)
+    names = ", ".join(quoted(sheet.key.rpartition("#")[2]) for sheet in unread)
     warning = (
         f"no claims were read from {names}. If there are any, put them under a header like this sheet's."
     )

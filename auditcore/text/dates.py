@@ -74,6 +74,7 @@ _MONTH_BEFORE = re.compile(rf"(?<![^\W\d_])({_WORD})[-/., ]{{0,3}}(?:the )?$")
 # Spellings too loose to look for in text, but safe when they are the whole cell.
 _CLOCK = r"(?:[t ,]+\d{1,2}[:.h]?\d\d.*)?"
 _COMPACT = re.compile(rf"(\d{{8}}|\d{{14}})(?:\.0+)?{_CLOCK}", re.ASCII)
+_REIWA = re.compile(r"^(?:令和|r) ?([0-9]{1,2})(?=[年.])")  # Japan's era, which began in 2019
 _SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?", re.ASCII)
 _ANY_MARKS = re.compile(r"\D*?(\d{1,4})[^\w:]{1,3}(\d{1,2})[^\w:]{1,3}(\d{1,4})(?![\d:]).*", re.ASCII)
 _MONTH_DAY_YEAR = re.compile(
@@ -124,6 +125,7 @@ def month_number(word: str) -> int | None:
 @lru_cache(maxsize=8192)
 def _read_cell(cell: str) -> Readings | None:
     cell = " ".join(unicodedata.normalize("NFKC", cell[:_LONGEST_CELL]).lower().split()).strip("'\"=")
+    cell = _REIWA.sub(lambda year: str(int(year[1]) + 2018), cell)
     if match := _COMPACT.fullmatch(cell):
         run = match[1]
         return _from_figures(run[:4], run[4:6], run[6:8]) or _from_figures(run[:2], run[2:4], run[4:8])

@@ -3,8 +3,9 @@
 tables     a sheet as a `ClaimTable`, by way of:
   roles, amount_roles    each column's role, from its name and its cells (values)
   skipping               the rows that are not claims
+  shorthand              years and repeated cells that a form leaves out
   people, titles         whose claims they are, and what else stands outside the table
-claims     the tables' rows as claims, by way of amounts, numbers, quotes, dates and details
+claims     the tables' rows as claims, by way of amounts, numbers, quotes, dates, details and allowances
 """
 
 from auditcore.packet.columns.claims import read_claims

@@ -10,6 +10,7 @@ from auditcore.model import Progress, no_progress
 from auditcore.model.claims import ROLES, Claim, Column, InputChoices, SkippedRow, Table
 from auditcore.model.receipts import Receipt
 from auditcore.packet.columns import details
+from auditcore.packet.columns.allowances import with_allowances
 from auditcore.packet.columns.amounts import Money, read_money
 from auditcore.packet.columns.dates import proved_orders, read_dates
 from auditcore.packet.columns.roles import HELPS, best_named
@@ -17,14 +18,13 @@ from auditcore.packet.columns.tables import ClaimTable
 from auditcore.packet.columns.titles import field_in
 from auditcore.packet.table.grid import Cells, Receipts
 from auditcore.packet.table.limits import PROGRESS_EVERY, check_rows
+from auditcore.packet.table.sheet import PLAIN_FILES
 from auditcore.text.dates import read_date
 
 Files = tuple[str, ...]
 Fields = dict[str, Iterable[object]]  # by the name of a claim's field, its value in each row
 
 _TEXT_ROLES = ("merchant", "description", "notes", "city", "trip", "cost_centre", "account", "email")
-# Decisions on these are stored with a digest of the submitted date, which there comes from a column alone.
-_PLAIN_FILES = ("receipts.csv", "receipts.xlsx")
 
 
 def read_claims(
@@ -56,6 +56,8 @@ def read_claims(
         while batch := list(islice(made, PROGRESS_EVERY)):
             claims += batch
             progress("Preparing claims", len(claims), len(files))
+        if table.file.lower() not in PLAIN_FILES:
+            claims[rows] = with_allowances(claims[rows], table)
     warnings = [warning for table in tables for warning in table.grid.warnings]
     return claims, _summary(tables, others, next(filter(None, converted_currencies), None)), warnings
 
@@ -120,7 +122,7 @@ def _form_fields(table: ClaimTable) -> Fields:
 
 
 def _form_field(table: ClaimTable, role: str) -> tuple[str, str] | None:
-    is_form = role not in table.roles and table.file.lower() not in _PLAIN_FILES
+    is_form = role not in table.roles and table.file.lower() not in PLAIN_FILES
     found = field_in(table.grid.titles, role) if is_form else None
     return None if found and role == "submitted" and not read_date(found[1], True) else found
 

@@ -1,6 +1,7 @@
 """The cells of a claim that are neither money, dates nor files."""
 
 import re
+from collections import defaultdict
 from decimal import Decimal
 
 from auditcore.packet.columns import values
@@ -129,14 +130,19 @@ def _unit(cell: str) -> str | None:
 
 
 def categories(grid: Grid, roles: Roles, amounts: list[Decimal | None]) -> list[str]:
-    """A form may have a column for each category instead; the one that holds the whole amount names it."""
+    """A form may have a column for each category instead; the one that holds the amount names it."""
     found = texts(grid, roles, "category")
-    if "category" in roles or not roles["amount"].name.says("total"):
+    if "category" in roles or not roles["amount"].name.says("total", "gross"):
         return found
+    holders: dict[int, list[str]] = defaultdict(list)  # of a kind of expense, whose tax may stand apart
     for column in grid.columns:
         is_category = column.name.meanings <= values.CATEGORY_MEANINGS
         if is_category and column not in roles.values() and len(column.rows_where(bool)) < len(found):
             for row, figure in enumerate(column.read(read_amount)):
                 if figure and figure[0] and figure[0] == amounts[row]:
                     found[row] = column.header
+                elif figure and figure[0] and values.is_kind_of_expense(column.header):
+                    holders[row].append(column.header)
+    for row, (header, *others) in holders.items():
+        found[row] = found[row] or ("" if others else header)
     return found

@@ -1,5 +1,6 @@
 """Columns of numbers, with the decimal mark decided once for each."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
@@ -11,6 +12,7 @@ from auditcore.text.money import decimal_mark_of, decimals, read_amount
 Amount = tuple[Decimal, str | None]
 
 _MARK_NAMES = {".": "decimal point", ",": "decimal comma"}
+_POINT = re.compile(r"\d\.\d")  # unlike that of "Rs. 8,960"
 _OVERRIDE = "Use --decimal point or --decimal comma"
 
 
@@ -62,7 +64,7 @@ def _settled_by_currency(
         as_written = read_amount(column[row])
         places = decimals((as_written and as_written[1]) or (currencies[row] if currencies else None))
         if places != 2:
-            has_point = "." in column[row].strip(".")
+            has_point = bool(_POINT.search(column[row]))
             settled[row] = read_amount(column[row], "." if has_point == (places == 3) else ",")
     return settled
 
@@ -95,7 +97,7 @@ def _mark_from_elsewhere(
 
 
 def _assume(grid: Grid, column: Cells, example: str, is_rate: bool) -> str:
-    mark = "." if ("." in example.strip(".")) == is_rate else ","
+    mark = "." if bool(_POINT.search(example)) == is_rate else ","
     amount = read_amount(example, mark)
     grid.note(column, f"{_MARK_NAMES[mark]}, assumed")
     if amount and not (is_rate and mark == "."):  # nobody writes a rate of a thousand as 1.085

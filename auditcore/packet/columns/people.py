@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from auditcore import vocabulary
+from auditcore.packet.columns import values
 from auditcore.packet.columns.details import texts
 from auditcore.packet.columns.roles import Roles
 from auditcore.packet.columns.skipping import HEADING
 from auditcore.packet.columns.titles import employee_in
-from auditcore.packet.columns.values import is_kind_of_expense
 from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Grid
 from auditcore.packet.table.words import is_one_of, word_list, words_of
@@ -30,11 +30,18 @@ def names_in_columns(grid: Grid, roles: Roles) -> list[str]:
 def names_in_headings(grid: Grid) -> list[str]:
     """A name above the header holds until a heading further down gives another."""
     starts, names = [0], [employee_in(grid.titles) or ""]
-    for skipped in grid.skipped:
-        if skipped.reason == HEADING and (name := employee_in([skipped.text.split(" | ")])):
-            starts.append(skipped.line)
+    headings = [each for each in grid.skipped if each.reason == HEADING]
+    bare = {each for each in headings if not names[0] and _is_bare_name(each.text)}
+    for heading in headings:
+        is_name = len(bare) > 1 and heading in bare
+        if name := employee_in([heading.text.split(" | ")]) or heading.text * is_name:
+            starts.append(heading.line)
             names.append(name)
     return [names[bisect(starts, line) - 1] for line in grid.lines]
+
+
+def _is_bare_name(heading: str) -> bool:
+    return values.is_person(heading) and _name_in(heading) == heading
 
 
 def names_of_sheets(sheets: Sequence[Sheet], grids: Sequence[Grid]) -> list[tuple[str, str]]:
@@ -55,10 +62,19 @@ def names_of_sheets(sheets: Sequence[Sheet], grids: Sequence[Grid]) -> list[tupl
         source for source in names if variety[source] > 1 or names[source].count("") == len(sheets) - 1
     ]
     sources.sort(key=lambda source: (-variety[source], -sum(" " in name for name in names[source])))
-    return [
+    found = [
         next(((names[source][at], source) for source in sources if names[source][at]), ("", ""))
         for at in range(len(sheets))
     ]
+    return [_at_foot(grid, *each) for grid, each in zip(grids, found, strict=True)]
+
+
+def _at_foot(grid: Grid, name: str, source: str) -> tuple[str, str]:
+    """The first name below the table is the claimant's, unless the sheet is named after somebody else."""
+    below = [each.text.split(" | ") for each in grid.skipped if grid.lines and each.line > grid.lines[-1]]
+    signed = next(filter(None, (employee_in([cells]) for cells in below)), "")
+    is_same = not name or not set(words_of(name)).isdisjoint(words_of(signed))
+    return (signed, "foot") if signed and is_same else (name, source)
 
 
 def _name_in(label: str) -> str:
@@ -67,7 +83,9 @@ def _name_in(label: str) -> str:
     kept = [word for word in words if not _is_form_word(word)]
     is_bare = kept == words and len(words) == 2 and not _is_month(words[1]) and not re.search(r"\d", label)
     name = " ".join(kept if is_bare else [word for word in kept if not _is_month(word)])
-    is_name = len(name) > 1 and len(kept) <= _MOST_WORDS and (" " in name or not is_kind_of_expense(name))
+    is_name = (
+        len(name) > 1 and len(kept) <= _MOST_WORDS and (" " in name or not values.is_kind_of_expense(name))
+    )
     return (name.title() if name.islower() else name) if is_name else ""
 
 

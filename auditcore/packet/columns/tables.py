@@ -12,6 +12,7 @@ from auditcore.packet.columns import people, values
 from auditcore.packet.columns.amounts import find_credits
 from auditcore.packet.columns.details import texts
 from auditcore.packet.columns.roles import Roles, assign_roles, find_id_by_files, has_column, settle_statement
+from auditcore.packet.columns.shorthand import add_years, fill_down
 from auditcore.packet.columns.skipping import skip_other_rows, skip_repayments, skip_unfinished
 from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Grid, find_header, make_grid
@@ -31,6 +32,7 @@ class ClaimTable:
     charges_are_negative: bool
     employees: list[str] = field(default_factory=list)
     links: dict[int, list[str]] = field(default_factory=dict)  # by line; paths below in/ where they are
+    tab: str = ""
     ids_count_rows: bool = False
     day_first: bool = False  # known once the claims are read
 
@@ -85,13 +87,17 @@ def claim_table(
     grid = make_grid(sheet, find_header(sheet, list(choices.columns.values())), progress)
     roles = assign_roles(grid, choices.columns)
     find_id_by_files(grid, roles, choices.columns, files)
+    if not sheet.is_plain:
+        add_years(grid, roles)
     skip_other_rows(grid, roles)
     skip_unfinished(grid)
+    if not (sheet.is_plain or is_statement):
+        fill_down(grid, roles)
     credits, charges_are_negative = find_credits(grid, roles, is_statement)
     skip_repayments(grid, roles, credits, is_statement)
     if is_statement or charges_are_negative or "credit" in roles or "sign" in roles:
         settle_statement(roles, choices.columns)
-    table = ClaimTable(sheet.file, sheet.key, grid, roles, charges_are_negative)
+    table = ClaimTable(sheet.file, sheet.key, grid, roles, charges_are_negative, tab=sheet.name)
     table.links = _links(table, files) if sheet.marks.links else {}
     return table
 
@@ -142,17 +148,21 @@ def _name_employees(sheets: Sequence[Sheet], tables: list[ClaimTable], given: st
         table.employees = people.names_in_columns(table.grid, table.roles)
         if not any(table.employees) and (len(tables) > 1 or not given):
             table.employees = people.names_in_headings(table.grid)
-    if len(tables) > 1 and not all(any(table.employees) for table in tables):
+    is_one_form = len(tables) == 1 and not given and not sheets[0].is_plain
+    if (len(tables) > 1 or is_one_form) and not all(any(table.employees) for table in tables):
         named_after = people.names_of_sheets(sheets, [table.grid for table in tables])
         for table, (name, source) in zip(tables, named_after, strict=True):
-            if name and table.employees and not any(table.employees):
-                table.employees = [name] * len(table.employees)
-                if " " not in name or source == "file":
-                    table.warn(
-                        f"nothing in it names the employee, so {quoted(name)} was taken from the {source}."
-                    )
+            if not is_one_form or source == "foot":
+                _name_after(table, name, source)
     for table in tables:
         _fill_blanks(table, given)
+
+
+def _name_after(table: ClaimTable, name: str, source: str) -> None:
+    if name and table.employees and not any(table.employees):
+        table.employees = [name] * len(table.employees)
+        if " " not in name or source in ("file", "foot"):
+            table.warn(f"no heading names the employee, so {quoted(name)} was taken from the {source}.")
 
 
 def _fill_blanks(table: ClaimTable, given: str | None) -> None:

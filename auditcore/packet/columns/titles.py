@@ -9,7 +9,8 @@ from auditcore.text.money import read_currency
 _LEAST_NAME_SCORE = 7  # "Name" does, "Project name" does not
 # "Expense report for Dana Okafor", "Expense claim - Dana Okafor"
 _TITLE_WITH_NAME = re.compile(
-    r"(?i:(?:expenses?|claims?|reimbursements?)(?: report| claim| form| sheet)?(?: for| of| by|:| [-–—])) "
+    r"(?i:(?:expenses?|claims?|reimbursements?)(?: report| claim| form| sheet)?(?: \w+ 20\d\d)?"
+    r"(?: for| of| by|:| [-–—])) "
     r"([^\d,;:(|–—]+)"
 )
 _NOT_A_NAME = re.compile(

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from auditcore.packet.table.grid import Cells
 from auditcore.packet.table.words import has_word, is_one_of, is_yes, says_nothing, word_list
 from auditcore.text.dates import date_order
+from auditcore.text.glossary import in_english
 from auditcore.text.money import decimal_mark_of, read_amount, read_currency
 
 # All that the name of a category's own column, such as "Travel (EUR)", may mean.
@@ -91,10 +92,14 @@ def are_serials(column: Cells) -> bool:
     return len(shapes) == 1 and any(map(str.isalpha, shapes.pop())) and not share(column, is_money)
 
 
+def is_person(cell: str) -> bool:
+    return bool(_PERSON.fullmatch(cell)) and cell.istitle() and not _is_trade(cell)
+
+
 def are_people(column: Cells) -> bool:
     """Given and family names, some of which recur. A shop's name mostly says its trade."""
     cells = set(column.sample)
-    names = [cell for cell in cells if _PERSON.fullmatch(cell) and cell.istitle() and not _is_trade(cell)]
+    names = list(filter(is_person, cells))
     return 0 < 0.75 * len(cells) <= len(names) and len(cells) <= 0.75 * len(column.sample)
 
 
@@ -105,7 +110,7 @@ def are_kinds_of_expense(column: Cells) -> bool:
 def is_kind_of_expense(text: str) -> bool:
     from auditcore.subjects import classify
 
-    return text.count(" ") < 3 and classify(text, "", "").topic is not None
+    return text.count(" ") < 3 and classify(in_english(text), "", "").topic is not None
 
 
 def _is_trade(name: str) -> bool:

@@ -2,12 +2,14 @@
 
 delimited, workbook (xlsx, ods, xls), ofx    one format each, to `Sheet`s
 headers                                      what a column's name says
+sections                                     the several tables of a form
 grid                                         a sheet's columns under its header
 """
 
 from auditcore.errors import InputError
 from auditcore.model import Progress, no_progress
 from auditcore.packet.table import delimited, ofx, workbook
+from auditcore.packet.table.sections import sections
 from auditcore.packet.table.sheet import Sheet
 
 __all__ = ["Sheet", "is_table_file", "read_sheets"]
@@ -24,10 +26,10 @@ def read_sheets(
 ) -> list[Sheet]:
     """The visible sheets that hold anything, or one empty sheet. People rename files, so content decides."""
     if workbook.is_workbook(data):
-        return workbook.read_workbook(file, data, progress)
+        return [each for sheet in workbook.read_workbook(file, data, progress) for each in sections(sheet)]
     if file.lower().endswith(_WORKBOOKS) and data.lstrip()[:1] == b"<":
         remedy = "Open it and save it as .xlsx or CSV"
         raise InputError(f"in/{file}", "this is a web page, not a workbook", remedy)
     if ofx.is_ofx(data):
         return [ofx.read_ofx(file, data, encoding)]
-    return [delimited.read_delimited(file, data, encoding, progress)]
+    return sections(delimited.read_delimited(file, data, encoding, progress))

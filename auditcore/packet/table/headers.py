@@ -8,7 +8,7 @@ from typing import NamedTuple
 from auditcore import vocabulary
 from auditcore.packet.table.words import has_word, words_of
 from auditcore.text.dates import date_order
-from auditcore.text.money import currency_code, read_amount
+from auditcore.text.money import LOCAL_SIGNS, SYMBOLS, currency_code, read_amount
 
 GOOD_ENOUGH = 3  # the least score at which a column takes a role
 LIKE_A_HEADER, CLEARLY_A_HEADER = 2, 4  # on the scale of `header_strength`
@@ -24,6 +24,7 @@ _CURRENCY_SIGN = re.compile(r"(?:\b[A-Z]{1,2})?\$|[€£¥₹₩₪₦₱₺₽�
 
 _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _NAMES_A_CURRENCY = re.compile(r"\b[A-Z]{3}\b|[$€£¥]")
+_THRESHOLD = re.compile(r"(?i)(?:[>≥]|\b(?:over|above|from|ab|über|boven|dès))\D{0,5}\d")  # "if over $300"
 _PER_CURRENCY = re.compile(
     r"(?:[A-Z]{3}|(?i:units?))[ _](?i:per|pro|je|par|por)[ _](?:1[ _])?(?:[A-Z]{3}\b|[$€£]|(?i:euro))"
     r"|1 ?[A-Z]{3} ?="
@@ -73,8 +74,12 @@ def understand(header: str) -> Name:
 
 def _unless_instruction(remark: re.Match[str]) -> str:
     """In "Approved by (if needed)" the brackets only instruct; in "Amount (tax)" they tell the column."""
-    is_instruction = has_word(remark[0], "instruction") and not _NAMES_A_CURRENCY.search(remark[0])
-    return " " if is_instruction else remark[0]
+    text = remark[0][1:-1]
+    if code := LOCAL_SIGNS.get(text.upper().rstrip(".")) or SYMBOLS.get(text.upper()):
+        return f"({code})"
+    if _THRESHOLD.search(text):
+        return " "
+    return " " if has_word(text, "instruction") and not _NAMES_A_CURRENCY.search(text) else remark[0]
 
 
 @lru_cache(maxsize=4096)

@@ -7,6 +7,8 @@ from auditcore.model import Progress
 from auditcore.packet.table.limits import PROGRESS_EVERY
 
 Place = tuple[int, int]  # a cell's line, and its column counted from 0
+# Stored decisions depend on how these two are read, so nothing in them is taken for a form's shorthand.
+PLAIN_FILES = ("receipts.csv", "receipts.xlsx")
 
 
 @dataclass
@@ -28,6 +30,11 @@ class Sheet:
     cells: list[list[str]] = field(default_factory=list)
     marks: Marks = field(default_factory=Marks)
     warnings: list[str] = field(default_factory=list)
+    section: int = 0  # the first line of a table that is not the sheet's first
+
+    @property
+    def is_plain(self) -> bool:
+        return self.file.lower() in PLAIN_FILES
 
     @property
     def label(self) -> str:
@@ -36,7 +43,8 @@ class Sheet:
 
     @property
     def key(self) -> str:
-        return f"{self.file}#{self.name}" if self.has_siblings else self.file
+        whole = f"{self.file}#{self.name}" if self.has_siblings else self.file
+        return f"{whole}, from line {self.section}" if self.section else whole
 
     def fill(self, rows: Iterable[tuple[int, list[str]]], line_count: int, progress: Progress) -> None:
         for count, (line, cells) in enumerate(rows, 1):
