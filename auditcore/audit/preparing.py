@@ -9,6 +9,7 @@ from auditcore.model.verdicts import UNCORRECTED, Corrections
 from auditcore.packet import Exchange
 from auditcore.rules import Case, approval_in, support
 from auditcore.subjects import classify, currency_of, place_of_address
+from auditcore.text.glossary import in_english
 from auditcore.text.money import DOLLARS
 
 
@@ -35,8 +36,8 @@ def prepare(
     mails += tuple([files[name] for name in loose_mails if name in files])
     remarks = f"{claim.description}. {claim.notes}" if claim.description and claim.notes else ""
     expense = classify(
-        claim.category,
-        remarks or claim.description or claim.notes,
+        in_english(claim.category),
+        in_english(remarks or claim.description or claim.notes),
         claim.merchant,
         receipts[0].text if receipts else "",
         telling,
