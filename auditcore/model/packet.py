@@ -31,6 +31,7 @@ class Person(NamedTuple):
     grade: str = ""
     manager: str = ""
     cost_centre: str = ""
+    card: str = ""  # the last four figures of their company card
 
 
 class Charge(NamedTuple):
@@ -46,6 +47,7 @@ class Charge(NamedTuple):
     original: Decimal | None = None  # as it was spent abroad, where the statement shows that too
     original_currency: str | None = None
     memo: str = ""  # its other text, which may be just the holder's name
+    card: str = ""  # its last four figures
 
 
 class FileMatch(NamedTuple):

@@ -1,12 +1,13 @@
 """The company card's charges, set against the claims."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from auditcore.model.claims import Claim
-from auditcore.model.packet import CardMatch, Charge
+from auditcore.model.packet import CardMatch, Charge, Person
 from auditcore.model.receipts import Attachment
+from auditcore.packet.card_numbers import cards_in
 from auditcore.packet.clues import clue
 from auditcore.packet.exchange import Exchange, same_currency
 from auditcore.packet.fit import RATE_SPREAD, currency_of, days_around, rate_between
@@ -43,7 +44,7 @@ def reconcile(
     for at, claim in enumerate(claims if purchases else ()):
         for number, days in dict(_near(claim, people.named(claim.employee), index)).items():
             rank = _likeness(claim, purchases[number], days, files, exchange)
-            doubt = holders[number][1] or "the charge has no date" * (days not in _POSTED)
+            doubt = _doubt(claim, purchases[number], holders[number], files)
             if rank == 0 or (rank and (not doubt or days == 0)):
                 # A claim that says it was on the card explains the charge before one that does not.
                 pairs.append((rank, doubt, not claim.company_paid, abs(days), at, number))
@@ -56,6 +57,23 @@ def reconcile(
             matches[at] = CardMatch(purchases[number], not rank and not doubt, why)
     on_card = {at: matches[at] for at in sorted(matches) if not claims[at].company_paid}
     return on_card, [charge for number, charge in enumerate(purchases) if number not in used]
+
+
+def with_holders(charges: list[Charge], staff: Sequence[Person]) -> list[Charge]:
+    """Where the statement gives only a card's number, the staff list may say whose it is."""
+    cards = Counter(person.card for person in staff)
+    holders = {person.card: person.name for person in staff if person.card and cards[person.card] == 1}
+    return [each._replace(cardholder=each.cardholder or holders.get(each.card, "")) for each in charges]
+
+
+def _doubt(
+    claim: Claim, charge: Charge, holder: tuple[str | None, str], files: Mapping[str, Attachment]
+) -> str:
+    """A receipt that shows the card's number needs no holder."""
+    name, doubt = holder
+    if not name and charge.card and any(charge.card in cards_in(files[each].text) for each in claim.files):
+        doubt = ""
+    return doubt or "the charge has no date" * (charge.date is None)
 
 
 def _holder(charge: Charge, people: People) -> tuple[str | None, str]:

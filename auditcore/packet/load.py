@@ -13,7 +13,7 @@ from auditcore.model.claims import Claim, InputChoices
 from auditcore.model.packet import FileMatch, FileRole, Packet
 from auditcore.model.receipts import Attachment, Receipt
 from auditcore.packet.approvals import approvals_of
-from auditcore.packet.cards import reconcile
+from auditcore.packet.cards import reconcile, with_holders
 from auditcore.packet.columns import ClaimTable, claim_tables, read_claims
 from auditcore.packet.exchange import Exchange, home_currency
 from auditcore.packet.files import Files, named_files
@@ -139,6 +139,7 @@ class _Loader:
         rates = read("rates", lambda sheet: read_rates(sheet, self.choices, tables[0].day_first, since))
         charges = read("card statement", lambda sheet: read_charges(sheet, self.choices))
         staff = read("staff list", read_staff)
+        charges = with_holders(charges, staff)
         warnings += with_staff(claims, staff) if staff else []
         policy, people = self.inventory.policy_file(), People.of(claims, staff)
         currency = self.currency_of(policy) if self.currency_of and policy else None

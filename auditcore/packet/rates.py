@@ -11,16 +11,20 @@ from auditcore.packet.columns import values
 from auditcore.packet.columns.dates import read_dates
 from auditcore.packet.columns.numbers import read_numbers
 from auditcore.packet.columns.quotes import Quote, quote_in
+from auditcore.packet.reference import rough_rate
 from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid, make_grid
 from auditcore.packet.table.headers import role_scores, understand
 from auditcore.packet.table.limits import HEADER_WITHIN
 from auditcore.packet.table.words import has_word, quoted, says_nothing
-from auditcore.text.dates import date_order
+from auditcore.text.dates import date_order, month_number
 from auditcore.text.money import ISO_CODES, named_currency, read_amount, read_currency
 
 _MOST_DAYS = 45  # for which a rate of the ECB serves: its file holds currencies that it has stopped quoting
+_FAR = Decimal("0.25")
 _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE][-+]?0?[0-9]")
+_MONTH = re.compile(r"(?P<month>\w{1,12})[ ./-](?P<year>20\d\d)|(?P<first>20\d\d)[./-](?P<later>\d\d?)")
+_PAIR = re.compile(r"([A-Z]{3}) ?[/-]? ?([A-Z]{3})")  # the price of the first in the second
 _LAYOUT = "Write one rate a row under the header currency,rate,date, such as EUR,1.08,2026-03-01"
 _OF_SPENDING = {"employee", "merchant", "category", "attachment"}
 
@@ -40,7 +44,7 @@ def holds_rates(sheet: Sheet) -> bool:
     if any(name.says("amount", "total") for name in names) and len(header) > 5:
         return False
     rows = sheet.cells[0 if header_at is None else header_at + 1 :]
-    return sum(any(map(read_currency, cells)) for cells in rows) > len(rows) / 2
+    return sum(any(read_currency(cell) or _pair(cell)[0] for cell in cells) for cells in rows) > len(rows) / 2
 
 
 def read_rates(
@@ -54,6 +58,9 @@ def read_rates(
         return (), []
     header_at = _find_header(sheet.cells)
     grid = make_grid(sheet, header_at)
+    for column in grid.columns:
+        if column.name.says("period", "date"):
+            column.replace(column.read(_first_day))
     date = _column(grid.columns, ("date", "day"), values.is_written_date)
     days: list[datetime.date | None] = [None] * len(grid.lines)
     if date:
@@ -61,9 +68,19 @@ def read_rates(
         days, _ = read_dates(grid, date, choices.day_first, tuple, usual_day_first)
     columns = [column for column in grid.columns if column is not date]
     if header_at is not None and _is_by_day(sheet.cells[header_at]):
-        return _per_euro(grid, columns, days, since), grid.warnings
+        return _by_day(grid, columns, days, since), grid.warnings
     rates = _listed(grid, columns, days, choices.decimal_mark) if grid.lines else []
     return _distinct(grid, rates), grid.warnings
+
+
+def _first_day(cell: str) -> str:
+    """A month's rate holds from its first day."""
+    if date_order(cell):
+        return cell
+    found = _MONTH.fullmatch(cell.lower())
+    month = found and (found["month"] or found["later"])
+    number = month and (int(month) if month.isdigit() else month_number(month))
+    return f"{found['year'] or found['first']}-{number:02}-01" if found and number else cell
 
 
 def _distinct(grid: Grid, listed: list[Rate]) -> tuple[Rate, ...]:
@@ -77,13 +94,13 @@ def _distinct(grid: Grid, listed: list[Rate]) -> tuple[Rate, ...]:
 
 
 def _is_by_day(header: list[str]) -> bool:
-    """The ECB's layout, which has no column for the euro itself."""
+    """The ECB's layout, which companies use too."""
     codes = [cell.strip() for cell in header[1:] if cell.strip()]
-    is_codes = all(len(code) == 3 and code.isupper() for code in codes) and "EUR" not in codes
-    return is_codes and bool(ISO_CODES.intersection(codes)) and understand(header[0]).says("date")
+    is_codes = all(len(code) == 3 and code.isupper() for code in codes)
+    return is_codes and bool(ISO_CODES.intersection(codes)) and understand(header[0]).says("date", "period")
 
 
-def _per_euro(
+def _by_day(
     grid: Grid, columns: list[Cells], days: list[datetime.date | None], since: datetime.date | None
 ) -> tuple[Rate, ...]:
     old = {row for row, day in enumerate(days) if since and day and (since - day).days > _MOST_DAYS}
@@ -96,19 +113,21 @@ def _per_euro(
         numbers = column.read(
             lambda cell: read_amount(cell, "," if "," in cell[-6:] and "." not in cell else ".")
         )
-        for number, day, line in zip(numbers, days, grid.lines, strict=True):
-            if number:
-                rates.append(
-                    Rate(
-                        column.header,
-                        Quote("EUR").per_unit(number[0], column.header),
-                        day,
-                        line,
-                        "EUR",
-                        _MOST_DAYS,
-                    )
-                )
-    return tuple(rates)
+        rows = zip(numbers, days, grid.lines, strict=True)
+        rates += [Rate(column.header, n[0], day, line, None, _MOST_DAYS) for n, day, line in rows if n]
+    if not _are_per_euro(rates):
+        return tuple(rates)
+    return tuple(
+        each._replace(rate=Quote("EUR").per_unit(each.rate, each.currency), base="EUR") for each in rates
+    )
+
+
+def _are_per_euro(rates: list[Rate]) -> bool:
+    """Else they are in the home currency: the euro has a column, or they are far from the ECB's."""
+    firsts = {each.currency: each for each in reversed(rates)}
+    usual = ((each.rate, rough_rate(code, "EUR", each.date)) for code, each in firsts.items())
+    are_near = [abs(rate * in_euros - 1) < _FAR for rate, in_euros in usual if in_euros]
+    return "EUR" not in firsts and (any(are_near) or not are_near)
 
 
 def _listed(
@@ -132,7 +151,7 @@ def _listed(
     for row, number in enumerate(read_numbers(grid, rate, mark, is_rate=True)):
         if number and (code := _currency(currency[row])):
             own = quote._replace(units=int(counts[row])) if counts else quote
-            priced_in = read_currency(target[row]) if target else None
+            priced_in = read_currency(target[row]) if target else _pair(currency[row])[1]
             base = own.base if own.is_inverse(code) else named_currency(priced_in)
             rates.append(Rate(code, own.per_unit(number[0], code), days[row], grid.lines[row], base))
     return rates
@@ -164,7 +183,12 @@ def _written_out(cell: str) -> str:
 
 def _currency(cell: str) -> str | None:
     is_code = len(cell) == 3 and cell.isascii() and cell.isalpha()
-    return read_currency(cell) or (cell.upper() if is_code else None)
+    return read_currency(cell) or (cell.upper() if is_code else _pair(cell)[0])
+
+
+def _pair(cell: str) -> tuple[str | None, str | None]:
+    found = _PAIR.fullmatch(cell)
+    return (found[1], found[2]) if found and ISO_CODES.issuperset(found.groups()) else (None, None)
 
 
 def _find_header(rows: list[list[str]]) -> int | None:

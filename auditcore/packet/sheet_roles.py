@@ -6,13 +6,15 @@ from pathlib import PurePosixPath
 
 from auditcore.errors import ColumnQuestion, InputError
 from auditcore.model.packet import FileRole
+from auditcore.packet.card_numbers import cards_in
 from auditcore.packet.columns import values
-from auditcore.packet.columns.roles import Roles, assign_roles
+from auditcore.packet.columns.roles import Roles, assign_roles, best_named
+from auditcore.packet.columns.titles import employee_in
 from auditcore.packet.rates import holds_rates
 from auditcore.packet.staff import staff_columns
 from auditcore.packet.table import Sheet
-from auditcore.packet.table.grid import Grid, find_header, make_grid
-from auditcore.packet.table.headers import header_strength, is_figure
+from auditcore.packet.table.grid import Cells, Grid, find_header, make_grid
+from auditcore.packet.table.headers import header_strength, is_figure, role_scores
 from auditcore.packet.table.limits import HEADER_WITHIN
 from auditcore.packet.table.words import has_word, quoted
 from auditcore.text.money import read_amount
@@ -37,7 +39,7 @@ def role_of(sheet: Sheet) -> tuple[FileRole, str]:
         return "unused", error.problem
     roles = _roles(grid)
     _, *details = [column.header for column in staff_columns(grid).values()] or [""]
-    if details and not _is_spending(roles):
+    if details and not _is_spending(roles) and not _lists_events(grid):
         return "staff list", f"it lists people with {quoted(details[0])}, and no expenses"
     return _kind_of_spending(sheet, grid, roles)
 
@@ -66,10 +68,23 @@ def _roles(grid: Grid) -> Roles:
         return assign_roles(grid, {})
     except ColumnQuestion as question:
         columns = [column for column in grid.columns if column.header in question.candidates]
-        money = [column for column in columns if values.TESTS["amount"](column)]
+        money = [column for column in columns if _may_be_the_amount(column, grid)]
         return assign_roles(grid, {"amount": money[0].header}) if money else {}
     except InputError:
         return {}
+
+
+def _may_be_the_amount(column: Cells, grid: Grid) -> bool:
+    """Not an estimate in a register of approvals, nor an odometer's reading in a logbook."""
+    is_log = best_named(grid, "distance") and not values.share(column, values.is_money)
+    is_other = column.name.says("part") or (is_log and "amount" not in role_scores(column.header))
+    return values.TESTS["amount"](column) and not is_other
+
+
+def _lists_events(grid: Grid) -> bool:
+    """A register of approvals has names and approvers too."""
+    named = [best_named(grid, role) for role in ("date", "description", "approver")]
+    return all(named) and not best_named(grid, "grade")
 
 
 def _is_spending(roles: Roles) -> bool:
@@ -89,12 +104,18 @@ def _kind_of_spending(sheet: Sheet, grid: Grid, roles: Roles) -> tuple[FileRole,
     if is_dated + is_named + min(len(roles.keys() & _WHAT_FOR), 2) < 2 or not (is_dated or is_named):
         return "unused", "its rows do not say who spent what, or when"
     of_statement, of_claims = _signs_of_statement(sheet, grid, roles), _signs_of_claims(sheet, grid, roles)
-    if is_dated and len(of_statement) > max(len(of_claims), 1):
+    if is_dated and len(of_statement) > max(len(of_claims), not _is_bare(grid, roles)):
         return "card statement", f"it has {' and '.join(of_statement[:2])}"
     is_blank = not any(figure and figure[0] for figure in map(read_amount, roles["amount"].values))
     if is_blank and not ("date" in roles and values.share(roles["date"], values.is_date)):
         return "unused", "it is a form without any claim"
     return "claims", f"its rows are expenses, with their amounts under {quoted(roles['amount'].header)}"
+
+
+def _is_bare(grid: Grid, roles: Roles) -> bool:
+    """Nobody claims without giving a name or saying what for, so one sign of a statement is enough."""
+    is_named = roles.keys() & {"employee", "first_name"} or employee_in(grid.titles) or "/" in grid.file[3:]
+    return not is_named and len(roles.keys() & _WHAT_FOR) < 2
 
 
 def _signs_of_statement(sheet: Sheet, grid: Grid, roles: Roles) -> list[str]:
@@ -110,6 +131,7 @@ def _signs_of_statement(sheet: Sheet, grid: Grid, roles: Roles) -> list[str]:
         "charges written as negatives": values.share(roles["amount"], lambda cell: "-" in cell) > 0.5,
         "merchants in a bank's capitals": payee is not None and values.share(payee, str.isupper) > 0.6,
         "a repayment of the card": any(has_word(cell, "repayment") for cell in cells),
+        "a card's number": "paid_by" not in roles and any(map(cards_in, cells + _titles(sheet, grid))),
         "a statement's title": any(has_word(cell, "statement_title") for cell in _titles(sheet, grid)),
         "a statement's name": has_word(_spaced(sheet.file), "statement_title"),
     }

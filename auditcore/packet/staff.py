@@ -2,6 +2,7 @@
 
 from auditcore.errors import InputError
 from auditcore.model.packet import Person
+from auditcore.packet.card_numbers import card_column
 from auditcore.packet.columns import values
 from auditcore.packet.columns.roles import best_named
 from auditcore.packet.table import Sheet
@@ -30,6 +31,7 @@ def read_staff(sheet: Sheet) -> tuple[list[Person], list[str]]:
         field: column.read(lambda cell: "" if _is_blank(cell) else cell) for field, column in columns.items()
     }
     cells["name"] = _whole_names(grid, columns["name"])
+    cells["card"] = card_column(grid)
     people = [Person(**dict(zip(cells, row, strict=True))) for row in zip(*cells.values(), strict=True)]
     _warn_of_rows(grid, people)
     rows = zip(people, columns["name"].texts(), strict=True)

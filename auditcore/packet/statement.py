@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from auditcore.model.claims import InputChoices
 from auditcore.model.packet import Charge
+from auditcore.packet.card_numbers import card_column, cards_in
 from auditcore.packet.columns import people
 from auditcore.packet.columns.amounts import Money, read_money
 from auditcore.packet.columns.claims import read_date_columns
 from auditcore.packet.columns.details import texts
 from auditcore.packet.columns.tables import ClaimTable, claim_table
 from auditcore.packet.table import Sheet
-from auditcore.packet.table.words import quoted, word_list
+from auditcore.packet.table.words import is_one_of, quoted, word_list
 
 _NAME = r"[^\W\d_][^\d,;:/()*|]{1,60}"
 
@@ -25,11 +26,11 @@ def read_charges(sheet: Sheet, choices: InputChoices) -> tuple[list[Charge], lis
     dates = read_date_columns(table, choices, money, tuple, set()).get("date") or [None] * len(grid.lines)
     worded = [texts(grid, roles, role) for role in ("merchant", "description", "notes") if role in roles]
     merchants, memos, *_ = *worded, *[[""] * len(grid.lines)] * 2
-    charges = []
+    charges, cards = [], card_column(grid)
     for row, (holder, spent) in enumerate(zip(_holders(table), money.amounts, strict=True)):
         if spent:
             charge = Charge(holder, dates[row], merchants[row], spent, file=sheet.file, line=grid.lines[row])
-            charges.append(_billed(charge._replace(memo=memos[row]), money, row))
+            charges.append(_billed(charge._replace(memo=memos[row], card=cards[row]), money, row))
     if rows := [row for row, amount in enumerate(money.amounts) if amount is None]:
         cell = quoted(money.cells[rows[0]])
         grid.warn(f"the amount {cell} cannot be read, so no claim was compared with this charge.", rows)
@@ -52,10 +53,16 @@ def _holders(table: ClaimTable) -> list[str]:
         return names
     labels = "|".join(label.replace(" ", ".?") for label in sorted(word_list("holder_label"), reverse=True))
     holder = re.compile(rf"\b(?:{labels})\b[\s:.-]*({_NAME})", re.IGNORECASE)
-    names = people.names_in_headings(grid)
+    names = people.names_in_headings(grid, _beside_card_number)
     for column in grid.columns:
         found = column.read(
             lambda cell: match[1].strip(" -#") if (match := holder.search(cell[:500])) else ""
         )
         names = [own or general for own, general in zip(found, names, strict=True)]
     return names
+
+
+def _beside_card_number(heading: str) -> str:
+    """The name in "ADA LIND - card ending 4417"."""
+    name = [word for word in re.findall(r"[^\W\d_]+", heading) if not is_one_of(word, "card_label")]
+    return " ".join(name) if cards_in(heading) and 1 < len(name) < 5 else ""

@@ -118,3 +118,20 @@ def test_an_approval_goes_to_the_claim_that_it_speaks_of_and_is_no_receipt(tmp_p
 def test_a_total_does_not_make_an_approval_a_receipt(tmp_path, text, role):
     packet = load_month(tmp_path, {"m.csv": form("Ada Lind,2026-03-02,Oak Works,Desk,640.00"), "a.txt": text})
     assert (packet.inventory[0].role, bool(packet.approvals)) == (role, role == "approval")
+
+
+@pytest.mark.parametrize(
+    ("more", "sure"),
+    [
+        ({}, False),
+        ({"staff.csv": "Name,Grade,Card (last 4)\nAda Lind,A,417\nBo Reyes,A,9921\n"}, True),
+        ({"a.txt": slip("18.40", "VISA ****0417")}, True),
+        ({"a.txt": slip("18.40", "VISA ****5555")}, False),
+    ],
+)
+def test_a_cards_number_says_whose_it_is(tmp_path, more, sure):
+    month = {
+        "m.csv": form("Ada Lind,2026-03-02,Corner Shop,Paper,18.40"),
+        "card.csv": form("xx0417,2026-03-03,CORNER SHOP,18.40", header="Card no.,Posted,Payee,Debit"),
+    }
+    assert load_month(tmp_path, month | more).on_card[0].sure == sure

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from auditcore.errors import InputError
 from auditcore.model.claims import InputChoices
 from auditcore.model.packet import Person
+from auditcore.packet.rates import read_rates
 from auditcore.packet.sheet_roles import role_of
 from auditcore.packet.staff import read_staff
 from auditcore.packet.statement import read_charges
@@ -55,6 +56,50 @@ def test_purchases_are_positive_and_repayments_are_left_out(text):
         ("A VOSS", DAY, "ELM INN", Decimal("1200.50"), None),
         ("A VOSS", DAY, "OAK REFUND", -8, None),
     ]
+
+
+def test_a_statement_without_a_header_has_its_balance_last():
+    text = "14/03/2026,-45.20,ELM INN LEEDS,-45.20\n14/03/2026,-4.00,OAK CAB YORK,-49.20\n"
+    assert role_of(sheet(text))[0] == "card statement"
+    found, _ = read_charges(sheet(text), InputChoices())
+    assert [each[2:4] for each in found] == [("ELM INN LEEDS", Decimal("45.20")), ("OAK CAB YORK", 4)]
+
+
+def test_holders_stand_between_the_rows_with_their_cards():
+    text = "Date,Details,Amount\nA VOSS - card ending 4417,,\n2026-03-14,ELM,9.00\n"
+    text += "Card **** 0021: Bo Lind,,\n2026-03-14,OAK,8.00\n"
+    assert role_of(sheet(text))[0] == "card statement"
+    assert [charge[0] for charge in charges(text)] == ["A VOSS", "Bo Lind"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,From,To,Odo start,Odo end,Km,Purpose\n2026-03-14,Leeds,York,1000,1040,40,Site\n",
+        "Employee,Date,Description,Estimated cost,Approved by\nAda Voss,2026-03-14,Course,900.00,Bo Lind\n",
+    ],
+)
+def test_a_logbook_or_a_register_of_approvals_holds_no_claims(text):
+    assert role_of(sheet(text))[0] == "unused"
+
+
+@pytest.mark.parametrize(
+    ("text", "rate"),
+    [
+        ("Currency,1 AUD buys\nUSD,0.625\n", ("USD", Decimal("1.6"), None, "AUD")),
+        ("Pair,Rate\nUSD/CAD,1.36\n", ("USD", Decimal("1.36"), None, "CAD")),
+        ("Date,USD,EUR\n2026-03-14,1.36,1.48\n", ("USD", Decimal("1.36"), DAY, None)),
+        ("Date,USD\n2026-03-14,86.5\n", ("USD", Decimal("86.5"), DAY, None)),
+        (
+            "Month,Currency,Rate\nMarch 2026,USD,0.9\n04/2026,USD,0.8\n",
+            ("USD", Decimal("0.9"), DAY.replace(day=1), None),
+        ),
+    ],
+)
+def test_a_companys_own_rates(text, rate):
+    assert role_of(sheet(text))[0] == "rates"
+    first = read_rates(sheet(text), InputChoices())[0][0]
+    assert (*first[:3], first.base) == rate
 
 
 def test_a_lone_negative_line_is_a_purchase():

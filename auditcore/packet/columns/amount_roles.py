@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import itemgetter
 
 from auditcore.errors import ColumnQuestion, InputError
@@ -256,6 +256,8 @@ def _amount_by_values(grid: Grid, roles: dict[str, Cells]) -> Cells:
     """No name says "amount": take the only column of money whose name says nothing else, or ask."""
     figures = [column for column in grid.columns if column not in roles.values() and _holds_amounts(column)]
     money = [column for column in figures if values.share(column, values.is_money) >= 0.5]
+    if grid.header_line is None and len(money) > 1 and _is_running_balance(money[-1], money[0]):
+        del money[1:]
     if len(money) == 1 and not money[0].name.meanings - _MAY_BE_THE_AMOUNT:
         grid.note(money[0], "recognised by its values")
         grid.warn(
@@ -271,6 +273,13 @@ def _amount_by_values(grid: Grid, roles: dict[str, Cells]) -> Cells:
         raise InputError(grid.file, "there is no table in it", "Give it a header row with an amount column")
     names = tuple(column.header for column in candidates)
     raise ColumnQuestion(grid.file, "no column is named as the amount", "amount", names, grid.header_line)
+
+
+def _is_running_balance(balance: Cells, amount: Cells) -> bool:
+    """Banks list the latest row first or last."""
+    steps = [abs(one - other) for one, other in pairwise(_numbers(balance))]
+    sizes = set(map(abs, _numbers(amount)))
+    return sum(step in sizes for step in steps) > len(steps) / 2
 
 
 def _sum_of_categories(grid: Grid, columns: list[Cells]) -> Cells:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
 from auditcore import vocabulary
@@ -27,14 +27,15 @@ def names_in_columns(grid: Grid, roles: Roles) -> list[str]:
     return [joined[pair] for pair in halves]
 
 
-def names_in_headings(grid: Grid) -> list[str]:
+def names_in_headings(grid: Grid, otherwise: Callable[[str], str] = lambda _: "") -> list[str]:
     """A name above the header holds until a heading further down gives another."""
-    starts, names = [0], [employee_in(grid.titles) or ""]
+    above = (otherwise(" ".join(cells)) for cells in reversed(grid.titles))
+    starts, names = [0], [employee_in(grid.titles) or next(filter(None, above), "")]
     headings = [each for each in grid.skipped if each.reason == HEADING]
     bare = {each for each in headings if not names[0] and _is_bare_name(each.text)}
     for heading in headings:
-        is_name = len(bare) > 1 and heading in bare
-        if name := employee_in([heading.text.split(" | ")]) or heading.text * is_name:
+        unlabelled = heading.text if len(bare) > 1 and heading in bare else otherwise(heading.text)
+        if name := employee_in([heading.text.split(" | ")]) or unlabelled:
             starts.append(heading.line)
             names.append(name)
     return [names[bisect(starts, line) - 1] for line in grid.lines]

@@ -9,7 +9,8 @@ from auditcore.text.money import named_currency, same_currency
 
 # What follows "per", or stands between "1" and "=": "JPY per USD", "units to the euro", "1 EUR =", "per 100"
 _UNIT = re.compile(
-    r"(?:\b(?:per|pro|je|par|pour|por|za|to the|to(?= 1\b)|for(?= 1\b))\b|^(?:.*[(:])?(?= ?1[^=]*=))"
+    r"(?:\b(?:per|pro|je|par|pour|por|za|to the|to(?= 1\b)|for(?= 1\b))\b"
+    r"|^(?:.*[(:])?(?= ?1[^=]*(?:=|\bbuys\b)))"
     r" ?(?P<count>10{0,3}(?!\d))?(?P<unit>[^=()]*)",
     re.IGNORECASE,
 )

@@ -43,6 +43,7 @@ _STRANGERS: dict[str, tuple[Callable[[Cells], bool], set[str]]] = {
     "id": (values.are_serials, _MAY_NUMBER_CLAIMS),
     "category": (values.are_kinds_of_expense, {"expense", "cost", "detail", "code", "parent", "compound"}),
     "employee": (values.are_people, {"compound"}),
+    "merchant": (values.are_descriptors, set()),
 }
 
 

@@ -183,7 +183,8 @@ class _Sorter:
         if "id" in specific or described > 2:
             return False
         first = worded[0]
-        is_alone = len(worded) == 1 and not self.amount[row] and len(self.grid.columns) > 3
+        is_in_dates = "date" in self.specific.keys() - specific and self.roles["date"][row] == first
+        is_alone = len(worded) == 1 and not self.amount[row] and (len(self.grid.columns) > 3 or is_in_dates)
         if specific:  # "Signed:" and a date, or the day of printing below the total
             return first.endswith(":") or (is_alone and specific == {"date"} and self.last_total >= 0)
         return is_alone or bool(_FORM_LABEL.match(first)) or first[0] in "#*" or has_word(first, "footer")

@@ -103,6 +103,12 @@ def are_people(column: Cells) -> bool:
     return 0 < 0.75 * len(cells) <= len(names) and len(cells) <= 0.75 * len(column.sample)
 
 
+def are_descriptors(column: Cells) -> bool:
+    """A bank's words for who was paid, in a file without a header."""
+    is_unnamed = column.header == f"Column {column.place + 1}"
+    return is_unnamed and share(column, lambda cell: " " in cell and cell[:8].isupper()) > 0.6
+
+
 def are_kinds_of_expense(column: Cells) -> bool:
     return share(column, is_kind_of_expense) >= 0.7
 

@@ -151,11 +151,11 @@ def _meaning(word: str) -> tuple[str, ...]:
 
 def _compound(word: str) -> tuple[str, ...]:
     """The meanings in a word that was written as one: "belegdatum", "receiptid", "amountusd"."""
+    is_ideographs = word[0] >= "\u3000"  # two of them make a word
     for cut in range(2, len(word) - 1):
         start, end = _meaning(word[:cut]), _meaning(word[cut:])
-        if start and end and "filler" not in start + end and len(word) > 4:
+        if start and end and "filler" not in start + end and len(word) > 4 - is_ideographs:
             return start + end
-    is_ideographs = word[0] >= "\u3000"  # two of them make a word
     for cut in (
         range(1, len(word) - 1) if is_ideographs else range(3, len(word) - 4)
     ):  # the last part of a compound says what it is
