@@ -1,9 +1,13 @@
 """The installed command on a real pty."""
 
 import os
+import random
 import signal
 import subprocess
 
+import pytest
+
+from auditcore.sample import set_up_demo
 from tests.packets import five_flagged, session_of
 from tests.terminal import EXPENSE_REVIEW, Terminal
 
@@ -72,3 +76,32 @@ def test_the_terminal_is_restored_after_sigterm(tmp_path):
             terminal.output.rfind(b"\x1b[?%bl" % switch) > terminal.output.rfind(b"\x1b[?%bh" % switch) >= 0
         )
     assert len(session_of(tmp_path).log.steps) == 1
+
+
+# An escape by itself would cancel work that is slow on a busy machine. After another key it waits its turn.
+ESCAPE = "j\x1b"
+KEYS = [*"jjkgGaedrunfsicmptwxHP]/?112345AL ", *"\r" * 14, *[ESCAPE] * 5, "\t", "\x1b[B", "\x1b[A", "\x7f"]
+
+
+def steps_after(workspace, bursts):
+    set_up_demo(workspace)
+    with Terminal(str(workspace), size=(80, 24)) as terminal:
+        terminal.wait_for("0 of 10 decided")
+        for burst in bursts:
+            terminal.send(burst)
+            while terminal.read(0.12):  # longer than a lone escape is waited on
+                pass
+        terminal.send(ESCAPE * 4 + "jq")
+        assert terminal.wait(120) == 0
+    return [
+        (step.summary, [(event.receipt_id, event.data.get("reason")) for event in step.events])
+        for step in session_of(workspace).log.steps
+    ]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_keys_save_the_same_in_a_burst_and_slowly(tmp_path, seed):
+    keys = random.Random(seed).choices(KEYS, k=70)
+    burst = steps_after(tmp_path / "a" / "march", ["".join(keys)])
+    assert burst == steps_after(tmp_path / "b" / "march", keys)
+    assert len(burst) > 2, "the keys saved too little to compare"

@@ -19,15 +19,22 @@ class Gate:
     def __init__(self, app: App[Any], is_busy: Callable[[], bool]) -> None:
         self.waiting: asyncio.Queue[Typed] = asyncio.Queue()
         self._app, self._is_busy = app, is_busy
+        self._holds_one = False
+
+    @property
+    def is_empty(self) -> bool:
+        return self.waiting.empty() and not self._holds_one
 
     async def run(self, deliver: Callable[[Typed], Awaitable[None]]) -> None:
         while True:
             event = await self.waiting.get()
+            self._holds_one = True
             await self.settled()
             searches = [each for each in self._app.workers if each.node is self._app.screen]
             if searches and not (isinstance(event, events.Key) and event.is_printable):
                 await self._app.workers.wait_for_complete(searches)  # the palette is still listing matches
                 await self.settled()
+            self._holds_one = False
             await deliver(event)
             self.waiting.task_done()
 

@@ -66,12 +66,12 @@ class Shell(App[str], inherit_bindings=False):
             await super().on_event(event)
             return
         key = event.key if isinstance(event, events.Key) else ""
-        job = self.job if self.job and self.job.is_noticeable and self.gate.waiting.empty() else None
+        job = self.job if self.job and self.job.is_noticeable and self.gate.is_empty else None
         if key == "ctrl+c" and (selected := self.screen.get_selected_text()):
             self.copy_to_clipboard(selected)
         elif key in ("ctrl+c", "ctrl+q") or (job and key == "q"):
             self.exit()
-        elif job and key == "escape":
+        elif job and job.can_be_cancelled and key == "escape":
             job.cancelled = True
         elif isinstance(event, events.Paste):
             self.gate.waiting.put_nowait(events.Paste(one_line(event.text)))

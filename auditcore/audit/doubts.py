@@ -59,12 +59,12 @@ def about_rate(case: Case, home: str, reference: Decimal | None) -> Doubt:
     """One rate serves a month's claims in a currency, and no other month's."""
     currency, date = case.claim.currency, case.claim.date
     month = f" in {date:%B %Y}" if date else ""
-    offer = Choice(ECB, "Use the European Central Bank's rate for the day of each claim")
+    offer = f"Use the European Central Bank's rate for each claim's day ({reference or 0:.5g} on {date})"
     return Doubt(
         f"rate:{home}:{currency}:{str(date)[:7]}",
         "fact",
         f"No exchange rate is given for {currency}{month}. How many {home} is one {currency}?",
-        (offer,) if reference else (),
+        (Choice(ECB, offer),) if reference else (),
         figure="rate",
         trial=(reference and f"{reference:f}") or None,
     )

@@ -18,7 +18,6 @@ _ABOUT = (
     "Everything here was recorded when the claims were paid. A receipt's picture comes from its original "
     "file, and is shown only if that file is still the one that was checked."
 )
-_DECIDED = {"approve": "Approved in full", "reduce": "Reduced", "reject": "Rejected", "hold": "Held"}
 
 
 def evidence_html(title: str, lines: Sequence[Line]) -> bytes:
@@ -88,11 +87,11 @@ def _name(line: Line) -> str:
 def _review(line: Line) -> str:
     evidence = line.evidence
     if evidence.decision:
-        return f"{_DECIDED[evidence.decision.action]} by {evidence.decision.reviewer}"
+        return f"{wording.DECIDED[evidence.decision.action]} by {evidence.decision.reviewer}"
     if not evidence.kept:
         return "Not recorded"
     if evidence.accepted:
-        return f"{_DECIDED[evidence.action]} as recommended"
+        return f"{wording.DECIDED[evidence.action]} as recommended"
     return "Passed after a correction" if evidence.corrections else "Passed untouched"
 
 

@@ -39,7 +39,7 @@ def unconverted(verdicts: list[Verdict]) -> dict[str, Decimal]:
 
 def _table(verdicts: list[Verdict], currency: str | None) -> Iterator[str]:
     rows = [
-        (*_who(verdict, currency), _text(finding.issue), _text(_supply(verdict, finding)))
+        (*_who(verdict, currency), _text(finding.issue), _text(_supply(verdict, finding) + _which(verdict)))
         for verdict in verdicts
         for finding in verdict.findings
         if finding.code in LACKING
@@ -59,19 +59,21 @@ def _supply(verdict: Verdict, finding: Finding) -> str:
         return "Nothing to supply: the claim is rejected"
     if verdict.action != "hold":
         return "Nothing to supply: the reviewer allowed it without"
-    # An id made from a row number does not tell the employee which claim is meant.
+    return finding.supply[0].upper() + finding.supply[1:]
+
+
+def _which(verdict: Verdict) -> str:
+    """An id made from a row number does not tell the employee which claim is meant."""
     which = "" if verdict.claim.has_own_id else purchase(verdict.claim)
-    return finding.supply[0].upper() + finding.supply[1:] + f" ({which})" * bool(which)
+    return f" ({which})" * bool(which)
 
 
 def _lists(verdicts: list[Verdict], currency: str | None) -> Iterator[str]:
     unread, held = [], []
     for verdict in verdicts:
         receipt_id, employee, amount = _who(verdict, currency)
-        which = (
-            receipt_id if verdict.claim.has_own_id else f"of {_text(purchase(verdict.claim)) or 'no date'}"
-        )
-        line = f"- Claim {which}, {employee}, {amount}: "
+        which = f" {receipt_id}" if verdict.claim.has_own_id else _text(_which(verdict))
+        line = f"- Claim{which}, {employee}, {amount}: "
         for finding in verdict.findings:
             if finding.code == "unread_attachment":
                 done = " (decided by the reviewer)" if verdict.action != "hold" and verdict.decision else ""

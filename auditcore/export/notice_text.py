@@ -139,5 +139,8 @@ def _said(finding: Finding, verdict: Verdict, audit: Audit) -> str:
         return f"it is the same purchase as your {name}{paid} ({finding.detail})."
     lead, detail = _LEADS.get(finding.code, ""), finding.detail.rstrip(".")
     if finding.code == "over_cap":
-        lead = f"the {finding.title.removesuffix(' exceeded')} is exceeded, as "
+        lead, detail = (
+            f"it is above the {finding.title.removesuffix(' exceeded')}. ",
+            detail[:1].upper() + detail[1:],
+        )
     return f"{lead + detail if detail else finding.title}."

@@ -7,7 +7,7 @@ from auditcore.model.verdicts import Verdict
 from auditcore.text import shorten
 from auditcore.text.money import named_currency, plain
 
-UNCONFIRMED = "(not yet confirmed)"
+DECIDED = {"approve": "Approved in full", "reduce": "Reduced", "reject": "Rejected", "hold": "Held"}
 
 
 def issue(verdict: Verdict) -> str:
@@ -48,11 +48,7 @@ def outcome(verdict: Verdict, home: str | None = None) -> str:
 
 
 def recommended_action(verdict: Verdict, home: str | None = None) -> str:
-    return (
-        action_sentence(verdict, home)
-        if verdict.decision
-        else f"{action_sentence(verdict, home)} {UNCONFIRMED}"
-    )
+    return action_sentence(verdict, home) + " (not yet confirmed)" * verdict.undecided
 
 
 def purchase(claim: Claim) -> str:

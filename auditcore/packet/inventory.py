@@ -99,7 +99,7 @@ class Inventory:
             problem = (
                 f"several files read as the policy: {some(rivals)}" if rivals else "the policy is missing"
             )
-            remedy = "Name it with --policy FILE, or save it as in/policy.md"
+            remedy = "Name it with --policy FILE, or save it as policy.md beside the claims"
             names = list(dict.fromkeys(rivals + search.ranked[:_MOST_CANDIDATES]))
             return FileQuestion(
                 self._folder.path, problem, remedy, "policy", names, self.lines(attachments, {})

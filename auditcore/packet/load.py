@@ -106,7 +106,7 @@ class _Loader:
             packet = self._packet(self._tables(), [claim.files for claim in packet.claims])
         warnings = [*packet.warnings, *inventory.warnings, *self.folder.warnings()]
         if not attachments and not (self.folder.path / ATTACHMENTS).exists():
-            warnings.append(f"There are no receipts. Put them anywhere in in/, such as in/{ATTACHMENTS}/.")
+            warnings.append("There are no receipts. Put them beside the claims, in any subfolders.")
         if packet.policy_file and is_scanned_policy(packet.policy_file):
             warnings.append(
                 f"The policy {packet.policy_name} is a scan, so its figures may have been misread. Compare "

@@ -13,6 +13,7 @@ from auditcore.review.log import Event, Step
 from auditcore.review.session import Session
 from auditcore.review.state import as_decision
 from auditcore.review.upgrading import CHECKS
+from auditcore.rules import LACKING
 from auditcore.text import count, one_line
 from auditcore.text.money import ZERO, cents, plain
 
@@ -23,6 +24,12 @@ class Outcome(NamedTuple):
     action: Action
     allowed: Decimal
     against: bool  # the recommendation, so that it needs a reason
+
+
+def wants_receipt(verdict: Verdict) -> bool:
+    """It has no usable one, and the policy does not waive it."""
+    wanting = (*LACKING, "unread_attachment")
+    return any(each.code in wanting and each.effect != "approve" for each in verdict.findings)
 
 
 def lacks_amount(verdict: Verdict) -> bool:

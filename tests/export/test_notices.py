@@ -22,7 +22,9 @@ def text(session):
 def test_the_reason_that_decided_the_amount_leads(tmp_path):
     stay = claim("A", "300.00", slip("260.00", shop="Shop A"), category="hotel")
     said = text(session_of(write_packet(tmp_path, [stay])))
-    assert said.index("Reason: the hotel cap is exceeded") < said.index("Also: the receipt is for 260.00")
+    assert said.index("Reason: it is above the hotel cap. The limit is 200.00") < said.index(
+        "Also: the receipt is for 260.00"
+    )
     assert "You will be paid 200.00 USD. You claimed 300.00 USD." in said
 
 

@@ -88,3 +88,10 @@ def test_out_may_not_lead_into_in(tmp_path):
     link(five_flagged(tmp_path) / "out", tmp_path / "in")
     with pytest.raises(Refused, match="never written"):
         export(session_of(tmp_path))
+
+
+def test_a_waived_receipt_awaits_no_confirmation(tmp_path):
+    write_packet(tmp_path, [claim("A", "9.00", None)], "Receipts are required over $25.\n")
+    export(session_of(tmp_path))
+    (row,) = rows_of(tmp_path / "out/reimbursement_audit.csv")
+    assert row["recommended_action"] == "Approve in full"

@@ -143,7 +143,7 @@ def test_a_missing_workspace_says_what_is_expected(tmp_path):
     (tmp_path / "in/march.csv").rename(tmp_path / "in/Receipts.CSV")
     packet = load_packet(tmp_path)
     assert len(packet.claims) == 1
-    assert packet.warnings == ("There are no receipts. Put them anywhere in in/, such as in/receipt_texts/.",)
+    assert packet.warnings == ("There are no receipts. Put them beside the claims, in any subfolders.",)
 
 
 def test_hashes_and_the_stamp_follow_the_inputs(load, tmp_path):

@@ -295,7 +295,7 @@ async def test_the_preview_shows_rows_and_payments_and_waits_for_decisions(tmp_p
         assert "R2 Ada Lind hotel 460.00 → 400.00" in await kim.lines()
         await kim.press("1", "enter")
         assert {"Ada Lind 462.00 USD", "Bo Reyes 69.00 USD"} <= set(await kim.lines())
-        assert ("Press a to accept" in await kim.shown(), (tmp_path / "out").exists()) == (
+        assert ("press a to accept" in await kim.shown(), (tmp_path / "out").exists()) == (
             True,
             False,
         )

@@ -40,7 +40,7 @@ async def test_the_history_opens_down_to_a_claim_is_searched_and_voids_a_run(tmp
         await kim.press("a", *"fair week", "enter", "P", "a", "enter", "enter", "enter", "H")
         await kim.sees("Run 1", "591.00 USD", "Bo Reyes")
         await kim.press("enter", "j")
-        await kim.sees("approve. fair", "Hotel: at most $200", "TOTAL 460.00")
+        await kim.sees("Approved in full by kim", "Hotel: at most $200", "TOTAL 460.00")
         await kim.press("escape", "/", *"reyes", "enter")
         await kim.sees("1 paid claim", "96.00 → 69.00")
         await kim.press("escape", "V", *"the bank refused the file", "enter")

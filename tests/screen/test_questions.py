@@ -46,7 +46,7 @@ async def test_enter_never_answers_and_a_questions_one_claim_can_be_held_instead
 async def test_a_missing_rate_is_typed_on_the_spot_or_taken_from_the_ecb(tmp_path):
     claims = [claim("A", "10.00", currency="USD"), claim("B", "850.00", currency="MXN")]
     async with reviewing(write_packet(tmp_path, claims)) as kim:
-        await kim.sees("Type the rate")
+        await kim.sees("Type the rate", "850.00 MXN", "(0.05")
         await kim.press("e", *"soon", "enter")
         await kim.sees("✗")
         await kim.type("0.056")

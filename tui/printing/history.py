@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from rich.text import Text
 
-from auditcore.export.wording import money
+from auditcore.export.wording import DECIDED, money
 from auditcore.ledger import History
 from auditcore.model.history import Line, Run
 from auditcore.review.payments import Payment
@@ -149,20 +149,19 @@ def evidence_of(line: Line) -> Iterator[str]:
     claimed, allowed, before = (
         plain(each, currency) for each in (line.amount, line.allowed, line.paid_before)
     )
-    yield (
-        f"Claimed {claimed}, allowed {allowed}, paid before {before}"
-        + ", on the company card" * claim.company_paid
-    )
+    more = f", paid before {before}" * bool(line.paid_before) + ", on the company card" * claim.company_paid
+    yield f"Claimed {claimed}, allowed {allowed}{more}"
     yield f"Run {line.run.number} recorded {_about(line.run)}"
     yield from filter(None, (claim.description, *evidence.corrections, *evidence.notes))
     if approval := evidence.approved_by or claim.approval:
         yield f"Approval: {approval}"
     for finding in evidence.findings:
-        yield finding.message
+        yield finding.message[:1].upper() + finding.message[1:]
         if finding.clause:
             yield f'  {evidence.policy_name}:{finding.policy_line} "{finding.clause}"'
     if decision := evidence.decision:
-        yield f"Decided by {decision.reviewer} on {decision.at[:10]}: {decision.action}. {decision.reason}"
+        reason = f": {decision.reason}" if decision.reason else ""
+        yield f"{DECIDED[decision.action]} by {decision.reviewer} on {decision.at[:10]}{reason}"
     elif evidence.kept:
         yield (
             "Passed every check untouched" if evidence.untouched else "Paid as recommended, with no decision"

@@ -95,7 +95,7 @@ class PersonPage(ClaimsPage):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         at = desk.queue.question.claims[0] if desk.queue.question else desk.at
-        self.person = desk.audit.verdicts[at].claim.employee
+        self.at, self.person = at, desk.audit.verdicts[at].claim.employee
         self.title_of_list = self.person or "Claims without a name"
 
     @property
@@ -105,3 +105,4 @@ class PersonPage(ClaimsPage):
     def prepare(self, progress: Progress) -> None:
         self.claims = claims_of(self.session, self.person)
         self.about = list(habits(self.session, self.claims))
+        self.pick(next(nth for nth, each in enumerate(self.claims) if each.source == self.at))

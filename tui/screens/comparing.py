@@ -44,17 +44,21 @@ class Comparing(DeskPage):
 
     def unoffered(self) -> Collection[str]:
         may_stand = self.first >= 0 and self._is_duplicate(self.second)
-        return ["confirm"] * (not self._to_confirm()) + ["stands"] * (not may_stand)
+        offered = {"confirm": self._to_confirm(), "stands": may_stand, "separate": self._is_pair}
+        return [name for name, is_of_use in offered.items() if not is_of_use]
 
     def contents(self) -> list[Content]:
         return [self._side(self.first, self.second), self._side(self.second, self.first)]
 
     def status(self) -> Text:
         second = self.audit.verdicts[self.second]
-        said = [each.message for each in second.findings + second.hints if each.other == self.first]
+        about = (each for each in second.findings + second.hints if each.other == self.first)
+        said = [each._replace(title=self.audit.title(each)).message for each in about]
         why = look.text(self.question.text if self.question else look.sentence(said[0]) if said else "")
         if verdict := self._to_confirm():
-            words = f"{self.audit.name(self.desk.at)}: {wording.recommendation(verdict, self.audit.currency)}"
+            side = "The left one" if self.desk.at == self.first else "The right one"
+            which = verdict.claim.name if verdict.claim.has_own_id else side
+            words = f"{which}: {wording.recommendation(verdict, self.audit.currency)}"
             return Text.assemble(look.enter(words, look.ACTION_COLOURS[verdict.recommended]), "   ", why)
         return why
 
@@ -64,6 +68,13 @@ class Comparing(DeskPage):
 
     def reloaded(self) -> None:
         self.leave()
+
+    @property
+    def _is_pair(self) -> bool:
+        """A meal is compared with the per diem that covers it, and they are no duplicates."""
+        return any(
+            at >= 0 and correcting.may_repeat(self.audit.verdicts[at]) for at in (self.first, self.second)
+        )
 
     def _to_confirm(self) -> Verdict | None:
         return deciding.to_confirm(self.desk) if self.desk.may_decide and not self.desk.marked else None
@@ -86,7 +97,7 @@ class Comparing(DeskPage):
         if at < 0:
             state = f"Paid {self.desk.figure(self.audit.paid[at].allowed)} as {self.audit.name(at)}"
         else:
-            state = "Duplicate" if self._is_duplicate(at) else "Stands"
+            state = "Duplicate" if self._is_duplicate(at) else "Stands" * self._is_pair
         claimed = case.claim.amount_cell if case.amount is None else self.desk.figure(case.amount)
         above = [
             look.text(state, style=f"bold {look.BAD if state == 'Duplicate' else look.GOOD}"),

@@ -19,12 +19,11 @@ from auditcore.review import closing
 from auditcore.review.drafts import payments_csv, warnings_of_draft
 from auditcore.text import count, some
 from tui import look
-from tui.actions import key
 from tui.desk import Desk
 from tui.frame.desk_page import DeskPage
 from tui.frame.dialogs import Confirm
 from tui.frame.page import Handlers
-from tui.views.heading import still_open
+from tui.views.heading import decide_first, still_open
 from tui.views.preview import INDENT, Preview
 from tui.widgets.pane import Content, document
 
@@ -75,7 +74,8 @@ class Exporting(DeskPage):
         notes = ["The packet changed, and was read again."] * self.has_changed
         notes += [*self.draft_warnings, *still_open(self.desk)]
         rows = [state, *(look.text(f"! {each}", style=look.WARN) for each in notes), Text()]
-        rows += [look.text(f"  [x] {name}") for name in (AUDIT_FILE, MISSING_DOCS_FILE)]
+        always = (AUDIT_FILE, MISSING_DOCS_FILE)
+        rows += [look.text(f"  [x] {name}") for name in ([", ".join(always)] if self.is_narrow else always)]
         for action, (ticked, name, about) in self._boxes().items():
             box = f" [{'x' if ticked else ' '}] {name:21} "
             rows.append(look.text(look.key(f"export.{action}"), box, (about, look.QUIET)))
@@ -87,8 +87,7 @@ class Exporting(DeskPage):
 
     def status(self) -> Text:
         if self._needs_decisions and not self.accepted:
-            words = f"Payments and notices need all decided. Press {key('export.accept')} to accept the rest"
-            return look.text(words, style=look.WARN)
+            return look.text(decide_first("export.accept"), style=look.WARN)
         more = f" and {len(self.ticked)} more" if self.ticked else ""
         return look.enter(f"Write both files{more}{', as a draft' if self.undecided else ''}")
 
@@ -132,7 +131,7 @@ class Exporting(DeskPage):
         if "payments" in self.ticked:
             files[EXTRAS["payments"].file] = payments_csv(self.session)
         self.draft_warnings = warnings_of_draft(self.session) if "payments" in self.ticked else []
-        self.preview = Preview(files | two_files(audit))
+        self.preview = Preview(files | two_files(audit), audit.packet.claims)
 
     async def _write(self) -> None:
         def write(progress: Progress) -> tuple[str, str]:

@@ -94,8 +94,8 @@ class HistoryPage(DeskPage):
     async def _void(self) -> None:
         run = self._run
         lines = [
-            f"Only if its {money(run.total, run.currency)} never went out: its claims will be due again.",
-            "Reason:",
+            f"Void it only if the {money(run.total, run.currency)} never went out.",
+            "Its claims will be due again. Reason:",
         ]
         reason = await Prompt(f"Void run {run.number}", lines, a_reason).ask()
         await self.work("Voiding the run", lambda _: self.review.void(run.number, reason))
@@ -115,8 +115,7 @@ def _entries(history: History) -> Iterator[Entry]:
     for hold in history.outstanding():
         age = f"for {count(hold.age, 'day')}" if hold.age else "since today"
         details = [f"Held {age}, in {hold.closing.name}.", look.sentence(hold.reason)]
-        name = f"{hold.claim.receipt_id * hold.claim.has_own_id} {hold.claim.employee}".strip()
-        yield Entry(("Held", look.HOLD), name, money(hold.held, hold.closing.currency), details)
+        yield Entry(("Held", look.HOLD), hold.claim.label, money(hold.held, hold.closing.currency), details)
     for each in reversed(history.closings()):
         details = [
             f"Closed on {each.closed_at[:10]} by {each.closed_by}{', and reopened' * each.reopened}.",

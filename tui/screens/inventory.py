@@ -5,6 +5,7 @@ from rich.text import Text
 from auditcore.errors import Refused
 from auditcore.model import Progress
 from auditcore.model.packet import InventoryLine
+from auditcore.review.warnings import unused_files
 from auditcore.text import count
 from auditcore.text.money import plain
 from tui import look
@@ -25,13 +26,16 @@ class Inventory(DeskPage):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.lines: list[InventoryLine] = []
+        self.spare: set[str] = set()
 
     def prepare(self, progress: Progress) -> None:
         self.reloaded()
 
     def reloaded(self) -> None:
         before = [line.name for line in self.lines[self.cursor : self.cursor + 1]]
-        self.lines = in_order(self.session.packet.inventory)
+        lines, unused = self.session.packet.inventory, set(unused_files(self.session.audit))
+        self.spare = {line.name for line in lines if line.name in unused or line.role == "unused"}
+        self.lines = in_order(lines, self.spare)
         self.pick(next((nth for nth, line in enumerate(self.lines) if line.name in before), 0))
 
     def length(self) -> int:
@@ -47,7 +51,7 @@ class Inventory(DeskPage):
         file = self.session.packet.attachments.get(line.name)
         shown = files_pane([file] if file else [], line.name, set(), set(), [*about_file(line), Text()])
         shown.title = line.name.rpartition("/")[2]
-        return [inventory_pane(self.lines, self.cursor), shown]
+        return [inventory_pane(self.lines, self.cursor, self.spare), shown]
 
     def status(self) -> Text:
         return look.enter("Take this file for something else")

@@ -12,11 +12,10 @@ from auditcore.model.history import Line, Payee
 from auditcore.review import payments
 from auditcore.text import count, person_key
 from tui import look
-from tui.actions import key
 from tui.frame.desk_page import DeskPage
 from tui.frame.dialogs import Confirm, Notice, Option, Picker, Prompt
 from tui.frame.page import Handlers
-from tui.views.heading import still_open
+from tui.views.heading import decide_first, still_open
 from tui.views.paid import payee_row
 from tui.widgets.pane import Content, document
 
@@ -53,15 +52,10 @@ class Paying(DeskPage):
 
     def contents(self) -> list[Content]:
         payment, undecided = self.payment, self.desk.audit.totals.undecided
-        taken = (
-            "paid as recommended"
-            if self.accepted
-            else f"press {key('pay.accept')} to pay them as recommended"
-        )
-        notes = [f"{count(undecided, 'flagged claim is', 'flagged claims are')} undecided: {taken}."] * bool(
-            undecided
-        )
-        notes += [*payment.warnings, *still_open(self.desk)]
+        notes = [*payment.warnings, *still_open(self.desk)]
+        if undecided:
+            taken = ", and will be paid as recommended" * self.accepted
+            notes.insert(0, f"{count(undecided, 'flagged claim is', 'flagged claims are')} undecided{taken}.")
         rows = [look.text("! ", each, style=look.WARN) for each in notes]
         before = document(
             "Before you pay", rows or [look.text("✓ Nothing is open", style=f"bold {look.GOOD}")]
@@ -70,10 +64,10 @@ class Paying(DeskPage):
             return [document("Payees", [look.text("Nothing is due.")]), before, document("", [])]
         payee = payment.payees[self.cursor]
         lines = [line for line in payment.lines if _is_theirs(line, payee)]
-        netted = [look.text(f"Less {self.desk.figure(payee.owed_before)} owed from earlier runs")] * bool(
-            payee.owed_before
-        )
-        rows = [look.quiet("  ".join(filter(None, (payee.employee_id, payee.email)))), *netted]
+        known_by = "  ".join(filter(None, (payee.employee_id, payee.email)))
+        rows = [look.quiet(known_by)] if known_by else []
+        if payee.owed_before:
+            rows.append(look.text(f"Less {self.desk.figure(payee.owed_before)} owed from earlier runs"))
         return [
             Content(
                 "Payees",
@@ -98,11 +92,10 @@ class Paying(DeskPage):
 
     def status(self) -> Text:
         if self._is_barred:
-            return look.text(
-                f"Paying needs all decided. Press {key('pay.accept')} to accept the recommendations",
-                style=look.WARN,
-            )
-        return look.enter(f"Pay {self._total}" if self.payment.payees else "Write any files that a run lacks")
+            return look.text(decide_first("pay.accept"), style=look.WARN)
+        return look.enter(
+            f"Pay {self._total}" if self.payment.payees else "Restore any missing files of earlier runs"
+        )
 
     @property
     def _total(self) -> str:
@@ -131,9 +124,7 @@ class Paying(DeskPage):
     async def _pay(self) -> None:
         self.session.must_be_ours()
         if self._is_barred:
-            raise Refused(
-                f"Decide the flagged claims first, or press {key('pay.accept')} to accept the rest."
-            )
+            raise Refused(f"{decide_first('pay.accept')}.")
         if self.payment.payees:
             if payments.unmapped(self.session):
                 await self._choose_accounts()
@@ -157,17 +148,18 @@ class Paying(DeskPage):
     async def _choose_accounts(self) -> None:
         """Asked before the first run with a new category. The answers hold for later packets."""
         accounts, books = payments.accounts(self.session), payments.books(self.session)
+        new = payments.unmapped(self.session)
         while True:
             options = [Option[tuple[dict[str, str], str] | None]("Use these accounts", None)]
             options += [
-                Option(name, (accounts, name), f"→ {account or name}") for name, account in accounts.items()
+                Option(name, (accounts, name), f"→ {accounts[name] or name}{'  (new)' * (name in new)}")
+                for name in sorted(accounts, key=lambda name: name not in new)
             ]
             options += [
                 Option(_BOOKS.get(name, name), (books, name), f"→ {value}") for name, value in books.items()
             ]
-            if (
-                chosen := await Picker("The journal's accounts: choose one to change it", options).ask()
-            ) is None:
+            chosen = await Picker("The journal's accounts: choose one to change it", options).ask()
+            if chosen is None:
                 break
             table, name = chosen
             if table is books and name == "journal":

@@ -31,6 +31,12 @@ class Item(NamedTuple):
         return self.rule is not None and self.rule not in self.clause.rules
 
 
+def _readings(clause: Clause) -> tuple[Rule | None, ...]:
+    """None stands for the clause itself, or for what its rules leave unchecked."""
+    has_rest = clause.status == "unchecked" and not clause.unsure
+    return *clause.rules, *clause.unsure, *[None] * (has_rest or not (clause.rules or clause.unsure))
+
+
 class PolicyPage(DeskPage):
     NAME, LAYOUT = "policy", "rules"
     SIGNS = (
@@ -53,7 +59,11 @@ class PolicyPage(DeskPage):
         )
         unchecked = [] if at is None else desk.audit.book.unchecked_for(desk.audit.cases[at].expense)
         ruled = [nth for nth, item in enumerate(self.items) if item.rule]
-        about = (nth for nth, item in enumerate(self.items) if item.clause in unchecked)
+        about = (
+            nth
+            for nth, item in enumerate(self.items)
+            if item.clause in unchecked and item.rule not in item.clause.rules
+        )
         self.pick(next(chain((nth for nth in ruled if self.items[nth].rule in cited), about, ruled), 0))
 
     def reloaded(self) -> None:
@@ -102,7 +112,7 @@ class PolicyPage(DeskPage):
 
     def _list(self) -> None:
         shown = [each for each in self.clauses if each.status == "unchecked" or not self.only_unchecked]
-        self.items = [Item(each, rule) for each in shown for rule in (*each.rules, *each.unsure) or (None,)]
+        self.items = [Item(each, rule) for each in shown for rule in _readings(each)]
         self.move(0)
 
     def _filter(self) -> None:
@@ -145,7 +155,7 @@ class PolicyPage(DeskPage):
     def _enforce(self) -> object:
         clause = self._item.clause
         if not self._item.is_unsure:
-            raise Refused("This is no unsure reading.")
+            raise Refused("Only an unsure reading (≈) can be confirmed.")
         summary = f"Confirmed: {'; '.join(map(describe, clause.unsure))}"
         return rule_editing.save(self, clause, [*clause.rules, *clause.unsure], summary)
 

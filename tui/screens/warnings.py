@@ -64,7 +64,9 @@ class Warnings(DeskPage):
             if nth < len(rows):
                 return rows[nth]
             line, reason, cells = skipped[nth - len(rows)]
-            return look.text(f"· line {line}: {reason}  ", (shorten(cells, 200), look.QUIET))
+            return look.lines(
+                look.text(f"· line {line}: {reason}"), look.text((shorten(cells, 200), look.QUIET))
+            )
 
         title = f"Columns of {self.table.file.rpartition('/')[2]}"
         return [
@@ -77,7 +79,7 @@ class Warnings(DeskPage):
 
     def _column(self, nth: int, width: int) -> Text:
         header, role, note = self.table.columns[nth]
-        read_as = (role.replace("_", " "), look.ACCENT) if role else ("shown only", look.QUIET)
+        read_as = _label(role), look.ACCENT if role else look.QUIET
         return look.text(
             "  ", look.fit(header, width // 3), " → ", read_as, (f"  {note}".rstrip(), look.QUIET)
         )
@@ -91,15 +93,21 @@ class Warnings(DeskPage):
     async def _ask_role(self) -> None:
         header, role, _ = self.table.columns[self.cursor]
         freed = {role: ""} if role else {}
-        readings = {each.replace("_", " "): InputChoices({**freed, each: header}) for each in ROLES}
-        await self._ask(f"Column {shorten(header)}", {**readings, "shown only": InputChoices(freed)})
+        readings = {_label(each): InputChoices({**freed, each: header}) for each in ROLES}
+        readings[_label(None)] = InputChoices(freed)
+        await self._ask(f"Column {shorten(header)}", readings, _label(role))
 
-    async def _ask(self, title: str, readings: dict[str, InputChoices]) -> None:
+    async def _ask(self, title: str, readings: dict[str, InputChoices], now: str = "") -> None:
         self.session.must_be_open()
-        label = await Picker(title, [Option(label, label) for label in readings]).ask()
+        options = [Option(label, label, "(now)" * (label == now)) for label in readings]
+        label = await Picker(title, options, list(readings).index(now) if now in readings else 0).ask()
         await self.read_anew(readings[label], f"{title}: {label.lower()}")
 
     async def _ask_employee(self) -> None:
         self.session.must_be_open()
         name = await Prompt("Employee", ["Whose claims are these, where no column says?"], str.strip).ask()
         await self.read_anew(InputChoices(employee=name), f"Employee: {name}")
+
+
+def _label(role: str | None) -> str:
+    return role.replace("_", " ") if role else "shown only"

@@ -5,8 +5,9 @@ from functools import partial
 
 from auditcore.errors import Refused
 from auditcore.model.receipts import Attachment
+from auditcore.model.verdicts import Verdict
 from auditcore.review.correcting import Fact, likeliest_files
-from auditcore.review.deciding import lacks_amount
+from auditcore.review.deciding import lacks_amount, wants_receipt
 from auditcore.rules import nights as nights_of
 from auditcore.rules import people as people_of
 from auditcore.text import shorten
@@ -31,9 +32,8 @@ async def link(page: DeskPage) -> None:
     page.session.must_be_open()
     files = likeliest_files(page.session, at)
     if not files:
-        raise Refused(
-            f"Every file is used by a claim. Put the new one in in/, and press {key('review.reload')}."
-        )
+        remedy = f"Put the new one with the other receipts, and press {key('review.reload')}."
+        raise Refused(f"Every file is used by a claim. {remedy}")
     options = [Option(file.name.removeprefix("receipt_texts/"), file.name, _about(file)) for file in files]
     title = f"Link a file to {page.desk.audit.name(at)}, likeliest first"
     await save(page, at, "linked", await Picker(title, options).ask())
@@ -42,14 +42,16 @@ async def link(page: DeskPage) -> None:
 async def record_approval(page: DeskPage) -> None:
     page.session.must_be_open()
     manager = page.desk.audit.verdicts[page.desk.at].claim.manager
-    await _ask(page, "approved_by", "Approved by", manager)
+    await _ask(page, "approved_by", "Approved by", manager, "Record an approval of")
 
 
 async def accept_declaration(page: DeskPage) -> None:
     at = page.desk.at
     page.session.must_be_open()
-    lines = [f"You have a signed declaration that the receipt of {page.desk.audit.name(at)} was lost."]
-    await Confirm("Accept it in place of the receipt", lines).ask()
+    if not wants_receipt(page.desk.audit.verdicts[at]):
+        raise Refused("No receipt is outstanding for this claim.")
+    lines = [f"Do you have a signed declaration that the receipt of {page.desk.audit.name(at)} was lost?"]
+    await Confirm("Accept the declaration", lines).ask()
     await save(page, at, "declared_lost")
 
 
@@ -58,10 +60,14 @@ async def save(page: DeskPage, at: int, fact: Fact, typed: str = "") -> None:
     page.saved(page.desk.queue.claim)
 
 
-async def _ask(page: DeskPage, fact: Fact, label: str, offered: str) -> None:
+def may_repeat(verdict: Verdict) -> bool:
+    return any(each.code in ("duplicate", "near_duplicate") for each in verdict.findings + verdict.hints)
+
+
+async def _ask(page: DeskPage, fact: Fact, label: str, offered: str, verb: str = "Correct") -> None:
     at = page.desk.at
     take = partial(page.review.correct, at, fact)
-    await Prompt(f"Correct {page.desk.audit.name(at)}", [f"{label}:"], take, offered).ask()
+    await Prompt(f"{verb} {page.desk.audit.name(at)}", [f"{label}:"], take, offered).ask()
     page.saved(at)
 
 
@@ -81,12 +87,13 @@ def _facts(page: DeskPage, at: int) -> Iterator[Correction]:
         yield Option(label, partial(_ask, page, fact, label, now), f"{now or 'none'} ({source})")
     yield Option("Link an unused file", partial(link, page))
     yield Option("Record an approval", partial(record_approval, page))
-    yield Option("Accept a lost-receipt declaration", partial(accept_declaration, page))
+    if wants_receipt(page.desk.audit.verdicts[at]):
+        yield Option("Accept a lost-receipt declaration", partial(accept_declaration, page))
 
 
 def _findings(page: DeskPage, at: int) -> Iterator[Correction]:
     verdict, original = page.desk.audit.verdicts[at], page.desk.audit.standing(at).duplicate_of
-    if any(each.code in ("duplicate", "near_duplicate") for each in verdict.findings + verdict.hints):
+    if may_repeat(verdict):
         yield Option("Not a duplicate", partial(save, page, at, "separate"))
     if original is not None and original >= 0:
         yield Option("Let this claim stand", partial(save, page, at, "stands"), "and reject the other")

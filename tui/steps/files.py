@@ -9,8 +9,9 @@ from tui.frame.dialogs import Option, Picker
 
 async def ask_role(line: InventoryLine) -> tuple[InputChoices, str]:
     """The choice, and its summary for the log."""
-    options = [Option(role, role, "(now)" * (role == line.role)) for role in get_args(FileRole)]
-    role = await Picker(f"Take {line.name} for", options).ask()
+    roles = get_args(FileRole)
+    options = [Option(role, role, "(now)" * (role == line.role)) for role in roles]
+    role = await Picker(f"Take {line.name} for", options, roles.index(line.role)).ask()
     return taken_for(line.name, role), f"Took {line.name} for: {role}"
 
 

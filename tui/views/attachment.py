@@ -9,6 +9,7 @@ from rich.text import Text
 from auditcore.model.findings import Mark
 from auditcore.model.receipts import Attachment
 from auditcore.model.verdicts import Verdict
+from auditcore.review.deciding import wants_receipt
 from tui import look
 from tui.widgets.pane import Content, document
 
@@ -19,6 +20,8 @@ _SOURCES = {"ocr": "read by OCR", "scanner": "a scanner's text", "pdf": "PDF tex
 
 def attachment_pane(verdict: Verdict, at: int, search: str = "") -> Content:
     if not verdict.attachments:
+        if not wants_receipt(verdict):
+            return document("No attachment", [look.quiet("This claim has no file, and needs none.")])
         rows = look.blocks(
             [look.quiet("No file for this claim is in the packet.")],
             [look.quiet(look.key("review.link"), "  links one that came under another name")],

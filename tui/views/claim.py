@@ -15,7 +15,7 @@ from auditcore.rules import quotation
 from auditcore.text import count, shorten
 from auditcore.text.money import plain
 from tui import look
-from tui.views.queue import SIGNS, finding_names
+from tui.views.queue import SIGNS, claimed, finding_names
 from tui.widgets.pane import Content, document
 
 _LONGEST = 600  # characters of one cell or clause
@@ -29,6 +29,7 @@ _DETAILS = {
 _CURES = {  # the action that most often settles a finding
     "duplicate": ("review.compare", "shows the two side by side"),
     "approval_missing": ("review.approval", "records an approval"),
+    "invalid_attachment": ("review.lost", "accepts a signed declaration in its place"),
     "no_rate": ("review.amount", "enters its amount in the home currency"),
     "invalid_claim": ("review.amount", "enters its amount"),
     "unread_attachment": ("review.correct", "enters the receipt's total"),
@@ -49,7 +50,7 @@ def claim_pane(session: Session, at: int) -> Content:
         *(_finding(session, finding, "!", f"bold {look.WARN}") for finding in findings),
         [] if findings else [look.text("✓ Payable in full" if waived else "✓ No findings", style=look.GOOD)],
         (look.quiet(f"· {look.sentence(each.detail)}") for each in waived),
-        *(_finding(session, hint, "~ Hint:", look.ACCENT) for hint in verdict.hints),
+        *(_finding(session, hint, "~", look.ACCENT) for hint in verdict.hints),
         _remarks(session, at),
         _details(session, at),
     )
@@ -75,17 +76,17 @@ def headline(claim: Claim) -> Iterator[Text]:
 
 
 def citation(session: Session, rule: Rule) -> Text:
-    place = f"{session.packet.policy_name.rpartition('/')[2]}:{rule.line}" if rule.line else "added rule"
+    name = session.packet.policy_name.rpartition("/")[2]
+    place = f"{name if len(name) <= _LABELS_WIDTH else 'policy'}:{rule.line}" if rule.line else "added rule"
     quoted = shorten(quotation(rule, session.policy.clauses), _LONGEST)
     return look.quiet(f"  {place} ", (f"“{quoted}”", "italic"))
 
 
 def _amounts(verdict: Verdict, home: str | None) -> Iterator[Text]:
     claim, colour = verdict.claim, look.ACTION_COLOURS[verdict.action]
-    own = wording.money(verdict.amount, wording.currency_of(verdict, home))
     yield look.text(
         ("Claimed ", look.QUIET),
-        (plain(verdict.amount, home) if verdict.counted else own, "bold"),
+        (claimed(verdict, home), "bold"),
         ("  Allowed ", look.QUIET),
         (plain(verdict.allowed, home), f"bold {colour}"),
     )
@@ -111,7 +112,8 @@ def _decision(verdict: Verdict, home: str | None) -> Iterator[Text]:
 
 def _finding(session: Session, finding: Finding, sign: str, style: str) -> Iterator[Text]:
     name = session.audit.title(finding)
-    yield look.text(f"{sign} {look.sentence(name) if sign == '!' else name}", style=style)
+    name = f"hint: {name}" if sign == "~" and finding.code != "cleared" else name
+    yield look.text(f"{sign} {look.sentence(name)}", style=style)
     for words in filter(None, (finding.detail, finding.arithmetic)):
         yield look.text(f"  {look.sentence(words)}")
     if finding.rule:
@@ -126,9 +128,14 @@ def _remarks(session: Session, at: int) -> Iterator[Text]:
     for step, event in session.state.entries.get(at, ()):
         if step.kind != "decision":
             words = event.data["text"] if step.kind == "note" else step.summary
+            words = "".join(words.partition("?")[:2]) if step.kind == "answer" else words
             yield look.text(f"✎ {words} ", (f"({step.reviewer}, {look.moment(step.at)})", look.QUIET))
     for line in session.paid.lines_of(at):
-        paid = "Posted" if line.claim.company_paid else f"Paid {plain(line.due, line.run.currency)}"
+        paid = (
+            "Booked to the company card"
+            if line.claim.company_paid
+            else f"Paid {plain(line.due, line.run.currency)}"
+        )
         yield look.text(f"✓ {paid} in run {line.run.number}, {line.run.at[:10]}", style=look.GOOD)
     if match := session.packet.matched.get(at):
         yield look.quiet(f"· Receipt matched by its content: {match.why}")

@@ -50,6 +50,10 @@ def banner(desk: Desk) -> Text:
     return look.text(f"! {'  ·  '.join(parts)}", style=style) if parts else Text()
 
 
+def decide_first(accept: str) -> str:
+    return f"Decide the flagged claims first, or press {key(accept)} to accept the recommendations"
+
+
 def still_open(desk: Desk) -> list[str]:
     """What a reviewer should know before anything goes out."""
     audit, found = desk.audit, []
@@ -60,6 +64,8 @@ def still_open(desk: Desk) -> list[str]:
         )
     if desk.hinted:
         found.append(f"{count(desk.hinted, 'claim has', 'claims have')} a hint, which changes no amount.")
+    if charges := len(desk.session.packet.unclaimed_charges):
+        found.append(f"{count(charges, 'card charge is', 'card charges are')} in no claim.")
     if unread := [each for each in desk.warnings if each not in desk.read_warnings]:
-        found.append(f"{count(len(unread), 'warning has', 'warnings have')} not been read.")
+        found.append(f"{count(len(unread), 'unread warning')}: {shorten(unread[0], 120)}")
     return found

@@ -38,9 +38,8 @@ def claimed_row(claimed: Claimed, home: str | None, width: int, named: bool) -> 
         where, currency = "void" if source.run.void else f"run {source.run.number}", source.run.currency
     cut = f"{plain(claimed.amount, currency)} → " * (claimed.allowed != claimed.amount)
     figures = f"{cut}{plain(claimed.allowed, currency)}"
-    what = "  ".join(
-        filter(None, (claim.employee * named, claim.merchant or claim.description or claim.category))
-    )
+    who = f"{look.fit(claim.employee, min(width // 4, 22))} " if named and claim.employee else ""
+    what = who + (claim.merchant or claim.description or claim.category)
     start = f"  {claim.date or ''!s:10} {look.fit(what, width - len(figures) - 22)} "
     return look.text(start, (figures, look.WARN if cut else ""), (f" {where:>7}", look.QUIET))
 

@@ -1,22 +1,27 @@
-"""The exported files, laid out to be read. Every word and figure is taken from the files' own bytes."""
+"""The exported files, laid out to be read from their own bytes."""
 
 import csv
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 
 from rich.text import Text
 
-from auditcore.export import AUDIT_FILE, EXTRAS
+from auditcore.export import AUDIT_FILE, EXTRAS, wording
+from auditcore.model.claims import Claim
 from tui import look
 
 Cells = dict[str, str]
 INDENT = 2
+# Not that of an earlier packet's claim, which the packet's name follows.
+_MADE_ID = re.compile(r"(?:^|(?<=^\| )|(?<=duplicate of ))row-(\d{1,9})(?=$|:| \|)")
 _LONGEST_ROW = 5000  # characters; a longer one is slow to wrap, and may pass the csv module's limit
 
 
 class Preview:
     """Rows are laid out only when they come into view."""
 
-    def __init__(self, files: Mapping[str, bytes]) -> None:
+    def __init__(self, files: Mapping[str, bytes], claims: Sequence[Claim] = ()) -> None:
+        self._claims = claims
         self._rows: list[tuple[str, str | None]] = []  # a file's name and a line of it; None for its heading
         self._headers: dict[str, list[str]] = {}
         for name, data in files.items():
@@ -35,10 +40,20 @@ class Preview:
         if len(line) > _LONGEST_ROW:
             return look.text(f"{line[:_LONGEST_ROW]}…")
         if name not in _TABLES:
-            return _markdown(line)
+            return _markdown(self._in_words(line))
         if not line:
             return look.text("No rows.", style=look.QUIET) if self._rows[nth - 1][1] is None else Text()
-        return _TABLES[name](dict(zip(self._headers[name], next(csv.reader([line])), strict=True)), width)
+        cells = map(self._in_words, next(csv.reader([line])))
+        return _TABLES[name](dict(zip(self._headers[name], cells, strict=True)), width)
+
+    def _in_words(self, text: str) -> str:
+        """An id made from a row number gives way to the claim's date and merchant."""
+
+        def named(found: re.Match[str]) -> str:
+            claims = self._claims[int(found[1]) - 1 : int(found[1])]
+            return next((wording.purchase(each) for each in claims if not each.has_own_id), found[0])
+
+        return _MADE_ID.sub(named, text)
 
 
 def _claim(cells: Cells, width: int) -> Text:

@@ -13,6 +13,7 @@ from tui.desk import Desk
 from tui.views.attachment import files_pane
 from tui.views.claim import citation, headline
 from tui.views.policy import source_pane
+from tui.views.queue import claimed
 from tui.widgets.pane import Content, document
 
 FIRST_CHOICE = 2  # the row of the first choice, and each has one row
@@ -110,7 +111,9 @@ def _claims(desk: Desk, question: Question) -> Iterator[Text]:
             for nth, choice in enumerate(question.choices, 1)
             if at in choice.allowed and len(question.claims) > 1
         ]
-        yield look.text(f"· {who}  ", (desk.figure(verdict.amount), "bold"), ("".join(would), look.WARN))
+        yield look.text(
+            f"· {who}  ", (claimed(verdict, desk.audit.currency), "bold"), ("".join(would), look.WARN)
+        )
         for line in list(headline(claim))[: 3 if len(question.claims) == 1 else 1]:
             yield Text.assemble("  ", line)
     if len(question.claims) > _MOST_CLAIMS:

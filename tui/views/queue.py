@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from auditcore.export import wording
+from auditcore.model.claims import Claim
 from auditcore.model.findings import Finding
 from auditcore.model.questions import Question
 from auditcore.model.verdicts import Verdict
@@ -67,29 +69,43 @@ def finding_names(verdict: Verdict) -> list[str]:
     return [_name(each) for each in verdict.findings if each.effect != "approve"]
 
 
+def claimed(verdict: Verdict, home: str | None) -> str:
+    """A claim that cannot be converted names its currency."""
+    if verdict.counted:
+        return plain(verdict.amount, home)
+    return wording.money(verdict.amount, wording.currency_of(verdict, home))
+
+
 def _claim(desk: Desk, verdict: Verdict) -> _Row:
     claim, (sign, colour) = verdict.claim, _sign(verdict)
     first, *others = finding_names(verdict) or [*map(_name, verdict.hints)] or [claim.category[:_LABEL]]
-    day = f"{claim.date.day} {claim.date:%b}".rjust(6) + " " if claim.date else ""
     return _Row(
         (sign, f"bold {colour}"),
-        f"{claim.receipt_id[-10:] * claim.has_own_id} {claim.employee}".strip(),
-        plain(verdict.amount, desk.audit.currency if verdict.counted else claim.currency),
-        day + (claim.merchant or claim.description),
+        _who(claim),
+        claimed(verdict, desk.audit.currency),
+        _purchase(claim),
         (first + f" +{len(others)}" * bool(others), colour if verdict.undecided else look.QUIET),
         verdict.decision is not None,
     )
 
 
 def _question(desk: Desk, question: Question) -> _Row:
-    first, claims = (
-        desk.audit.verdicts[question.claims[0]].claim if question.claims else None,
-        question.claims,
-    )
-    about = first.employee if first and len(claims) == 1 else count(len(claims), "claim")
+    who, about = count(len(question.claims), "claim"), question.text
+    if len(question.claims) == 1:
+        claim = desk.audit.verdicts[question.claims[0]].claim
+        who, about = _who(claim), _purchase(claim).rstrip() or about
     sign = ("✓", f"bold {look.GOOD}") if question.answer else ("?", look.KEY)
     label = ("answered", look.QUIET) if question.answer else ("question", look.ACCENT)
-    return _Row(sign, about, desk.figure(question.at_stake), question.text, label, bool(question.answer))
+    return _Row(sign, who, desk.figure(question.at_stake), about, label, bool(question.answer))
+
+
+def _who(claim: Claim) -> str:
+    return f"{claim.receipt_id[-10:] * claim.has_own_id} {claim.employee}".strip()
+
+
+def _purchase(claim: Claim) -> str:
+    day = f"{claim.date.day} {claim.date:%b}".rjust(6) + " " if claim.date else ""
+    return day + (claim.merchant or claim.description)
 
 
 def _laid_out(row: _Row, box: str, width: int, one_line: bool) -> Text:

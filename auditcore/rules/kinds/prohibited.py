@@ -69,7 +69,7 @@ def _title_naming(rule: Rule, case: Case) -> tuple[Mark, ...]:
 
 def _refuse_whole(check: Check, rule: Rule, marks: tuple[Mark, ...]) -> bool:
     """False where an exception may hold, or the reviewer has cleared the finding."""
-    detail, force = f"the policy excludes {rule.subject}", _binds(check, rule)
+    detail, force = f"the policy excludes this kind of expense ({rule.subject})", _binds(check, rule)
     if force is None:
         check.hint(_hint(rule, ZERO, f"{detail}, with exceptions", marks))
     return bool(force and check.add(_finding(rule, ZERO, detail, marks)))
