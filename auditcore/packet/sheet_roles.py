@@ -109,7 +109,8 @@ def _kind_of_spending(sheet: Sheet, grid: Grid, roles: Roles) -> tuple[FileRole,
     is_blank = not any(figure and figure[0] for figure in map(read_amount, roles["amount"].values))
     if is_blank and not ("date" in roles and values.share(roles["date"], values.is_date)):
         return "unused", "it is a form without any claim"
-    return "claims", f"its rows are expenses, with their amounts under {quoted(roles['amount'].header)}"
+    paid = roles.get("converted", roles["amount"])
+    return "claims", f"its rows are expenses, with their amounts under {quoted(paid.header)}"
 
 
 def _is_bare(grid: Grid, roles: Roles) -> bool:

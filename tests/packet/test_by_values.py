@@ -27,7 +27,7 @@ def read(tmp_path, header, *cells):
         ("Job", ["J-1", "J-1", "J-2", "J-2"], None),
         ("Receipt Ref", ["a1.txt", "a2.txt", "a3.txt", "a4.txt"], "attachment"),
         ("Surveyor", ["Ada Lind", "Ada Lind", "Bo Reyes", "Bo Reyes"], "employee"),
-        ("Outlet", ["Pier Hotel", "Pier Hotel", "Nook Cafe", "Nook Cafe"], None),
+        ("Haunt", ["Pier Hotel", "Pier Hotel", "Nook Cafe", "Nook Cafe"], None),
         ("Submission", ["EL-1", "EL-2", "EL-3", "EL-4"], "id"),
         ("Budget Category", ["Airtime", "Supplies", "Airtime", "Fees"], "category"),
         ("Bucket", ["Hotel", "Taxi", "Meals", "Parking"], "category"),

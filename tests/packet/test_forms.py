@@ -111,3 +111,27 @@ def test_the_point_of_a_currency_is_no_decimal_point(read):
 def test_brackets_give_a_currency_or_a_threshold(read):
     form = "Date|Details|Amount (zł)|Approved by (if over €300)\n2026-03-03|Desk|900.00|Kim Oda"
     assert read(form, "currency", "approval") == ["PLN|Kim Oda"]
+
+
+@pytest.mark.parametrize("header", ["Party Name", "Name", "Kiosk name"])
+def test_other_names_under_the_claimants_are_merchants(read, header):
+    form = f"Employee:|Ada Lind\nDate|{header}|Details|Amount\n2026-03-03|Fern Deli|Lunch|9.00"
+    assert read(form, "employee", "merchant") == ["Ada Lind|Fern Deli"]
+
+
+def test_the_only_text_says_what_a_row_is_for(read):
+    assert read("Name|Date|Story|Amount\nAda Lind|2026-03-03|Taxi home|9.00", "description") == ["Taxi home"]
+
+
+@pytest.mark.parametrize(
+    ("header", "currency"),
+    [("Transaction Amount", "USD"), ("Amount", "USD"), ("Posted Amount", ""), ("Amount (CAD)", "CAD")],
+)
+def test_a_transactions_currency_is_that_of_an_amount_that_is_not_converted(read, header, currency):
+    form = f"Date|Details|Transaction Currency|{header}\n2026-03-03|Taxi|USD|9.00"
+    assert read(form, "currency") == [currency]
+
+
+def test_headers_in_ideographs_are_taken_apart(read):
+    form = "申請者名|支出日|支払先名|参加人数|申請金額\n佐藤 健|2026/3/3|寿司幸|3|9000"
+    assert read(form, "employee", "date", "merchant", "attendees") == ["佐藤 健|2026-03-03|寿司幸|3"]

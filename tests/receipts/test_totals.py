@@ -207,3 +207,9 @@ def test_any_text_has_a_total_or_a_problem(text):
     receipt = read_receipt(text)
     assert (receipt.total is None) != (receipt.problem is None)
     assert all(line.line >= 1 and line.amount for line in priced_lines(text))
+
+
+def test_a_compound_of_known_words_is_a_total_and_an_unknown_label_may_be_one():
+    text = "Bokhandeln\nAtlas  149,00 kr\nFrakt  0,00 kr\n{}  149,00 kr\n"
+    assert read_receipt(text.format("Slutbelopp")).total.amount == 149
+    assert 149 in [figure.amount for figure in read_receipt(text.format("Alltihop")).other_totals]

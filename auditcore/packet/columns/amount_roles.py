@@ -133,7 +133,7 @@ def _assign_currencies(grid: Grid, roles: dict[str, Cells], currencies: list[Cel
     roles.pop("currency", None)
     if converted is None:
         best = max(currencies, key=lambda column: likeness(column, amount))
-        if amount.name.says("original", "local") or not best.name.says("original"):
+        if _is_currency_of(amount, best):
             roles["currency"] = best
         elif _variety(best) > 1:
             grid.warn(
@@ -154,6 +154,14 @@ def _assign_currencies(grid: Grid, roles: dict[str, Cells], currencies: list[Cel
         roles["converted_currency"] = currencies[0]
     else:
         roles["currency"] = currencies[0]
+
+
+def _is_currency_of(amount: Cells, currency: Cells) -> bool:
+    """An "Original currency" may stand beside an amount that is converted already."""
+    if amount.name.says("original", "local") or not currency.name.says("original"):
+        return True
+    is_converted = amount.name.says("converted", "posted", "reimbursed", "money")
+    return not is_converted and not has_word(currency.header, "abroad")
 
 
 def _variety(currency: Cells) -> int:

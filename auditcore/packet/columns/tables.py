@@ -11,7 +11,14 @@ from auditcore.model.claims import InputChoices
 from auditcore.packet.columns import people, values
 from auditcore.packet.columns.amounts import find_credits
 from auditcore.packet.columns.details import texts
-from auditcore.packet.columns.roles import Roles, assign_roles, find_id_by_files, has_column, settle_statement
+from auditcore.packet.columns.roles import (
+    Roles,
+    assign_roles,
+    find_id_by_files,
+    has_column,
+    settle_form,
+    settle_statement,
+)
 from auditcore.packet.columns.shorthand import add_years, fill_down
 from auditcore.packet.columns.skipping import skip_other_rows, skip_repayments, skip_unfinished
 from auditcore.packet.table import Sheet
@@ -88,6 +95,7 @@ def claim_table(
     roles = assign_roles(grid, choices.columns)
     find_id_by_files(grid, roles, choices.columns, files)
     if not sheet.is_plain:
+        settle_form(grid, roles, choices.columns)
         add_years(grid, roles)
     skip_other_rows(grid, roles)
     skip_unfinished(grid)

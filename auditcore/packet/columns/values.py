@@ -109,6 +109,14 @@ def are_descriptors(column: Cells) -> bool:
     return is_unnamed and share(column, lambda cell: " " in cell and cell[:8].isupper()) > 0.6
 
 
+def is_free_text(column: Cells) -> bool:
+    """Words that change from row to row, under a name that says nothing else."""
+    is_unknown = column.name.meanings <= {"compound", "transaction", "travel", "job"}
+    return (
+        is_unknown and share(column, _is_category) > 0.8 and 2 * len(set(column.sample)) > len(column.sample)
+    )
+
+
 def are_kinds_of_expense(column: Cells) -> bool:
     return share(column, is_kind_of_expense) >= 0.7
 

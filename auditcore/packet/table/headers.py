@@ -16,6 +16,7 @@ RULED_OUT = 100  # a cost that no score outweighs
 _OTHER_MEANING_COST = 4
 _MOST_UNKNOWN_COST = 3
 _LONGEST_PHRASE = 4
+_FIRST_IDEOGRAPH = "\u3000"
 _MOST_WORDS = 10  # more is a sentence
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)")
@@ -151,14 +152,21 @@ def _meaning(word: str) -> tuple[str, ...]:
 
 def _compound(word: str) -> tuple[str, ...]:
     """The meanings in a word that was written as one: "belegdatum", "receiptid", "amountusd"."""
-    is_ideographs = word[0] >= "\u3000"  # two of them make a word
+    if word[0] >= _FIRST_IDEOGRAPH:
+        return tuple(meaning for part in _ideographs().findall(word) for meaning in _meanings()[part])
     for cut in range(2, len(word) - 1):
         start, end = _meaning(word[:cut]), _meaning(word[cut:])
-        if start and end and "filler" not in start + end and len(word) > 4 - is_ideographs:
+        end = end or _meaning(word[cut + 1 :]) * (word[cut] in "ns" and cut > 4)  # "Ausgabe-n-art"
+        if start and end and "filler" not in start + end and len(word) > 4:
             return start + end
-    for cut in (
-        range(1, len(word) - 1) if is_ideographs else range(3, len(word) - 4)
-    ):  # the last part of a compound says what it is
+    for cut in range(3, len(word) - 4):  # the last part of a compound says what it is
         if end := _meaning(word[cut:]):
             return (*end, "compound")
     return ()
+
+
+@cache
+def _ideographs() -> re.Pattern[str]:
+    """Their words run together. A single one tells something only at the end."""
+    known = sorted((word for word in _meanings() if word >= _FIRST_IDEOGRAPH), key=len, reverse=True)
+    return re.compile("|".join(word if len(word) > 1 else f"{word}$" for word in known))

@@ -43,6 +43,7 @@ _NO_LABEL = re.compile(
 _WITH_DIGIT = re.compile(r"\b[a-z]+[0-9][a-z]*\b")
 _MASKED_CARD = re.compile(r"[*x•]{4}[ -]?[0-9]{4}\b|\b(?:ax|vi|vs|ds) \*+[0-9]{4}\b")
 _BREAKS = frozenset({",", ";", "|", ".", " - "})
+_WHOLE, _SUMS = ("total", "totaal", "gesamt", "slut", "eind", "kokonais"), ("total", "amount")
 _QUALIFIERS = ("included", "excluded", "plus")
 # These are compiled on first use: such wide classes would slow every start.
 _OTHER_SCRIPT = "[^\0-\u02ff€₹•]"
@@ -104,6 +105,10 @@ def _unlisted(word: str) -> str:
         return "included" if word[0] == "i" else "excluded"
     if len(word) > 9 and word.endswith(("total", "totaal")) and "tax" not in word:  # "rechnungstotal"
         return "subtotal" if word.startswith(("zwischen", "netto")) else "total"
+    if word.startswith(_WHOLE) and any(
+        _phrases().get((word.removeprefix(each),)) in _SUMS for each in _WHOLE
+    ):
+        return "total"  # "totalsumma"
     return _NAME if len(word.strip("x")) > 1 and not currency_of(word) else "filler"
 
 

@@ -143,6 +143,8 @@ def _sum_of_parts(entries: list[Entry]) -> Iterator[Figure]:
         yield Figure(
             plain_sum(items + [each for each in extras if not each.says("included")]), items[-1].line
         )
+        if items[-1].amount == plain_sum(items[:-1]):  # a total whose label is not known
+            yield items[-1].figure()
 
 
 def _stands_apart(c: Candidate) -> bool:
