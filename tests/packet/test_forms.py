@@ -120,7 +120,9 @@ def test_other_names_under_the_claimants_are_merchants(read, header):
 
 
 def test_the_only_text_says_what_a_row_is_for(read):
-    assert read("Name|Date|Story|Amount\nAda Lind|2026-03-03|Taxi home|9.00", "description") == ["Taxi home"]
+    assert read("Name|Date|Story|Amount\nAda Lind|2026-03-03|Stand at the fair|9.00", "description") == [
+        "Stand at the fair"
+    ]
 
 
 @pytest.mark.parametrize(
