@@ -68,7 +68,7 @@ class Audit:
         self._relations: dict[int, Relation] = {}
         self._paid_cases = [self._paid_case(past) for past in paid]
         self._paid_shares = self._shares_paid()
-        self._signatures: list[list[int]] = []
+        self._signatures: list[tuple[int, ...]] = []
         self.cases: list[Case] = []
         self._assessments: list[Assessment] = []
         # Nothing here refers back to the audit, so that a reload frees it without the collector.
@@ -205,7 +205,7 @@ class Audit:
         claims = self.packet.claims
         size = len(claims)
         steps = size + size // _LAST_STAGES
-        for slots in (self.cases, self._signatures, self._assessments):
+        for slots in (self.cases, self._assessments):
             slots += [cast(Any, None)] * size
         # Each claim is first taken alone, and in the order of its files, which may still be being read.
         order = sorted(range(size), key=lambda at: claims[at].files)
@@ -213,7 +213,8 @@ class Audit:
             progress(_STAGE, done, steps)
             self._take_alone(order[done : done + _RUN])
         del order
-        for at in range(-len(self.paid), 0):
+        self._signatures += map(signatures, self.cases)  # only now, when the workers' memory is free
+        for at in range(-len(self.paid), size):
             self._families.add(at)
         linked = (at for at in sorted(self._families.linked()) if at >= 0)
         for at in self._relate(self._families.families(linked)):
@@ -256,10 +257,6 @@ class Audit:
         """Step by step over the whole run, which keeps each step in the processor's cache."""
         for at in run:
             self.cases[at] = self._prepare(at)
-        for at in run:
-            self._signatures[at] = signatures(self.cases[at])
-        for at in run:
-            self._families.add(at)
         for at in run:
             self._assessments[at] = self._assess(at)
 
@@ -368,7 +365,7 @@ class Audit:
         )
 
 
-def _signatures_of(own: list[list[int]], paid: list[Case], at: int) -> list[int]:
+def _signatures_of(own: list[tuple[int, ...]], paid: list[Case], at: int) -> tuple[int, ...]:
     return own[at] if at >= 0 else signatures(paid[at], own_packet=False)
 
 

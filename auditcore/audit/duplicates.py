@@ -58,7 +58,7 @@ def claim_id(text: str) -> str:
     return (text.lstrip("0") or "0") if text.isdigit() else text.casefold()
 
 
-def signatures(case: Case, own_packet: bool = True) -> list[int]:
+def signatures(case: Case, own_packet: bool = True) -> tuple[int, ...]:
     """Hashes that related claims have in common. A chance collision costs time, never a wrong result."""
     claim = case.claim
     employee, merchant = person_key(claim.employee), fold(claim.merchant)
@@ -79,7 +79,7 @@ def signatures(case: Case, own_packet: bool = True) -> list[int]:
             found.append(hash((facts.number.casefold(), facts.date or fold(facts.merchant or ""))))
         elif facts.date:
             found.append(hash((facts.date, facts.total.amount, fold(facts.merchant or ""))))
-    return found
+    return tuple(found)
 
 
 def standings(

@@ -33,6 +33,8 @@ def prepare(
         _in_own_dollars(file, claim, currency) for file in attachments if is_corrected or file not in mails
     ]
     receipts, total = support(claim, tuple(bills), currency, is_corrected)
+    if receipts == attachments:  # as on most claims; one tuple then serves as both
+        receipts = attachments
     mails += tuple([files[name] for name in loose_mails if name in files])
     remarks = f"{claim.description}. {claim.notes}" if claim.description and claim.notes else ""
     expense = classify(

@@ -2,8 +2,8 @@
 
 import gc
 import pickle
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -27,14 +27,17 @@ _READING = "Reading attachments"
 
 @contextmanager
 def reading_ahead(files: Mapping[str, str], workers: int) -> Iterator[Chunks]:
-    """Start reading in other processes, where that pays, while the caller does something else."""
+    """Start reading in other processes, where that pays. The caller counts as one of the `workers`."""
     if workers < 2 or len(files) < _FEWEST_FOR_WORKERS:
         yield ()
         return
     pairs = iter(files.items())
-    chunks = iter(lambda: list(islice(pairs, _CHUNK)), [])
-    with in_processes(_read_chunk, map(pickle.dumps, chunks), workers) as futures:
-        yield _arriving(futures)
+    chunks = list(map(pickle.dumps, iter(lambda: list(islice(pairs, _CHUNK)), [])))
+    with ExitStack() as pool:
+        futures = pool.enter_context(in_processes(_read_chunk, chunks, workers - 1))
+        waiting = dict(zip(futures, chunks, strict=False))
+        del futures[:], chunks[:]  # a chunk is let go once it is read
+        yield _arriving(waiting, pool.close)
 
 
 def _read_chunk(chunk: bytes) -> bytes:
@@ -45,20 +48,27 @@ def _read_chunk(chunk: bytes) -> bytes:
     return answer
 
 
-def _arriving(futures: list["Future[bytes]"]) -> Iterator[list[Attachment]]:
-    """In order, with empty chunks while it waits. It ends early where a worker has died."""
+def _arriving(
+    waiting: dict["Future[bytes]", bytes], end_workers: Callable[[], None]
+) -> Iterator[list[Attachment]]:
+    """Rather than wait, it reads a chunk that no worker has begun. It ends early where a worker has died."""
     from concurrent.futures import BrokenExecutor
 
-    futures.reverse()
-    while futures:
+    while waiting:
+        first = next(iter(waiting))
+        if not first.done() and (unbegun := next((each for each in waiting if each.cancel()), None)):
+            yield list(read_many(pickle.loads(waiting.pop(unbegun))))
+            continue
         try:
-            chunk = pickle.loads(futures[-1].result(_PATIENCE))
+            chunk = pickle.loads(first.result(_PATIENCE))
         except TimeoutError:
             yield []
         except BrokenExecutor:
             return
         else:
-            futures.pop()
+            del waiting[first]
+            if not waiting:
+                end_workers()  # their memory is free before the last stages need theirs
             yield chunk
 
 

@@ -14,9 +14,8 @@ _NOT_A_SALE = re.compile(r"\b(?:vat|tax|gst|reg|purchase|customer|member|account
 
 def read_number(page: Page, date_line: int | None) -> tuple[str | None, int | None]:
     """The number of this sale and its line."""
-    patterns = _number_patterns()
     for label in sorted(page.words & _labels(), key=_number_ranks().__getitem__):
-        for match in patterns[label].finditer(page.text, 0, 20_000):
+        for match in _pattern(label).finditer(page.text, 0, 20_000):
             if _is_number(page, match):
                 return match[2].upper().rstrip("/-"), page.line_at(match.start(2))
     if date_line and ("#" in page.text or "no" in page.words):  # beside the date, a number needs no label
@@ -40,16 +39,11 @@ def _is_number(page: Page, match: re.Match[str]) -> bool:
 
 
 @cache
-def _number_patterns() -> dict[str, re.Pattern[str]]:
+def _pattern(label: str) -> re.Pattern[str]:
     """One pattern a label: a search that starts with a fixed word is many times faster."""
-    patterns = {}
-    for label in _number_ranks():
-        word = rf"{label}(?<![a-z]{label})(?![a-z])"
-        long_code = "" if label in word_set("number", "own") else r"(?(1)|(?=[a-z0-9-]{5}))"
-        patterns[label] = re.compile(
-            rf"{word}(?:[ .-]{{0,2}}({_MARK})(?![a-z]))?[ .:#-]{{0,12}}+{long_code}{_CODE}"
-        )
-    return patterns
+    word = rf"{label}(?<![a-z]{label})(?![a-z])"
+    long_code = "" if label in word_set("number", "own") else r"(?(1)|(?=[a-z0-9-]{5}))"
+    return re.compile(rf"{word}(?:[ .-]{{0,2}}({_MARK})(?![a-z]))?[ .:#-]{{0,12}}+{long_code}{_CODE}")
 
 
 @cache

@@ -28,7 +28,7 @@ def may_list(subjects: tuple[str, ...], case: Case) -> bool:
     return False
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def _names_one(subjects: tuple[str, ...], line: str) -> bool:
     items = _END_OF_ITEM.split(line) if may_name(subjects, line) else ()
     return any(

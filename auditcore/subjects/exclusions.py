@@ -113,7 +113,7 @@ def _is_anything_personal(part: Part) -> bool:
     return part.topic is None and part.extra <= _PERSONAL
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def excludes_claim(subject: str, category: str, description: str, merchant: str) -> Answer:
     """ "yes" when the claim itself is the excluded thing, "maybe" when it only mentions it."""
     excluded = excluded_parts(subject)
@@ -140,7 +140,7 @@ def _may_be(part: Part, said: Words) -> bool:
     return any(topic and part.topic in lineage(topic) for topic in meant)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def excludes_line(subject: str, line: str) -> bool:
     """Whether one priced line of a receipt is the excluded thing."""
     said = words(line)
@@ -152,7 +152,7 @@ def excludes_line(subject: str, line: str) -> bool:
     return False
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def may_exclude_line(subject: str, line: str) -> bool:
     """Whether a line may well be the excluded thing, without saying so: "Lobby bar", "Pint"."""
     said = words(line)

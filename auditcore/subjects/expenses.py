@@ -38,6 +38,7 @@ _MEAL_WORDS = frozenset(
 _SEVERAL_MEALS = re.compile(r"\b(?:meals|days?|week)\b", re.IGNORECASE)
 _MEALTIMES = {"breakfast": range(500, 1030), "lunch": range(1130, 1430), "dinner": range(1730, 2400)}
 _JOURNEYS = ("travel", "transport", "ground transport")
+_NO_WORDS = frozenset[str]()  # shared, since even an empty set is large
 _LETTERHEAD_LINES = 3
 _LONGEST_TEXT = 2000  # characters; what a claim is for is said early
 
@@ -150,7 +151,7 @@ def _from_cells(category: str, description: str, telling: Telling) -> tuple[Expe
     return _shared(Expense(label, source, kind.known, topic, words(category), *kept, is_open)), open_to
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=8192)
 def _from_merchant(
     merchant: str, open_to: frozenset[str], telling: Telling
 ) -> tuple[str | None, frozenset[str]]:
@@ -158,7 +159,7 @@ def _from_merchant(
 
 
 def _kept(said: Iterable[str], telling: Telling) -> frozenset[str]:
-    return frozenset(said) if telling is None else telling.intersection(said)
+    return frozenset(said) if telling is None else telling.intersection(said) or _NO_WORDS
 
 
 @lru_cache(maxsize=1 << 14)

@@ -24,7 +24,7 @@ def raw_words(text: str) -> list[bytes]:
     return text.encode("ascii", "replace").translate(_LETTERS).split()
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=8192)
 def singular(word: str) -> str:
     if len(word) < 3 or word[-1] != "s" or word in _NOT_PLURAL or word.endswith(("ss", "us", "sis")):
         return "bus" if word == "buses" else word

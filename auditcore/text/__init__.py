@@ -18,13 +18,13 @@ def one_line(text: str) -> str:
     return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "", text)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation, so that two spellings of a name are equal."""
     return words(text)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=8192)
 def person_key(name: str) -> str:
     """The same for "Dana Okafor" and "OKAFOR, Dana"."""
     return " ".join(sorted(fold(name).split()))

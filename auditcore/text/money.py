@@ -66,7 +66,8 @@ def decimals(currency: str | None) -> int:
 
 def cents(amount: Decimal, currency: str | None = None) -> Decimal:
     """Round half up to the currency's smallest unit; adding zero turns -0.00 into 0.00."""
-    return amount.quantize(_SMALLEST.get(currency, CENT), ROUND_HALF_UP) + 0
+    unit = _SMALLEST.get(currency, CENT)
+    return amount if amount and amount.same_quantum(unit) else amount.quantize(unit, ROUND_HALF_UP) + 0
 
 
 def plain(amount: Decimal, currency: str | None = None) -> str:

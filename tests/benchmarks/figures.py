@@ -85,7 +85,7 @@ def keys(run) -> Iterator[Figure]:
 def audit(run) -> Iterator[Figure]:
     bare, full = _audit_and_bare_reading(_packet(run, run.large), run.repeats)
     title, baseline = f"`audit`, {run.large:,} claims", "reading the files"
-    yield Figure(f"{title}, time", full.seconds, baseline, bare.seconds, "s", 8)
+    yield Figure(f"{title}, time", full.seconds, baseline, bare.seconds, "s", 6)
     yield Figure(f"{title}, memory", full.megabytes, baseline, bare.megabytes, "MB", None)
 
 

@@ -12,6 +12,7 @@ import pytest
 from auditcore.errors import Cancelled
 from auditcore.model.receipts import Problem, Receipt
 from auditcore.receipts import batch, read_attachments
+from auditcore.receipts.files import read_many
 
 
 @pytest.fixture
@@ -32,8 +33,16 @@ def read_on_two_cores(files, **options):
 
 def test_workers_read_what_one_process_reads(files, monkeypatch):
     alone = read_attachments(files)
-    monkeypatch.setattr(batch, "read_attachment", None)  # nothing may be left to the parent
+    monkeypatch.setattr(batch, "read_attachment", None)  # nothing may be left over
     assert list(read_on_two_cores(files).items()) == list(alone.items())
+
+
+def test_the_caller_reads_what_no_worker_has_begun(files, monkeypatch):
+    monkeypatch.setattr(batch, "_CHUNK", 10)
+    alone, here = read_attachments(files), []
+    monkeypatch.setattr(batch, "read_many", lambda pairs: here.extend(pairs) or read_many(pairs))
+    assert dict(read_on_two_cores(files)) == dict(alone)
+    assert 0 < len(here) < len(files)
 
 
 def test_what_a_dead_worker_left_is_read_in_process(files):

@@ -106,7 +106,7 @@ def _labelled(text: str, matches: Iterable[re.Match[str]], mark: str | None = No
     return entries
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=8192)
 def _read_before(before: str) -> tuple[Label, str | None, bool]:
     """The label, its currency, and whether it is plain: words, then a gap, with no sign or quantity."""
     words = before.strip()

@@ -107,7 +107,7 @@ def bare_amounts(page: Page) -> tuple[Figure, ...]:
     )
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def amount_of(figure: str, mark: str | None = None) -> Decimal:
     """A mark before the last one or two digits is the decimal mark, and so is `mark` before three."""
     if figure[-3:-2] == "." and figure[:-3].isdigit():  # most are written plainly

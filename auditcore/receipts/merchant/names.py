@@ -29,7 +29,7 @@ _TOWN_AND_STATE = re.compile(r"[A-Za-z. ]+, ?[A-Z]{2}(?: +[A-Z]?[0-9]|$)")
 _ON_TICKET = re.compile(r"[A-Z-]{3,}/[A-Z /]{3,}")
 _NO_LEGAL_FORM = re.compile(r" (?:as|se|sa|ab|ou|co|limited|Spa)$|[a-z] CO$")  # words, and Colorado
 _BEFORE_COMPANY = re.compile(r"^[a-zà-ÿ]{2}|:$|[0-9]{4}|©")
-_remembered = lru_cache(maxsize=1 << 15)
+_remembered = lru_cache(maxsize=8192)
 
 
 @cache

@@ -28,7 +28,7 @@ from auditcore.subjects import (
 from auditcore.text import fold, shorten, some
 from auditcore.text.money import ZERO, plain
 
-_may_name = lru_cache(maxsize=1 << 16)(may_name)  # for cells, which recur
+_may_name = lru_cache(maxsize=8192)(may_name)  # for cells, which recur
 _HOW_MUCH = Choice("none", "None of it"), Choice("all", "All of it")
 
 
