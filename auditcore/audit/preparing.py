@@ -8,7 +8,7 @@ from auditcore.model.receipts import Attachment, Figure
 from auditcore.model.verdicts import UNCORRECTED, Corrections
 from auditcore.packet import Exchange
 from auditcore.rules import Case, approval_in, support
-from auditcore.subjects import classify, currency_of, place_of_address
+from auditcore.subjects import Expense, classify, currency_of, place_of_address
 from auditcore.text.glossary import in_english
 from auditcore.text.money import DOLLARS
 
@@ -36,8 +36,13 @@ def prepare(
     if receipts == attachments:  # as on most claims; one tuple then serves as both
         receipts = attachments
     mails += tuple([files[name] for name in loose_mails if name in files])
+    expense, amount = _expense(claim, receipts, telling), exchange.convert(claim)
+    return Case(claim, amount, foreign, attachments, receipts, total, expense, fix, exchange.home, mails)
+
+
+def _expense(claim: Claim, receipts: tuple[Attachment, ...], telling: frozenset[str]) -> Expense:
     remarks = f"{claim.description}. {claim.notes}" if claim.description and claim.notes else ""
-    expense = classify(
+    return classify(
         in_english(claim.category),
         in_english(remarks or claim.description or claim.notes),
         claim.merchant,
@@ -45,8 +50,6 @@ def prepare(
         telling,
         receipts[0].receipt.time if len(receipts) == 1 else None,
     )
-    amount = exchange.convert(claim)
-    return Case(claim, amount, foreign, attachments, receipts, total, expense, fix, exchange.home, mails)
 
 
 def _in_own_dollars(file: Attachment, claim: Claim, currency: str | None) -> Attachment:

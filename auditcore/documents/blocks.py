@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-Kind = Literal["paragraph", "heading", "item", "row", "navigation"]
+BlockKind = Literal["paragraph", "heading", "item", "row", "navigation"]
 
 
 class Block(NamedTuple):
-    kind: Kind
+    kind: BlockKind
     text: str
     level: int = 0  # of a heading or a list's item, from 1; for a row, the number of its table
     bold: int = 0  # how many of its first characters are bold

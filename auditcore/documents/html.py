@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from html.parser import HTMLParser
 from itertools import count
 
-from auditcore.documents.blocks import Block, Kind
+from auditcore.documents.blocks import Block, BlockKind
 from auditcore.documents.document import Document, File, Page
 from auditcore.documents.limits import check_length
 from auditcore.model.receipts import Source
@@ -69,7 +69,7 @@ class _Element:
 
     tag: str
     blocks: list[Block]  # where that text goes: to the page, or to a table's cell
-    kind: Kind = "paragraph"
+    kind: BlockKind = "paragraph"
     level: int = 0
     lists: int = 0
     is_hidden: bool = False

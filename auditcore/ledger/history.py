@@ -111,7 +111,7 @@ class History:
     def purchases(
         self,
         packet: str | None,
-        claims: Iterable[lookup.Claimed],
+        claims: Iterable[lookup.ClaimWithFiles],
         spans: Collection[str],
         unpaid: Collection[int] = (),
     ) -> list[Purchase]:

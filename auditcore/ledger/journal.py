@@ -71,17 +71,17 @@ def _xero(run: Run, number: str, posting: Posting) -> tuple[str, ...]:
     )
 
 
-class Format(NamedTuple):
+class JournalFormat(NamedTuple):
     header: str
     row: Callable[[Run, str, Posting], tuple[str, ...]]
     most: int  # rows in a file, its header included
 
 
 FORMATS = {
-    "quickbooks": Format(
+    "quickbooks": JournalFormat(
         "Journal No.,Journal Date,Account Name,Description,Debits,Credits,Name,Class", _quickbooks, 1000
     ),
-    "xero": Format(
+    "xero": JournalFormat(
         "*Narration,*Date,Description,*AccountCode,*TaxRate,*Amount,"
         "TrackingName1,TrackingOption1,TrackingName2,TrackingOption2",
         _xero,

@@ -12,7 +12,7 @@ from auditcore.model.history import Purchase
 from auditcore.model.receipts import Attachment
 from auditcore.text import person_key
 
-Claimed = tuple[Claim, tuple[Attachment, ...]]
+ClaimWithFiles = tuple[Claim, tuple[Attachment, ...]]
 
 _NEAR = 3  # days within which two claims may be taken for one purchase
 _MONTHS = {"year": 12, "quarter": 3, "month": 1}
@@ -21,7 +21,7 @@ _MONTHS = {"year": 12, "quarter": 3, "month": 1}
 def purchases(
     connection: sqlite3.Connection,
     packet: str | None,
-    claims: Iterable[Claimed],
+    claims: Iterable[ClaimWithFiles],
     spans: Collection[str],
     unpaid: Collection[int],
 ) -> list[Purchase]:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 Source = Literal["text", "pdf", "mail", "html", "word", "invoice", "ocr", "scanner"]
-Document = Literal[
+DocumentKind = Literal[
     "receipt", "card slip", "bank statement", "card statement", "booking confirmation", "order confirmation",
     "quote", "mileage log",
 ]  # fmt: skip
@@ -61,7 +61,7 @@ class Receipt(NamedTuple):
     nights_lines: tuple[int, ...] = ()
     guests: int | None = None
     guests_line: int | None = None
-    document: Document = "receipt"
+    document: DocumentKind = "receipt"
     problem: Problem | None = None  # always set when `total` is None
 
 

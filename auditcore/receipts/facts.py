@@ -7,7 +7,7 @@ from auditcore.receipts.condition import read_problem
 from auditcore.receipts.dates.choosing import explain_date, read_dates
 from auditcore.receipts.figures.currencies import page_currencies
 from auditcore.receipts.figures.numbers import are_too_many, bare_amounts
-from auditcore.receipts.kind import read_document
+from auditcore.receipts.kind import document_kind
 from auditcore.receipts.merchant.choosing import explain_merchant, read_merchant
 from auditcore.receipts.number import read_number
 from auditcore.receipts.page import Page
@@ -37,7 +37,7 @@ def read_receipt(text: str, *, misread: bool = False) -> Receipt:
     if are_too_many(page):
         return _TOO_MANY
     bill = read_bill(page, misread=misread)
-    document = read_document(page, bill.entries)
+    document = document_kind(page, bill.entries)
     if document in ("bank statement", "card statement"):
         bill = _rows_of_statement(bill)
     currency = _currency(page, bill)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import cast
 
 from auditcore import vocabulary
-from auditcore.model.receipts import Document
+from auditcore.model.receipts import DocumentKind
 from auditcore.receipts.figures.entry import Entry
 from auditcore.receipts.page import Page, any_of, find_words
 
@@ -17,7 +17,7 @@ _CARD_TERMINAL = frozenset({"auth", "authorization", "authorisation", "approval"
 _CARD_DETAILS = re.compile(r"[x*.•]{4} ?[0-9]{4}|\bauth\w{0,12} ?(?:code|#|no|:)|cardholder")
 
 
-def read_document(page: Page, entries: list[Entry]) -> Document:
+def document_kind(page: Page, entries: list[Entry]) -> DocumentKind:
     """From the title; a card terminal's details without any items make a card slip."""
     kinds = () if page.words.isdisjoint(_key_words()) else _titles().items()
     for kind, (key_words, titles, pattern) in kinds:
@@ -30,7 +30,7 @@ def read_document(page: Page, entries: list[Entry]) -> Document:
     return "card slip" if _CARD_DETAILS.search(page.text) else "receipt"
 
 
-def _is_title(page: Page, match: re.Match[str], kind: Document, entries: list[Entry]) -> bool:
+def _is_title(page: Page, match: re.Match[str], kind: DocumentKind, entries: list[Entry]) -> bool:
     """Receipts mention statements, bookings and mileage too."""
     if kind == "card slip":
         return True
@@ -49,10 +49,10 @@ def _key_words() -> frozenset[str]:
 
 
 @cache
-def _titles() -> dict[Document, tuple[frozenset[str], list[list[str]], re.Pattern[str]]]:
+def _titles() -> dict[DocumentKind, tuple[frozenset[str], list[list[str]], re.Pattern[str]]]:
     """For each kind, the longest word of each title and all their words (cheap guards), and their pattern."""
     return {
-        cast(Document, kind): (
+        cast(DocumentKind, kind): (
             frozenset(max(title.split(), key=len) for title in titles),
             [find_words(title) for title in titles],
             re.compile(rf"\b{any_of('documents', kind)}\b"),

@@ -13,7 +13,7 @@ from auditcore.database import now as now
 from auditcore.errors import InputError, Refused
 from auditcore.review.keys import ClaimKey
 
-Kind = Literal[
+StepKind = Literal[
     "decision", "note", "correction", "answer", "reading", "rules", "undo", "close", "reopen", "pay", "void"
 ]
 
@@ -48,7 +48,7 @@ class Step(NamedTuple):
     """One thing that the reviewer did, and one step of undo."""
 
     number: int
-    kind: Kind
+    kind: StepKind
     summary: str
     reviewer: str
     at: str

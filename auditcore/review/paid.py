@@ -19,7 +19,7 @@ from auditcore.review.log import Log, Step
 from auditcore.review.state import closing_step
 from auditcore.text import count, one_line, some
 
-Claimed = tuple[Claim, tuple[Attachment, ...]]
+ClaimWithFiles = tuple[Claim, tuple[Attachment, ...]]
 
 
 class Paid:
@@ -124,7 +124,7 @@ def _unpaid_runs(history: History, closings: list[Closing], steps: Sequence[Step
     return [run.number for run in runs if run and run.kind == "migrated" and not run.void]
 
 
-def _with_attachments(packet: Packet, fixes: Mapping[int, Corrections]) -> Iterator[Claimed]:
+def _with_attachments(packet: Packet, fixes: Mapping[int, Corrections]) -> Iterator[ClaimWithFiles]:
     """Also with those that an answer may give it."""
     files = packet.attachments
     for at, claim in enumerate(packet.claims):
@@ -207,7 +207,7 @@ _LIKENESSES: tuple[tuple[Callable[[_Known], Hashable], Callable[[_Known, _Known]
 )
 
 
-def _match(claimed: list[Claimed], purchases: list[Purchase]) -> dict[int, Purchase]:
+def _match(claimed: list[ClaimWithFiles], purchases: list[Purchase]) -> dict[int, Purchase]:
     """Each purchase goes to one claim at most."""
     if not purchases:
         return {}

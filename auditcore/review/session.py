@@ -25,7 +25,7 @@ from auditcore.policy import load_policy
 from auditcore.receipts import Attachments, read_attachment
 from auditcore.review import remembering, rules_file
 from auditcore.review.lock import Lock
-from auditcore.review.log import Event, Kind, Log, Step, now
+from auditcore.review.log import Event, Log, Step, StepKind, now
 from auditcore.review.paid import Paid
 from auditcore.review.state import State, closing_step, saved_reading
 from auditcore.text import one_line
@@ -158,14 +158,14 @@ class Session:
         claim = self.packet.claims[at]
         return Event(self.state.keys.of(at), claim.receipt_id, claim.employee, data)
 
-    def write(self, kind: Kind, summary: str, events: Sequence[Event] = (), **data: Any) -> Step:
+    def write(self, kind: StepKind, summary: str, events: Sequence[Event] = (), **data: Any) -> Step:
         if kind == "close":
             data["remembered"] = self._remembered
         step = Step(len(self.log.steps) + 1, kind, summary, self.reviewer, now(), self.hashes, data, events)
         self.log.append(step)
         return step
 
-    def recompute(self, kind: Kind, claims: Iterable[int]) -> None:
+    def recompute(self, kind: StepKind, claims: Iterable[int]) -> None:
         if kind == "decision":
             self.audit.decide({at: self.state.decision(at) for at in claims})
         elif kind in ("correction", "answer"):

@@ -15,7 +15,7 @@ from auditcore.review import upgrading
 from auditcore.review.keys import Keys, is_corrected_name
 from auditcore.review.log import Event, Step
 
-Entry = tuple[Step, Event]
+Logged = tuple[Step, Event]
 _FINAL = ("undo", "close", "reopen", "pay", "void")
 
 
@@ -54,8 +54,8 @@ class State:
     def __init__(self, packet: Packet, steps: list[Step], policy_hash: str = "") -> None:
         self._packet, self.policy_hash = packet, policy_hash
         self.standing: list[Step] = []
-        self.entries: dict[int, list[Entry]] = defaultdict(list)  # by the claim's position
-        self.gone: list[Entry] = []  # their claims are no longer in the packet
+        self.entries: dict[int, list[Logged]] = defaultdict(list)  # by the claim's position
+        self.gone: list[Logged] = []  # their claims are no longer in the packet
         self._touched: list[list[int]] = []  # by each standing step
         for step in standing_steps(steps):
             self.push(step)
@@ -109,7 +109,7 @@ class State:
             return claim._replace(employee=event.employee)
         return claim
 
-    def of_kind(self, at: int, kind: str) -> list[Entry]:
+    def of_kind(self, at: int, kind: str) -> list[Logged]:
         return [entry for entry in self.entries.get(at, ()) if entry[0].kind == kind]
 
     def decision(self, at: int) -> Decision | None:

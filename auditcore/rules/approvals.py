@@ -17,7 +17,7 @@ from auditcore.rules.mails import HEDGE, Reply, approval_in, is_mail, is_named, 
 from auditcore.rules.tally import Check
 from auditcore.text import fold, person_key, shorten, words
 
-State = Literal["given", "none", "refused"]
+ApprovalState = Literal["given", "none", "refused"]
 
 APPROVAL = "written approval of this expense"
 _APPROVED = yes_or_no("I have confirmed the approval", "take it as not approved")
@@ -148,7 +148,7 @@ def _is_approved_by_mail(check: Check, rule: Rule, file: Attachment) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _cell_state(cell: str, employee: str) -> State:
+def _cell_state(cell: str, employee: str) -> ApprovalState:
     known = vocabulary.load("checks")["approval"]
     if cell.strip() in ("✓", "✔", "☑", "✅"):
         return "given"

@@ -19,7 +19,7 @@ _ONE_OF_THEM = re.compile(r"(?<!on )\bday \d", re.IGNORECASE)
 Dates = dict[datetime.date, int]  # the position of the claim on each
 
 
-class Span(NamedTuple):
+class TripDays(NamedTuple):
     days: counts.Count
     first: datetime.date | None  # None where the claim's date may be either end of several days
 
@@ -34,20 +34,20 @@ def claimed_on(book: Rulebook) -> dict[str, Dates]:
     return dict(dates)
 
 
-def span_of(claim: Claim, book: Rulebook) -> Span:
+def span_of(claim: Claim, book: Rulebook) -> TripDays:
     remarks, trip = f"{claim.description}. {claim.notes}", counts.dates_described(claim)
     length = (trip[1] - trip[0]).days + 1 if trip else 0
     dates = book.once(claimed_on).get(person_key(claim.employee), {})
     # A trip may be claimed a line a day, with its dates on each.
     if _ONE_OF_THEM.search(remarks) or (trip and sum(trip[0] + DAY * n in dates for n in range(length)) > 1):
-        return Span(counts.Count(1, counts.DESCRIBED), claim.date)
+        return TripDays(counts.Count(1, counts.DESCRIBED), claim.date)
     if days := counts.days_described(remarks):
         counted = counts.Count(days, counts.DESCRIBED)
     elif claim.nights:
         counted = counts.Count(claim.nights, "from the column of nights")
     else:
         counted = counts.Count(length, counts.DATED) if trip else counts.ASSUMED_ONE
-    return Span(
+    return TripDays(
         counted, trip[0] if trip and counted.number > 1 else claim.date if counted.number == 1 else None
     )
 

@@ -22,7 +22,7 @@ from auditcore.subjects.topics import (
     lineage,
 )
 
-Answer = Literal["yes", "maybe", "no"]
+Likelihood = Literal["yes", "maybe", "no"]
 
 _LINES = vocabulary.load("subjects_lines")
 _ZERO_PERCENT = re.compile(r"(?<![\d.,])0(?:[.,][05])? ?% ?(?:abv|alc|vol)|(?<![\d.,])0[.,]0(?![\d.,])", re.I)
@@ -114,7 +114,7 @@ def _is_anything_personal(part: Part) -> bool:
 
 
 @lru_cache(maxsize=8192)
-def excludes_claim(subject: str, category: str, description: str, merchant: str) -> Answer:
+def excludes_claim(subject: str, category: str, description: str, merchant: str) -> Likelihood:
     """ "yes" when the claim itself is the excluded thing, "maybe" when it only mentions it."""
     excluded = excluded_parts(subject)
     if not may_name((subject,), f"{category} {description} {merchant}"):

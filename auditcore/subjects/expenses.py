@@ -23,7 +23,7 @@ from auditcore.subjects.topics import (
     trades,
 )
 
-Source = Literal["category", "description", "merchant", "attachment", "reviewer"]
+NamedBy = Literal["category", "description", "merchant", "attachment", "reviewer"]
 Telling = frozenset[str] | None  # the words worth keeping; None for all
 
 _NIGHTS = re.compile(r"\b(?:\d{1,2}|one|two|three|four|five|six|seven)[ -]?nights?\b", re.IGNORECASE)
@@ -47,7 +47,7 @@ class Expense(NamedTuple):
     """What a claim is for."""
 
     label: str  # a word for messages
-    source: Source  # what settled it
+    source: NamedBy  # what settled it
     known: bool  # the vocabulary knows the category
     topic: str | None = None
     category: Words = ()
@@ -130,7 +130,7 @@ def _from_cells(category: str, description: str, telling: Telling) -> tuple[Expe
     """The expense, and the topics that its merchant or attachment may still refine it to."""
     kind = read_category(category)
     topic, open_to = kind.topics[0] if kind.topics else None, kind.open_to
-    source: Source = "category"
+    source: NamedBy = "category"
     if open_to and (said := _from_description(description, kind)):
         several_meals = said == "meal" and len(find_topics(words(description[:_LONGEST_TEXT]))) > 1
         topic, source = said, "description"
@@ -212,7 +212,7 @@ def classify(
 
 
 @lru_cache(maxsize=1 << 14)
-def _refined(expense: Expense, topic: str, source: Source) -> Expense:
+def _refined(expense: Expense, topic: str, source: NamedBy) -> Expense:
     return expense._replace(
         label=topic, source=source, topic=topic, is_open=expense.is_open and topic == "meal"
     )

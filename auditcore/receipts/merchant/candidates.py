@@ -11,8 +11,8 @@ from auditcore.receipts.merchant.customers import customer_lines
 from auditcore.receipts.page import MONTH, Page, find_words, fold
 
 # In the order in which their spelling of a name is preferred.
-Source = Literal["label", "top", "sender", "thanks", "heading", "copyright", "line", "brand", "web"]
-_PREFERENCE = get_args(Source)
+Origin = Literal["label", "top", "sender", "thanks", "heading", "copyright", "line", "brand", "web"]
+_PREFERENCE = get_args(Origin)
 
 _TOP_LINES, _HEADING_LINES, _FIRST_LINES, _LAST_LINES = 6, 12, 120, 40
 FOOTER_LINES = 4
@@ -39,7 +39,7 @@ _SELLER_LABEL = (
 class Found(NamedTuple):
     name: str
     line: int
-    source: Source
+    source: Origin
 
 
 @dataclass(slots=True, eq=False)
@@ -60,7 +60,7 @@ class Candidate:
     def is_spelled(self, test: Callable[[str], bool]) -> bool:
         return any(test(each.name) for each in self.found)
 
-    def stands(self, source: Source) -> bool:
+    def stands(self, source: Origin) -> bool:
         return source in [each.source for each in self.found]
 
 
@@ -116,7 +116,7 @@ def thanked(page: Page) -> Iterator[Found]:
 
 def _heading(lines: dict[int, str], customers: set[str]) -> Iterator[Found]:
     """The names above the first price. The top one is the first that is not the customer's."""
-    source: Source = "top"
+    source: Origin = "top"
     for index, (number, line) in enumerate(islice(lines.items(), _HEADING_LINES)):
         is_priced = _PRICE.search(line) is not None
         is_other = is_priced or _OTHER_LABEL.match(line) or _JOURNEY.search(line)

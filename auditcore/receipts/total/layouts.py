@@ -12,13 +12,13 @@ from auditcore.receipts.total import realigning
 from auditcore.receipts.total.folio import close_folio, undo_running_balance
 from auditcore.text.money import DOLLARS
 
-Kind = Literal["printed", "folio", "labels above", "headings above", "labels below"]
+LayoutKind = Literal["printed", "folio", "labels above", "headings above", "labels below"]
 _LONGEST_REREAD = 50_000  # characters; a longer text is read only as printed
 
 
 @dataclass(slots=True)
 class Layout:
-    kind: Kind
+    kind: LayoutKind
     page: Page  # the text that the entries point into; its lines are numbered as the original's
     entries: list[Entry]  # in the receipt's own currency
     foreign: list[Figure]  # sums that are repeated in a second currency
@@ -36,7 +36,7 @@ def as_printed(page: Page, entries: list[Entry]) -> list[Layout]:
 
 def realigned(page: Page) -> list[Layout]:
     layouts, lines = [], page.text.split("\n")
-    ways: dict[Kind, realigning.Way] = {
+    ways: dict[LayoutKind, realigning.Way] = {
         "labels above": realigning.labels_above,
         "headings above": realigning.headings_above,
         "labels below": realigning.labels_below,
@@ -50,7 +50,7 @@ def realigned(page: Page) -> list[Layout]:
     return layouts
 
 
-def _layout(kind: Kind, page: Page, entries: list[Entry]) -> Layout:
+def _layout(kind: LayoutKind, page: Page, entries: list[Entry]) -> Layout:
     undo_running_balance(entries)
     settle_doubtful_roles(page, entries)
     own, foreign = _split_currencies(with_whole_prices(page, entries) if kind == "printed" else entries)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from auditcore.model.receipts import Document
+from auditcore.model.receipts import DocumentKind
 from auditcore.model.rules import Rule
 from auditcore.rules.kind import DATES, SUBJECT, RuleKind, about, option_field
 from auditcore.wording import NOTHING, Phrase, Proposal, joined, reservations
@@ -31,7 +31,7 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
 KIND = RuleKind(
     "refused_document",
     "A document that is no receipt",
-    (SUBJECT, option_field("field", "Which", *get_args(Document)[1:]), *DATES),
+    (SUBJECT, option_field("field", "Which", *get_args(DocumentKind)[1:]), *DATES),
     lambda rule: f"{about(rule)}: a {rule.field} is not a receipt",
     patterns=_read,
 )
