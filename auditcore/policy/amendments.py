@@ -26,12 +26,29 @@ def amend(drafts: list[Draft]) -> None:
         )
         for held in held_in([before], "prohibited") if is_proviso and draft.passage.follows else ():
             held.change(condition=held.rule.condition or Condition(draft.passage.text, "exception"))
+        if draft.passage.follows:
+            _take_period(before, draft)
+            _take_period(draft, before)
     _define_places(drafts)
+
+
+def _take_period(capping: Draft, neighbour: Draft) -> None:
+    """ "You have $1,500 for learning. It is an annual budget." """
+    words = neighbour.words
+    periods = [span.value for span in words.tagged("PERIOD") if span.value in ("month", "quarter", "year")]
+    if not periods or words.has("MONEY") or not words.has("LIMIT IT") or capping.words.has("PERIOD"):
+        return
+    for held in held_in([capping], "cap"):
+        if held.rule.per == "claim":
+            held.change(per=periods[0])
+            held.proposal.doubts.append("its period comes from the sentence beside it")
 
 
 def _change_in(draft: Draft) -> dict[str, bool]:
     """What "higher rates need approval" and "these limits exclude tax" change in a cap."""
     words = draft.words
+    if words.find("the|this|that MONEY") and not draft.proposals:  # "Tax does not count towards the $170."
+        return left_out(words)
     if words.has("MONEY PERCENT"):
         is_added = (
             len(draft.phrases) > 1 and not draft.passage.cells and not draft.phrases[-1].words.has("MONEY")

@@ -35,6 +35,7 @@ def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
     for (kind, *_), group in siblings.items():
         if kind in ("cap", "mileage"):
             _name_columns(group)
+            _name_grades(group)
             _mark_default(group)
         elif kind == "receipt":
             _mark_special_receipts(group)
@@ -60,6 +61,18 @@ def _name_columns(group: list[Held]) -> None:
         phrase = next(each for each in held.draft.phrases if held.proposal.evidence[0] in each.words)
         column = Condition(phrase.above("column")[0].text, "case")
         held.change(condition=all_of(filter(None, [held.rule.condition, column])))
+
+
+def _name_grades(group: list[Held]) -> None:
+    """Beside "Associates", or under "by grade", a label such as "Partners" is a grade too."""
+    has_grade = any(held.rule.condition and held.rule.condition.about == "grade" for held in group)
+    for held in group:
+        condition, phrases = held.rule.condition, held.draft.phrases
+        if condition is None or condition.about != "case" or condition.otherwise or condition.also:
+            continue
+        is_label = any(label.text == condition.text for each in phrases for label in each.above("label"))
+        if is_label and (has_grade or phrases[0].lead.has("GRADE_WORD")):
+            held.change(condition=Condition(condition.text, "grade", (condition.text.lower(),)))
 
 
 def _mark_default(group: list[Held]) -> None:

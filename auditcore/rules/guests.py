@@ -7,7 +7,9 @@ from auditcore.rules.mails import is_named
 from auditcore.subjects import places_named
 from auditcore.text import fold
 
-_OPENING = re.compile(r"\b(?:with|hosted|hosting|attended by|attendees|guests)\b:?|\bw/|[:(,;]| [-–—] ", re.I)
+_OPENING = re.compile(
+    r"\b(?:with|hosted|hosting|attended by|attendees|guests)\b:?|\bw/|\bfor\b|[:(,;]| [-–—] ", re.I
+)
 _BETWEEN = re.compile(r"[,;&+/]|\b(?:and|plus|with)\b")
 _ASIDE = re.compile(r"\([^()]*\)|\b(?:of|from|at|re|to|about|for|on|in|after)\b[^,;]*?(?=,|;|\band\b|[&+]|$)")
 _TITLE = r"(?:(?:Dr|Mr|Mrs|Ms|Prof)\.? |(?:[^\W\d_a-z]\.? ?){1,2}(?<=[. ]))"
@@ -50,5 +52,5 @@ def _count(listed: str, claimant: str, opening: str) -> tuple[int, bool]:
 def _are_people(names: list[re.Match[str]], opening: str) -> bool:
     """One name alone may be a firm's, and bare names after a colon or bracket may be those of towns."""
     are_full = all(name["surname"] and not places_named(name[0]) for name in names)
-    is_list = len(names) > 1 and (are_full or opening[0].isalpha())
+    is_list = len(names) > 1 and (are_full or (opening[0].isalpha() and opening.lower() != "for"))
     return is_list or any(name["title"] for name in names)

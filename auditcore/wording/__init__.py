@@ -18,7 +18,7 @@ from auditcore.wording.figures import FIGURE
 from auditcore.wording.lists import NAMING, Entry, entries, examples
 from auditcore.wording.naming import Named, from_context, is_commonly_paid, known, name_of
 from auditcore.wording.phrasing import VERB, Context, FrameKind, Phrase, Piece, folded, has_verb, phrases_in
-from auditcore.wording.priced import EARLIER, Subject, period_of, subjects_of
+from auditcore.wording.priced import EARLIER, Subject, continues_a_figure, period_of, subjects_of
 from auditcore.wording.proposals import (
     ONLY_A_STEP,
     Patterns,
@@ -46,8 +46,8 @@ __all__ = [
     "BANS", "EARLIER", "FIGURE", "FOR_ALL", "FROM_ABOVE", "HARMLESS", "LISTED", "NAMING", "NOTHING",
     "NO_RECEIPT", "ONLY_A_STEP", "PAID_ONESELF", "UNDERSTOOD", "VERB", "Context", "Entry", "FrameKind",
     "Named", "Patterns", "Phrase", "Piece", "Proposal", "Refusal", "Span", "Spans", "Subject", "all_of",
-    "at_threshold", "condition_of", "dates_in", "entries", "examples", "exception", "folded", "for_subjects",
-    "from_above", "from_context", "has_verb", "is_commonly_paid", "is_illustration", "is_waived", "joined",
-    "known", "left_out", "leftovers", "merged", "name_of", "period_of", "phrases_in", "qualifiers", "quoted",
-    "refusal_in", "refuses", "reservations", "shown_by", "side", "subjects_of", "tag",
+    "at_threshold", "condition_of", "continues_a_figure", "dates_in", "entries", "examples", "exception",
+    "folded", "for_subjects", "from_above", "from_context", "has_verb", "is_commonly_paid", "is_illustration",
+    "is_waived", "joined", "known", "left_out", "leftovers", "merged", "name_of", "period_of", "phrases_in",
+    "qualifiers", "quoted", "refusal_in", "refuses", "reservations", "shown_by", "side", "subjects_of", "tag",
 ]  # fmt: skip

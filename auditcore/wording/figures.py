@@ -136,6 +136,7 @@ def _band(run: Spans) -> Span | None:
 _Join = Callable[[Spans], Span | None]
 _NUMBERS: tuple[tuple[str, _Join], ...] = (
     ("in|for one CALENDAR? UNIT", lambda run: merged(run, "PERIOD", run[-1].value)),
+    ("one item|purchase|expense|claim|transaction", lambda run: merged(run, "COST EVERY")),
     ("SPELLED+ OPEN NUMBER CLOSE", _spelled),
     ("NUMBER OPEN SPELLED+ CLOSE", _spelled),
     ("SPELLED+ and SPELLED+", lambda run: _spelled(run) if run.has("hundred thousand") else None),
@@ -169,6 +170,11 @@ _NUMBERS: tuple[tuple[str, _Join], ...] = (
 _PERIODS: tuple[tuple[str, _Join], ...] = (
     ("for|in|over|during|to PER|the|any|one CALENDAR? UNIT", _period),
     ("PER CALENDAR? UNIT|PERSON|STAFF|ONCE|ODD_PERIOD", _period),
+    (
+        "by UNIT|PERSON",
+        lambda run: merged(run, "PERIOD", run[1].value) if run[1].value else merged(run, "PER_PERSON"),
+    ),
+    ("once|twice PERIOD", lambda run: merged(run, "ODD")),  # how often, and not for how long
     ("YOU and GRADE", lambda run: merged(run, "YOU")),  # "staff and volunteers" are everyone
     ("GRADE and YOU", lambda run: merged(run, "YOU")),
     ("and|or up", lambda run: merged(run, "OR_MORE")),

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from auditcore.subjects import is_private
 from auditcore.wording.spans import NOTHING, Span, Spans, joined, merged
 from auditcore.wording.tagging import tag
 
@@ -56,6 +57,7 @@ class Phrase:
     listed: bool = False  # an item, a cell or the words after a label: it may finish its nearest context
     earlier: "Phrase | None" = None  # in the same paragraph
     leads_on: bool = False  # it ends in a colon
+    goes_on: bool = False  # from `earlier`, in one sentence
     taken: set[Span] = field(default_factory=set)  # figures that a rule has been read from
 
     @cached_property
@@ -119,7 +121,7 @@ def has_verb(spans: Spans) -> bool:
 @lru_cache(maxsize=1024)
 def folded(text: str) -> Spans:
     """The text's spans, with each aside as one."""
-    spans = tag(text)
+    spans = _with_exclusions(tag(text))
     while found := [
         run
         for run in spans.runs("OPEN !OPEN|CLOSE* !OPEN|CLOSE* !OPEN|CLOSE* CLOSE")
@@ -131,6 +133,10 @@ def folded(text: str) -> Spans:
     if (tail := spans.find("COMMA HEDGE? PLAIN|PAID|WORD !MONEY|PERCENT|COMMA*$")) and spans.has("MONEY"):
         is_done = tail.untagged("COMMA HEDGE")[0].text.endswith(("ed", "paid", "made"))
         spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK") if is_done else spans
+    if spans.has("MONEY") and (
+        tail := spans.find("COMMA TOPIC included$", "COMMA HEDGE PREP !MONEY|COMMA*$")
+    ):
+        spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK")
     if purpose := spans.find("^to !COMMA|MONEY+ COMMA"):  # "To keep things simple, …"
         spans = _fold(spans, 0, len(purpose), "REMARK")
     at = 0
@@ -142,8 +148,16 @@ def folded(text: str) -> Spans:
     return spans
 
 
+def _with_exclusions(spans: Spans) -> Spans:
+    """Beside a figure, "no alcohol" is a rule of its own, which leaves the figure as it is."""
+    for start, end in reversed(list(spans.runs("no|not|excluding|excl|EXCEPT including? TOPIC"))):
+        if spans.has("MONEY") and is_private(spans[end - 1].topic or "") and not spans.at(end, "TOPIC WORD"):
+            spans = _fold(spans, start, end, "REMARK LEFT_OUT")
+    return spans
+
+
 def _is_wordy(spans: Spans, start: int, end: int) -> bool:
-    return not spans.cut(start, end).has("MONEY PERCENT")
+    return not spans.cut(start, end).has("MONEY PERCENT LEFT_OUT")
 
 
 def _fold(spans: Spans, start: int, end: int, kind: str) -> Spans:
@@ -176,7 +190,7 @@ def _aside_end(spans: Spans, start: int) -> int:
     joints = [end for _, end in spans.cut(0, start).runs("COMMA and DET|YOU|WE")]
     opener, before = spans[start], spans.cut(joints[-1] - 1 if joints else 0, start)
     is_first = not before.untagged("PLAIN MARK BUT AND")
-    lists = opener.has("SUCH EXCEPT") and not is_first
+    lists = not is_first and _takes_a_list(opener, before)
     end = start + 1 + spans.at(start + 1, "COMMA COLON")
     while end < len(spans) and not spans[end].has("STOP COLON DASH BUT CLOSE OPEN ASKS EXCEPTION"):
         if spans[end].has("COMMA") and not (lists and _list_goes_on(spans.cut(end + 1))):
@@ -185,9 +199,16 @@ def _aside_end(spans: Spans, start: int) -> int:
     if is_first and end == len(spans):
         main = [at for at in range(start + 3, end) if spans.at(at, "then please you we")]
         end = main[0] if main else start
-    elif not is_first and not has_verb(before) and not spans.at(end + 1, VERB):
+    elif not (is_first or has_verb(before) or spans.at(end + 1, VERB) or before.find("COMMA PREP$")):
         end = _main_verb(spans, start, end)
     return _before_figure(spans, start, end)
+
+
+def _takes_a_list(opener: Span, before: Spans) -> bool:
+    """In "films, parking except for guests, spa", the exception is one entry's, and ends at its comma."""
+    return opener.has("SUCH") or (
+        opener.has("EXCEPT") and (before[-1].has("COMMA") or not before.has("COMMA"))
+    )
 
 
 def _list_goes_on(rest: Spans) -> bool:
@@ -227,7 +248,12 @@ def phrases_in(
         # "Lunch: 20; Dinner: 40": a label of its own replaces the first one.
         above = (*own, *labels[1:]) if own else labels
         earlier = Phrase(
-            part, (*above, *context), listed or bool(above), earlier, part.at(len(part) - 1, "COLON")
+            part,
+            (*above, *context),
+            listed or bool(above),
+            earlier,
+            part.at(len(part) - 1, "COLON"),
+            index > 0,
         )
         yield earlier
 
@@ -278,6 +304,8 @@ def _is_joint(left: Spans, joint: Span, right: Spans) -> bool:
     opening = f"^and|so? {_IN_SUBJECT}*"
     starts = right.find(f"{opening} AUX|MUST") or right.find("^and|so? WE|YOU PLAIN|NOT|ONLY* PAY")
     if joint.has("COMMA") and right.find("^and DET|YOU|WE|IT !COMMA* AUX|MUST"):
+        return stands
+    if joint.has("COMMA") and right.find("^so they|it AUX"):
         return stands
     ends_list = joint.has("COMMA") and right.at(0, VERB)  # "…, other than hotels, needs approval"
     return stands and bool(starts) and not ends_list

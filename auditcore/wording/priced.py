@@ -6,12 +6,19 @@ from auditcore.model.rules import Per
 from auditcore.wording.circumstances import shown_by
 from auditcore.wording.naming import Named, from_context, known, named
 from auditcore.wording.phrasing import Phrase, Piece
-from auditcore.wording.spans import NOTHING, joined
+from auditcore.wording.spans import NOTHING, Spans, joined
 
 EARLIER = "the sentence before"
 # Under these, a name that no list knows is a kind of place or person, and not another thing.
 _PRICED_BY_CASE = ("hotel", "meal", "airfare")
 _PER_DIEM = Named(("per diem",), NOTHING, "")
+_HOTEL = Named(("hotel",), NOTHING, "", ("hotel",))
+_WHOLE_STAY = (
+    "total|in_total|altogether",
+    "whole|entire|full WORD|ONCE|UNIT",
+    "for DET DAYS|COUNT",
+    "travel AND",
+)
 
 
 class Subject(NamedTuple):
@@ -48,7 +55,9 @@ def _heads(piece: Piece) -> list[Named]:
 
 def _objects(piece: Piece) -> list[Named]:
     leading = ("", "for", "on", "toward", "towards", "to", "in", "of")
-    return [each for each in named(piece.after) if each.preposition in leading and each.topics != ["tip"]]
+    found = [each for each in named(piece.after) if each.preposition in leading and each.topics != ["tip"]]
+    # In "take $500 and learn something", the unknown word is a verb.
+    return [each for each in found if each.topics or not piece.after.before(each.spans[0]).find("AND$")]
 
 
 def _best_known(expenses: list[Named]) -> Named | None:
@@ -64,6 +73,8 @@ def _stated(phrase: Phrase, piece: Piece, previous: Subject | None) -> Subject |
     starts_anew = previous or piece.before.find("AND UP_TO|LIMIT|DET*$")
     if item and not item.is_travel and (starts_anew or _refines(item, head or label)):
         return Subject(item)
+    if head and head.is_a("conference, training") and _periods(piece.after) == ["night"]:
+        return Subject(_HOTEL, "its period")  # "For conferences we pay up to $200 a night."
     if head and not (head.is_travel and (label or _has_per_diem(phrase))):
         return Subject(head)
     return previous if previous and not _heads(piece) else _labelled(phrase, label)
@@ -104,22 +115,22 @@ def _implied(phrase: Phrase, piece: Piece) -> Subject:
             if topic == "meal" and not joined(phrase.spans, phrase.labels).has("PER_DIEM")
             else Subject(_PER_DIEM)
         )
+    return _unknown(phrase, piece, topic) or _from_around(phrase, piece, outer)
+
+
+def _unknown(phrase: Phrase, piece: Piece, topic_above: str) -> Subject | None:
+    """ "Change fees up to $200" is about change fees, whatever the heading."""
     labels = [each for spans in phrase.above("label") for each in named(spans)]
-    unknown = next(
-        (each for each in (*_heads(piece)[:1], *_objects(piece)[:1], *labels) if not each.topics), None
-    )
-    # "Change fees up to $200" is about change fees, whatever the heading.
-    is_nightly = any(span.value == "night" for span in phrase.labels.tagged("PERIOD"))
-    if (
-        unknown
-        and not is_nightly
-        and (
-            topic not in _PRICED_BY_CASE
-            or (unknown.spans[0] in piece.before and unknown.spans.has("fee fees"))
-        )
+    near = (*_heads(piece)[:1], *_objects(piece)[:1], *labels)
+    unknown = next((each for each in near if not each.topics), None)
+    if unknown is None or "night" in _periods(phrase.labels):
+        return None
+    if topic_above not in _PRICED_BY_CASE or (
+        unknown.spans[0] in piece.before and unknown.spans.has("fee fees")
     ):
         return Subject(unknown)
-    return _from_around(phrase, piece, outer)
+    is_bought = piece.after.find("^for|on DET|PLAIN+ WORD") or piece.before.find("^WORD WORD UP_TO$")
+    return Subject(unknown, "a word that no list knows") if is_bought and phrase.has_verb else None
 
 
 def _from_around(phrase: Phrase, piece: Piece, outer: Subject) -> Subject:
@@ -152,21 +163,32 @@ def period_of(phrase: Phrase, piece: Piece, pieces: list[Piece], expense: Named 
         if not is_own and (each is pieces[0] or not each.spans.has("TOPIC total"))
     ]
     lead = phrase.lead if phrase.lead.has("LIMIT PAID PAY rate rates COLON") else NOTHING
+    if not lead and phrase.heading.has("LIMIT"):  # "Annual learning budget"
+        lead = phrase.heading
     is_hotel = expense is not None and expense.is_a("hotel")
-    for spans in (piece.after, piece.before, *shared, phrase.labels, lead):
-        words = spans.untagged("REMARK").opened()
-        if periods := [
-            span.value for span in words.tagged("PERIOD") or words.find("OPEN UNIT CLOSE").tagged("UNIT")
-        ]:
+    earlier = phrase.earlier.spans if phrase.earlier and continues_a_figure(phrase) else NOTHING
+    for spans in (piece.after, piece.before, *shared, phrase.labels, lead, earlier):
+        if periods := _periods(spans):
             period = next((each for each in periods if each != "claim"), "claim")
             return "night" if period == "day" and is_hotel else cast("Per", period)
     return _usual_period(phrase, piece, expense)
+
+
+def continues_a_figure(phrase: Phrase) -> bool:
+    """ "In London it is £190" leans on the figure just stated."""
+    follows = phrase.earlier and phrase.earlier.spans.has("MONEY") and phrase.earlier.taken
+    return bool(follows and shown_by(phrase.spans) and not known(phrase.spans))
+
+
+def _periods(spans: Spans) -> list[str]:
+    words = spans.untagged("REMARK").opened()
+    return [span.value for span in words.tagged("PERIOD") or words.find("OPEN UNIT CLOSE").tagged("UNIT")]
 
 
 def _usual_period(phrase: Phrase, piece: Piece, expense: Named | None) -> Per:
     if expense is None or piece.after.has("total in_total"):
         return "claim"
     if expense.is_a("hotel") and len(expense.names) == 1:
-        return "night"
+        return "claim" if piece.spans.find(*_WHOLE_STAY) else "night"
     is_total = expense.is_a("meal") and phrase.labels.has("total") and len(phrase.labels) < 4
     return "day" if is_total or _has_per_diem(phrase) else "claim"

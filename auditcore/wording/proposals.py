@@ -35,11 +35,11 @@ def leftovers(spans: Spans, understood: str, used: Iterable[Span] = ()) -> list[
 
 def is_illustration(phrase: Phrase) -> bool:
     # "Examples of what is not paid" are rules.
-    above = [
-        each for each in phrase.above("label lead heading")[:2] if not each.opened().has("PAID UNPAID PAY")
-    ]
+    near = (*phrase.above("label"), *phrase.above("lead heading")[:2])
+    above = [each for each in near if not each.opened().has("PAID UNPAID PAY")]
     earlier = [phrase.earlier.spans] if phrase.earlier and not phrase.spans.has("LIMIT UP_TO MUST") else []
-    return any(spans.has("EXAMPLE") for spans in (phrase.spans, *above, *earlier))
+    own = [] if phrase.spans.find("^examples of") else [phrase.spans]
+    return any(spans.has("EXAMPLE") for spans in (*own, *above, *earlier))
 
 
 def reservations(phrase: Phrase) -> list[str]:

@@ -1,10 +1,11 @@
 """The wordings by which a policy refuses something, and where in them the refused things stand."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from auditcore.subjects import is_private
 from auditcore.wording.circumstances import HARMLESS
-from auditcore.wording.naming import NOUN, is_commonly_paid, known
+from auditcore.wording.naming import NOUN, Named, is_commonly_paid, known, named
 from auditcore.wording.phrasing import VERB, Phrase
 from auditcore.wording.proposals import quoted
 from auditcore.wording.spans import NOTHING, Spans, joined
@@ -14,13 +15,24 @@ PAID_ONESELF = "one pays for a thing oneself"
 # These may ban a deed as well as a cost.
 BANS = ("a thing is not allowed", "a thing is forbidden", "do not claim a thing", "a card is not for a thing")
 _ADVERBS = "AUX|PLAIN|HEDGE*"
-_MONEY_GOES = "reimbursement|reimbursements|claim|claims|payment|used|spent|go"
+_NO_MONEY = (
+    "NOT AUX|PLAIN|MUST|to|a* "
+    "reimbursement|reimbursements|claim|claims|payment|used|spent|go|put|extend|stipend|allowance"
+)
+_DENIALS = (
+    f"NOT {_ADVERBS} to? {_ADVERBS} PAY|PAID",
+    "NOT !COMMA|STOP* PERMITTED",
+    "UNPAID|OWN_COST|ONESELF|against_policy",
+    "you|employees|travelers|travellers AUX|MUST* pay",
+)
+_NEVER_PAID = "alcohol, fine, traffic fine, minibar, tobacco, gambling, commuting, upgrade, movie"
 _BEFORE_REFUSED = {
-    "we do not pay for a thing": f"NOT {_ADVERBS} PAY AND? PAY? YOU? for|toward|towards?",
+    "we do not pay for a thing": f"NOT {_ADVERBS} to? PAY AND? PAY? YOU? for|toward|towards?",
     "one is not paid for a thing": f"YOU|WE AUX* NOT {_ADVERBS} PAID for",
-    "no money goes to a thing": f"NOT {_ADVERBS} {_MONEY_GOES} AUX|PLAIN* for|of|on|to|toward|towards",
+    "no money goes to a thing": f"{_NO_MONEY} AUX|PLAIN* for|of|on|to|toward|towards",
     "do not claim a thing": "NOT AUX|PLAIN* put|submit|include|buy|purchase",
     "one may not pay for a thing": "NOT PERMITTED to PAY|buy|purchase for?",
+    "no payment is made for a thing": "reimbursement|payment AUX+ NOT AUX? provided|made|given|available for",
     "we are not liable for a thing": "WE|CAPITAL AUX NOT OWN_COST",
     "a card is not for a thing": "NOT use DET? WE|WORD|NO_CAP|PAPERWORK* for",
     PAID_ONESELF: "OWN_COST",
@@ -32,6 +44,8 @@ _AFTER_REFUSED = {
     "a thing is forbidden": f"AUX {_ADVERBS} FORBIDDEN",
     "a thing falls to the claimant": "OWN_COST$",
     "a thing is personal": "AUX PLAIN? personal|private$",
+    "a thing is not one that we pay for": "AUX NOT DET? something|COST that? WE|YOU AUX? PAY for?$",
+    "a thing we do not pay for": f"WE AUX NOT {_ADVERBS} PAY for?$",
 }
 
 
@@ -44,8 +58,48 @@ class Refusal(NamedTuple):
 
 
 def refusal_in(phrase: Phrase) -> Refusal | None:
-    finders = (_before_refused, _after_refused, _no_such_thing, _answered_no, _listed, _by_contrast, _hinted)
-    return next(filter(None, (find(phrase) for find in finders)), None)
+    if _spares_the_claimant(phrase.spans):
+        return None
+    if phrase.spans.has("MONEY PERCENT"):
+        return _left_out_of_a_figure(phrase)
+    strict = (_before_refused, _after_refused, _paid_oneself, _no_such_thing, _answered_no, _listed)
+    loose = (_by_contrast, _in_some_case, _hinted)
+    return next(filter(None, (find(phrase) for find in (*strict, *loose))), None)
+
+
+def _spares_the_claimant(spans: Spans) -> bool:
+    """ "Staff do not pay for parking" and "it is not at your own cost" say that the company pays."""
+    pays = "pay|paying|charged|bear"
+    return bool(
+        spans.find(
+            f"YOU AUX* NOT AUX|PLAIN|MUST|to* {pays}",
+            f"nobody|no_one AUX|MUST* {pays}|pays",
+            "NOT !COMMA|DASH|AND|BUT* ONESELF|OWN_COST$",
+            "NOT AUX|DET* UNPAID|FORBIDDEN",
+            "^PLAIN? do not pay",
+        )
+    ) and not spans.find("WE AUX NOT OWN_COST", "NOT PERMITTED")
+
+
+def _left_out_of_a_figure(phrase: Phrase) -> Refusal | None:
+    """ "Meals up to $60, no alcohol"."""
+    words = phrase.spans.inside("LEFT_OUT")
+    refused = words.tagged("TOPIC")
+    return Refusal("a figure leaves a thing out", words.cut(0, 1), refused) if refused else None
+
+
+def _paid_oneself(phrase: Phrase) -> Refusal | None:
+    """ "You pay for upgrades yourself"."""
+    spans = phrase.spans
+    found = spans.find("YOU AUX|MUST|PLAIN* PAY for|of? !PAY|COMMA* ONESELF")
+    if not found or found.has("claim expense") or spans.after(found[-1]).opened().has("PAY PAID SUBMIT"):
+        return None
+    verb = found.tagged("PAY")[0]
+    refused = found.after(verb).cut(0, -1).untagged("of")
+    if not refused.has(NOUN):
+        refused = _pointed_to(phrase, spans.before(found[0]))
+    evidence = joined([verb, found[-1]])
+    return Refusal(PAID_ONESELF, evidence, refused, spans.tagged("PROVISO")) if refused else None
 
 
 def refuses(spans: Spans) -> bool:
@@ -53,7 +107,14 @@ def refuses(spans: Spans) -> bool:
     if spans.has("RECEIPT MONEY APPROVAL DOCUMENT") or spans.find("PAID AND UNPAID|NOT"):
         return False
     words = spans.untagged("PROVISO BRACKETS").opened()
-    denials = (f"NOT {_ADVERBS} DET? PAID|PAY|PERMITTED", "^what AUX NOT$", "FOLLOWING !COLON* FORBIDDEN")
+    if words.find("and|but can|may|should|must be? PAID|PAY"):  # "…not in the per diem, and can be claimed"
+        return False
+    denials = (
+        f"NOT {_ADVERBS} to? DET? PAID|PAY|PERMITTED",
+        "^what IT|WE? AUX NOT$",
+        "FOLLOWING !COLON* FORBIDDEN",
+        f"{_NO_MONEY} for|on|toward|towards",
+    )
     return words.has("UNPAID prohibited prohibitions forbidden banned") or any(map(words.find, denials))
 
 
@@ -65,12 +126,13 @@ def _before_refused(phrase: Phrase) -> Refusal | None:
         if not refused.opened().has(NOUN) or refused.at(0, "PREP"):
             continue
         before = spans.before(found[0])
-        if found[0].has("YOU") and name == "we are not liable for a thing":
-            return None
+        if refused.at(0, "include includes are"):  # "Costs that we do not pay include…"
+            return Refusal(LISTED, found, refused.cut(1))
         payer = [NOTHING, *before.split("COMMA")][-1]
-        if (payer.has("YOU") and found.has("pay") and not found.has("PERMITTED")) or payer.has("OUTSIDER"):
-            return None  # "staff do not pay for parking"
-        left = payer.untagged(f"{HARMLESS} ASIDE HEDGE NO_CAP PAPERWORK")
+        if payer.has("OUTSIDER"):
+            return None
+        left = payer.untagged(f"{HARMLESS} ASIDE HEDGE NO_CAP card cards") or payer.tagged("many most other")
+        left = left or (NOTHING if any(map(_is_private, known(refused))) else payer.tagged("policy"))
         doubt = f"it may hold only for {quoted(left)}" if left else ""
         return Refusal(name, found, refused, before.tagged("CONDITION PROVISO EXCEPTION"), doubt)
     return None
@@ -88,26 +150,42 @@ def _after_refused(phrase: Phrase) -> Refusal | None:
     before, after = spans.before(found[0]), spans.after(found[-1])
     if found.has("UNPAID") and (verb := after.find("^COST|MARK* AUX|SUPPLY+")):
         return Refusal(LISTED, found, after.after(verb[-1]))  # "Excluded costs are…"
-    if (before.untagged("COST").has("AUX PAY YOU") and not before.find("^DET? YOU TOPIC")) or before.at(
-        len(before) - 1, "NOT"
-    ):
+    if _is_no_expense(before):
         return None
+    if theme := before.find("^as_for|regarding !COMMA+ COMMA IT"):  # "As for laundry, that is on you."
+        return Refusal(name, found, theme.cut(1, -2), after)
     opening = before.find("^CONDITION|EXCEPTION COMMA")
     refused = _pointed_to(phrase, before.without(opening))
     return Refusal(name, found, refused, joined(opening, after)) if refused else None
 
 
+def _is_no_expense(subject: Spans) -> bool:
+    """Whether the words before a refusal are a statement of their own, or name people."""
+    words, link = subject.untagged("COST"), subject.cut(1).first("by of")
+    is_people = (subject.before(link) if link else subject).untagged("IT").has("YOU")
+    is_statement = words.has("AUX PAY") or subject.find("NOT$")
+    return bool(is_statement or (is_people and not subject.find("^DET? YOU TOPIC")))
+
+
 def _pointed_to(phrase: Phrase, subject: Spans) -> Spans:
     """Where the subject only points back, the label, the heading or the sentence before names the thing."""
-    if subject.has(f"{NOUN} TAX TAIL EXAMPLES BRACKETS CONDITION FOLLOWING"):
+    subject = subject.without(subject.find("AUX something$"))
+    if subject.has(f"{NOUN} BUSINESS TAX TAIL EXAMPLES BRACKETS CONDITION FOLLOWING"):
         return subject
     if phrase.labels.has(NOUN):
         return next(iter(phrase.above("label")), NOTHING)
     if not subject and phrase.heading.has("TOPIC") and len(phrase.heading) < 3:
         return phrase.heading
+    if not subject.has("IT"):
+        return NOTHING
+    before = phrase.earlier.spans if phrase.earlier and not phrase.earlier.taken else NOTHING
+    # "Laptops come from IT, so they cannot be claimed": the subject of the statement just made.
+    if phrase.goes_on and subject.has("they it") and (verb := before.first(VERB)):
+        own = before.before(verb)
+        if own.has(NOUN) and not own.untagged(f"{NOUN} DET TAIL COST AND"):
+            return own
     earlier = joined(phrase.spans.inside("CONDITION"), phrase.earlier.words if phrase.earlier else ())
-    earlier = earlier if subject.has("IT") else NOTHING
-    return joined(*(each.spans for each in known(earlier)[:1] if is_private(each.topics[-1])))
+    return joined(*[each.spans for each in known(earlier) if _is_private(each)][:1])
 
 
 def _no_such_thing(phrase: Phrase) -> Refusal | None:
@@ -136,7 +214,7 @@ def _listed(phrase: Phrase) -> Refusal | None:
     above = _refusing_context(phrase) if phrase.listed and not phrase.leads_on else None
     if above is None or (spans.at(0, "CONDITION WE YOU") and not labels):
         return None
-    evidence = above.opened().tagged("NOT UNPAID FORBIDDEN PAID PAY")
+    evidence = above.opened().tagged("NOT UNPAID FORBIDDEN PAID PAY FROWNED_ON ONESELF OWN_COST")
     label = labels[0] if labels and labels[0] is not above else NOTHING
     # "Hotel: minibar, films" sorts the list, and does not refuse hotels.
     is_category = any(is_commonly_paid(span.topic) for span in label if span.topic) and not phrase.has_verb
@@ -149,20 +227,30 @@ def _listed(phrase: Phrase) -> Refusal | None:
         return Refusal(LISTED, evidence, label, spans.tagged("PROVISO EXCEPTION")) if is_expense else None
     if verb := spans.first(VERB):
         return Refusal(LISTED, evidence, spans.before(verb), doubt="the entry is a whole sentence")
-    return Refusal(LISTED, evidence, spans)
+    return Refusal(
+        LISTED, evidence, spans, doubt="" if refuses(above) else "its list may not be of exclusions"
+    )
 
 
 def _refusing_context(phrase: Phrase) -> Spans | None:
     for kind, above in phrase.context[:4]:
         if above.has("CONDUCT"):
             break
-        if refuses(above):
+        if refuses(above) or _may_refuse(above):
             return above
         if above.untagged("COST").has("PAID PAY PERMITTED EXCESS APPROVAL contact") or (
             kind == "heading" and not above.has("TOPIC")
         ):
             break
     return None
+
+
+def _may_refuse(above: Spans) -> bool:
+    """ "Don'ts" and "Things to pay for yourself" head what is not paid, in words that could mean less."""
+    is_bare = above.find(
+        "^NOT PLAIN? COLON?$", "^don|do ts|not", "NOT AUX? ok|okay|fine", "YOU AUX* MUST PAY for? COLON$"
+    )
+    return bool(is_bare or above.has("FROWNED_ON ONESELF OWN_COST")) and not above.has("RECEIPT APPROVAL IF")
 
 
 def _by_contrast(phrase: Phrase) -> Refusal | None:
@@ -173,29 +261,55 @@ def _by_contrast(phrase: Phrase) -> Refusal | None:
     same = spans.find("^nor|neither AUX") or spans.find("^DET? same goes|applies for|to")
     if same and refuses(earlier):
         return Refusal("nor is a thing paid", same, spans.after(same[-1]))
-    but = words.find("but_not|excludes|excluding|EXCEPT|not for? TOPIC|PERSONAL|AND|COMMA|WORD|COST+")
+    but = words.find(
+        "but_not|but_never|excludes|excluding|EXCEPT|not for? TOPIC|PERSONAL|AND|COMMA|WORD|COST+"
+    )
     is_paid = joined(words, phrase.lead).has("PAY PAID") and not words.has("RECEIPT APPROVAL MUST TIP TAX")
     if not (is_paid and but.has("TOPIC PERSONAL")):
         return None
-    is_plain = but.has("but_not") or all(is_private(span.topic) for span in but if span.topic)
+    is_plain = but.has("but_not but_never") or all(is_private(span.topic) for span in but if span.topic)
     doubt = "" if is_plain else "it may only set the thing apart"
     return Refusal("one thing is paid but not another", but.cut(0, 1), but.cut(1), doubt=doubt)
 
 
-def _hinted(phrase: Phrase) -> Refusal | None:
-    """A thing that is hardly ever a business cost is refused by less."""
+def _in_some_case(phrase: Phrase) -> Refusal | None:
     spans = phrase.spans
-    private = [each for each in known(spans) if is_private(each.topics[-1])]
     paid = spans.find("AUX|ONLY* PAID|PERMITTED")
     after = spans.after(paid[-1]) if paid else NOTHING
-    if after and (paid.has("ONLY") or after.opened().at(0, "ONLY")):
-        refused = spans.before(paid[0]) or phrase.labels or phrase.lead
-        if any(not is_commonly_paid(span.topic) for span in refused if span.topic):
-            doubt = "" if private else "it says when the thing is paid, and not that it is refused"
-            return Refusal("a thing is paid only in some case", paid, refused, after, doubt)
-    hints = spans.tagged("NOT FORBIDDEN UNPAID LESS yourself own off")
-    if not (private and hints) or spans.has("APPROVAL RECEIPT"):
+    if not (after and (paid.has("ONLY") or after.opened().at(0, "ONLY"))):
         return None
-    return Refusal(
-        "a private thing beside a refusal", hints, private[0].spans, doubt="no known wording refuses it"
-    )
+    refused = spans.before(paid[0]) or phrase.labels or phrase.lead
+    if all(is_commonly_paid(span.topic) for span in refused if span.topic):
+        return None
+    is_private = any(map(_is_private, known(spans)))
+    doubt = "" if is_private else "it says when the thing is paid, and not that it is refused"
+    return Refusal("a thing is paid only in some case", paid, refused, after, doubt)
+
+
+def _hinted(phrase: Phrase) -> Refusal | None:
+    """The loose pass. The less a thing is commonly paid, the less it takes to suggest that it is refused."""
+    words = joined(phrase.labels, phrase.words)
+    if words.has("APPROVAL") or phrase.spans.has("RECEIPT ASKS") or phrase.leads_on:
+        return None
+    denial = words.find(*_DENIALS)
+    hints = denial or words.tagged("NOT FORBIDDEN FROWNED_ON LESS own off")
+    is_allowed = joined(words, phrase.lead).has("PAY PAID PERMITTED LIMIT UP_TO fine ok okay")
+    is_outright = denial.has("NOT UNPAID") and not words.has("LIMIT OVER EXCESS DAYS PAPERWORK until before")
+    suspects: list[tuple[object, Callable[[Named], object]]] = [
+        (hints, _is_private),
+        (not is_allowed, lambda each: each.spans[0] is words[0] and each.is_a(_NEVER_PAID)),
+        (denial, _is_seldom_paid),
+        (is_outright, lambda each: each.topics and not each.is_travel),
+    ]
+    refused = next((each for holds, fits in suspects if holds for each in named(words) if fits(each)), None)
+    doubt = "no known wording refuses it"
+    return Refusal("a thing beside a hint of refusal", hints, refused.spans, doubt=doubt) if refused else None
+
+
+def _is_private(expense: Named) -> bool:
+    return any(map(is_private, expense.topics))
+
+
+def _is_seldom_paid(expense: Named) -> bool:
+    is_marked = expense.spans.has("FAMILY extra_nights") or expense.spans.find("PERSONAL !card|cards")
+    return bool(is_marked) or not all(map(is_commonly_paid, expense.topics))

@@ -171,7 +171,7 @@ def _settle_topics(spans: Spans) -> Spans:
         is_prefix = at + 1 < len(spans) and spans[at + 1].gap == "-"  # "in-flight"
         if is_prefix and span.has("PREP non co") and not span.has("per"):
             span.tags = frozenset({"WORD", "non"} if span.has("non") else {"WORD"})
-        if span.topic and span.text.lower() in listed("ambiguous") and _is_no_noun(spans, at):
+        if span.topic and _is_no_noun(spans, at):
             span.tags, span.topic = (span.tags - {"TOPIC"}) | {"PLAIN"}, None
     return Spans(spans)
 
@@ -183,7 +183,9 @@ def _follows_doer(spans: Spans, at: int) -> bool:
 
 
 def _is_no_noun(spans: Spans, at: int) -> bool:
-    """One may book a course and be fine."""
+    """One may book a course and be fine, and an electronic copy is no electronics."""
+    if spans[at].text.lower() not in listed("ambiguous"):
+        return spans[at].has("electronic")
     is_order = not at and spans[at].has("book") and len(spans) > 1 and not spans.at(1, "LIMIT COST COLON")
     return is_order or spans.at(at - 1, "AUX MUST YOU to please NOT") or spans.at(at + 1, "DET")
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from auditcore.model.rules import Kind, Rule
 from auditcore.wording.circumstances import SHOWN, all_of, condition_of, dates_in, exception, shown_by
-from auditcore.wording.naming import Named, from_context, known, named
+from auditcore.wording.naming import Named, from_context, known, name_of, named
 from auditcore.wording.phrasing import Phrase, Piece
 from auditcore.wording.proposals import Proposal, leftovers, reservations
 from auditcore.wording.spans import Spans, joined
@@ -13,10 +13,11 @@ from auditcore.wording.spans import Spans, joined
 ABOVE = "OVER AT_LEAST OR_MORE BAND THRESHOLD PLUS"
 BELOW = "UNDER UP_TO OR_LESS"
 FOR_ALL = ("EVERY PLAIN|EVERY* COST", "everything")
+_NO_SUBJECT = ("after", "upon", "within", "via", "through", "into")  # "after the workshop", "via the app"
 FROM_ABOVE = "the words above it"
 UNDERSTOOD = f"""{ABOVE} {BELOW} {SHOWN} MONEY NOT RECEIPT ITEMISED SUPPLY KEEP APPROVAL APPROVED APPROVER
     SELF_APPROVED ASIDE CURRENCY UNLESS SUBMIT DETAIL FIELD TAX WITH_EXTRA WITHOUT_EXTRA FORBIDDEN LIMIT STATE
-    EXCEPT NUMBER WAIVED hold sign agree"""
+    EXCEPT NUMBER WAIVED excess hold sign agree"""
 NO_RECEIPT = (
     "no PLAIN|ITEMISED|TOPIC? RECEIPT AUX* MUST",
     "RECEIPT !NOT|RECEIPT* NOT AUX|PLAIN* MUST",
@@ -114,7 +115,9 @@ def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
     expenses = named(spans)
     measured = [each for each in expenses if _is_measured(spans, each)]
     if own := [
-        each for each in (*measured, *expenses) if each.topics and not (each.is_travel and each.preposition)
+        each
+        for each in (*measured, *expenses)
+        if each.topics and not (each.is_travel and each.preposition) and each.preposition not in _NO_SUBJECT
     ]:
         return own[0], ""
     label = from_context(phrase, "label column")
@@ -122,8 +125,11 @@ def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
         return label, "its label"
     if measured and not measured[0].preposition:
         return measured[0], ""
+    if tail := spans.find(f"^DET? TAIL {ABOVE.replace(' ', '|')}").tagged("TAIL"):  # "tools over $200"
+        return Named((name_of(tail),), tail, ""), ""
     outer = None if spans.find("all|any|every PLAIN|EVERY* COST", "everything") else from_context(phrase)
-    return (outer, FROM_ABOVE) if outer and not outer.is_travel else (None, "")
+    is_expense = outer and not outer.is_travel and not outer.spans.has("WORD")  # not "tips and tricks"
+    return (outer, FROM_ABOVE) if is_expense else (None, "")
 
 
 def _is_measured(spans: Spans, expense: Named) -> bool:

@@ -34,6 +34,7 @@ ALCOHOL = rule("prohibited", subject="alcohol")
         ("Dinner, Denver", 1),
         ("Dinner (Denver, Colorado)", 1),
         ("Solo dinner", 1),
+        ("Lunch for Ada Moss, Ben Ito and me", 3),
     ],
 )
 def test_named_guests_are_counted(audited, description, people):

@@ -27,6 +27,7 @@ from auditcore.wording import (
 )
 
 _ASKED = "APPROVAL SELF_APPROVED"
+_AGREED = "MUST|AUX PLAIN* APPROVED|sign|agree|okay"
 _DEMANDS = (
     "MUST !NOT|COMMA|MONEY* APPROVAL|APPROVED",
     "APPROVAL AUX|PLAIN|from|by|DET|APPROVER* MUST",
@@ -43,9 +44,20 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
             yield from at_threshold("approval", phrase, piece, demand, waived=waived)
             if side(phrase, piece) == "below" and not known(joined(piece.spans, phrase.labels)):
                 phrase.taken.add(piece.figure)  # the lowest band of approvers sets no cap
+        elif not demand and piece.figure not in phrase.taken:
+            yield from _guess(phrase, piece)
     if not pieces:
         yield from _whatever_the_amount(phrase)
         yield from _above_that(phrase)
+
+
+def _guess(phrase: Phrase, piece: Piece) -> Iterator[Proposal]:
+    """Someone is to be asked or told above a figure."""
+    words = phrase.words
+    if (asked := words.tagged("CONSULT ask")) and not words.has("RECEIPT NO_CAP LIMIT UNPAID"):
+        for each in at_threshold("approval", phrase, piece, asked, waived=False):
+            each.doubts.append("it does not say that an approval is needed")
+            yield each
 
 
 def _above_that(phrase: Phrase) -> Iterator[Proposal]:
@@ -60,7 +72,7 @@ def _above_that(phrase: Phrase) -> Iterator[Proposal]:
 def _demand(phrase: Phrase, piece: Piece) -> tuple[Spans, bool]:
     """The words about an approval, and whether they waive it."""
     for spans in (piece.spans, phrase.spans):
-        if spans.opened().has(_ASKED) or spans.find("MUST|AUX PLAIN* APPROVED|sign|agree|okay"):
+        if spans.opened().has(_ASKED) or spans.opened().find(_AGREED):
             return spans, is_waived(spans, "APPROVAL|APPROVED")
     above = next((spans for spans in (phrase.labels, phrase.lead) if spans.opened().has(_ASKED)), NOTHING)
     signer = piece.after.find("COLON|DASH|to|go_to|by|MUST DET|PLAIN|WORD* APPROVER") or phrase.labels.tagged(
@@ -75,10 +87,10 @@ def _demand(phrase: Phrase, piece: Piece) -> tuple[Spans, bool]:
 def _is_cap(phrase: Phrase, piece: Piece, *, waived: bool) -> bool:
     """ "Hotels up to $200 unless approved" is a cap that approval lifts."""
     if side(phrase, piece) == "above":
-        is_denied = piece.before.has("NOT") and piece.after.has("PROVISO")
+        is_denied = piece.before.has("NOT UNPAID") and piece.after.has("PROVISO")
         return is_denied and bool(known(joined(piece.spans, phrase.labels)))
     is_rate = piece.after.at(0, "PERIOD PER_PERSON") or piece.before.has("LIMIT")
-    return is_rate and (not waived or piece.spans.inside("ASIDE").has(_ASKED))
+    return is_rate and (not waived or piece.spans.inside("ASIDE").has(f"{_ASKED} APPROVED"))
 
 
 def _whatever_the_amount(phrase: Phrase) -> Iterator[Proposal]:
@@ -92,9 +104,8 @@ def _whatever_the_amount(phrase: Phrase) -> Iterator[Proposal]:
     if not is_formal or spans.has("OVER EXCESS LIMIT RECEIPT_TROUBLE PAPERWORK DAYS COUNT"):
         return
     is_for_all = spans.find(*FOR_ALL, "^PLAIN* COST")
-    is_narrowed = spans.has("BRACKETS CASE ECONOMY") or (
-        phrase.earlier and phrase.earlier.spans.has("CONDITION OVER")
-    )
+    earlier = phrase.earlier.spans if phrase.earlier else NOTHING
+    is_narrowed = spans.has("BRACKETS CASE ECONOMY") or earlier.has("CONDITION OVER DAYS")
     for each in for_subjects(
         Rule("approval", Decimal(0)), "approval whatever the amount", phrase, spans, demand
     ):

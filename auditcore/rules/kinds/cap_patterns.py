@@ -1,6 +1,8 @@
 """The wordings of a cap, and what keeps one from being sure."""
 
 from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
 
 from auditcore.model.rules import Condition, Rule
 from auditcore.wording import (
@@ -14,6 +16,7 @@ from auditcore.wording import (
     Subject,
     all_of,
     condition_of,
+    continues_a_figure,
     dates_in,
     exception,
     from_above,
@@ -35,7 +38,7 @@ from auditcore.wording import (
 _CEILING = "UP_TO LIMIT UNDER OR_LESS within"
 _REFUSAL = "NOT UNPAID FORBIDDEN EXCESS"
 _UNDERSTOOD = f"""{_CEILING} {_REFUSAL} OVER MONEY TAX TIP WITH_EXTRA WITHOUT_EXTRA RECEIPT ITEMISED CURRENCY
-    UNIT PER PROVISO EXCEPTION OFFICIAL_RATE STAFF PERSON OWN_COST"""
+    UNIT PER PROVISO EXCEPTION OFFICIAL_RATE STAFF PERSON OWN_COST FORMERLY"""
 _MOST_COUNTED = 5  # "up to 2 a year"
 _LIFTED = ("UNLESS|EXCEPT|OVER !COMMA* APPROVAL|APPROVED", "APPROVAL OVER")
 _SHORT = 16  # spans
@@ -54,13 +57,17 @@ def read(phrase: Phrase) -> Iterator[Proposal]:
 def _caps(phrase: Phrase, pieces: list[Piece]) -> Iterator[Proposal]:
     for piece, subject in zip(pieces, subjects_of(phrase, pieces), strict=True):
         pattern = _pattern(phrase, piece, pieces[0], subject.expense)
-        if _sets_no_cap(phrase, piece, pattern) or not (subject.expense or (pattern and phrase.has_verb)):
+        is_named = subject.expense and (pattern or subject.expense.topics)
+        if _sets_no_cap(phrase, piece, pattern) or not (
+            is_named or (pattern and _may_cap_all(phrase, piece))
+        ):
             continue
         rule, used = _rule(phrase, piece, pieces, subject.expense)
         doubts = [] if pattern else ["nothing says that the figure is a limit"]
         doubts += [
             *reservations(phrase),
             *_doubts_of_figure(phrase, piece),
+            *_doubts_of_price(phrase, piece),
             *_doubts_of_subject(phrase, piece, subject, rule),
         ]
         doubts += leftovers(piece.spans, _UNDERSTOOD, used)
@@ -68,6 +75,10 @@ def _caps(phrase: Phrase, pieces: list[Piece]) -> Iterator[Proposal]:
         yield Proposal(
             rule, pattern or "a figure beside a subject", evidence, doubts, subject_from=subject.source
         )
+
+
+def _may_cap_all(phrase: Phrase, piece: Piece) -> bool:
+    return phrase.has_verb or (piece.spans.has(_CEILING) and piece.after.has("PERIOD"))
 
 
 def _pattern(phrase: Phrase, piece: Piece, first: Piece, expense: Named | None) -> str:
@@ -79,6 +90,19 @@ def _pattern(phrase: Phrase, piece: Piece, first: Piece, expense: Named | None) 
         return "nothing above a figure is paid" if is_refused or is_repeated else ""
     if said.has(_CEILING):
         return "up to a figure"
+    if continues_a_figure(phrase) and piece.before.find("IT|DET AUX|rate|figure*$", "can|may go to$"):
+        return "another figure for a place or a grade"
+    if piece is not first and _is_for_other_dates(phrase, piece):
+        return "another figure for other dates"
+    return _without_a_bound(phrase, piece, said, expense)
+
+
+def _is_for_other_dates(phrase: Phrase, piece: Piece) -> bool:
+    return piece.spans.has("DATED") or (piece.before.has("FORMERLY") and phrase.spans.has("DATED"))
+
+
+def _without_a_bound(phrase: Phrase, piece: Piece, said: Spans, expense: Named | None) -> str:
+    above = joined(phrase.labels, phrase.lead)
     if not has_verb(said) and not piece.before.find("costs|runs|about|around|approximately PREP?$"):
         is_rate = said.has("PERIOD PER_PERSON") or (expense and expense.topics)
         if is_rate or above.has(f"{_CEILING} PAID PAY") or phrase.heading.has("LIMIT"):
@@ -107,20 +131,32 @@ def _sets_no_cap(phrase: Phrase, piece: Piece, pattern: str) -> bool:
         or (piece.spans.has("NOT") and piece.spans.has("MUST") and not is_above)
     ):
         return True
-    is_paid = piece.spans.has("PAY PAID PERIOD PER_PERSON") and not is_above
-    is_advised = piece.spans.find("TOPIC !MONEY|YOU* ought_to|should|rarely|seldom")
-    if not pattern and (piece.figure.has("BARE BAND") or not (is_paid or is_advised)):
+    if not pattern and not _is_worth_a_guess(phrase, piece):
         return True
     if piece.spans.has("UP_TO LIMIT"):
         return piece.spans.has("were ranged missing") or (
             is_illustration(phrase) and not (piece.before.has("UP_TO LIMIT") and known(piece.spans))
         )
-    other_matters = "NO_CAP AT_LEAST APPROVAL missing lost" + " STORY" * (not piece.spans.has("MUST"))
+    is_in_force = piece.spans.has("MUST") or _is_for_other_dates(phrase, piece)
+    other_matters = "NO_CAP AT_LEAST APPROVAL missing lost" + " STORY" * (not is_in_force)
     return (
         is_illustration(phrase)
         or joined(piece.spans, phrase.labels).has(other_matters)
         or phrase.lead.has("RECEIPT")
     )
+
+
+def _is_worth_a_guess(phrase: Phrase, piece: Piece) -> bool:
+    """For a figure that no wording makes a limit."""
+    if piece.figure.has("BARE BAND") or _is_vast(piece):
+        return False
+    is_advised = piece.spans.find("TOPIC !MONEY|YOU* ought_to|should|rarely|seldom", "ADVICE")
+    is_paid = piece.spans.has("PAY PAID PERIOD PER_PERSON") or continues_a_figure(phrase)
+    return bool(is_advised) or (is_paid and not piece.before.has("OVER"))
+
+
+def _is_vast(piece: Piece) -> bool:
+    return bool(piece.figure.value > _MOST_CLAIMED and piece.figure.unit in ("$", "USD", "EUR", "GBP", "CAD"))
 
 
 def _rule(phrase: Phrase, piece: Piece, pieces: list[Piece], expense: Named | None) -> tuple[Rule, Spans]:
@@ -147,9 +183,17 @@ def _rule(phrase: Phrase, piece: Piece, pieces: list[Piece], expense: Named | No
         condition=all_of(conditions),
         lifted_by_approval=bool(lifted),
         **left_out(around),
-        **dates_in(piece.spans, phrase.labels, opening, phrase.lead),
+        **_dates(phrase, piece, opening),
     )
     return rule, joined(own, _accounted_for(piece, parts, expense))
+
+
+def _dates(phrase: Phrase, piece: Piece, opening: Spans) -> dict[str, Any]:
+    """ "$22 from 1 July (previously $18)" ends the old figure on 30 June."""
+    start = dates_in(phrase.spans).get("start")
+    if start and piece.before.has("FORMERLY") and not piece.spans.has("DATED"):
+        return {"end": start - timedelta(days=1)}
+    return dates_in(piece.spans, phrase.labels, opening, phrase.lead)
 
 
 def _name(piece: Piece, expense: Named | None) -> tuple[str | None, Spans]:
@@ -173,6 +217,7 @@ def _conditions(phrase: Phrase, parts: list[Spans], expense: Named | None) -> li
     own, about = (expense.spans, expense.topics) if expense else (NOTHING, [])
     if phrase.earlier and own and own[0] in phrase.earlier.spans:
         parts = [*parts, phrase.earlier.spans.tagged("CONDITION")]
+    parts = [*parts, *(asked.tagged("CONDITION") for asked in phrase.above("question") if known(asked))]
     for label in phrase.above("label"):
         if has_verb(label):
             parts += [
@@ -211,7 +256,7 @@ def _doubts_of_figure(phrase: Phrase, piece: Piece) -> Iterator[str]:
         phrase.heading,
     )
     figure = piece.figure
-    if other := near.tagged("NO_CAP STORY LESS"):
+    if other := near.tagged("NO_CAP LESS" if _is_for_other_dates(phrase, piece) else "NO_CAP STORY LESS"):
         yield f"{quoted(other)} suggests that the figure is no cap"
     if figure.has("BAND") or piece.spans.has("ODD") or piece.after.find("every|per DAYS"):
         yield "the figure is a range, or for a period that claims do not show"
@@ -221,13 +266,18 @@ def _doubts_of_figure(phrase: Phrase, piece: Piece) -> Iterator[str]:
         yield "the figure is denied"
     if piece.before.find("by UP_TO?$") or phrase.spans.find("insurance covers"):
         yield "the figure may be a difference, or what an insurer pays"
-    is_pooled = piece.before.find("^DET? WORD|TOPIC|PLAIN* budget") and not piece.after.has(
-        "PERIOD PER_PERSON"
-    )
-    if (is_pooled and phrase.has_verb) or (
-        figure.value > _MOST_CLAIMED and figure.unit in ("$", "USD", "EUR", "GBP", "CAD")
-    ):
+    is_pooled = piece.spans.has("budget") and not piece.spans.has("PERIOD PER_PERSON")
+    if (is_pooled and phrase.has_verb) or _is_vast(piece):
         yield "the figure may be a whole budget"
+
+
+def _doubts_of_price(phrase: Phrase, piece: Piece) -> Iterator[str]:
+    """With no word of limit, a figure beside a thing may be what it costs."""
+    near = joined(piece.spans, phrase.labels, phrase.lead, phrase.heading)
+    words = near.tagged("PRICE") or piece.before.find("charges|charge|pay WE|YOU?$", "go|goes for$")
+    is_payer = piece.before.find("WE AUX|PLAIN* pay|charge$")
+    if words and not (is_payer or near.untagged("budget").has(f"{_CEILING} OVER PAID")):
+        yield f"{quoted(words)} suggests that the figure is a price"
 
 
 def _doubts_of_subject(phrase: Phrase, piece: Piece, subject: Subject, rule: Rule) -> Iterator[str]:
@@ -235,20 +285,36 @@ def _doubts_of_subject(phrase: Phrase, piece: Piece, subject: Subject, rule: Rul
     if expense is None:
         yield from [] if phrase.spans.find("EVERY PLAIN? COST") else ["it names no subject"]
         return
-    if expense.spans and not expense.topics:
-        is_spent = joined(phrase.spans, phrase.labels, phrase.lead, phrase.heading).has(
-            f"PAY PAID PERIOD COST {_CEILING}"
-        )
-        is_far = subject.source and (phrase.has_verb or not piece.after.has("PERIOD"))
-        is_odd = (
-            (piece.before.has("UNDER") and expense.spans[0] in piece.after)
-            or len(expense.spans) > 4
-            or expense.spans.has("PAPERWORK")
-            or (rule.condition and phrase.has_verb)
-        )
-        if is_far or is_odd or not is_spent:
-            yield f'"{expense.name}" may not be an expense'
+    if expense.spans and not expense.topics and not _may_be_bought(phrase, piece, subject, rule):
+        yield f'"{expense.name}" may not be an expense'
     if subject.source == EARLIER and phrase.earlier and len(known(phrase.earlier.spans)) > 1:
         yield "the sentence before names several things"
+    is_for_other = piece.after.find("^PERIOD|PER_PERSON* for|on DET|PLAIN* WORD")
+    if subject.source and phrase.has_verb and is_for_other and expense.topics:
+        yield "the figure may be for something other than the words above it name"
     if expense.is_travel and subject.source:
         yield "it names nothing narrower than travel"
+
+
+def _may_be_bought(phrase: Phrase, piece: Piece, subject: Subject, rule: Rule) -> bool:
+    """Whether a name that no list knows stands where only an expense can."""
+    name = subject.expense.spans if subject.expense else NOTHING
+    around = joined(phrase.spans, phrase.labels, phrase.lead, phrase.heading)
+    is_far = subject.source and (phrase.has_verb or not piece.after.has("PERIOD"))
+    is_odd = (
+        (piece.before.has("UNDER") and name[0] in piece.after)
+        or len(name) > 4
+        or name.has("PAPERWORK")
+        or (phrase.has_verb and (rule.condition or not _is_what_is_paid(piece, name)))
+    )
+    return around.has(f"PAY PAID PERIOD COST {_CEILING}") and not (is_far or is_odd)
+
+
+def _is_what_is_paid(piece: Piece, name: Spans) -> bool:
+    """ "Flowers are paid…", "we pay for flowers…" and "…$30 on flowers", unlike "florists may claim…"."""
+    if name[0] not in piece.spans:
+        return True
+    before, after = piece.spans.before(name[0]), piece.spans.after(name[0])
+    return bool(
+        before.find("PAY|for|on DET?$") or after.without(name).find("^ASIDE|AUX* is|are|be|NOT|cost|UP_TO")
+    )

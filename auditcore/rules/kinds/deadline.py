@@ -26,8 +26,13 @@ from auditcore.wording import (
 
 _CLAIM = "COST RECEIPT voucher vouchers form forms documentation substantiation paperwork"
 _REFUSED = "NOT FORBIDDEN UNPAID late stale expire expires lapse lapses held"
+_LONGEST = 366  # days
 _TOO_LATE = "a late claim is refused"
 _LOOSE = "a time beside words of claiming"
+_OTHER_DOCUMENTS = (
+    "travel|trip|purchase|funding request|requests",
+    "^DET? invoice|invoices|payment|payments AUX",
+)
 _NOT_FROM_THE_EXPENSE = (
     "^!ADVANCE? !ADVANCE? ADVANCE",
     "^of|after|from|following DET|PLAIN* submission|submitting|APPROVAL|receiving|receipt_of|approved",
@@ -39,7 +44,7 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     words = phrase.words
     for days in words.tagged("DAYS")[:3]:
         pattern = _pattern(phrase, days)
-        if not pattern or _is_other_clock(phrase, days):
+        if not pattern or days.value > _LONGEST or _is_other_clock(phrase, days):
             continue
         asides = Spans(span for span in phrase.spans if span.inner and days not in span.inner.opened())
         conditions = filter(
@@ -58,19 +63,20 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
 def _pattern(phrase: Phrase, days: Span) -> str:
     words, above = phrase.words, joined(phrase.labels, phrase.lead)
     before, after = words.before(days), words.after(days)
-    if before.find("OVER|after DET|PLAIN?$") or (
+    if before.find("OVER|after|than DET|PLAIN?$") or (
         after.at(0, "OR_MORE old late") and not before.find("WITHIN$")
     ):
-        is_refused = joined(phrase.spans, above).has(_REFUSED) and words.has(f"SUBMIT {_CLAIM} PAY")
-        return _TOO_LATE if is_refused else ""
+        return _after_a_time(phrase)
     is_within = days.has("WITHIN") or before.find("WITHIN|UP_TO DET|PLAIN|of*$") or after.at(0, "LIMIT")
-    is_claimed = words.find("SUBMIT", "get|turn|have DET* RECEIPT|COST in|to")
-    is_answer = above.has("SUBMIT") and not phrase.has_verb
+    # In "where a claim is declined, we say why within a week", nothing is submitted in that time.
+    own = phrase.spans.untagged("CONDITION").opened() if days in phrase.spans else words
+    is_claimed = own.find("SUBMIT", "get|turn|have DET* RECEIPT|COST in|to")
+    is_answer = above.opened().has("SUBMIT") and not phrase.has_verb
     if is_within and (is_claimed or is_answer):
         return "claim within a time"
     if before.find("YOU AUX* GET|got UP_TO?$") and after.has("SUBMIT"):
         return "you have a time to claim"
-    if joined(words, above).has("deadline deadlines window due time_limit cut-off") or (
+    if joined(words, above).has("deadline deadlines window due time_limit cut-off cutoff") or (
         is_answer and above.has("ASKS")
     ):
         return "the deadline is a time"
@@ -78,11 +84,19 @@ def _pattern(phrase: Phrase, days: Span) -> str:
     return _LOOSE if is_timed and _is_about_claims(phrase) else ""
 
 
+def _after_a_time(phrase: Phrase) -> str:
+    words = phrase.words
+    if joined(phrase.spans, phrase.labels, phrase.lead).has(_REFUSED) and words.has(f"SUBMIT {_CLAIM} PAY"):
+        return _TOO_LATE
+    return _LOOSE if words.untagged("COST").has("SUBMIT") else ""
+
+
 def _is_about_claims(phrase: Phrase) -> bool:
     around = joined(
         phrase.labels, phrase.lead, phrase.heading, phrase.earlier.words if phrase.earlier else ()
     )
-    return not phrase.words.has("OTHER_CLOCK EXCESS") and (around.has("SUBMIT") or phrase.words.has(_CLAIM))
+    is_about = around.has("SUBMIT RECEIPT reimbursement reimbursed") or phrase.words.has(f"{_CLAIM} must")
+    return is_about and not phrase.spans.has("OTHER_CLOCK EXCESS")
 
 
 def _is_other_clock(phrase: Phrase, days: Span) -> bool:
@@ -110,6 +124,8 @@ def _doubts(phrase: Phrase, days: Span, pattern: str) -> Iterator[str]:
     is_bare = not words.before(days).has("WORD TOPIC")
     if pattern == _LOOSE or not (words.has(_CLAIM) or is_bare):
         yield "it does not say that a claim is to be made in that time"
+    if other := phrase.spans.find(*_OTHER_DOCUMENTS):
+        yield f'"{other.text}" may be no claim'
     if pattern == _TOO_LATE and words.has("may"):
         yield "a late claim only may be refused"
     if words.after(days).find(

@@ -78,6 +78,8 @@ def _units(phrase: Phrase, piece: Piece) -> Spans | None:
     """The "per mile" of a figure, or None for no such rate. One below 2 needs only the topic."""
     is_small = piece.figure.value < 2
     near = joined(piece.spans, phrase.labels, phrase.lead, phrase.spans if is_small else ()).opened()
+    if is_small and phrase.goes_on and phrase.earlier:  # "…40p a mile; from July, 45p"
+        near = joined(near, phrase.earlier.words.tagged("PERIOD"))
     units = Spans(span for span in near.tagged("PERIOD") if span.value in ("mile", "km"))
     if piece.after.at(0, "PERIOD") and piece.after[0] not in units:
         return None
@@ -91,9 +93,8 @@ def _cases(phrase: Phrase, piece: Piece) -> Iterator[Spans]:
     """Only a kind of vehicle, a stretch of distance or a place sets one rate apart from another."""
     for part in (*qualifiers(piece.spans), *phrase.above("label column"), *piece.spans.split("MONEY PERIOD")):
         words = part.opened()
-        if words.untagged("ECONOMY").has("CASE PLACE CODED COUNT") or words.find(
-            "first|the_first|after|OVER DISTANCE"
-        ):
+        band = words.find("first|the_first|after|OVER DISTANCE").without(phrase.taken).has("DISTANCE")
+        if band or words.untagged("ECONOMY").has("CASE PLACE CODED COUNT"):
             yield part if len(part) < 8 else words.tagged("CASE PLACE DISTANCE the_first after OVER")
 
 

@@ -7,17 +7,23 @@ from auditcore.rules.kind import DATES, RuleKind, figure_field, number
 from auditcore.rules.kinds.mileage import UNIT
 from auditcore.wording import Phrase, Proposal, joined, reservations
 
+_LONGEST = 200  # more is a band of the year's driving, with a rate of its own
+_WORDINGS = (
+    "LESS DET|the_first|PLAIN* DISTANCE",
+    "DISTANCE !COMMA|MONEY* AUX LESS",
+    "the_first DISTANCE !COMMA|MONEY* NOT AUX? PAID|count",
+    "the_first DISTANCE !COMMA|MONEY* UNPAID|unpaid",
+    "NOT PAY for? the_first DISTANCE",
+    "after|OVER|WITHOUT_EXTRA the_first DISTANCE",
+)
+
 
 def _read(phrase: Phrase) -> Iterator[Proposal]:
-    words = phrase.words
-    found = words.find("LESS DET|the_first|PLAIN* DISTANCE") or words.find("DISTANCE !COMMA|MONEY* AUX LESS")
-    found = (
-        found
-        or words.find("the_first DISTANCE !COMMA|MONEY* NOT AUX? PAID")
-        or words.find("NOT PAY for? the_first DISTANCE")
-    )
-    if distance := found.first("DISTANCE"):
+    found = phrase.words.find(*_WORDINGS)
+    distance = found.first("DISTANCE")
+    if distance and distance.value <= _LONGEST:
         rule = Rule("mileage_deduction", distance.value, "mileage", "km" if distance.unit == "km" else "mile")
+        phrase.taken.add(distance)
         yield Proposal(
             rule, "a distance comes off each trip", joined([distance], found), reservations(phrase)
         )

@@ -22,7 +22,7 @@ _SELDOM_RECEIPTED = "mileage, toll, parking, tip, public transport"
 
 def _read(phrase: Phrase) -> Iterator[Proposal]:
     spans = phrase.spans
-    in_brackets = spans.inside("BRACKETS").find(*NO_RECEIPT)
+    in_brackets = spans.inside("BRACKETS REMARK").find(*NO_RECEIPT)
     waiver = in_brackets or spans.find(*NO_RECEIPT, *["^no$"] * phrase.labels.has("RECEIPT"))
     has_figure = spans.has("MONEY") and not in_brackets
     if spans.has("PROVISO") or (has_figure and not spans.find("or|and for", "for TOPIC+ COMMA? AND")):
@@ -33,7 +33,9 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     # "No receipt is needed under $25, or for mileage": the figure is for its own subject alone.
     spans = spans.without(spans.find("for? !for|AND|RECEIPT|MUST* UNDER|UP_TO MONEY OR_LESS?") * has_figure)
     doubts = reservations(phrase)
-    doubts += leftovers(spans, f"{UNDERSTOOD} TOPIC", joined(*(each.spans for each in known(spans))))
+    doubts += leftovers(
+        in_brackets or spans, f"{UNDERSTOOD} TOPIC", joined(*(each.spans for each in known(spans)))
+    )
     doubts += ["it waives the receipt in one case only"] if spans.has("CONDITION") else []
     for name in _named(phrase, spans) or ([] if has_figure else _implied(phrase)):
         yield Proposal(

@@ -23,6 +23,7 @@ from auditcore.wording import (
     joined,
     known,
     name_of,
+    quoted,
     refusal_in,
     reservations,
 )
@@ -35,7 +36,7 @@ _LONGEST_NAME = 7  # spans
 
 def read(phrase: Phrase) -> Iterator[Proposal]:
     spans = phrase.spans
-    is_other_rule = spans.has("MONEY PERCENT") or not phrase.taken.isdisjoint(spans)
+    is_other_rule = not phrase.taken.isdisjoint(spans) and not spans.has("LEFT_OUT")
     refusal = None if is_other_rule or spans.find("NOT always") else refusal_in(phrase)
     if refusal is None:
         return
@@ -44,12 +45,14 @@ def read(phrase: Phrase) -> Iterator[Proposal]:
         found = [(entry, _narrowing(entry, entry.qualifier, shared))]
         # "Personal items (clothes, toiletries)" refuses each of them, unless it is commonly paid.
         provisos = entry.qualifier.tagged("PROVISO")
+        shown = [*examples(joined(entry.qualifier, refusal.rest))]
+        is_list = 2 * sum(each.head.has("TOPIC") for each in shown) >= len(shown)
         found += [
             (each, _narrowing(each, each.qualifier, shared, provisos))
-            for each in examples(joined(entry.qualifier, refusal.rest))
-            if each.head.has("TOPIC") and not _is_commonly_paid(each)
+            for each in shown
+            if (is_list or each.head.has("TOPIC")) and not _is_commonly_paid(each)
         ]
-        yield from (_proposal(phrase, refusal, *each) for each in found if _is_a_cost(refusal, *each))
+        yield from (_proposal(phrase, refusal, *each) for each in found if _is_a_cost(phrase, refusal, *each))
 
 
 def _narrowing(entry: Entry, *places: Spans) -> Spans:
@@ -66,35 +69,43 @@ def _narrowing(entry: Entry, *places: Spans) -> Spans:
         plain = spans.untagged("ASIDE")
         stop = plain.first("DASH COLON BUT")
         plain = plain.before(stop) if stop else plain
-        if plain.untagged(_UNTELLING) and (
+        if (plain.untagged(_UNTELLING) or plain.find("^by DET? TAIL|COST")) and (
             not entry.is_private or plain.has("COUNT DAYS OVER COMPANY APPROVAL APPROVED")
         ):
             found.append(plain)
     return joined(*found)
 
 
+def _whose(entry: Entry) -> Spans:
+    """ "For a spouse" says whose cost it is, and "with a personal card" only how it was paid."""
+    means = entry.qualifier.find("PERSONAL card|cards|credit_card|account|funds")
+    return entry.qualifier.without(means).tagged("FAMILY PERSONAL")
+
+
 def _is_commonly_paid(entry: Entry) -> bool:
     topics = [span.topic for span in entry.head if span.topic]
-    is_marked = (
-        entry.is_private or entry.head.has("PERSONAL FAMILY WORD") or entry.qualifier.has("PERSONAL FAMILY")
-    )
+    is_marked = entry.is_private or entry.head.has("PERSONAL FAMILY WORD") or _whose(entry)
     return bool(topics) and is_commonly_paid(topics[-1]) and not is_marked
 
 
-def _is_a_cost(refusal: Refusal, entry: Entry, narrowing: Spans) -> bool:
+def _is_seldom_paid(head: Spans) -> bool:
+    return any(not is_commonly_paid(span.topic) for span in head if span.topic)
+
+
+def _is_a_cost(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans) -> bool:
     head = entry.head
     if (
         not head.has(NAMING)
+        or phrase.spans.has("twice")
         or len(head) > _LONGEST_NAME
         or narrowing.find("without DET|PLAIN|ITEMISED* RECEIPT")
     ):
         return False
     if refusal.pattern == PAID_ONESELF and (refusal.refused.has("PAY") or "own" not in refusal.evidence.text):
         # One may pay first, and claim later.
-        return (
-            head.has(_KNOWN) and not _is_commonly_paid(entry) and not refusal.refused[0].text.endswith("ing")
-        )
-    if head.has(_KNOWN):
+        is_task = refusal.refused[0].text.endswith("ing") and not refusal.refused[0].topic
+        return head.has(_KNOWN) and not _is_commonly_paid(entry) and not is_task
+    if head.has(_KNOWN) or head.find("^lost WORD"):
         return not head.find("^luxury$")
     if head.text.lower().endswith(("ed", "ly", "self")) or (refusal.pattern in BANS and head.text[-1] != "s"):
         return False
@@ -104,7 +115,9 @@ def _is_a_cost(refusal: Refusal, entry: Entry, narrowing: Spans) -> bool:
 def _proposal(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans) -> Proposal:
     head = entry.head
     name = "personal guest" if head.find("^guest|guests$") else name_of(head)
-    whose = entry.qualifier.tagged("FAMILY PERSONAL")
+    whose = _whose(entry)
+    if (part := entry.qualifier.find("^of WORD+$")) and not head.has(_KNOWN):  # "loss of earnings"
+        name, narrowing = f"{head.text} {part.text}".lower(), narrowing.without(part)
     if whose and not head.has("PERSONAL FAMILY"):
         name = f"{name} for {name_of(whose.cut(0, 1))}"
     unapproved = head.find("unauthorized|unauthorised|unapproved") or head.find("non APPROVED")
@@ -129,9 +142,18 @@ def _doubts(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Itera
         and head.find("^travel|transport|transportation|meal|meals COST?$")
     ):
         yield "it refuses a broad kind of expense, in a case that claims do not show"
+    is_personal = entry.is_private or head.has("PERSONAL FAMILY")
+    if (unclear := refusal.evidence.tagged("UNCLEAR")) and not is_personal and not _is_seldom_paid(head):
+        yield f"{quoted(unclear)} may not be about who pays"
     if refusal.pattern == LISTED:
-        return
-    is_plain = refusal.refused.has(_KNOWN) or (len(phrase.spans) <= 8 and not rule.condition)
+        yield from () if head.has(_KNOWN) else _doubts_of_entry(phrase, refusal, head)
+    else:
+        yield from _doubts_of_sentence(phrase, refusal, entry, rule)
+
+
+def _doubts_of_sentence(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Iterator[str]:
+    head = entry.head
+    is_plain = refusal.refused.has(f"{_KNOWN} fee fees") or (len(phrase.spans) <= 8 and not rule.condition)
     if not head.has(_KNOWN) and not (is_plain and len(head) <= 3 and refusal.evidence.has("PAID PAY UNPAID")):
         yield f'"{head.text}" may not be an expense'
     if head.untagged("card cards").has("PAPERWORK"):
@@ -139,8 +161,18 @@ def _doubts(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Itera
     is_narrowed = [
         rule.condition and not rule.lifted_by_approval,
         phrase.earlier and not known(phrase.earlier.spans),
+        joined(*phrase.above("question")).has("CONDITION"),
         phrase.heading.has("CASE PERSONAL FAMILY") or phrase.spans.has("also separately WITHOUT_EXTRA"),
         refusal.pattern in BANS,
     ]
     if _is_commonly_paid(entry) and any(is_narrowed):
         yield "an expense that is commonly paid is likely to be refused in some case only"
+
+
+def _doubts_of_entry(phrase: Phrase, refusal: Refusal, head: Spans) -> Iterator[str]:
+    """A list may also hold advice, misconduct, or the people whom the policy leaves out."""
+    is_misconduct = head[0].text.endswith("ing") and not refusal.evidence.has("PAID PAY UNPAID")
+    if is_misconduct or phrase.spans.at(0, "see ask contact refer_to use"):
+        yield f'"{head.text}" may be a deed, and not a thing'
+    if phrase.spans.find("^WORD+ YOU|GRADE$"):
+        yield f'"{head.text}" may be said of people'

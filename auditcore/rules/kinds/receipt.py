@@ -39,11 +39,19 @@ _PLAIN_STEPS = (
     "^PLAIN|YOU|REMARK* attach|provide|submit|KEEP DET|PLAIN|ITEMISED|WORD|of* RECEIPT",
     "^DET? RECEIPT",
 )
+_IN_PASSING = (
+    "attach|submit|upload|include|provide|send|keep|save|staple|ask|photo|picture|copy|copies|scan|scans "
+    "!NOT|COMMA|AUX* RECEIPT",
+    "lacking DET|PLAIN|ITEMISED* RECEIPT",
+    "submission|presentation|presentation_of|production of? DET|PLAIN* RECEIPT",
+)
 # These ask something of a receipt, or of someone else, and not for one.
 _OTHER_MATTERS = (
     "RECEIPT MUST AUX|PLAIN* SHOW|ITEMISED",
     "^HEDGE|COMMA|DET* OUTSIDER AUX",
     "after RECEIPT$",
+    "DAYS of|after receipt",
+    "on DET RECEIPT$",
     "RECEIPT_TROUBLE|DOCUMENT|excluded",
 )
 
@@ -102,11 +110,13 @@ def _always(phrase: Phrase) -> Iterator[Proposal]:
     evidence = joined(phrase.words, phrase.labels, phrase.lead).tagged("RECEIPT")
     is_invoice = not is_for_all and not evidence.untagged("invoice invoices attachment")
     is_wordy = not is_for_all and len(spans.tagged("WORD DEED")) > 4
-    if pattern in (_STEP, _LOOSE) and (is_invoice or is_wordy):
+    if pattern in (_STEP, _LOOSE) and is_invoice:
         return
     for proposal in for_subjects(_ALWAYS, pattern, phrase, next(spans.split("showing")), evidence):
         if is_invoice and not proposal.rule.subject:
             proposal.doubts.append("an invoice may be asked for in place of a claim")
+        if is_wordy and pattern == _STEP:
+            proposal.doubts.append("the receipt is one matter among several")
         proposal.doubts += _doubts(phrase, proposal, is_step=pattern == _STEP and not is_for_all)
         if pattern == _STEP or not (is_for_all or proposal.rule.subject):
             proposal.manner = "passing"
@@ -134,16 +144,15 @@ def _demand(phrase: Phrase) -> str:
     if found := next((name for name, pattern in _DEMANDS.items() if spans.find(pattern)), ""):
         return "" if found == _STEP and is_refused else found
     if is_refused:
-        return (
-            _LOOSE if spans.has("PAY PAID") and spans.inside("CONDITION").find("NOT !COMMA* RECEIPT") else ""
-        )
+        is_lacking = spans.inside("CONDITION").find("NOT !COMMA* RECEIPT") or spans.has("lacking")
+        return _LOOSE if is_lacking and spans.has("PAY PAID FORBIDDEN") else ""
     with_one = words.find(
         "ONLY !COMMA* RECEIPT", "PAID|SUBMIT|COST !TOPIC* with|upon|along_with DET|PLAIN|of* RECEIPT"
     )
     with_one = (
         with_one if words.has("PAY PAID SUBMIT reimbursement") and not known(spans.cut(0, 3)) else NOTHING
     )
-    return _LOOSE if with_one else _finishes_a_demand(phrase)
+    return _finishes_a_demand(phrase) or (_LOOSE if with_one or words.find(*_IN_PASSING) else "")
 
 
 def _finishes_a_demand(phrase: Phrase) -> str:

@@ -29,14 +29,16 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     if (
         percent is None
         or percent in phrase.taken
-        or not (spans.has("RAISED") and said.has("LIMIT rate rates"))
+        or not (
+            spans.has("RAISED exceeded") and said.has("LIMIT rate rates figure figures amounts uplift spend")
+        )
     ):
         return
     expenses = [*known(said), None if spans.has("EVERY") else from_context(phrase)]
     expense = next((each for each in expenses if each and not each.is_travel), None)
     parts = list(qualifiers(spans.without(expense.spans if expense else ())))
     condition = all_of([*(each for part in parts for each in condition_of(part)), *shown_by(phrase.labels)])
-    doubts = reservations(phrase) + leftovers(spans, "PERCENT RAISED LIMIT TOPIC UP_TO", joined(*parts))
+    doubts = reservations(phrase) + leftovers(spans, "PERCENT RAISED LIMIT TOPIC UP_TO OVER", joined(*parts))
     doubts += [] if condition else ["it does not say when the limits are raised"]
     rule = Rule("uplift", percent.value, expense.name if expense else None, condition=condition)
     yield Proposal(rule, "limits go up by a percentage", joined([percent], spans.tagged("RAISED")), doubts)
