@@ -15,7 +15,7 @@ import pkgutil, sys
 from tui.cli import main
 
 def bug(*arguments, **_):
-    raise KeyError("leaked " + repr(arguments))
+    raise KeyError("LEAKED ".lower() + repr(arguments))  # since Python 3.13 a traceback quotes this line
 
 owner, _, name = sys.argv.pop(1).rpartition(".")
 setattr(pkgutil.resolve_name(owner), name, bug)
