@@ -94,10 +94,11 @@ def note_draft(session: Session) -> None:
 
 
 def last_draft(session: Session) -> Draft | None:
-    """This packet's, unless it has been paid or closed since."""
+    """This packet's, unless it has been paid or closed since. A payment that was voided does not count."""
     folder = session.paid.folder
     own = [each for each in session.history.drafts(session.log.packet, folder) if _is_own(session, each)]
     runs = session.history.runs(session.log.packet) if own and session.log.packet else []
+    runs = [run for run in runs if not (run.void and run.kind == "pay")]
     return own[-1] if own and all(run.number <= own[-1].last_run for run in runs) else None
 
 

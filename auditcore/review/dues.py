@@ -25,6 +25,8 @@ _WARNINGS = {
     "overpaid": "More was paid than is now allowed: {}.",
     "kept": "More was paid than is allowed here, but the decision or amount that was paid on is not in force "
     "in this review, so nothing is taken back: {}. To take it back, decide the claim with a reason.",
+    "unseen": "This review is a copy or backup, and lacks decisions that a run was paid on. Check that none "
+    "of them cut or rejected what is due here: {}.",
     "held": "These were paid and are now on hold, so nothing is taken back yet: {}.",
     "renamed": "These were paid under another name, and are not paid again: {}.",
     "currency": "These were paid in another currency than the packet now has, and are left alone: {}.",
@@ -48,6 +50,9 @@ class Dues:
         for at, verdict in enumerate(session.audit.verdicts):
             if line := self._line(at, verdict):
                 self.lines[at] = line
+        if session.paid.lacks_steps():
+            for at, line in self.lines.items():
+                self._remark("unseen", session.audit.verdicts[at], max(line.due, ZERO))
 
     @property
     def warnings(self) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import product
 from pathlib import Path
 
 from auditcore.audit import Audit
@@ -20,6 +21,8 @@ from auditcore.review.state import closing_step
 from auditcore.text import count, one_line, some
 
 ClaimWithFiles = tuple[Claim, tuple[Attachment, ...]]
+
+_RECURRING = 7  # days between two receipts, from which an undated claim is another of its kind
 
 
 class Paid:
@@ -47,7 +50,8 @@ class Paid:
         self._files = {(file.digest, file.is_pending) for _, own in claimed for file in own}
         periods = {rule.per or "" for rule in policy.rules + policy.unsure if rule.kind == "cap"}
         found = self._history.purchases(self._packet, claimed, periods, self.unpaid)
-        self.own = _match(claimed, [each for each in found if each.run.packet == self._packet])
+        own = [each for each in found if each.run.packet == self._packet]
+        self.own = _match(claimed, own, self.was_from_here)
         self.settled = dict(_settled(self.own, packet.claims, {"", *map(step_mark, self._steps)}))
         matched = set(map(id, self.own.values()))
         others = [each for each in found if id(each) not in matched and (each.allowed or each.paid)]
@@ -83,6 +87,12 @@ class Paid:
             return record.folder == self.folder or Log(Path(record.folder)).packet != record.packet
         except InputError:
             return True
+
+    def lacks_steps(self) -> bool:
+        """Whether its claims were paid on steps that this copy or backup of the review lacks."""
+        runs = (line.run for purchase in self.own.values() for line in purchase.lines)
+        marks = {run.last_step for run in runs if run.last_step and run.packet == self._packet}
+        return bool(marks and marks.difference(map(step_mark, self._steps)))
 
     def lines_of(self, at: int) -> list[Line]:
         return list(self.own[at].lines) if at in self.own else []
@@ -174,9 +184,25 @@ class _Known:
         self.id, self.facts, self.description = own_id(claim), facts_of(claim), claim.description
         self.files = frozenset(file.digest for file in attachments)
         self.receipt = next(receipt_tags(attachments), None)
+        self._receipts = [file.receipt for file in attachments]
 
     def may_share_files(self, other: "_Known") -> bool:
         return not (self.files and other.files) or not self.files.isdisjoint(other.files)
+
+    def recurs(self, other: "_Known") -> bool:
+        """Only their receipts date them, and far apart: a monthly bill."""
+        if self.facts.date and other.facts.date:
+            return False
+        pairs = product(self._receipts, other._receipts)
+        apart = [abs(one.date - another.date).days for one, another in pairs if one.date and another.date]
+        return min(apart, default=0) >= _RECURRING
+
+    def has_another_receipt(self, other: "_Known") -> bool:
+        """And another id or amount, so that it is not just a better receipt for the same row."""
+        if (self.id, self.facts.amount) == (other.id, other.facts.amount):
+            return False
+        ours, theirs = ({r.number.casefold() for r in each._receipts if r.number} for each in (self, other))
+        return bool(ours and theirs) and ours.isdisjoint(theirs)
 
     def is_renamed(self, other: "_Known") -> bool:
         return self.may_share_files(other) and is_corrected_name(self.facts.person, other.facts.person)
@@ -207,15 +233,25 @@ _LIKENESSES: tuple[tuple[Callable[[_Known], Hashable], Callable[[_Known, _Known]
 )
 
 
-def _match(claimed: list[ClaimWithFiles], purchases: list[Purchase]) -> dict[int, Purchase]:
+def _match(
+    claimed: list[ClaimWithFiles], purchases: list[Purchase], was_from_here: Callable[[Run], bool]
+) -> dict[int, Purchase]:
     """Each purchase goes to one claim at most."""
     if not purchases:
         return {}
     claims = {at: _Known(*each) for at, each in enumerate(claimed)}
     paid = {nth: _Known(each.latest.claim, each.latest.attachments) for nth, each in enumerate(purchases)}
+
+    def is_another(nth: int, at: int) -> bool:
+        """A bill that is issued anew is put right in the folder that paid it, and not in a copy."""
+        was, now = paid[nth], claims[at]
+        return not was.may_share_files(now) and (
+            was.recurs(now) or (was.has_another_receipt(now) and not was_from_here(purchases[nth].latest.run))
+        )
+
     matched = {}
     for key, fits in _LIKENESSES:
-        for nth, at in list(_pairs(paid, claims, key, fits)):
+        for nth, at in list(_pairs(paid, claims, key, fits, is_another)):
             matched[at] = purchases[nth]
             del paid[nth], claims[at]
     return matched
@@ -226,12 +262,14 @@ def _pairs(
     claims: dict[int, _Known],
     key: Callable[[_Known], Hashable],
     fits: Callable[[_Known, _Known], bool],
+    is_another: Callable[[int, int], bool],
 ) -> Iterator[tuple[int, int]]:
     waiting: dict[Hashable, deque[int]] = defaultdict(deque)
     for at, claim in claims.items() if paid else ():
         waiting[key(claim)].append(at)
     for nth, purchase in paid.items():
         alike = waiting[key(purchase)] if key(purchase) else deque()
-        if (found := next((at for at in alike if fits(purchase, claims[at])), None)) is not None:
+        fitting = (at for at in alike if fits(purchase, claims[at]) and not is_another(nth, at))
+        if (found := next(fitting, None)) is not None:
             alike.remove(found)
             yield nth, found

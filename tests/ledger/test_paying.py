@@ -129,6 +129,36 @@ def test_next_months_claim_under_the_same_id_in_a_copied_folder_is_paid(tmp_path
     assert (pay(tmp_path / "march").run, debts()) == (None, {})
 
 
+def ride(id, amount, number):
+    return claim(id, amount, slip(amount, shop="Town Cabs", number=number), merchant="Town Cabs")
+
+
+@pytest.mark.parametrize(("id", "amount"), [("B", "30.00"), ("A", "12.00")])
+def test_another_ride_of_the_same_day_in_a_copied_folder_is_paid(tmp_path, id, amount):
+    pay(write_packet(tmp_path / "march", [ride("A", "30.00", "70011")]))
+    april = shutil.copytree(tmp_path / "march", tmp_path / "april")
+    assert paid(write_packet(april, [ride(id, amount, "70345")])) == {"Ada Lind": amount}
+    assert (pay(april).run, pay(tmp_path / "march").run, debts()) == (None, None, {})
+
+
+@pytest.mark.parametrize(
+    ("move", "amount", "due"), [(shutil.copytree, "30.00", {}), (shutil.move, "34.00", {"Ada Lind": "4.00"})]
+)
+def test_a_receipt_that_is_issued_anew_is_not_paid_again(tmp_path, move, amount, due):
+    pay(write_packet(tmp_path / "march", [ride("A", "30.00", "70011")]))
+    move(tmp_path / "march", tmp_path / "later")
+    assert paid(write_packet(tmp_path / "later", [ride("A", amount, "70345")])) == due
+
+
+@pytest.mark.parametrize(("day", "due"), [("2026-04-02", {"Ada Lind": "40.00"}), ("2026-03-04", {})])
+def test_an_undated_claim_is_another_when_its_receipt_is_of_another_month(tmp_path, day, due):
+    pay(write_packet(tmp_path, [claim("A", "40.00", slip("40.00", shop="Shop A"), date="")]))
+    assert (
+        paid(write_packet(tmp_path, [claim("A", "40.00", slip("40.00", shop="Shop A", date=day), date="")]))
+        == due
+    )
+
+
 def test_an_overpayment_is_stated_netted_and_carried_forward(tmp_path):
     march = write_packet(tmp_path / "march", [claim("A", "100.00")])
     pay(march)
@@ -185,6 +215,17 @@ def test_a_backup_that_lacks_the_approval_makes_no_debt(tmp_path):
     pay(decided(march, 1, "approve"))
     payment = pay(backup)
     assert (payment.run, "nothing is taken back: R2 Ada Lind 60.00" in payment.warnings[0]) == (None, True)
+
+
+def test_a_backup_that_lacks_a_rejection_names_what_it_would_pay(tmp_path):
+    march = decided(
+        write_packet(tmp_path / "march", [claim("A", "30.00"), claim("B", "80.00")]), 0, "approve"
+    )
+    backup = shutil.copytree(march, tmp_path / "backup")
+    assert pay(decided(march, 1, "reject")).warnings == []
+    (warning,) = doing(backup, payments.preview).warnings
+    assert "lacks decisions" in warning and warning.endswith("due here: B Ada Lind 80.00.")
+    assert pay(decided(march, 1, "approve")).warnings == []
 
 
 def test_an_approval_that_returns_for_review_makes_no_debt_until_it_is_decided(tmp_path):
@@ -332,6 +373,14 @@ def test_a_draft_that_differs_from_the_last_names_the_difference(tmp_path):
     )
     _, said = drafted(write_packet(tmp_path, [claim("A", "30.00"), claim("B", "12.00")]))
     assert "may have been paid: Ada Lind 42.00 (12.00 up from 30.00)" in said
+
+
+def test_a_draft_still_counts_once_the_run_after_it_is_void(tmp_path):
+    drafted(write_packet(tmp_path, [claim("A", "30.00")]))
+    pay(tmp_path)
+    doing(tmp_path, lambda session: payments.void(session, 1, "the draft went out instead"))
+    _, said = drafted(write_packet(tmp_path, [claim("A", "30.00"), claim("B", "8.00", employee="Bo Reyes")]))
+    assert "Both list Ada Lind 30.00" in said
 
 
 def test_a_draft_that_differs_also_names_whom_it_lists_again(tmp_path):
