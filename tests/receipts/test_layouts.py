@@ -246,3 +246,8 @@ def test_hostile_text_is_read_quickly(piece):
     start = time.process_time()
     read_receipt(text), priced_lines(text)
     assert time.process_time() - start < 5
+
+
+def test_a_row_of_a_table_keeps_its_whole_name_where_a_pdf_has_closed_the_gaps():
+    text = "Elm Inn\nBed 90.00\nMinibar (incl. VAT) 12.00\nIn-room movie. Ref 21 9.00\nTotal 111.00\n"
+    assert [line.text for line in priced_lines(text)][1:] == ["Minibar (incl. VAT)", "In-room movie. Ref 21"]

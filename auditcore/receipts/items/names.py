@@ -14,7 +14,7 @@ _LEADING_LINK = re.compile(
     r"(?i)^(?:(?:each|and|plus|with|incl\.?|includes|including|included|of which|a)\W+)+"
 )
 _TRAILING_SIGN = re.compile(
-    r"(?:\b[A-Z]{1,2}\$|[ ,.:=(@$€£¥₹*–—-]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|RM|at|for|of|was)\b)+$"
+    r"(?:\b[A-Z]{1,2}\$|[ ,.:=(@$€£¥₹*–—-]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|RM|R|Rs|at|for|of|was)\b)+$"
 )
 _SENTENCE = re.compile(r"(?<=[a-z0-9'’]{2}[a-z0-9])\. |; ")
 _CLAUSE = re.compile(r"[,:] (?![0-9]+ (?:glass|bottle|pint|night))| \(| [-–—] | \| (?=[^\W\d])")
@@ -25,16 +25,18 @@ _LONGEST_TEXT = 120
 
 def name_of(page: Page, entry: Entry, lines: list[str], priced: set[int]) -> str:
     """`priced` holds the numbers of the lines that are taken, and gains any that gives this name."""
-    name = name_beside(page, entry)
+    is_row = len(priced) > 2 and not page.after(entry.end).rstrip().endswith((".", ","))
+    name = name_beside(page, entry, is_row)
     return _with_start(name, lines, entry.line, priced) if name else _name_nearby(lines, entry.line, priced)
 
 
-def name_beside(page: Page, entry: Entry) -> str:
+def name_beside(page: Page, entry: Entry, is_row: bool = False) -> str:
+    """A PDF's table has no wide gaps, so only `is_row` tells it from prose."""
     before = page.original[entry.start : entry.figure_start]
     if entry.label.names and (plain := _PLAIN_NAME.fullmatch(before)) and not _LEADING_LINK.match(before):
         return plain[1]
     name = _TRAILING_SIGN.sub("", " ".join(before.split())).removesuffix(" x")
-    if "  " not in before.lstrip():  # prose
+    if "  " not in before.lstrip() and not is_row:  # prose
         name = _SENTENCE.split(name)[-1]
         opens_line = page.text[entry.start - 1 : entry.start] in ("", "\n")
         if opens_line and (entry.line == 1 or re.search("[0-9]", page.after(entry.end))):
