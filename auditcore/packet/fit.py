@@ -11,9 +11,10 @@ from typing import NamedTuple
 from auditcore.model.claims import Claim
 from auditcore.model.receipts import Attachment, Receipt
 from auditcore.packet.clues import clue
-from auditcore.packet.exchange import Exchange, reference_rate, same_currency
+from auditcore.packet.exchange import Exchange, same_currency
 from auditcore.packet.merchants import is_alike, is_named_in, telling_words
 from auditcore.packet.people import name_words
+from auditcore.packet.reference import rough_rate
 from auditcore.receipts import priced_lines
 from auditcore.text import words
 
@@ -77,7 +78,8 @@ class Fit(NamedTuple):
             return False
         if self.amount == SAME:
             return self.agreement > 1
-        return self.amount >= ACCOUNTED_FOR and bool(self.date and self.merchant)
+        is_own_days = self.amount == CONVERTED and self.date > 1 and self.whose > 0
+        return is_own_days or (self.amount >= ACCOUNTED_FOR and bool(self.date and self.merchant))
 
     @property
     def is_likely(self) -> bool:
@@ -145,7 +147,7 @@ def rate_between(
 ) -> Decimal | None:
     """What a unit of `foreign` is in `own`: by the packet's rates, else by the reference rates."""
     known = exchange.rate(foreign, date) if own == exchange.home else None
-    return known or (reference_rate(foreign, own, date) if own and date else None)
+    return known or (rough_rate(foreign, own, date) if own and date else None)
 
 
 def days_around(date: datetime.date | None, offsets: range) -> dict[datetime.date, int]:

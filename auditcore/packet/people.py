@@ -13,6 +13,7 @@ from auditcore.text import person_key, some, words
 
 _WORDS = vocabulary.load("inventory")
 _LETTERS = re.compile(r"[^\W\d_]+")
+_LOGIN = re.compile(r".*@.*|[a-z]+[._][a-z]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _PLAIN_LETTERS = str.maketrans("øłæđı", "oladi")
 _SPELT_OUT = re.compile(r"(?<=[aou])e|(?<=a)a")  # cards and folders write Müller as MUELLER
@@ -134,10 +135,13 @@ def with_staff(claims: list[Claim], staff: Sequence[Person]) -> list[str]:
     for person in staff:
         for key in {person_key(person.name), person.id.casefold(), person.email.casefold()} - {""}:
             rows[key].append(person)
+        for login in _logins(person):
+            rows[f"@{login}"].append(person)
 
     @cache
     def fitting(employee: str, id_: str, email: str, cost_centre: str) -> list[Person]:
-        keys = id_.casefold(), email.casefold(), employee.casefold(), person_key(people.named(employee))
+        written = employee.casefold()
+        keys = id_.casefold(), email.casefold(), written, person_key(people.named(employee)), f"@{written}"
         found = next((list(dict.fromkeys(rows[key])) for key in keys if key in rows), [])
         return [person for person in found if cost_centre and person.cost_centre == cost_centre] or found
 
@@ -155,9 +159,18 @@ def with_staff(claims: list[Claim], staff: Sequence[Person]) -> list[str]:
     return [f"The staff list {text.format(some(sorted(names)))}" for names, text in problems if names]
 
 
+def _logins(person: Person) -> set[str]:
+    """How an export may name them: al, alind, or the start of their address."""
+    own = name_words(person.name)
+    short = {"".join(word[0] for word in own), own[0][0] + own[-1]} if len(own) > 1 else set()
+    return (short | {person.email.casefold().partition("@")[0]}) - {""}
+
+
 def _as_listed(claim: Claim, person: Person) -> Claim:
     """A whole name stays as it was written. An id, an address or part of a name gives way to the list's."""
-    is_whole = sum(len(word) > 1 for word in name_words(claim.employee)) > 1 and "@" not in claim.employee
+    is_whole = sum(len(word) > 1 for word in name_words(claim.employee)) > 1 and not _LOGIN.fullmatch(
+        claim.employee
+    )
     return claim._replace(
         employee=claim.employee if is_whole else person.name,
         employee_id=claim.employee_id or person.id,

@@ -11,6 +11,7 @@ _TYPES = ("md", "markdown", "docx", "txt", "html", "htm", "pdf")  # those that k
 _ENOUGH = 6  # points
 _TOP = 300  # characters
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+_VERSION = re.compile(r"(?i)(?<![a-z])(?:v|version|rev|revision|issue)[ ._]?(\d{1,3}(?:\.\d{1,3})*)(?!\d)")
 _MONEY = re.compile(r"(?:[$€£¥₹]|\b[A-Z]{3}|\bRs\.?) ?\d|\d ?(?:[$€]|[A-Z]{3}\b|kr\b)")
 
 
@@ -25,7 +26,8 @@ class PolicySearch:
         self.policies = [file.name for points, file in policies if 2 * points > policies[0][0]]
         current = [pair for pair in policies if not _is_outdated(pair[1])] or policies
         close = [file for points, file in current if 3 * points > 2 * current[0][0]]
-        self.in_force = _one_of_each(_latest(close, year))
+        english = [file for file in close if _is_english(file)] or close  # a translation is the one to read
+        self.in_force = _one_of_each(_highest_version(_latest(english, year)))
 
 
 def reads_as_policy(file: Attachment) -> bool:
@@ -36,6 +38,21 @@ def _latest(files: list[Attachment], year: int) -> list[Attachment]:
     years = [_year_of(file) for file in files]
     is_settled = all(0 < each <= year for each in years)
     return [file for file in files if not is_settled or _year_of(file) == max(years)]
+
+
+def _highest_version(files: list[Attachment]) -> list[Attachment]:
+    """Of files whose names differ only in it."""
+    found = [_VERSION.search(file.name.rpartition(".")[0]) for file in files]
+    versions = [tuple(map(int, each[1].split("."))) for each in found if each]
+    names = {words(each.string[: each.start()].rpartition("/")[2]) for each in found if each}
+    if len(versions) < len(files) or len(names) > 1:
+        return files
+    return [file for file, version in zip(files, versions, strict=True) if version == max(versions)]
+
+
+def _is_english(file: Attachment) -> bool:
+    said = file.text.lower().split()
+    return 50 * sum(word in ("the", "and", "are", "must", "for") for word in said) >= len(said)
 
 
 def _one_of_each(files: list[Attachment]) -> list[str]:

@@ -39,7 +39,9 @@ def holds_rates(sheet: Sheet) -> bool:
         _OF_SPENDING & role_scores(cell).keys() for cell in header if not understand(cell).says("name")
     )
     titles = [sheet.file, sheet.name, *header]
-    if is_spending or not any(has_word(title, "rates_title") for title in titles):
+    if is_spending or any(has_word(title, "allowance_title") for title in titles):
+        return False
+    if not any(has_word(title, "rates_title") for title in titles):
         return False
     if any(name.says("amount", "total") for name in names) and len(header) > 5:
         return False
@@ -58,6 +60,14 @@ def read_rates(
         return (), []
     header_at = _find_header(sheet.cells)
     grid = make_grid(sheet, header_at)
+    if len(grid.columns) > 1:
+        grid.skip(
+            {
+                row: "a remark"
+                for row in grid.columns[0].rows_where(_is_sentence)
+                if not any(grid.row(row)[1:])
+            }
+        )
     for column in grid.columns:
         if column.name.says("period", "date"):
             column.replace(column.read(_first_day))
@@ -71,6 +81,10 @@ def read_rates(
         return _by_day(grid, columns, days, since), grid.warnings
     rates = _listed(grid, columns, days, choices.decimal_mark) if grid.lines else []
     return _distinct(grid, rates), grid.warnings
+
+
+def _is_sentence(cell: str) -> bool:
+    return cell.count(" ") > 1 or ":" in cell
 
 
 def _first_day(cell: str) -> str:

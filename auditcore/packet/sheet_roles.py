@@ -14,7 +14,7 @@ from auditcore.packet.rates import holds_rates
 from auditcore.packet.staff import staff_columns
 from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid, find_header, make_grid
-from auditcore.packet.table.headers import header_strength, is_figure, role_scores
+from auditcore.packet.table.headers import header_strength, is_figure, role_scores, understand
 from auditcore.packet.table.limits import HEADER_WITHIN
 from auditcore.packet.table.words import has_word, quoted
 from auditcore.text.money import read_amount
@@ -48,10 +48,13 @@ def claims_among(sheets: Sequence[Sheet]) -> list[Sheet]:
     """The sheets of claims in a file that is known to hold claims. Figures on the others are warned of."""
     roles = {sheet: role_of(sheet)[0] for sheet in sheets} if len(sheets) > 1 else {}
     found = [sheet for sheet in roles if roles[sheet] == "claims"]
+    found = [sheet for sheet in found if not _is_summary(sheet)] or found
     found = found or [sheet for sheet in roles if roles[sheet] == "card statement"]
     found = found or [max(sheets, key=_likeness_to_claims)]
     unread = [
-        sheet for sheet in roles if sheet not in found and roles[sheet] == "unused" and _has_spending(sheet)
+        sheet
+        for sheet in roles
+        if sheet not in found and roles[sheet] in ("unused", "claims") and _has_spending(sheet)
     ]
     if not unread:
         return found
@@ -60,6 +63,16 @@ def claims_among(sheets: Sequence[Sheet]) -> list[Sheet]:
         f"no claims were read from {names}. If there are any, put them under a header like this sheet's."
     )
     return [replace(found[0], warnings=[*found[0].warnings, warning]), *found[1:]]
+
+
+def _is_summary(sheet: Sheet) -> bool:
+    """Totals by person or by category, whatever the tab is called."""
+    header = sheet.cells[find_header(sheet) or 0]
+    roles = {role for cell in header for role in role_scores(cell)}
+    amounts = [understand(cell) for cell in header if "amount" in role_scores(cell)]
+    is_itemised = roles & (_WHAT_FOR - {"category"}) or roles >= {"date", "category"}
+    is_by_kind = "date" in roles and any(map(values.is_kind_of_expense, header))
+    return bool(amounts) and all(name.says("total") for name in amounts) and not (is_itemised or is_by_kind)
 
 
 def _roles(grid: Grid) -> Roles:

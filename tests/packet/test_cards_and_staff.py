@@ -135,3 +135,10 @@ def test_a_cards_number_says_whose_it_is(tmp_path, more, sure):
         "card.csv": form("xx0417,2026-03-03,CORNER SHOP,18.40", header="Card no.,Posted,Payee,Debit"),
     }
     assert load_month(tmp_path, month | more).on_card[0].sure == sure
+
+
+@pytest.mark.parametrize("login", ["AL", "alind", "ada.lind"])
+def test_the_staff_list_gives_the_name_for_initials_or_a_login(tmp_path, login):
+    staff = "Name,E-mail,Grade\nAda Lind,ada.lind@example.org,A\nBo Lind,bo@example.org,B\n"
+    packet = load_month(tmp_path, {"m.csv": form(f"{login},2026-03-02,Elm,Paper,18.40"), "staff.csv": staff})
+    assert (packet.claims[0].employee, packet.claims[0].grade) == ("Ada Lind", "A")

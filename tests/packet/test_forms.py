@@ -137,3 +137,44 @@ def test_a_transactions_currency_is_that_of_an_amount_that_is_not_converted(read
 def test_headers_in_ideographs_are_taken_apart(read):
     form = "申請者名|支出日|支払先名|参加人数|申請金額\n佐藤 健|2026/3/3|寿司幸|3|9000"
     assert read(form, "employee", "date", "merchant", "attendees") == ["佐藤 健|2026-03-03|寿司幸|3"]
+
+
+HEADER, TAXI = "Date|Category|Vendor|Amount", "2026-03-13|Taxi|Zip Cab|9.00"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        f"Full name|Staff no.|Department|Line manager\nAda Lind|102|Ops|Kim Oda\n{HEADER}\n{TAXI}",
+        f"Pay to:|Ada Lind\n{HEADER}\n{TAXI}",
+        f"Name:|Ada Lind\n{HEADER}\ne.g. 01/01/2026|Taxi|City Cabs|12.00\n{TAXI}",
+        f"Name:|Ada Lind\n{HEADER}\n2026-01-01|Taxi|EXAMPLE - delete this row|12.00\n{TAXI}",
+        f"Name:|Ada Lind\n{HEADER}\n(day)|(category)|(merchant)|(total)\n{TAXI}",
+        f"Name:|Ada Lind\nNo.|{HEADER}\n1|{TAXI}\n2||||0.00\n3||||",
+        "Name:|Ada Lind\nDate|Details|Km|Mileage amount|Expense amount\n2026-03-13|Drive|30|9.00|",
+    ],
+)
+def test_a_form_has_one_claim_whatever_its_template_adds(read, form):
+    assert read(form, "employee", "amount") == ["Ada Lind|9.00"]
+
+
+def test_payees_who_recur_are_the_claimants(read):
+    form = "Contact|Date|Details|Amount" + 2 * "\nAda Lind|2026-03-13|Taxi|9.00"
+    assert read(form, "employee", "merchant") == 2 * ["Ada Lind|"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "Employee|Category|Total\nAda Lind|Taxi|9.00",
+        "Employee|Period end|Date|Total claimed\nAda Lind|March|2026-03-31|9.00",
+        "Employee|Date|Task|Hours\nAda Lind|2026-03-13|Survey|7.5",
+        "Country|Currency|Meals rate\nUK|GBP|45.00\nUK, London|GBP|60.00",
+    ],
+)
+def test_another_tab_with_figures_adds_no_claim_and_no_rate(load, other):
+    tabs = {"A": f"Employee|{HEADER}\nAda Lind|{TAXI}", "B": other}
+    packet = load(
+        xlsx({tab: [row.split("|") for row in tabs[tab].split("\n")] for tab in tabs}), name="a.xlsx"
+    )
+    assert (len(packet.claims), packet.rates) == (1, ())

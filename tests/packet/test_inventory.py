@@ -114,6 +114,18 @@ def test_of_two_years_policies_the_later_holds_unless_it_is_still_to_come(tmp_pa
     assert (packet.policy_name, packet.policy_file is None) == (policy, year == 2027)
 
 
+def test_of_two_versions_the_higher_holds_and_of_two_languages_the_english(tmp_path):
+    german = (
+        "Reisekostenrichtlinie\n\nMitarbeitende müssen Belege innerhalb von 30 Tagen einreichen. Erstattet "
+    )
+    german += (
+        "werden Hotel bis maximal 120 € pro Nacht, Verpflegung bis 28 € und Taxi bis 50 €, kein Alkohol.\n"
+    )
+    english = POLICY + "- The receipts are for the accounts, and must be kept."
+    policies = {"Expenses v2.9.md": english, "Expenses v2.10.md": english + ".", "Richtlinie.md": german}
+    assert load_month(tmp_path, MONTH | policies | {"c/6.txt": None}).policy_name == "Expenses v2.10.md"
+
+
 def test_a_hotels_terms_are_no_policy_and_a_german_one_is(tmp_path):
     terms = slip(
         "90.00", "Cancellation policy: you must cancel within 2 days. Hotel rate per night, dinner extra."

@@ -231,3 +231,13 @@ def test_matching_is_one_to_one_and_a_claim_meets_few_receipts(tmp_path, monkeyp
     packet = load_month(tmp_path, month | {"m.csv": form(*rows)})
     assert files_of(packet) == [[f"{number}.txt"] for number in range(400)]
     assert 400 <= len(met) < 400 * 10
+
+
+@pytest.mark.parametrize(("folder", "is_sure"), [("Ada Lind/", True), ("", False)])
+def test_a_converted_amount_on_the_day_is_enough_in_the_claimants_folder(tmp_path, folder, is_sure):
+    month = {
+        "m.csv": form("Ada Lind,2025-03-03,,Dinner,$27.50"),
+        f"{folder}a.txt": "Al Fanar\n2025-03-03\nTotal AED 100.00\n",
+    }
+    packet = load_month(tmp_path, month)
+    assert (bool(packet.claims[0].files), bool(packet.likely)) == (is_sure, not is_sure)

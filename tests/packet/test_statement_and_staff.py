@@ -87,7 +87,7 @@ def test_a_logbook_or_a_register_of_approvals_holds_no_claims(text):
     ("text", "rate"),
     [
         ("Currency,1 AUD buys\nUSD,0.625\n", ("USD", Decimal("1.6"), None, "AUD")),
-        ("Pair,Rate\nUSD/CAD,1.36\n", ("USD", Decimal("1.36"), None, "CAD")),
+        ("Pair,Rate\nUSD/CAD,1.36\nEUR/CAD,1.5\nSource: the bank\n", ("USD", Decimal("1.36"), None, "CAD")),
         ("Date,USD,EUR\n2026-03-14,1.36,1.48\n", ("USD", Decimal("1.36"), DAY, None)),
         ("Date,USD\n2026-03-14,86.5\n", ("USD", Decimal("86.5"), DAY, None)),
         (

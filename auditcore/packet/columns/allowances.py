@@ -7,16 +7,16 @@ from auditcore.model.claims import Claim
 from auditcore.packet.columns import values
 from auditcore.packet.columns.tables import ClaimTable
 from auditcore.packet.table.grid import Cells
+from auditcore.packet.table.limits import LONGEST_FORM
 from auditcore.text.glossary import in_english
 from auditcore.text.money import read_amount
 
 _NUMBERING = re.compile(r"^(?:\w+ )?(?:[A-Z]|\d|[IV]+) ?[-–—.):] ")  # "Part B: "
-_LONGEST_FORM = 1_000  # rows; an export has columns for all of these
 
 
 def with_allowances(claims: list[Claim], table: ClaimTable) -> list[Claim]:
     """`claims` are the table's own."""
-    if len(claims) > _LONGEST_FORM:
+    if len(claims) > LONGEST_FORM:
         return claims
     if heading := "category" not in table.roles and _heading(table):
         claims = [claim._replace(category=claim.category or heading) for claim in claims]

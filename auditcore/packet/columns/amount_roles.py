@@ -30,6 +30,7 @@ def assign_money_roles(
         roles["amount"], roles["converted"] = pair
     elif "amount" not in roles:
         roles["amount"] = _best_amount(grid, fits) if fits else _amount_by_values(grid, roles)
+        _gather_mileage(grid, roles["amount"], fits)
     if "currency" not in closed:
         _assign_currencies(grid, roles, currencies)
     _assign_sign(grid, roles, closed)
@@ -227,6 +228,16 @@ def _gather_currencies(grid: Grid, rivals: list[Cells]) -> bool:
     first.replace(cells)
     grid.note(first, "where it is empty, the amount comes from the column of another currency")
     return True
+
+
+def _gather_mileage(grid: Grid, amount: Cells, fits: Iterable[Cells]) -> None:
+    """A form without a total may have the mileage's amount in a column of its own."""
+    for column in fits:
+        if column is not amount and column.name.says("distance", "mile", "km"):
+            pairs = list(zip(amount.texts(), column.texts(), strict=True))
+            if any(mileage and not own for own, mileage in pairs):
+                amount.replace([own or mileage for own, mileage in pairs])
+                grid.note(amount, f"where it is empty, the amount comes from {quoted(column.header)}")
 
 
 def _numbers(column: Cells) -> list[Decimal]:

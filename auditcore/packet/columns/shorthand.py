@@ -1,4 +1,4 @@
-"""What people leave out of a form: the year, and a name or date that the row above has."""
+"""What a form holds of its template, and what people leave out: the year, a repeated name or date."""
 
 import datetime
 import re
@@ -7,12 +7,38 @@ from itertools import pairwise
 from auditcore.packet.columns import values
 from auditcore.packet.columns.roles import Roles
 from auditcore.packet.table.grid import Cells, Grid
-from auditcore.packet.table.words import is_one_of, quoted
+from auditcore.packet.table.limits import LONGEST_FORM
+from auditcore.packet.table.words import has_word, is_one_of, quoted, words_of
 from auditcore.text.dates import date_order, read_date
+from auditcore.text.money import read_amount
 
+_TELLING = ("employee", "date", "category", "merchant", "description", "notes", "distance", "attachment")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _DITTO_MARKS = "\"'“”„〃"
 _LONGEST_DAY = 24  # characters
+
+
+def skip_template_rows(grid: Grid, roles: Roles) -> None:
+    """The form's own example and instructions, and its numbered rows that nobody filled in."""
+    told = [roles[role] for role in _TELLING if role in roles]
+    if not told or len(grid.lines) > LONGEST_FORM:
+        return
+    reasons = {}
+    for row, figure in enumerate(roles["amount"].read(read_amount)):
+        cells = list(filter(None, grid.row(row)))
+        is_blank = not (figure[0] if figure else roles["amount"][row].strip("-–"))
+        if is_blank and cells and cells[0].isdigit() and not any(column[row] for column in told):
+            reasons[row] = "an unused row of the form"
+        elif row < 2 and cells and _is_instruction(cells):
+            reasons[row] = "the form's example or instructions"
+    grid.skip(reasons)
+
+
+def _is_instruction(cells: list[str]) -> bool:
+    starts = [" ".join(words_of(cells[0])[:length]) for length in (1, 2)]
+    starts += [cell.split()[0] for cell in cells if cell.split()[0].isupper() and len(cell) > 6]
+    is_example = any(is_one_of(start, "example") for start in starts)
+    return is_example or has_word(cells[0], "date_pattern") or all(cell[0] == "(" for cell in cells)
 
 
 def add_years(grid: Grid, roles: Roles) -> None:

@@ -19,7 +19,7 @@ from auditcore.packet.columns.roles import (
     settle_form,
     settle_statement,
 )
-from auditcore.packet.columns.shorthand import add_years, fill_down
+from auditcore.packet.columns.shorthand import add_years, fill_down, skip_template_rows
 from auditcore.packet.columns.skipping import skip_other_rows, skip_repayments, skip_unfinished
 from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Grid, find_header, make_grid
@@ -96,6 +96,7 @@ def claim_table(
     find_id_by_files(grid, roles, choices.columns, files)
     if not sheet.is_plain:
         settle_form(grid, roles, choices.columns)
+        skip_template_rows(grid, roles)
         add_years(grid, roles)
     skip_other_rows(grid, roles)
     skip_unfinished(grid)
@@ -162,8 +163,18 @@ def _name_employees(sheets: Sequence[Sheet], tables: list[ClaimTable], given: st
         for table, (name, source) in zip(tables, named_after, strict=True):
             if not is_one_form or source == "foot":
                 _name_after(table, name, source)
-    for table in tables:
+    for sheet, table in zip(sheets, tables, strict=True):
+        if not (any(table.employees) or given or sheet.is_plain):
+            _name_after_payees(table)
         _fill_blanks(table, given)
+
+
+def _name_after_payees(table: ClaimTable) -> None:
+    """Bookkeeping programs list an employee as the contact to be paid."""
+    payee = table.roles.get("merchant")
+    if payee and payee.name.says("payee") and values.are_people(payee):
+        table.roles["employee"], table.employees = table.roles.pop("merchant"), payee.texts()
+        table.warn(f"no column names the employee, so {quoted(payee.header)} was taken for it.")
 
 
 def _name_after(table: ClaimTable, name: str, source: str) -> None:

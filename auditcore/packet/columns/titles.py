@@ -31,6 +31,7 @@ def employee_in(rows: list[list[str]]) -> str | None:
     name = _best(fields, "employee", _LEAST_NAME_SCORE)
     if (first and last) or (name and (first or last)):  # "Nom" beside "Prénom" is the other half
         return f"{first or name} {last or name}"
+    name = name or next((value for label, value in fields if understand(label).meanings == {"payee"}), None)
     return name or next(filter(None, (_name_in_title(cell) for cells in rows for cell in cells)), None)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress, count
+from itertools import compress, count, pairwise
 from operator import itemgetter
 from typing import TypeVar
 
@@ -12,7 +12,14 @@ from auditcore.errors import InputError
 from auditcore.model import Progress, no_progress
 from auditcore.model.claims import SkippedRow
 from auditcore.model.receipts import Receipt
-from auditcore.packet.table.headers import LIKE_A_HEADER, Name, header_strength, is_figure, understand
+from auditcore.packet.table.headers import (
+    LIKE_A_HEADER,
+    Name,
+    header_strength,
+    is_figure,
+    role_scores,
+    understand,
+)
 from auditcore.packet.table.limits import HEADER_WITHIN, MOST_COLUMNS, check_rows
 from auditcore.packet.table.sheet import Marks, Sheet
 from auditcore.packet.table.words import on_lines
@@ -172,13 +179,21 @@ def find_header(sheet: Sheet, chosen: Sequence[str] = ()) -> int | None:
     ]
     best = max(strengths)
     if best >= LIKE_A_HEADER:  # the first strong row: a later, stronger one may head a second table
-        return next(
+        strong = [
             place for place, strength in enumerate(strengths) if strength >= max(LIKE_A_HEADER, best * 0.7)
-        )
+        ]
+        return next((at for at, later in pairwise(strong) if not _labels_one_row(top[at:later])), strong[-1])
     # Names that are all unknown: the first row that fills the table's width, unless it holds figures.
     filled = [sum(1 for cell in cells if cell.strip()) for cells in top]
     place = next(place for place, count in enumerate(filled) if count > max(filled) / 2)
     return None if any(is_figure(cell.strip()) for cell in top[place]) else place
+
+
+def _labels_one_row(rows: list[list[str]]) -> bool:
+    """A form may begin with "Name | Department | Manager" over their values."""
+    roles = {role for cell in rows[0] for role in role_scores(cell)}
+    filled = sum(sum(map(bool, cells)) > 1 for cells in rows)
+    return filled == 2 and "employee" in roles and roles.isdisjoint({"description", "merchant", "category"})
 
 
 def _refuse_long_rows(

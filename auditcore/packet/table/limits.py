@@ -8,6 +8,7 @@ MOST_COLUMNS = 1_000
 MOST_WORKBOOK_CELLS = 50_000_000
 LONGEST_CELL = 2_000_000
 HEADER_WITHIN = 100  # rows from the top
+LONGEST_FORM = 1_000  # rows; more is an export, which leaves nothing to its layout
 PROGRESS_EVERY = 5_000  # rows
 
 _SPLIT_IT = "Split it into smaller packets"

@@ -11,10 +11,9 @@ from auditcore.packet.table.headers import (
     role_scores,
     understand,
 )
+from auditcore.packet.table.limits import LONGEST_FORM
 from auditcore.packet.table.sheet import Sheet
 from auditcore.packet.table.words import words_of
-
-_LONGEST_FORM = 1_000  # rows; more is an export, which has one table
 
 
 def sections(sheet: Sheet) -> list[Sheet]:
@@ -24,7 +23,7 @@ def sections(sheet: Sheet) -> list[Sheet]:
         return [sheet]
     first = _join_header(sheet, first)
     headers, at = [first], first + 1
-    while at < len(sheet.cells) - 1 < _LONGEST_FORM:
+    while at < len(sheet.cells) - 1 < LONGEST_FORM:
         if _is_header(sheet.cells[at]):
             at = _join_header(sheet, at)
             headers += [at] * (_names(sheet.cells[at]) != _names(sheet.cells[headers[-1]]))
