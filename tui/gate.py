@@ -32,7 +32,8 @@ class Gate:
             await self.settled()
             searches = [each for each in self._app.workers if each.node is self._app.screen]
             if searches and not (isinstance(event, events.Key) and event.is_printable):
-                await self._app.workers.wait_for_complete(searches)  # the palette is still listing matches
+                while not all(each.is_finished for each in searches):  # the palette is listing matches
+                    await asyncio.sleep(0.003)
                 await self.settled()
             self._holds_one = False
             await deliver(event)

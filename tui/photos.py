@@ -1,7 +1,6 @@
 """OCR in the background, one image a core, while the reviewer works on."""
 
 import asyncio
-from functools import partial
 
 from auditcore.cores import cores
 from tui.frame.desk_page import DeskPage
@@ -16,7 +15,7 @@ async def read_photos(page: DeskPage) -> None:
             wanted = [] if at is None else desk.audit.verdicts[at].claim.files  # the open claim's first
             name = next((each for each in wanted if each in waiting), next(iter(waiting)))
             del waiting[name]
-            file = await shell.run_worker(partial(session.read_pending, name), thread=True).wait()
+            file = await asyncio.to_thread(session.read_pending, name)
             while shell.steps:  # nothing changes under a dialog, or while another thread has the session
                 await asyncio.sleep(0.1)
             if packet is session.packet:

@@ -118,11 +118,14 @@ class Shell(App[str], inherit_bindings=False):
         self.run_worker(run())
 
     async def work(self, title: str, task: Callable[[Progress], Result]) -> Result:
-        """Run a task on another thread. Until it ends, nothing is drawn from the review."""
+        """Run a task on another thread. Until it ends, nothing is drawn from the review.
+
+        Not as a worker of its own: waiting for one fails when the app ends, and that counts as a crash.
+        """
         job = Job(title, task)
         self.job = job  # type: ignore[assignment]
         try:
-            result = await self.run_worker(job.run, thread=True).wait()
+            result = await asyncio.to_thread(job.run)
         finally:
             job.cancelled, self.job = True, None
         if isinstance(result, ReviewError):

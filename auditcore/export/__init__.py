@@ -99,7 +99,7 @@ def outdated_warning(session: Session) -> str:
             stale += [AUDIT_FILE, MISSING_DOCS_FILE]
     if not stale:
         return ""
-    return f"The amounts have changed since the export of {', '.join(stale)}. Export again before you pay."
+    return f"The amounts have changed since the export of {', '.join(stale)}. Do not pay from that export."
 
 
 def _writable(workspace: Path, place: Path) -> Path:

@@ -1,6 +1,7 @@
 import subprocess
 import threading
 
+import pytest
 from PIL import Image
 
 from auditcore.model.receipts import Attachment, Problem, Receipt
@@ -205,8 +206,10 @@ async def test_only_documents_and_images_open_in_the_viewer(tmp_path, monkeypatc
     assert [file.name for file in started] == ["A.txt"]
 
 
-@on_screen
-async def test_photos_are_read_in_the_background(tmp_path, monkeypatch):
+@pytest.fixture
+def may_finish(tmp_path, monkeypatch):
+    """Of the reading of a packet's one photo."""
+
     def waiting(path, name, ocr):
         return Attachment(name, "", "ocr", "1", Receipt(problem=Problem("pending", "being read")))
 
@@ -219,6 +222,20 @@ async def test_photos_are_read_in_the_background(tmp_path, monkeypatch):
     Image.new("RGB", (8, 8)).save(tmp_path / "in/receipt_texts/A.png")
     monkeypatch.setattr("auditcore.receipts.batch.read_attachment", waiting)
     monkeypatch.setattr(session_module, "read_attachment", slow_ocr)
+    return may_finish
+
+
+@on_screen
+async def test_quitting_while_a_photo_is_read_is_no_crash(tmp_path, may_finish):
+    async with reviewing(tmp_path) as kim:
+        await kim.sees("Reading 1 image by OCR")
+        await kim.press("q")
+    may_finish.set()
+    assert (kim.app.crash, kim.app.return_code) == (None, 0)
+
+
+@on_screen
+async def test_photos_are_read_in_the_background(tmp_path, may_finish):
     async with reviewing(tmp_path) as kim:
         await kim.sees("Reading 1 image by OCR")
         await kim.press("enter")

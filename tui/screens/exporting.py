@@ -1,6 +1,7 @@
 """The export: both files as they will be written, and what is still open."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
@@ -81,7 +82,7 @@ class Exporting(DeskPage):
             rows.append(look.text(look.key(f"export.{action}"), box, (about, look.QUIET)))
         preview = self.preview
         return [
-            document("Export", rows),
+            replace(document("Export", rows), indent=INDENT),
             Content("Preview", len(preview), preview.row, preview, indent=INDENT, version=preview),
         ]
 

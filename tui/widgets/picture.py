@@ -1,8 +1,8 @@
 """A photo or a PDF page, where the terminal can draw one legibly."""
 
+import asyncio
 import sys
 from contextlib import nullcontext, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,5 @@ class Picture(Container):
 
         await self.remove_children()  # never the last claim's receipt beside this one
         page = name.rpartition("#page=")[2].partition("-")[0]
-        drawing = partial(picture, path, int(page) if page.isdecimal() else 1)
-        image = await self.app.run_worker(drawing, thread=True).wait()
+        image = await asyncio.to_thread(picture, path, int(page) if page.isdecimal() else 1)
         await self.mount(Image(image) if image else Static("This file holds no picture."))
