@@ -86,10 +86,11 @@ def _holder(charge: Charge, people: People) -> tuple[str | None, str]:
         # Travellers add their own card's statement to prove a rate, and that must not cost them the claim.
         is_personal = whose_file and not clue("company_card").search(words(charge.file))
         return holder, "the statement may be of the claimant's own card" if is_personal else ""
-    holder = people.named_in(written)  # Bob may be ROBERT
-    return holder if holder and name_words(holder)[-1] in name_words(
-        written
-    ) else None, f"it is {written}'s card"
+    holder, doubt = people.named_in(written), f"it is {written}'s card"  # Bob may be ROBERT
+    if holder and name_words(holder)[-1] in name_words(written):
+        return holder, doubt
+    may_be_anyones = clue("shared_card").search(words(written)) or people.has_other_scripts
+    return "" if may_be_anyones else None, doubt
 
 
 def _not_refunded(charges: Sequence[Charge]) -> list[Charge]:

@@ -15,7 +15,7 @@ def is_another_shop(claim: Claim, file: Attachment) -> bool:
     printed = file.receipt.merchant
     if not claim.merchant or not printed or claim.merchant.lower() == printed.lower():
         return False
-    if same_shop(claim.merchant, printed) or _is_latin(claim.merchant) != _is_latin(printed):
+    if same_shop(claim.merchant, printed) or is_latin(claim.merchant) != is_latin(printed):
         return False
     if not telling_words(claim.merchant) or not telling_words(printed):
         return False
@@ -26,7 +26,7 @@ def is_another_shop(claim: Claim, file: Attachment) -> bool:
     )
 
 
-def _is_latin(name: str) -> bool:
+def is_latin(name: str) -> bool:
     """A name in another script cannot be compared."""
     return all(letter < "\u0370" for letter in fold(name))
 

@@ -9,6 +9,7 @@ from itertools import chain
 from auditcore import vocabulary
 from auditcore.model.claims import Claim
 from auditcore.model.packet import Person
+from auditcore.packet.merchants import is_latin
 from auditcore.text import person_key, some, words
 
 _WORDS = vocabulary.load("inventory")
@@ -63,6 +64,11 @@ class People:
             for word in {*own, *joined}:
                 index[word].append(name)
         return index
+
+    @cached_property
+    def has_other_scripts(self) -> bool:
+        """A card spells such a name in Latin letters."""
+        return not all(map(is_latin, self._names))
 
     def __bool__(self) -> bool:
         return bool(self._names)

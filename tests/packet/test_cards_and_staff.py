@@ -142,3 +142,12 @@ def test_the_staff_list_gives_the_name_for_initials_or_a_login(tmp_path, login):
     staff = "Name,E-mail,Grade\nAda Lind,ada.lind@example.org,A\nBo Lind,bo@example.org,B\n"
     packet = load_month(tmp_path, {"m.csv": form(f"{login},2026-03-02,Elm,Paper,18.40"), "staff.csv": staff})
     assert (packet.claims[0].employee, packet.claims[0].grade) == ("Ada Lind", "A")
+
+
+@pytest.mark.parametrize(("claimant", "holder"), [("Ada Lind", "OFFICE CARD 2"), ("佐藤 健", "KEN SATO")])
+def test_a_shared_card_or_a_name_in_another_script_is_a_question(tmp_path, claimant, holder):
+    month = {
+        "m.csv": form(f"{claimant},2026-03-02,Corner Shop,Paper,18.40"),
+        "card.csv": form(f"{holder},2026-03-03,CORNER SHOP,18.40", header="Cardholder,Posted,Payee,Debit"),
+    }
+    assert load_month(tmp_path, month).on_card[0].sure is False

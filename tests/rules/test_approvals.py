@@ -30,6 +30,7 @@ def mailed(audited):
     "body",
     ["Approved.", "Hi Ada,\n\nYes, that's fine.", "Ada - OK, buy it.", "I approve the $600.00 projector.",
      "Fine by me", "Happy to approve this one.", "You have my sign-off", "This is authorised. Noor",
+     "Noted and approved.", "Sanctioned.", "All good - book it.", "Payment of the fee is approved.",
      "Go ahead.\n\n> Can I buy a projector?", "Approved, thanks for checking before you bought it."],
 )  # fmt: skip
 def test_an_approvers_mail_records_approval(mailed, body):
@@ -43,6 +44,7 @@ def test_an_approvers_mail_records_approval(mailed, body):
         (NOOR, "Not approved. Please find a cheaper one."),
         (NOOR, "Is this approved?"),
         (NOOR, "Go ahead once finance agrees."),
+        (NOOR, "Sounds good in principle."),
         (NOOR, "Thanks, I will look at it."),
         (NOOR, "I think this is fine, but ask Kim."),
         (ADA, "Could you approve this? If it is approved I will go ahead."),
