@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from auditcore.documents.blocks import Block
 from auditcore.documents.layout import Box, as_rows
+from auditcore.documents.pdf_cells import with_cells_joined
 
 _BULLET = re.compile(r"[•◦▪▫■□●○‣·∙*–—\-\ue000-\uf8ff](?: |$)|o$")
 _NUMBER = re.compile(
@@ -103,11 +104,15 @@ def _columns(boxes: list[Box]) -> Iterator[list[Box]]:
     yield boxes[start:]
 
 
+def _is_mark(text: str) -> bool:
+    return bool(_BULLET.fullmatch(text) or _NUMBER.fullmatch(text))
+
+
 def _lines(boxes: list[Box]) -> Iterator[_Line]:
     margin, above = max((box.right for box in boxes), default=0), None
-    for row in as_rows(boxes):
+    for row in as_rows(list(with_cells_joined(boxes, _is_mark))):
         first, *rest = row
-        if rest and (_BULLET.fullmatch(first.text) or _NUMBER.fullmatch(first.text)):  # set off by a tab
+        if rest and _is_mark(first.text):  # set off by a tab
             mark, first, rest = first, rest[0], rest[1:]
             lead = "• " if _BULLET.fullmatch(mark.text) else f"{mark.text} "
             first = first._replace(
@@ -154,7 +159,8 @@ def _continues_table(line: _Line, run: list[_Line], leading: float) -> bool:
         return line.gap < 4 * leading
     second_column = run[0].cells[1].left
     is_in_one_column = line.first.right < second_column or line.first.left > run[0].first.right
-    return is_in_one_column and 0 < line.gap < 1.25 * leading and not line.has_bullet
+    is_heading = line.first.height > _LARGER * run[-1].first.height
+    return is_in_one_column and not is_heading and 0 < line.gap < 1.25 * leading and not line.has_bullet
 
 
 def _block(run: list[_Line], larger: list[int], depth: int) -> Block:
@@ -180,7 +186,9 @@ def _table(lines: list[_Line], number: int) -> list[Block]:
         is_tight = 0 < line.gap < min(0.8 * widest_gap, 1.25)  # the lines of one cell are closer than rows
         if not rows or not (is_tight or len(line.cells) == 1):
             rows.append([""] * len(columns))
-        for cell in line.cells:
+        for at, cell in enumerate(line.cells):
             overlaps = [min(cell.right, each.right) - max(cell.left, each.left) for each in columns]
-            rows[-1][overlaps.index(max(overlaps))] += f" {cell.text}"
+            rows[-1][at if len(line.cells) == len(columns) else overlaps.index(max(overlaps))] += (
+                f" {cell.text}"
+            )
     return [Block("row", " ".join(row).strip(), number, cells=tuple(row)) for row in rows]

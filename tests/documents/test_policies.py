@@ -77,6 +77,17 @@ def test_a_sentence_goes_on_over_lines_columns_and_pages_without_the_running_hea
     ]
 
 
+@pytest.mark.parametrize("level", [680, 667, 654], ids=["top", "middle", "bottom"])
+def test_a_cell_of_several_lines_stays_in_its_row(markdown, level):
+    page = placed(
+        (50, 720, "Limits:"), (50, 700, "Kind"), (200, 700, "Rule"),
+        (50, level, "Hotel"), (200, 680, "Up to $200"), (200, 667, "a night in"), (200, 654, "any town"),
+        (50, 634, "Taxi"), (200, 634, "At cost"),
+    )  # fmt: skip
+    rows = markdown("a.pdf", pdf(page)).splitlines()[2:]
+    assert rows[::2] == ["| Kind | Rule |", "| Hotel | Up to $200 a night in any town |"]
+
+
 def test_a_list_whose_bullets_are_drawn(markdown):
     page = placed(
         (50, 700, "The company does not pay for any of these:"), (80, 680, "wine"), (80, 666, "snacks")
