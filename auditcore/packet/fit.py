@@ -17,6 +17,7 @@ from auditcore.packet.people import name_words
 from auditcore.packet.reference import rough_rate
 from auditcore.receipts import priced_lines
 from auditcore.text import words
+from auditcore.text.dates import find_dates, month_number
 
 # What the amounts say. From ACCOUNTED_FOR up they agree, and the lesser ways need date and merchant both.
 SAME, CONVERTED, ACCOUNTED_FOR, MISTYPED = 4, 3, 2, 1
@@ -30,6 +31,9 @@ RATE_SPREAD, _WIDEST_SPREAD = Decimal("0.06"), Decimal("0.25")
 _MOST_LINES = 30  # priced lines that are tried in pairs
 _LEAST_TEXT = 60  # characters; a picture with more, and without money, is no receipt
 _DATE_IN_NAME = re.compile(r"(?<!\d)20\d\d([-_.]?)[01]\d\1[0-3]\d(?!\d)")
+_DAY_AND_MONTH = re.compile(r"\b(?=(\d\d?)(?:st|nd|rd|th)? ?([a-z]{3,9})\b|([a-z]{3,9}) (\d\d?)\b)")
+_PROPER_NOUN = re.compile(r"(?<= )[A-Z][^\W\d_]{3,}")
+_PERCENT = re.compile(r"(\d\d?) ?%")
 _CENT = Decimal("0.01")
 
 
@@ -42,7 +46,9 @@ class Loose:
         self.total = facts.total.amount if facts.total else None
         self.totals = {figure.amount for figure in (facts.total, *facts.other_totals) if figure}
         self.dates = {date for date in (facts.date, *facts.other_dates) if date}
-        if found := _DATE_IN_NAME.search(file.name.rpartition("/")[2]):  # a camera's
+        stem = file.name.rpartition("/")[2].lower()
+        self.dates.update(date for each in find_dates(stem) for date in each.readings if date)
+        if found := _DATE_IN_NAME.search(stem):  # a camera's
             with contextlib.suppress(ValueError):
                 self.dates.add(datetime.date.fromisoformat(re.sub(r"\D", "", found[0])))
 
@@ -55,6 +61,12 @@ class Loose:
         """A statement or a printed claim shows a purchase's amount, date and merchant, and is no receipt."""
         titles = (words(line) for line in self.file.text[:200].splitlines()[:4] if len(line.split()) < 7)
         return "statement" in self.file.receipt.document or any(map(clue("claim_form").search, titles))
+
+    @cached_property
+    def days(self) -> set[tuple[int | None, int]]:
+        """Months and days without a year, as on a ticket: "Fri 20 Mar"."""
+        found = _DAY_AND_MONTH.findall(self.words)
+        return {(month_number(after or before), int(first or last)) for first, after, before, last in found}
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -115,6 +127,10 @@ class Fit(NamedTuple):
 def fit(claim: Claim, claimant: str, receipt: Loose, exchange: Exchange) -> Fit:
     date, merchant = _date(claim.date, receipt), _merchant(claim, receipt)
     amount = SAME if claim.amount in receipt.totals or claim.converted in receipt.totals else 0
+    if amount and not date and claim.date:
+        date = 2 * ((claim.date.month, claim.date.day) in receipt.days)
+    if amount and not merchant and not claim.merchant:
+        merchant = 2 * _names_in_description(claim, receipt)
     if not amount and claim.amount and (date or merchant):
         amount = _other_amount(claim, claim.amount, receipt, exchange, bool(date and merchant))
     if receipt.owner and claimant:
@@ -136,6 +152,15 @@ def _merchant(claim: Claim, receipt: Loose) -> int:
     if not telling_words(claim.merchant):  # such as Taxi
         return 2 * (f" {words(claim.merchant)} " in f" {receipt.words} ")
     return 3 if is_named_in(claim.merchant, receipt.words) else 2 * is_alike(claim.merchant, printed)
+
+
+def _names_in_description(claim: Claim, receipt: Loose) -> bool:
+    """The receipt has the brand of "Toner from Amazon", though it names another seller."""
+    nouns = telling_words(" ".join(_PROPER_NOUN.findall(claim.description)))
+    own = name_words(claim.employee)
+    return any(
+        f" {noun} " in f" {receipt.words} " for noun in nouns if noun not in own and not month_number(noun)
+    )
 
 
 def currency_of(claim: Claim, exchange: Exchange) -> str | None:
@@ -173,6 +198,8 @@ def _other_amount(claim: Claim, claimed: Decimal, receipt: Loose, exchange: Exch
             return CONVERTED if spread <= RATE_SPREAD else ACCOUNTED_FOR
     if is_close and (_stands_in(claimed, receipt.file.text) or _is_part_of(claimed, receipt)):
         return ACCOUNTED_FOR
+    if is_close and receipt.total and _says_it_is_a_part(claim, claimed, receipt.total):
+        return ACCOUNTED_FOR
     return MISTYPED if receipt.total and _is_mistyped(claimed, receipt.total) else 0
 
 
@@ -194,6 +221,12 @@ def _is_part_of(claimed: Decimal, receipt: Loose) -> bool:
         return True
     lines = [line.amount for line in (tip, *priced_lines(receipt.file.text)[:_MOST_LINES]) if line]
     return any(total - sum(left) == claimed for size in (1, 2) for left in combinations(lines, size))
+
+
+def _says_it_is_a_part(claim: Claim, claimed: Decimal, total: Decimal) -> bool:
+    remarks = f"{claim.description} {claim.notes}"
+    is_share = any(abs(total * int(each) / 100 - claimed) <= _CENT for each in _PERCENT.findall(remarks))
+    return is_share or (claimed < total and bool(clue("part_claimed").search(words(remarks))))
 
 
 def _is_mistyped(claimed: Decimal, total: Decimal) -> bool:

@@ -131,15 +131,22 @@ class Matching:
         return True
 
     def _share_bills(self) -> None:
-        sharing = defaultdict(list)
+        sharing: dict[Loose, dict[int, Fit]] = defaultdict(dict)
         for at in self._fits:
             for each in self._free(at):
                 if each.merchant and each.date:
-                    sharing[each.receipt].append(at)
+                    sharing[each.receipt][at] = each
         for receipt, claims in sharing.items():
             parts = {at: self._claims[at].amount for at in claims if at not in self.files}
             for at in _adding_up(parts, receipt.total):
                 self._give(at, [receipt.file], "same date, same merchant, and its claims add up to its total")
+            left = [
+                at for at in parts if claims[at].amount == ACCOUNTED_FOR and receipt.name not in self._taken
+            ]
+            for at in _lines_of(receipt, {at: parts[at] for at in left}):
+                self._give(
+                    at, [receipt.file], "same date, same merchant, and each of its claims is a part of it"
+                )
 
     def _add_up_receipts(self) -> None:
         for at in self._fits:
@@ -226,6 +233,13 @@ def _bills(file: Attachment) -> list[Hashable]:
     """Its date with its total, and with its total before the tip."""
     facts = file.receipt
     return [(facts.date, bill) for bill in (facts.total and facts.total.amount, before_tip(facts)) if bill]
+
+
+def _lines_of(receipt: Loose, parts: dict[int, Decimal | None]) -> Sequence[int]:
+    """Several claims for different parts of a bill, such as a folio's room and its dinner."""
+    amounts = set(filter(None, parts.values()))
+    fits = len(amounts) == len(parts) > 1 and sum(amounts) <= (receipt.total or 0)
+    return list(parts) if fits and not receipt.is_a_list else ()
 
 
 def _adding_up(parts: dict[T, Decimal | None], total: Decimal | None) -> Sequence[T]:

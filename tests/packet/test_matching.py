@@ -241,3 +241,27 @@ def test_a_converted_amount_on_the_day_is_enough_in_the_claimants_folder(tmp_pat
     }
     packet = load_month(tmp_path, month)
     assert (bool(packet.claims[0].files), bool(packet.likely)) == (is_sure, not is_sure)
+
+
+@pytest.mark.parametrize(
+    ("claim", "name", "text"),
+    [
+        (
+            "2026-03-20,Qantas,To Perth,85.00",
+            "a.txt",
+            "QF ticket\nIssued 2 Mar 2026\nFri 20 Mar\nTotal 85.00",
+        ),
+        ("2026-03-09,,Toner from Amazon,45.10", "a.txt", "Sold by: Elm Ltd\namazon.in\nTotal 45.10"),
+        ("2026-03-19,,Taxi,60.00", "taxi 19-03-2026.txt", "Yellow Cab\nTotal 60.00"),
+        ("2026-03-09,Telstra,Work use 60%,53.40", "a.txt", "Telstra\n2026-03-09\nTotal 89.00"),
+        ("2026-03-09,Elm Bistro,Up to the limit,80.00", "a.txt", "Elm Bistro\n2026-03-09\nTotal 97.40"),
+    ],
+)
+def test_a_day_without_a_year_a_brand_or_a_stated_part_ties_a_receipt(tmp_path, claim, name, text):
+    assert files_of(load_month(tmp_path, {"m.csv": form(f"Ada Lind,{claim}"), name: text})) == [[name]]
+
+
+def test_claims_for_some_lines_of_one_bill_share_it(tmp_path):
+    bill = "Linkt\nTax invoice\n19/03/2026 M2 4.50\n20/03/2026 M7 6.20\n24/03/2026 M7 6.80\nTotal 17.50\n"
+    claims = form("Ada Lind,2026-03-19,Linkt,Toll,4.50", "Ada Lind,2026-03-20,Linkt,Toll,6.20")
+    assert files_of(load_month(tmp_path, {"m.csv": claims, "a.txt": bill})) == [["a.txt"], ["a.txt"]]
