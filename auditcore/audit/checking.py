@@ -22,7 +22,6 @@ from auditcore.rules import Asker, Case, Rulebook, attachment_finding
 from auditcore.subjects import related
 from auditcore.text.money import ZERO
 
-_CUTS = ("over_cap", "prohibited", "tip_over_limit", "mileage_over_rate")
 _THRESHOLDS = ("approval_missing", "missing_attachment")
 
 
@@ -165,7 +164,7 @@ class Checker:
 
     def _lifted(self, case: Case, assessment: Assessment) -> tuple[str, ...]:
         """The codes of the cuts that an unchecked clause lifts. None is, until the reviewer says so."""
-        cuts = [(each.code, each.rule) for each in assessment.findings if each.code in _CUTS]
+        cuts = [(each.code, each.rule) for each in assessment.findings if each.effect == "reduce"]
         cuts += [("over_cap", cap.rule) for cap in assessment.shared_caps]
         lifted = []
         for clause in self._may_lift if cuts else ():

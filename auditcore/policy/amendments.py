@@ -20,16 +20,21 @@ def amend(drafts: list[Draft]) -> None:
         recent = drafts[max(0, index - _LOOK_BACK) : index + 1]
         _amend_caps(draft, recent, caps)
         _exempt_from_approval(draft, recent[-5:-1])
+        for phrase in draft.phrases[1:]:
+            _add_exception(draft, phrase.words)
     for before, draft in pairwise(drafts):
-        is_proviso = draft.words.find("^DET|ONLY|PLAIN* exception|exceptions AUX") and not draft.words.has(
-            "NOT"
-        )
-        for held in held_in([before], "prohibited") if is_proviso and draft.passage.follows else ():
-            held.change(condition=held.rule.condition or Condition(draft.passage.text, "exception"))
         if draft.passage.follows:
+            _add_exception(before, draft.words)
             _take_period(before, draft)
             _take_period(draft, before)
     _define_places(drafts)
+
+
+def _add_exception(refusing: Draft, words: Spans) -> None:
+    """ "The one exception is a client dinner" narrows the exclusion just stated."""
+    if words.find("^DET|ONLY|PLAIN* exception|exceptions AUX") and not words.has("NOT"):
+        for held in held_in([refusing], "prohibited"):
+            held.change(condition=held.rule.condition or Condition(words.text, "exception"))
 
 
 def _take_period(capping: Draft, neighbour: Draft) -> None:
@@ -62,7 +67,8 @@ def _change_in(draft: Draft) -> dict[str, bool]:
     )  # "where nothing is within the limit"
     if (is_beyond or is_impossible) and words.has("APPROVAL APPROVED") and not words.has("DAYS COUNT"):
         return {"lifted_by_approval": True}
-    return left_out(words) if words.has("LIMIT rate rates IT") or len(words) <= 6 else {}
+    is_about_caps = words.has("LIMIT rate rates IT") or len(words) <= 6 or words.cut(0, 2).has("TAX")
+    return left_out(words) if is_about_caps else {}
 
 
 def _amend_caps(draft: Draft, recent: list[Draft], caps: list[Held]) -> None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from auditcore.model.rules import Condition
-from auditcore.wording.phrasing import Phrase
-from auditcore.wording.spans import Span, Spans
+from auditcore.wording.phrasing import Phrase, Piece
+from auditcore.wording.spans import NOTHING, Span, Spans
 
 # Words that are part of any statement about expenses.
 HARMLESS = """CODE DET PLAIN AUX MUST PREP MARK AND BUT WE YOU IT COST TAIL PAY PAID PERMITTED ROUTINE ONLY
@@ -34,10 +35,10 @@ def _names(spans: Iterable[Span]) -> tuple[str, ...]:
     return tuple(span.text.lower() for span in spans)
 
 
-def _is_grade(span: Span) -> bool:
-    return span.has("GRADE") or (
-        span.has("CODED") and span.text.lower().startswith(("grade", "level", "band"))
-    )
+def _is_grade(span: Span, spans: Spans) -> bool:
+    """ "Band A" is a grade, unlike "band A cities"."""
+    is_ranked = span.has("CODED") and span.text.lower().startswith(("grade", "level", "band"))
+    return span.has("GRADE") or (is_ranked and not spans.after(span).at(0, "PLACE_WORD"))
 
 
 def _place(spans: Spans, text: str) -> Condition | None:
@@ -45,7 +46,7 @@ def _place(spans: Spans, text: str) -> Condition | None:
         span
         for at, span in enumerate(spans)
         if (span.has("PLACE") and not spans.at(at + 1, "office offices"))
-        or (span.has("CODED") and not _is_grade(span))
+        or (span.has("CODED") and not _is_grade(span, spans))
     ]
     names = _names(places)
     is_rest = spans.find("OTHERWISE PLACE|HOME|PLACE_CLASS? PLACE_WORD") or spans.tagged(
@@ -69,7 +70,9 @@ def _trip(spans: Spans, text: str) -> Condition | None:
 def _grade(spans: Spans, text: str) -> Condition | None:
     if spans.find("OTHERWISE GRADE_WORD|YOU") or spans.has("everyone_else"):
         return Condition(text, "grade", otherwise=True)
-    grades = [span for span in spans if _is_grade(span) or (span.has("CODE") and span.text[0].isalpha())]
+    grades = [
+        span for span in spans if _is_grade(span, spans) or (span.has("CODE") and span.text[0].isalpha())
+    ]
     if not grades or spans.has("APPROVAL"):
         return None
     return Condition(text, "grade", _names(grades), open_ended=spans.has("OR_MORE OR_LESS PLUS"))
@@ -141,6 +144,15 @@ def dates_in(*places: Spans) -> dict[str, Any]:
     return dict(zip(("start", "end"), dated.value, strict=True)) if dated else {}
 
 
+def dates_of(phrase: Phrase, piece: Piece, opening: Spans = NOTHING) -> dict[str, Any]:
+    """Those of a figure. "$22 from 1 July (previously $18)" ends the old figure on 30 June."""
+    start = dates_in(phrase.spans).get("start")
+    if start and piece.before.find("FORMERLY$"):
+        return {"end": start - timedelta(days=1)}
+    is_later = piece.spans.find("thereafter|afterwards|then|from_then_on", "after that")
+    return dates_in(piece.spans, phrase.labels, NOTHING if is_later else opening, phrase.lead)
+
+
 def left_out(spans: Spans) -> dict[str, Any]:
     """Whether these words put tax or tip on top of a figure."""
     words = spans.opened()
@@ -150,4 +162,5 @@ def left_out(spans: Spans) -> dict[str, Any]:
     said = said or words.find("NOT WITH_EXTRA|counting DET|PLAIN* TAX|TIP AND|COMMA|TAX|TIP*")
     said = said or words.find("TAX|TIP AND|TAX|TIP* AUX* NOT included|count|counted")
     said = said or words.find("TAX|TIP AND|TAX|TIP* AUX|PAID|NOT* WITHOUT_EXTRA|in_addition")
+    said = said or words.find("TAX|TIP !COMMA|NOT|MONEY* on_top|in_addition|over_and_above")
     return {name: True for name, tag in (("before_tax", "TAX"), ("before_tip", "TIP")) if said.has(tag)}

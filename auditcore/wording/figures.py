@@ -137,6 +137,7 @@ _Join = Callable[[Spans], Span | None]
 _NUMBERS: tuple[tuple[str, _Join], ...] = (
     ("in|for one CALENDAR? UNIT", lambda run: merged(run, "PERIOD", run[-1].value)),
     ("one item|purchase|expense|claim|transaction", lambda run: merged(run, "COST EVERY")),
+    ("three quarters", lambda run: merged(run, "PERCENT", Decimal(75))),
     ("SPELLED+ OPEN NUMBER CLOSE", _spelled),
     ("NUMBER OPEN SPELLED+ CLOSE", _spelled),
     ("SPELLED+ and SPELLED+", lambda run: _spelled(run) if run.has("hundred thousand") else None),
@@ -162,6 +163,7 @@ _NUMBERS: tuple[tuple[str, _Join], ...] = (
     ("NUMBER DASH|to NUMBER CALENDAR? UNIT|COUNTED", lambda run: merged(run, "COUNT")),
     ("NUMBER st|nd|rd|th|PLUS|OR_MORE? CALENDAR? UNIT|COUNTED|fortnight", _length),
     ("within a CALENDAR? UNIT|fortnight", _within_one),
+    ("a UNIT ago|old", lambda run: _length(run.cut(0, 2))),
     (
         "MONEY|PERCENT|DAYS OPEN MONEY|PERCENT|DAYS CLOSE",
         lambda run: run[0] if run[0].value == run[2].value else None,
@@ -169,6 +171,11 @@ _NUMBERS: tuple[tuple[str, _Join], ...] = (
 )
 _PERIODS: tuple[tuple[str, _Join], ...] = (
     ("for|in|over|during|to PER|the|any|one CALENDAR? UNIT", _period),
+    ("on any given|single|one day", lambda run: merged(run, "PERIOD", "day")),
+    (
+        "every|per DAYS",
+        lambda run: merged(run, "PERIOD", "year") if run[1].value == 360 else None,
+    ),  # 12 months
     ("PER CALENDAR? UNIT|PERSON|STAFF|ONCE|ODD_PERIOD", _period),
     (
         "by UNIT|PERSON",
@@ -178,6 +185,11 @@ _PERIODS: tuple[tuple[str, _Join], ...] = (
     ("YOU and GRADE", lambda run: merged(run, "YOU")),  # "staff and volunteers" are everyone
     ("GRADE and YOU", lambda run: merged(run, "YOU")),
     ("and|or up", lambda run: merged(run, "OR_MORE")),
+)
+# "On 1 July the limit rises from $35 to $40"
+_CHANGES: tuple[tuple[str, _Join], ...] = (
+    ("on DATE", lambda run: merged(run, "DATED", (run[1].value[0], None))),
+    ("RAISED|changes from", lambda run: merged(run, "AUX FORMERLY")),
 )
 _BANDS: tuple[tuple[str, _Join], ...] = (
     ("between|from? MONEY|NUMBER DASH|to|and|through|up_to MONEY", _band),
@@ -189,14 +201,17 @@ _YEARS_APART: tuple[tuple[str, _Join], ...] = (("for|in YEAR", _whole_year),)
 
 
 def with_figures(spans: Spans) -> Spans:
-    spans = _joined(spans, _NUMBERS) if spans.has("NUMBER SPELLED DAY SCHEME within") else spans
+    spans = _joined(spans, _NUMBERS) if spans.has("NUMBER SPELLED DAY SCHEME within ago old") else spans
+    if spans.has("RAISED changes goes_up_to") and spans.has("DATE DATED"):
+        spans = _joined(spans, _CHANGES)
     spans = _joined(spans, _PERIODS)
     if spans.has("NUMBER"):
         spans = Spans(_as_sum(spans, at) if span.has("NUMBER") else span for at, span in enumerate(spans))
     for start, end in reversed(list(spans.runs("MONEY a|an ONCE !TOPIC|WORD|TAIL?"))):  # "$30 a ride"
         if end - start == 4 or end == len(spans):
             spans = Spans((*spans[: start + 1], _once(spans.cut(start + 1, start + 3)), *spans[start + 3 :]))
-    return _joined(spans, _BANDS + _YEARS_APART * (len(spans.tagged("YEAR")) > 1))
+    bands = () if spans.find("FORMERLY MONEY to") else _BANDS
+    return _joined(spans, bands + _YEARS_APART * (len(spans.tagged("YEAR")) > 1))
 
 
 def _joined(spans: Spans, joins: tuple[tuple[str, _Join], ...]) -> Spans:

@@ -77,7 +77,8 @@ def named(spans: Spans) -> list[Named]:
     for start, end in _runs(spans):
         run = spans.cut(start, end)
         between = spans.cut(last, start).untagged(f"{_BEFORE_NAME} BRACKETS")
-        is_aside = between.has("COMMA") and not run.has("TOPIC") and not spans.cut(last).has("AND")
+        is_other = not run.has("TOPIC") or run.find("^travel$")  # "Hotel, foreign travel"
+        is_aside = between.has("COMMA") and is_other and not spans.cut(last).has("AND")
         opens = (
             bool(found)
             and between.has("COMMA")

@@ -25,6 +25,13 @@ _ASIDES = {
 }
 _RULING = "held hold PAID UNPAID FORBIDDEN LIMIT UP_TO MUST APPROVAL RECEIPT PERMITTED MONEY OVER SUBMIT"
 _IN_SUBJECT = "DET|YOU|WE|IT|TOPIC|WORD|COST|RECEIPT|APPROVAL|APPROVER|PLAIN|TIP|TAX|NOT|OVER|MONEY|EXCESS"
+# After a figure, these leave it as it is.
+_ADVICE = (
+    "COMMA TOPIC included$",
+    "COMMA HEDGE PREP !MONEY|COMMA*$",
+    "DASH choose|book|pick|please|try !MONEY|PERCENT*$",
+)
+_LOOK_BACK = 6  # phrases
 _LONGEST_LABEL = 24  # spans
 
 
@@ -64,6 +71,14 @@ class Phrase:
     def words(self) -> Spans:
         """With its asides unfolded."""
         return self.spans.opened()
+
+    @property
+    def paragraph(self) -> Spans:
+        """Its words, and those of the few phrases before it."""
+        phrases = [self]
+        while phrases[0].earlier and len(phrases) < _LOOK_BACK:
+            phrases.insert(0, phrases[0].earlier)
+        return joined(*(joined(each.labels, each.words) for each in phrases))
 
     def above(self, kinds: str) -> list[Spans]:
         return [each.spans for each in self.context if each.kind in kinds]
@@ -133,9 +148,7 @@ def folded(text: str) -> Spans:
     if (tail := spans.find("COMMA HEDGE? PLAIN|PAID|WORD !MONEY|PERCENT|COMMA*$")) and spans.has("MONEY"):
         is_done = tail.untagged("COMMA HEDGE")[0].text.endswith(("ed", "paid", "made"))
         spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK") if is_done else spans
-    if spans.has("MONEY") and (
-        tail := spans.find("COMMA TOPIC included$", "COMMA HEDGE PREP !MONEY|COMMA*$")
-    ):
+    if spans.has("MONEY") and (tail := spans.find(*_ADVICE)):
         spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK")
     if purpose := spans.find("^to !COMMA|MONEY+ COMMA"):  # "To keep things simple, …"
         spans = _fold(spans, 0, len(purpose), "REMARK")
@@ -281,7 +294,7 @@ def _parts(spans: Spans) -> Iterator[Spans]:
         if _is_joint(left, span, right):
             yield left
             verb = left.first(VERB)
-            start = at + 1 + right.at(0, "and BUT so")
+            start = at + 1 + len(right.find("^and|BUT|so|therefore|thus therefore|so|thus?"))
             subject = left.before(verb) if verb and spans.at(start, VERB) else NOTHING
     if start < len(spans):
         yield joined(subject, spans[start:])

@@ -177,7 +177,9 @@ def period_of(phrase: Phrase, piece: Piece, pieces: list[Piece], expense: Named 
 def continues_a_figure(phrase: Phrase) -> bool:
     """ "In London it is £190" leans on the figure just stated."""
     follows = phrase.earlier and phrase.earlier.spans.has("MONEY") and phrase.earlier.taken
-    return bool(follows and shown_by(phrase.spans) and not known(phrase.spans))
+    return bool(
+        follows and (shown_by(phrase.spans) or phrase.spans.has("DATED FORMERLY")) and not known(phrase.spans)
+    )
 
 
 def _periods(spans: Spans) -> list[str]:

@@ -11,6 +11,8 @@ from auditcore.wording.spans import Span, Spans, joined
 
 ONLY_A_STEP = "it may be a step in making a claim, and no demand"
 
+_A_STORY = ("^he|she !AND", "^WORD books|spends|buys|stays|takes|flies|submits|orders|eats DET|MONEY|in|at")
+
 
 @dataclass
 class Proposal:
@@ -38,6 +40,8 @@ def is_illustration(phrase: Phrase) -> bool:
     near = (*phrase.above("label"), *phrase.above("lead heading")[:2])
     above = [each for each in near if not each.opened().has("PAID UNPAID PAY")]
     earlier = [phrase.earlier.spans] if phrase.earlier and not phrase.spans.has("LIMIT UP_TO MUST") else []
+    if phrase.spans.find(*_A_STORY):
+        return True
     own = [] if phrase.spans.find("^examples of") else [phrase.spans]
     return any(spans.has("EXAMPLE") for spans in (*own, *above, *earlier))
 

@@ -17,7 +17,7 @@ BANS = ("a thing is not allowed", "a thing is forbidden", "do not claim a thing"
 _ADVERBS = "AUX|PLAIN|HEDGE*"
 _NO_MONEY = (
     "NOT AUX|PLAIN|MUST|to|a* "
-    "reimbursement|reimbursements|claim|claims|payment|used|spent|go|put|extend|stipend|allowance"
+    "reimbursement|reimbursements|claim|claims|payment|contribution|used|spent|go|put|extend|stipend|allowance"
 )
 _DENIALS = (
     f"NOT {_ADVERBS} to? {_ADVERBS} PAY|PAID",
@@ -43,7 +43,7 @@ _AFTER_REFUSED = {
     "a thing is not allowed": f"AUX|HEDGE* NOT {_ADVERBS} PERMITTED",
     "a thing is forbidden": f"AUX {_ADVERBS} FORBIDDEN",
     "a thing falls to the claimant": "OWN_COST$",
-    "a thing is personal": "AUX PLAIN? personal|private$",
+    "a thing is personal": "AUX PLAIN|your|their? personal|private|own$",
     "a thing is not one that we pay for": "AUX NOT DET? something|COST that? WE|YOU AUX? PAY for?$",
     "a thing we do not pay for": f"WE AUX NOT {_ADVERBS} PAY for?$",
 }
@@ -77,6 +77,7 @@ def _spares_the_claimant(spans: Spans) -> bool:
             "NOT !COMMA|DASH|AND|BUT* ONESELF|OWN_COST$",
             "NOT AUX|DET* UNPAID|FORBIDDEN",
             "^PLAIN? do not pay",
+            "need not PAY",
         )
     ) and not spans.find("WE AUX NOT OWN_COST", "NOT PERMITTED")
 
@@ -123,6 +124,8 @@ def _before_refused(phrase: Phrase) -> Refusal | None:
     for name, pattern in _BEFORE_REFUSED.items():
         found = spans.find(pattern)
         refused = spans.after(found[-1]) if found else NOTHING
+        if refused.find("^it|them$"):
+            refused = _pointed_to(phrase, refused)
         if not refused.opened().has(NOUN) or refused.at(0, "PREP"):
             continue
         before = spans.before(found[0])
@@ -180,10 +183,9 @@ def _pointed_to(phrase: Phrase, subject: Spans) -> Spans:
         return NOTHING
     before = phrase.earlier.spans if phrase.earlier and not phrase.earlier.taken else NOTHING
     # "Laptops come from IT, so they cannot be claimed": the subject of the statement just made.
-    if phrase.goes_on and subject.has("they it") and (verb := before.first(VERB)):
-        own = before.before(verb)
-        if own.has(NOUN) and not own.untagged(f"{NOUN} DET TAIL COST AND"):
-            return own
+    own = before.find("^DET? TOPIC|WORD|TAIL|COST|AND+ AUX", "^TOPIC+ comes|come").cut(0, -1)
+    if phrase.goes_on and subject.has("they it them") and own.has(NOUN):
+        return own
     earlier = joined(phrase.spans.inside("CONDITION"), phrase.earlier.words if phrase.earlier else ())
     return joined(*[each.spans for each in known(earlier) if _is_private(each)][:1])
 

@@ -191,9 +191,11 @@ def _is_no_noun(spans: Spans, at: int) -> bool:
 
 
 def _by_setting(spans: Spans) -> Spans:
-    """Words that name a receipt, mileage or commuting only in some company."""
+    """Words that name a receipt, a bound, mileage or commuting only in some company."""
     for span in spans.find(*_AS_RECEIPTS).tagged(_SLIPS.replace("|", " ")):
         span.tags = (span.tags - {"COST", "WORD"}) | {"RECEIPT"}
+    for span in spans.find("tops MONEY").tagged("tops"):  # unlike "$50, tops"
+        span.tags = frozenset({"OVER"})
     for topic, pattern in _TOPICS_IN_FULL.items():
         for start, end in reversed(list(spans.runs(pattern))):
             whole = Span(topic, frozenset({"TOPIC"}), spans[start].gap, topic=topic)

@@ -17,7 +17,7 @@ _NO_SUBJECT = ("after", "upon", "within", "via", "through", "into")  # "after th
 FROM_ABOVE = "the words above it"
 UNDERSTOOD = f"""{ABOVE} {BELOW} {SHOWN} MONEY NOT RECEIPT ITEMISED SUPPLY KEEP APPROVAL APPROVED APPROVER
     SELF_APPROVED ASIDE CURRENCY UNLESS SUBMIT DETAIL FIELD TAX WITH_EXTRA WITHOUT_EXTRA FORBIDDEN LIMIT STATE
-    EXCEPT NUMBER WAIVED excess hold sign agree"""
+    EXCEPT NUMBER WAIVED TWICE excess hold sign agree"""
 NO_RECEIPT = (
     "no PLAIN|ITEMISED|TOPIC? RECEIPT AUX* MUST",
     "RECEIPT !NOT|RECEIPT* NOT AUX|PLAIN* MUST",
@@ -40,7 +40,7 @@ _WHO_AND_HOW = (
 def is_waived(spans: Spans, paper: str) -> bool:
     """ "No receipt is needed" waives it; "not paid without a receipt" denies twice, and so demands it."""
     words = spans.opened()
-    if words.has("SELF_APPROVED WAIVED"):
+    if words.has("SELF_APPROVED WAIVED") or spans.find("UNDER|UP_TO MONEY is|are pre-approved|preapproved$"):
         return True
     denials = spans.tagged("NOT")
     if words.find(f"UNLESS !MONEY|COMMA* {paper}"):
@@ -59,7 +59,11 @@ def side(phrase: Phrase, piece: Piece) -> str:
     )
     after = piece.after.find("^PERIOD|PER_PERSON|CURRENCY|BRACKETS* OR_MORE|OR_LESS|PLUS")
     bound = joined(after, before) or phrase.labels.tagged("" if phrase.has_verb else f"{ABOVE} {BELOW}")
-    if bound.has(f"{ABOVE} from") and not bound.find("NOT OVER") and not after.has("OR_LESS"):
+    if (
+        bound.has(f"{ABOVE} from")
+        and not bound.untagged("nothing").find("NOT OVER")
+        and not after.has("OR_LESS")
+    ):
         return "above"
     return "below" if bound.has(f"{BELOW} OVER") else ""
 
@@ -128,7 +132,7 @@ def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
     if tail := spans.find(f"^DET? TAIL {ABOVE.replace(' ', '|')}").tagged("TAIL"):  # "tools over $200"
         return Named((name_of(tail),), tail, ""), ""
     outer = None if spans.find("all|any|every PLAIN|EVERY* COST", "everything") else from_context(phrase)
-    is_expense = outer and not outer.is_travel and not outer.spans.has("WORD")  # not "tips and tricks"
+    is_expense = outer and not outer.is_travel and not outer.is_a("tip")  # such a heading is mostly advice
     return (outer, FROM_ABOVE) if is_expense else (None, "")
 
 

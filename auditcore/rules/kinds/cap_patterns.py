@@ -1,8 +1,6 @@
 """The wordings of a cap, and what keeps one from being sure."""
 
 from collections.abc import Iterator
-from datetime import timedelta
-from typing import Any
 
 from auditcore.model.rules import Condition, Rule
 from auditcore.wording import (
@@ -17,7 +15,7 @@ from auditcore.wording import (
     all_of,
     condition_of,
     continues_a_figure,
-    dates_in,
+    dates_of,
     exception,
     from_above,
     has_verb,
@@ -91,7 +89,7 @@ def _pattern(phrase: Phrase, piece: Piece, first: Piece, expense: Named | None) 
     if said.has(_CEILING):
         return "up to a figure"
     if continues_a_figure(phrase) and piece.before.find("IT|DET AUX|rate|figure*$", "can|may go to$"):
-        return "another figure for a place or a grade"
+        return "another figure for a place, a grade or other dates"
     if piece is not first and _is_for_other_dates(phrase, piece):
         return "another figure for other dates"
     return _without_a_bound(phrase, piece, said, expense)
@@ -170,7 +168,8 @@ def _rule(phrase: Phrase, piece: Piece, pieces: list[Piece], expense: Named | No
     conditions = _conditions(
         phrase, [each for each in parts if not (lifted and each.has("BRACKETS"))], expense
     )
-    conditions += filter(None, [None if lifted or left_out(provisos) else exception(provisos)])
+    is_no_case = lifted or left_out(provisos) or provisos.opened().find("^without RECEIPT$")
+    conditions += filter(None, [None if is_no_case else exception(provisos)])
     around = joined(piece.spans, pieces[-1].after, opening, phrase.labels, phrase.lead)
     figure = piece.figure.inner[0] if piece.figure.inner else piece.figure
     rule = Rule(
@@ -183,17 +182,9 @@ def _rule(phrase: Phrase, piece: Piece, pieces: list[Piece], expense: Named | No
         condition=all_of(conditions),
         lifted_by_approval=bool(lifted),
         **left_out(around),
-        **_dates(phrase, piece, opening),
+        **dates_of(phrase, piece, opening),
     )
     return rule, joined(own, _accounted_for(piece, parts, expense))
-
-
-def _dates(phrase: Phrase, piece: Piece, opening: Spans) -> dict[str, Any]:
-    """ "$22 from 1 July (previously $18)" ends the old figure on 30 June."""
-    start = dates_in(phrase.spans).get("start")
-    if start and piece.before.has("FORMERLY") and not piece.spans.has("DATED"):
-        return {"end": start - timedelta(days=1)}
-    return dates_in(piece.spans, phrase.labels, opening, phrase.lead)
 
 
 def _name(piece: Piece, expense: Named | None) -> tuple[str | None, Spans]:
@@ -274,7 +265,7 @@ def _doubts_of_figure(phrase: Phrase, piece: Piece) -> Iterator[str]:
 def _doubts_of_price(phrase: Phrase, piece: Piece) -> Iterator[str]:
     """With no word of limit, a figure beside a thing may be what it costs."""
     near = joined(piece.spans, phrase.labels, phrase.lead, phrase.heading)
-    words = near.tagged("PRICE") or piece.before.find("charges|charge|pay WE|YOU?$", "go|goes for$")
+    words = near.tagged("PRICE") or piece.before.find("charges|charge|pay WE|YOU?$", "go|goes for$", "~$")
     is_payer = piece.before.find("WE AUX|PLAIN* pay|charge$")
     if words and not (is_payer or near.untagged("budget").has(f"{_CEILING} OVER PAID")):
         yield f"{quoted(words)} suggests that the figure is a price"

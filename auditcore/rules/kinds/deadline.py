@@ -27,6 +27,7 @@ from auditcore.wording import (
 _CLAIM = "COST RECEIPT voucher vouchers form forms documentation substantiation paperwork"
 _REFUSED = "NOT FORBIDDEN UNPAID late stale expire expires lapse lapses held"
 _LONGEST = 366  # days
+_LASTING = "TOPIC|trip|trips|stay|stays|rentals of|lasting? longer? OVER|than$"  # how long a trip is
 _TOO_LATE = "a late claim is refused"
 _LOOSE = "a time beside words of claiming"
 _OTHER_DOCUMENTS = (
@@ -63,7 +64,7 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
 def _pattern(phrase: Phrase, days: Span) -> str:
     words, above = phrase.words, joined(phrase.labels, phrase.lead)
     before, after = words.before(days), words.after(days)
-    if before.find("OVER|after|than DET|PLAIN?$") or (
+    if before.find("OVER|after DET|PLAIN?$", "longer than$") or (
         after.at(0, "OR_MORE old late") and not before.find("WITHIN$")
     ):
         return _after_a_time(phrase)
@@ -104,7 +105,7 @@ def _is_other_clock(phrase: Phrase, days: Span) -> bool:
     words = phrase.words
     before, after = words.before(days), words.after(days)
     if after.find(*_NOT_FROM_THE_EXPENSE) or before.find(
-        "AT_LEAST$", "^WE will|shall PLAIN? SUPPLY", "^DET? APPROVER AUX|MUST APPROVAL"
+        "AT_LEAST$", _LASTING, "^WE will|shall PLAIN? SUPPLY", "^DET? APPROVER AUX|MUST APPROVAL"
     ):
         return True
     acts = (before or after).tagged("PAYER_ACTS SUBMIT").untagged("COST take") or phrase.labels.tagged(

@@ -13,7 +13,7 @@ from auditcore.rules.kind import DATES, RuleKind, Rules
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.tally import Check
 from auditcore.rules.whereabouts import place_of
-from auditcore.subjects import covers, places_described
+from auditcore.subjects import covers, is_private, places_described
 from auditcore.text import person_key
 from auditcore.text.money import ZERO
 from auditcore.wording import Phrase, Proposal, joined, reservations
@@ -23,18 +23,25 @@ _LONGEST_TRIP = 100  # days
 _MEALS = ("breakfast", "lunch", "dinner")
 
 
+def _is_about_both(phrase: Phrase) -> bool:
+    words = phrase.words
+    topics = [span.topic for span in words if span.topic]
+    if set(topics).isdisjoint((*_MEALS, "meal")) or any(map(is_private, topics)):  # not "wine at dinner"
+        return False
+    is_daily = words.find("the allowance") and words.has("UNIT PERIOD")
+    return bool(is_daily) or joined(phrase.paragraph, phrase.heading).has("PER_DIEM")
+
+
 def _read(phrase: Phrase) -> Iterator[Proposal]:
     words = phrase.words
-    is_about = joined(words, phrase.heading, phrase.earlier.words if phrase.earlier else ()).has("PER_DIEM")
-    is_about = is_about or bool(words.find("the allowance") and words.has("UNIT PERIOD"))
-    has_meal = any(span.topic in (*_MEALS, "meal") for span in words)
-    if not (has_meal and is_about) or words.has("LESS provided") or words.find("MUST !COMMA* RECEIPT"):
+    if not _is_about_both(phrase) or words.has("LESS provided") or words.find("MUST !COMMA* RECEIPT"):
         return
     instead = words.find(
         "PER_DIEM !STOP* instead_of|in_lieu_of|in_place_of|replaces|rather_than", "either !STOP* PER_DIEM"
     )
     is_refused = words.has("NOT UNPAID FORBIDDEN") and words.has("PAY PAID UNPAID PERMITTED COST")
     beside = words.has("WITHOUT_EXTRA both same also separately separate additional as_well UNIT PERIOD IF")
+    beside = beside or phrase.goes_on
     covers = words.find("PER_DIEM AUX|PLAIN|MUST|to* covers|cover|includes EVERY|DET* TOPIC")
     if not (instead or (is_refused and beside) or covers):
         return

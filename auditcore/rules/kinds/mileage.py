@@ -35,7 +35,7 @@ from auditcore.wording import (
     Spans,
     all_of,
     condition_of,
-    dates_in,
+    dates_of,
     from_above,
     is_illustration,
     joined,
@@ -68,7 +68,7 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
             units[0].value if units else None,
             currency=figure.unit,
             condition=all_of([*cases, *from_above(phrase)]),
-            **dates_in(piece.spans, phrase.labels, phrase.lead),
+            **dates_of(phrase, piece, pieces[0].before),
         )
         doubts = reservations(phrase) + ["it tells of an earlier rate"] * piece.spans.has("STORY")
         yield Proposal(rule, "a rate for each mile or kilometre", joined([figure], units[:1]), doubts)
@@ -78,7 +78,7 @@ def _units(phrase: Phrase, piece: Piece) -> Spans | None:
     """The "per mile" of a figure, or None for no such rate. One below 2 needs only the topic."""
     is_small = piece.figure.value < 2
     near = joined(piece.spans, phrase.labels, phrase.lead, phrase.spans if is_small else ()).opened()
-    if is_small and phrase.goes_on and phrase.earlier:  # "…40p a mile; from July, 45p"
+    if is_small and phrase.earlier:  # "…40p a mile; from July, 45p"
         near = joined(near, phrase.earlier.words.tagged("PERIOD"))
     units = Spans(span for span in near.tagged("PERIOD") if span.value in ("mile", "km"))
     if piece.after.at(0, "PERIOD") and piece.after[0] not in units:

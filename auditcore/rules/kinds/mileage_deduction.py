@@ -9,10 +9,11 @@ from auditcore.wording import Phrase, Proposal, joined, reservations
 
 _LONGEST = 200  # more is a band of the year's driving, with a rate of its own
 _WORDINGS = (
-    "LESS DET|the_first|PLAIN* DISTANCE",
+    "LESS DET|the_first|PLAIN|usual* DISTANCE",
+    "take|takes DISTANCE off",
     "DISTANCE !COMMA|MONEY* AUX LESS",
     "the_first DISTANCE !COMMA|MONEY* NOT AUX? PAID|count",
-    "the_first DISTANCE !COMMA|MONEY* UNPAID|unpaid",
+    "the_first DISTANCE !COMMA|MONEY* UNPAID|unpaid|own",
     "NOT PAY for? the_first DISTANCE",
     "after|OVER|WITHOUT_EXTRA the_first DISTANCE",
 )

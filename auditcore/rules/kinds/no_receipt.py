@@ -22,10 +22,12 @@ _SELDOM_RECEIPTED = "mileage, toll, parking, tip, public transport"
 
 def _read(phrase: Phrase) -> Iterator[Proposal]:
     spans = phrase.spans
-    in_brackets = spans.inside("BRACKETS REMARK").find(*NO_RECEIPT)
-    waiver = in_brackets or spans.find(*NO_RECEIPT, *["^no$"] * phrase.labels.has("RECEIPT"))
-    has_figure = spans.has("MONEY") and not in_brackets
-    if spans.has("PROVISO") or (has_figure and not spans.find("or|and for", "for TOPIC+ COMMA? AND")):
+    added = _added(phrase)
+    waiver = added or spans.find(*NO_RECEIPT, *["^no$"] * phrase.labels.has("RECEIPT"))
+    has_figure = spans.has("MONEY") and not added
+    if (spans.has("PROVISO") and not added) or (
+        has_figure and not spans.find("or|and for", "for TOPIC+ COMMA? AND")
+    ):
         return
     if not waiver:
         yield from _guess(phrase)
@@ -33,14 +35,20 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     # "No receipt is needed under $25, or for mileage": the figure is for its own subject alone.
     spans = spans.without(spans.find("for? !for|AND|RECEIPT|MUST* UNDER|UP_TO MONEY OR_LESS?") * has_figure)
     doubts = reservations(phrase)
-    doubts += leftovers(
-        in_brackets or spans, f"{UNDERSTOOD} TOPIC", joined(*(each.spans for each in known(spans)))
-    )
+    doubts += leftovers(added or spans, f"{UNDERSTOOD} TOPIC", joined(*(each.spans for each in known(spans))))
     doubts += ["it waives the receipt in one case only"] if spans.has("CONDITION") else []
     for name in _named(phrase, spans) or ([] if has_figure else _implied(phrase)):
         yield Proposal(
             Rule("no_receipt", subject=name), "no receipt is needed for a thing", waiver, [*doubts]
         )
+
+
+def _added(phrase: Phrase) -> Spans:
+    """A waiver in an aside, or after a per diem's figure: "$70 a day, without receipts"."""
+    in_aside = phrase.spans.inside("BRACKETS REMARK").find(*NO_RECEIPT)
+    if in_aside or phrase.spans.has("UNDER OVER not") or not phrase.paragraph.has("PER_DIEM"):
+        return in_aside
+    return phrase.words.find("without RECEIPT$", "COMMA no RECEIPT AUX? MUST$").untagged("COMMA")
 
 
 def _named(phrase: Phrase, spans: Spans) -> list[str]:
@@ -53,7 +61,7 @@ def _implied(phrase: Phrase) -> list[str]:
     if any(span.value in ("mile", "km") for span in said):
         return ["mileage"]
     outer = from_context(phrase)
-    return ["per diem"] if said.has("PER_DIEM") else [*outer.names] if outer else []
+    return ["per diem"] if phrase.paragraph.has("PER_DIEM") else [*outer.names] if outer else []
 
 
 def _guess(phrase: Phrase) -> Iterator[Proposal]:

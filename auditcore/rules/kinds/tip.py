@@ -27,7 +27,7 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     ):
         said = joined(phrase.words, phrase.labels)
         is_bounded = said.has("UP_TO LIMIT OR_LESS UNDER PAY PAID") or (
-            said.has("OVER") and said.has("NOT UNPAID PERSONAL")
+            said.has("OVER") and said.has("NOT UNPAID FORBIDDEN PERSONAL")
         )
         doubts = reservations(phrase)
         doubts += ["it tells of an earlier limit"] if said.has("STORY") else []

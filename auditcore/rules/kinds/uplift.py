@@ -22,17 +22,16 @@ from auditcore.wording import (
     shown_by,
 )
 
+_RAISABLE = "LIMIT rate rates figure figures amounts uplift supplement spend"
+
 
 def _read(phrase: Phrase) -> Iterator[Proposal]:
     spans, said = phrase.spans, joined(phrase.spans, phrase.labels)
     percent = spans.first("PERCENT")
-    if (
-        percent is None
-        or percent in phrase.taken
-        or not (
-            spans.has("RAISED exceeded") and said.has("LIMIT rate rates figure figures amounts uplift spend")
-        )
-    ):
+    if percent is None or percent in phrase.taken or not said.has(_RAISABLE):
+        return
+    is_multiple = percent.value > 100 and spans.find("PERCENT of DET")  # "125% of the limit"
+    if not (is_multiple or spans.has("RAISED exceeded")):
         return
     expenses = [*known(said), None if spans.has("EVERY") else from_context(phrase)]
     expense = next((each for each in expenses if each and not each.is_travel), None)
@@ -40,7 +39,8 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     condition = all_of([*(each for part in parts for each in condition_of(part)), *shown_by(phrase.labels)])
     doubts = reservations(phrase) + leftovers(spans, "PERCENT RAISED LIMIT TOPIC UP_TO OVER", joined(*parts))
     doubts += [] if condition else ["it does not say when the limits are raised"]
-    rule = Rule("uplift", percent.value, expense.name if expense else None, condition=condition)
+    value = percent.value - 100 if is_multiple else percent.value
+    rule = Rule("uplift", value, expense.name if expense else None, condition=condition)
     yield Proposal(rule, "limits go up by a percentage", joined([percent], spans.tagged("RAISED")), doubts)
 
 
