@@ -85,5 +85,5 @@ def _for_the_rest(passage: Passage, first: Phrase) -> tuple[Context, ...]:
         return (Context("question", spans),)
     if labels and not (spans.has("MONEY") and len(spans) < 5):
         return (Context("heading", labels[-1]),)
-    is_run_in = not passage.follows and len(spans) <= 3 and not spans.untagged("TOPIC WORD COST AND")
+    is_run_in = not passage.follows and len(spans) <= 3 and not spans.untagged("TOPIC WORD COST AND UNPAID")
     return (Context("heading", spans),) if is_run_in else ()

@@ -109,9 +109,11 @@ def qualifiers(spans: Spans) -> Iterator[Spans]:
 
 
 def from_above(phrase: Phrase) -> list[Condition]:
-    """What the lead-ins and headings say of place, trip and grade."""
+    """What the lead-ins and headings say of place, trip and grade, and a lead-in's "if" or "only"."""
     found: list[Condition] = []
     for spans in phrase.above("lead heading"):
+        only = spans.inside("BRACKETS").find("!OPEN|COMMA* WORD|GRADE|CASE ONLY CLOSE")  # not "(room only)"
+        found += condition_of(only.cut(0, -1) or spans.find("^CONDITION !ASIDE* COLON$").cut(0, 1))
         parts = (
             [spans] if len(spans) <= 4 else [each for each in qualifiers(spans) if not each.has("BRACKETS")]
         )

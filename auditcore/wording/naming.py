@@ -46,7 +46,7 @@ def name_of(spans: Spans) -> str:
     """In lower case and the singular, without a last word that adds nothing: "hotel charges" are "hotel"."""
     while len(spans) > 1 and _adds_nothing(spans):
         spans = spans.cut(0, -1)
-    *first, last = spans.text.lower().replace("'s", "").split(" ")
+    *first, last = spans.text.lower().replace("'s", "").removeprefix("the ").split(" ")
     if (
         first
         and singular(last) in ("room", "stay", "night", "ride")

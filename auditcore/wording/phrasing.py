@@ -305,20 +305,16 @@ def _is_joint(left: Spans, joint: Span, right: Spans) -> bool:
         return True
     stands = has_verb(left) or (left.has("MONEY") and not left.has("OVER UNDER AT_LEAST BAND OR_MORE"))
     if joint.has("BUT"):
-        return (
-            stands
-            and not right.at(0, "ONLY UP_TO CONDITION WITHIN")
-            and not right.find("^NOT OVER", "^not MUST$")
-        )
+        only_narrows = right.find("^ONLY|UP_TO|CONDITION|WITHIN", "^NOT OVER", "^not MUST$")
+        is_statement = left.find("COMMA$") and right.find("^DET|PERSONAL !COMMA* AUX")
+        return bool(stands or is_statement) and not only_narrows
     if left.find("^PLAIN* IF|UNLESS") and not left.has("COMMA"):
         return False
     if right.find("^and? no TOPIC|PERSONAL|RECEIPT|APPROVAL"):
         return stands or left.at(0, "no")
     opening = f"^and|so? {_IN_SUBJECT}*"
     starts = right.find(f"{opening} AUX|MUST") or right.find("^and|so? WE|YOU PLAIN|NOT|ONLY* PAY")
-    if joint.has("COMMA") and right.find("^and DET|YOU|WE|IT !COMMA* AUX|MUST"):
-        return stands
-    if joint.has("COMMA") and right.find("^so they|it AUX"):
+    if joint.has("COMMA") and right.find("^and DET|YOU|WE|IT !COMMA* AUX|MUST", "^so they|it AUX"):
         return stands
     ends_list = joint.has("COMMA") and right.at(0, VERB)  # "…, other than hotels, needs approval"
     return stands and bool(starts) and not ends_list

@@ -145,6 +145,12 @@ def _from_around(phrase: Phrase, piece: Piece, outer: Subject) -> Subject:
         return outer
     if travel := _best_known(_objects(piece)):
         return Subject(travel)
+    return _from_a_title(phrase)
+
+
+def _from_a_title(phrase: Phrase) -> Subject:
+    if phrase.earlier and not phrase.earlier.has_verb and (title := named(phrase.earlier.spans)):
+        return Subject(title[-1], EARLIER)  # "Practice gear. Up to $75 a year."
     above = named(phrase.lead if 0 < len(phrase.lead) < 4 else phrase.heading)
     return Subject(above[0] if above else None, "a heading that names nothing known")
 

@@ -73,13 +73,16 @@ def _spares_the_claimant(spans: Spans) -> bool:
     return bool(
         spans.find(
             f"YOU AUX* NOT AUX|PLAIN|MUST|to* {pays}",
-            f"nobody|no_one AUX|MUST* {pays}|pays",
+            f"nobody|no_one AUX|MUST|PLAIN|to* {pays}|pays|OWN_COST",
+            "WE AUX* NOT charge",
+            "no charge",
+            "NOT charged to DET? YOU|GRADE",
             "NOT !COMMA|DASH|AND|BUT* ONESELF|OWN_COST$",
             "NOT AUX|DET* UNPAID|FORBIDDEN",
             "^PLAIN? do not pay",
             "need not PAY",
         )
-    ) and not spans.find("WE AUX NOT OWN_COST", "NOT PERMITTED")
+    ) and not spans.find("WE AUX NOT OWN_COST", "NOT PERMITTED", "i AUX NOT")
 
 
 def _left_out_of_a_figure(phrase: Phrase) -> Refusal | None:
@@ -114,6 +117,8 @@ def refuses(spans: Spans) -> bool:
         f"NOT {_ADVERBS} to? DET? PAID|PAY|PERMITTED",
         "^what IT|WE? AUX NOT$",
         "FOLLOWING !COLON* FORBIDDEN",
+        "no reimbursement AUX",
+        "^NOT shall|will|may|can !COMMA* AUX PAY|PAID",
         f"{_NO_MONEY} for|on|toward|towards",
     )
     return words.has("UNPAID prohibited prohibitions forbidden banned") or any(map(words.find, denials))
@@ -194,6 +199,9 @@ def _no_such_thing(phrase: Phrase) -> Refusal | None:
     spans = phrase.spans
     if spans.find("^no TOPIC|PERSONAL !AUX|MUST|LIMIT|RECEIPT|APPROVAL*$"):
         return Refusal("no such thing", spans.cut(0, 1), spans.cut(1))
+    if found := spans.find("^NOT shall|will|may|can !AUX+ be PAID"):  # "In no case will fines be paid."
+        evidence = found.tagged("NOT PAID")
+        return Refusal("no such thing is paid", evidence, found.cut(2, -2), spans.after(found[-1]))
     if found := spans.find("^no|neither !AUX|COST+ COST? AUX+ PAID"):
         refused = found.before(found.tagged("AUX")[0]).cut(1)
         return Refusal("no such thing is paid", found.tagged("NOT PAID"), refused, spans.after(found[-1]))
@@ -213,8 +221,9 @@ def _answered_no(phrase: Phrase) -> Refusal | None:
 
 def _listed(phrase: Phrase) -> Refusal | None:
     spans, labels = phrase.spans, phrase.above("label")
-    above = _refusing_context(phrase) if phrase.listed and not phrase.leads_on else None
-    if above is None or (spans.at(0, "CONDITION WE YOU") and not labels):
+    above = _refusing_context(phrase)
+    is_statement = spans.at(0, "CONDITION WE YOU") and not spans.find("^WE|YOU TOPIC|TAIL")  # "club dues"
+    if above is None or (is_statement and not labels):
         return None
     evidence = above.opened().tagged("NOT UNPAID FORBIDDEN PAID PAY FROWNED_ON ONESELF OWN_COST")
     label = labels[0] if labels and labels[0] is not above else NOTHING
@@ -235,6 +244,9 @@ def _listed(phrase: Phrase) -> Refusal | None:
 
 
 def _refusing_context(phrase: Phrase) -> Spans | None:
+    is_run_on = phrase.earlier and not phrase.has_verb and phrase.earlier.spans == phrase.heading
+    if phrase.leads_on or not (phrase.listed or is_run_on):  # "Excluded items. Films and toiletries."
+        return None
     for kind, above in phrase.context[:4]:
         if above.has("CONDUCT"):
             break
@@ -249,10 +261,11 @@ def _refusing_context(phrase: Phrase) -> Spans | None:
 
 def _may_refuse(above: Spans) -> bool:
     """ "Don'ts" and "Things to pay for yourself" head what is not paid, in words that could mean less."""
+    words = above.opened()
     is_bare = above.find(
         "^NOT PLAIN? COLON?$", "^don|do ts|not", "NOT AUX? ok|okay|fine", "YOU AUX* MUST PAY for? COLON$"
     )
-    return bool(is_bare or above.has("FROWNED_ON ONESELF OWN_COST")) and not above.has("RECEIPT APPROVAL IF")
+    return bool(is_bare or words.has("FROWNED_ON ONESELF OWN_COST")) and not words.has("RECEIPT APPROVAL IF")
 
 
 def _by_contrast(phrase: Phrase) -> Refusal | None:

@@ -18,7 +18,7 @@ _TOKEN = re.compile(
         (?P<DAY>\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})
       | (?P<CODE>[\w.+-]{1,40}@[\w.-]+|[a-z][\w-]{1,30}\.(?:com|org|net|io)\b\S*|[0-9a-f]{12,40}\b
             |\d\d?:\d\d|\d+(?:\.\d\d?){2,}|\d{3}-\d{4}|(?<![\w$])[A-MO-QS-Z]\d\d?\b|[RN]0?\d\b(?![.,]\d)
-            |50\d\(?c\)?\(?\d\)?)
+            |50\d\(?c\)?\(?\d\)?|\d\ufe0f?\u20e3)
       | (?P<NUMBER>[1-9]\d{0,2}(?:,\d\d(?=,\d)){0,3}(?:[,.'\ ]\d{3}(?!\d)){1,3}(?:[.,]\d\d?(?!\d))?
             |\d{1,9}(?:[.,]\d{1,4})?|(?<![\w.])\.\d{1,3})(?:[.,/]-(?!\d))?
       | (?P<CURRENCY>[A-Z]{0,3}\$|[RN](?=\d))
@@ -47,6 +47,7 @@ _AS_RECEIPTS = (
     f"{_SLIPS} AUX NOT? needed|required|mandatory|compulsory|necessary",
     f"without|attach|need|needs|require|requires DET|PLAIN? {_SLIPS}",
     f"no {_SLIPS} MUST",
+    f"{_SLIPS} AUX|MUST+ enclosed|attached",
 )
 _TOPICS_IN_FULL = {
     "commuting": "travel|travelling|traveling|journeys|trips|mileage|driving COST? "

@@ -27,7 +27,7 @@ from auditcore.wording import (
 )
 
 _ASKED = "APPROVAL SELF_APPROVED"
-_AGREED = "MUST|AUX PLAIN* APPROVED|sign|agree|okay"
+_AGREED = ("MUST|AUX PLAIN* APPROVED|sign|agree|okay", "MUST CAPITAL|DET+ ok")
 _DEMANDS = (
     "MUST !NOT|COMMA|MONEY* APPROVAL|APPROVED",
     "APPROVAL AUX|PLAIN|from|by|DET|APPROVER* MUST",
@@ -72,7 +72,7 @@ def _above_that(phrase: Phrase) -> Iterator[Proposal]:
 def _demand(phrase: Phrase, piece: Piece) -> tuple[Spans, bool]:
     """The words about an approval, and whether they waive it."""
     for spans in (piece.spans, phrase.spans):
-        if spans.opened().has(_ASKED) or spans.opened().find(_AGREED):
+        if spans.opened().has(_ASKED) or spans.opened().find(*_AGREED):
             return spans, is_waived(spans, "APPROVAL|APPROVED")
     above = next((spans for spans in (phrase.labels, phrase.lead) if spans.opened().has(_ASKED)), NOTHING)
     signer = piece.after.find("COLON|DASH|to|go_to|by|MUST DET|PLAIN|WORD* APPROVER") or phrase.labels.tagged(

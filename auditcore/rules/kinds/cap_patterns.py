@@ -76,7 +76,8 @@ def _caps(phrase: Phrase, pieces: list[Piece]) -> Iterator[Proposal]:
 
 
 def _may_cap_all(phrase: Phrase, piece: Piece) -> bool:
-    return phrase.has_verb or (piece.spans.has(_CEILING) and piece.after.has("PERIOD"))
+    is_rate = piece.spans.has(_CEILING) and piece.after.has("PERIOD PER_PERSON")
+    return phrase.has_verb or is_rate or piece.spans.has("LIMIT")
 
 
 def _pattern(phrase: Phrase, piece: Piece, first: Piece, expense: Named | None) -> str:
@@ -86,7 +87,7 @@ def _pattern(phrase: Phrase, piece: Piece, first: Piece, expense: Named | None) 
         is_repeated = len(piece.spans.tagged("MONEY")) > 1  # "above $60 we pay $60"
         is_refused = phrase.spans.has(f"{_REFUSAL} LIMIT ONLY") or above.has("UNPAID NOT")
         return "nothing above a figure is paid" if is_refused or is_repeated else ""
-    if said.has(_CEILING):
+    if said.has(_CEILING) or piece.before.find("WE AUX go_to$"):
         return "up to a figure"
     if continues_a_figure(phrase) and piece.before.find("IT|DET AUX|rate|figure*$", "can|may go to$"):
         return "another figure for a place, a grade or other dates"
@@ -206,9 +207,7 @@ def _accounted_for(piece: Piece, parts: list[Spans], expense: Named | None) -> S
 
 def _conditions(phrase: Phrase, parts: list[Spans], expense: Named | None) -> list[Condition]:
     own, about = (expense.spans, expense.topics) if expense else (NOTHING, [])
-    if phrase.earlier and own and own[0] in phrase.earlier.spans:
-        parts = [*parts, phrase.earlier.spans.tagged("CONDITION")]
-    parts = [*parts, *(asked.tagged("CONDITION") for asked in phrase.above("question") if known(asked))]
+    parts = [*parts, *_supposed_before(phrase, own)]
     for label in phrase.above("label"):
         if has_verb(label):
             parts += [
@@ -227,6 +226,16 @@ def _conditions(phrase: Phrase, parts: list[Spans], expense: Named | None) -> li
         *(each for column in phrase.above("column") for each in shown_by(column)),
         *from_above(phrase),
     ]
+
+
+def _supposed_before(phrase: Phrase, name: Spans) -> Iterator[Spans]:
+    """The "if" of its question, or of the sentence that it leans on."""
+    earlier = phrase.earlier
+    if earlier and name and name[0] in earlier.spans:
+        yield earlier.spans.tagged("CONDITION")
+    elif earlier and not earlier.taken and not known(joined(phrase.words, phrase.labels)):
+        yield earlier.spans.find("^CONDITION")
+    yield from (asked.tagged("CONDITION") for asked in phrase.above("question") if known(asked))
 
 
 def _without_notes(part: Spans) -> Spans:
@@ -307,5 +316,6 @@ def _is_what_is_paid(piece: Piece, name: Spans) -> bool:
         return True
     before, after = piece.spans.before(name[0]), piece.spans.after(name[0])
     return bool(
-        before.find("PAY|for|on DET?$") or after.without(name).find("^ASIDE|AUX* is|are|be|NOT|cost|UP_TO")
+        before.find("PAY|for|on DET?$")
+        or after.without(name).find("^ASIDE|AUX* is|are|be|NOT|COST|LIMIT|UP_TO|OVER|UNDER")
     )

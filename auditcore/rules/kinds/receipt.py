@@ -64,7 +64,7 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
         is_asked = _asks(said) or (above and not said.has("APPROVAL LIMIT PERIOD"))
         if is_asked and piece.figure not in phrase.taken:
             yield from _above_a_figure(phrase, piece, said, above)
-    if not pieces:
+    if all(piece.before.has("even_for even_if") for piece in pieces):
         yield from _always(phrase)
 
 
