@@ -7,7 +7,7 @@ from textual.theme import Theme
 _COLOURS = {
     # role:       dark       light      high contrast
     "ink":       ("#dadada", "#262626", "#ffffff"),
-    "quiet":     ("#949494", "#626262", "#d0d0d0"),
+    "quiet":     ("#a8a8a8", "#626262", "#d0d0d0"),
     "accent":    ("#87afd7", "#005faf", "#00ffff"),
     "good":      ("#87d787", "#005f00", "#00ff00"),
     "warn":      ("#ffd787", "#875f00", "#ffff00"),

@@ -17,5 +17,7 @@ def claims_touched(audit: Audit) -> tuple[Counter[Rule], Counter[Rule]]:
                 bearing.update(dict.fromkeys(rules, claims))
     for verdict in audit.verdicts:
         if verdict.findings:
-            flagging.update({finding.rule for finding in verdict.findings if finding.rule})
+            flagging.update(
+                {each.rule for each in verdict.findings if each.rule and each.effect != "approve"}
+            )
     return bearing | flagging, flagging

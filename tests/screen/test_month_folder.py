@@ -22,6 +22,7 @@ async def test_no_page_shows_an_id_made_from_a_row_number(tmp_path):
             (["c"], "The right one: Reject"),
             (["escape", "F", "G"], "for (Ada"),
             (["escape", "x"], "2026-03-03, Fir Cabs  Bo Reyes"),
+            ([], "2 undecided: Ada Lind, Bo Reyes"),
             (["enter", "h"], "This packet"),
             (["escape", "P", "a", "enter", "enter", "H", "enter"], "Elm Books"),
         ]:
@@ -76,3 +77,13 @@ async def test_every_box_of_the_export_is_in_sight_on_a_small_screen(tmp_path):
     async with reviewing(tmp_path / "march", (80, 24)) as kim:
         await kim.press("x", "2")
         await kim.sees("10 undecided", "1 card charge is in no claim", "a [ ] accept the recommendations")
+
+
+@on_screen
+async def test_a_waived_receipt_is_not_counted_against_its_rule(tmp_path):
+    write_packet(tmp_path, [claim("A", "9.00", None)], "Receipts are required over $25.\n")
+    async with reviewing(tmp_path) as kim:
+        await kim.sees("has no file, and needs")
+        await kim.press("p")
+        await kim.sees("1 claim")
+        await kim.does_not_see("1 flagged")

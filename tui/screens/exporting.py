@@ -18,7 +18,7 @@ from auditcore.export import (
 from auditcore.model import Progress
 from auditcore.review import closing
 from auditcore.review.drafts import payments_csv, warnings_of_draft
-from auditcore.text import count, some
+from auditcore.text import count, shorten, some
 from tui import look
 from tui.desk import Desk
 from tui.frame.desk_page import DeskPage
@@ -71,7 +71,7 @@ class Exporting(DeskPage):
         state = look.text("✓ Nothing is undecided", style=f"bold {look.GOOD}")
         if self.undecided:
             undecided = f"! {len(self.undecided):,} undecided: ", f"bold {look.WARN}"
-            state = look.text(undecided, some(self.undecided, 6))
+            state = look.text(undecided, some(list(dict.fromkeys(filter(None, self.undecided))), 6))
         notes = ["The packet changed, and was read again."] * self.has_changed
         notes += [*self.draft_warnings, *still_open(self.desk)]
         rows = [state, *(look.text(f"! {each}", style=look.WARN) for each in notes), Text()]
@@ -128,7 +128,8 @@ class Exporting(DeskPage):
 
     def _lay_out(self) -> None:
         audit, files = self.session.audit, {}
-        self.undecided = [audit.name(at) for at, verdict in enumerate(audit.verdicts) if verdict.undecided]
+        claims = (verdict.claim for verdict in audit.verdicts if verdict.undecided)
+        self.undecided = [claim.name if claim.has_own_id else shorten(claim.employee) for claim in claims]
         if "payments" in self.ticked:
             files[EXTRAS["payments"].file] = payments_csv(self.session)
         self.draft_warnings = warnings_of_draft(self.session) if "payments" in self.ticked else []
