@@ -29,15 +29,22 @@ def read_parts(entries: list[Entry], total: Entry, amount: Decimal) -> Parts:
     before_tip = amount - tip.amount if tip else amount
     before_tax = before_tip - tax.amount if tax else before_tip
     prices = plain_sum(items or subtotals[-1:])
-    is_inside = (
-        prices != before_tax
-        and tax
-        and (abs(prices - before_tip) <= CASH_ROUNDING or taxes[0].says("included"))
-    )
+    is_inside = tax is not None and prices != before_tax and _is_in_prices(taxes[0], prices - before_tip)
     if not subtotals:
-        return Parts(None, tax, bool(is_inside), tip)
+        bill = _bill_before(tip, entries, amount) if is_inside or not tax else None
+        return Parts(bill, tax, is_inside, tip)
     adds_up = subtotals[-1].amount == before_tax or _leads_to_total(entries, subtotals, total)
-    return Parts(subtotals[-1].figure(), tax, bool(is_inside), tip, adds_up)
+    return Parts(subtotals[-1].figure(), tax, is_inside, tip, adds_up)
+
+
+def _is_in_prices(tax: Entry, shortfall: Decimal) -> bool:
+    return abs(shortfall) <= CASH_ROUNDING or tax.says("included")
+
+
+def _bill_before(tip: Figure | None, entries: list[Entry], amount: Decimal) -> Figure | None:
+    """A first total to which the tip is added serves as the subtotal."""
+    bills = (each for each in entries if tip and each.role == "total" and each.amount + tip.amount == amount)
+    return next((each.figure() for each in bills), None)
 
 
 def _tax(taxes: list[Entry], total: Entry) -> Figure | None:

@@ -178,3 +178,12 @@ def test_another_tab_with_figures_adds_no_claim_and_no_rate(load, other):
         xlsx({tab: [row.split("|") for row in tabs[tab].split("\n")] for tab in tabs}), name="a.xlsx"
     )
     assert (len(packet.claims), packet.rates) == (1, ())
+
+
+@pytest.mark.parametrize(
+    ("header", "day", "submitted"),
+    [("Date Captured", "2026-03-30", "2026-03-30"), ("Timestamp", "2026-03-30 09:00", "2026-03-30"),
+     ("Report Date", "2026-03-01", ""), ("Date Paid", "2026-03-30", "")],
+)  # fmt: skip
+def test_a_later_date_of_entry_is_the_submitted_date(read, header, day, submitted):
+    assert read(f"{HEADER}|{header}\n{TAXI}|{day}", "date", "submitted") == [f"2026-03-13|{submitted}"]

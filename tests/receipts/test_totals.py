@@ -213,3 +213,14 @@ def test_a_compound_of_known_words_is_a_total_and_an_unknown_label_may_be_one():
     text = "Bokhandeln\nAtlas  149,00 kr\nFrakt  0,00 kr\n{}  149,00 kr\n"
     assert read_receipt(text.format("Slutbelopp")).total.amount == 149
     assert 149 in [figure.amount for figure in read_receipt(text.format("Alltihop")).other_totals]
+
+
+@pytest.mark.parametrize("sign", ["R", "kr", "Rs.", "CHF", "zł"])
+def test_a_sign_may_touch_a_figure_that_is_grouped_with_spaces(sign):
+    text = f"Elm Air\nFare {sign}2 486.96\nPaper A4 576.04\nTotal {sign}3 063.00\n"
+    assert str(read_receipt(text).total.amount) == "3063.00"
+
+
+def test_a_total_before_the_tip_is_the_subtotal():
+    facts = read_receipt("Elm Grill\nRump 260.00\nBill total 260.00\nGratuity 50.00\nTotal paid 310.00\n")
+    assert (facts.subtotal.amount, facts.tip.amount, facts.total.amount) == (260, 50, 310)

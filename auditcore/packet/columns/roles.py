@@ -11,7 +11,6 @@ from auditcore.errors import ColumnQuestion, InputError
 from auditcore.model.claims import ROLES
 from auditcore.packet.columns import values
 from auditcore.packet.columns.amount_roles import assign_money_roles
-from auditcore.packet.columns.titles import employee_in
 from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.headers import GOOD_ENOUGH, RULED_OUT, role_scores
@@ -84,20 +83,6 @@ def find_id_by_files(grid: Grid, roles: Roles, choices: Mapping[str, str], files
             roles["id"] = column
             grid.note(column, "the attachments are named after it")
             return
-
-
-def settle_form(grid: Grid, roles: Roles, choices: Mapping[str, str]) -> None:
-    """Under one person's name, a column of other names is who was paid. Some column says what for."""
-    names, owner = roles.get("employee"), set(words_of(employee_in(grid.titles) or ""))
-    is_open = names and owner and not names.name.says("employee", "person") and "employee" not in choices
-    if names and is_open and not values.share(names, lambda cell: owner.intersection(words_of(cell))):
-        del roles["employee"]
-        if "merchant" not in choices:
-            roles.setdefault("merchant", names)
-    unknown = [each for each in grid.columns if each not in roles.values() and values.is_free_text(each)]
-    if unknown and not {"description", "notes"} & {*roles, *choices}:
-        roles["description"] = column = max(unknown, key=lambda each: len("".join(each.sample)))
-        grid.note(column, "recognised by its values")
 
 
 def settle_statement(roles: Roles, choices: Mapping[str, str]) -> None:

@@ -11,12 +11,12 @@ from auditcore.model.claims import InputChoices
 from auditcore.packet.columns import people, values
 from auditcore.packet.columns.amounts import find_credits
 from auditcore.packet.columns.details import texts
+from auditcore.packet.columns.form_roles import settle_form
 from auditcore.packet.columns.roles import (
     Roles,
     assign_roles,
     find_id_by_files,
     has_column,
-    settle_form,
     settle_statement,
 )
 from auditcore.packet.columns.shorthand import add_years, fill_down, skip_template_rows

@@ -7,6 +7,7 @@ from auditcore.receipts.figures.currencies import currency_after, currency_befor
 from auditcore.receipts.figures.labels import read_label
 from auditcore.receipts.figures.numbers import amount_of
 from auditcore.receipts.page import Page
+from auditcore.text import money
 
 _TIME = re.compile(r"(?<![0-9.,])(?:[01]?[0-9]|2[0-3])(\.)[0-5][0-9](?![0-9]|[.,][0-9])")
 _LEADS_TIME = re.compile(r"\b(?:time|kl|klo|ore|ora|uhrzeit|zeit|tijd|tid|godz|pukul)[.:]? {1,2}$")
@@ -16,10 +17,11 @@ _PADDED = re.compile(r"(?<=[0-9][.,][0-9][0-9])00(?![0-9]|[.,/-][0-9])")  # "31,
 _DATE_START = re.compile(r"[0-9][-/.][0-9]{1,2}[-/.][0-9][0-9]$")
 _LETTER_FOR_DIGIT = re.compile(r"(?<![a-z0-9.,])(?=[0-9o]{0,6}[0-9])[0-9o]{1,6}[.,][0-9o]{2}(?![a-z0-9.,/])")
 _SPACED = re.compile(
-    r"(?<![\w.,:/%#+])(?<!\w-)([1-9][0-9]{0,2}) ([0-9]{3}(?: [0-9]{3}){0,2}([.,][0-9]{2,3})?)"
+    r"(?<![0-9_,:/%#+])(?<![0-9 ]\.)(?<!\w-)([1-9][0-9]{0,2}) ([0-9]{3}(?: [0-9]{3}){0,2}([.,][0-9]{2,3})?)"
     r"(?![0-9]|[.,/-][0-9])"
 )
 _ENDS_AMOUNT = re.compile(r" *(?:$|[|)]|[.,:]-|[.,;](?: |$)|kr\b|[a-z*]$)|  ")
+_GLUED = re.compile(r"([^\W\d]+)\.?$")
 _NEAR = 1000  # characters
 
 
@@ -65,19 +67,34 @@ def _grouping_spaces(page: Page) -> Iterator[int]:
 
 def _may_be_one_figure(page: Page, match: re.Match[str]) -> bool:
     after = page.after(match.end())
+    if _GLUED.search(page.before(match.start())[-12:]) and not _follows_sign(page, match):
+        return False  # "A4 500.00"
     if not (match[3] or _ENDS_AMOUNT.match(after) or currency_after(after, True)):
         return False  # "$5 100 pages"
     following = re.match(r" +([0-9][0-9 ]*[.,][0-9][0-9])", after)
     if following and amount_of(following[1]) == int(match[1]) * amount_of(match[2]):
         return False  # a quantity, a price and their product
-    if not match[3] or currency_before(page.before(match.start()).strip()):
+    if not match[3] or _follows_sign(page, match):
         return True
     nearby = page.text[max(0, match.start() - _NEAR) : match.end() + _NEAR]
     return not re.search(rf"(?<![0-9.,])(?<!(?<![0-9.,])[0-9] )(?<!{match[1]} ){re.escape(match[2])}", nearby)
+
+
+def _follows_sign(page: Page, match: re.Match[str]) -> bool:
+    """Set close, as in "R3 563.00", a sign that is also a word is a currency's."""
+    before = page.before(match.start())
+    glued = _GLUED.search(before[-12:])
+    return bool(
+        money.read_currency(glued[1]) or glued[1] == "kr" if glued else currency_before(before.strip())
+    )
 
 
 def _is_sum(page: Page, match: re.Match[str]) -> bool:
     before = page.before(match.start()).strip()
     if not before:
         before = page.text[max(0, match.start() - 80) : match.start()].rstrip().rpartition("\n")[2]
-    return bool(currency_before(before)) or read_label(before).role not in ("item", "aside")
+    return (
+        bool(currency_before(before))
+        or _follows_sign(page, match)
+        or read_label(before).role not in ("item", "aside")
+    )

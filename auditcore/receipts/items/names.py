@@ -14,7 +14,7 @@ _LEADING_LINK = re.compile(
     r"(?i)^(?:(?:each|and|plus|with|incl\.?|includes|including|included|of which|a)\W+)+"
 )
 _TRAILING_SIGN = re.compile(
-    r"(?:\b[A-Z]{1,2}\$|[ ,.:=(@$€£¥₹*–—-]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|RM|R|Rs|at|for|of|was)\b)+$"
+    r"(?:\b[A-Z]{1,2}\$|[ ,.:=(@$€£¥￥₹*–—-]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|RM|R|Rs|at|for|of|was)\b)+$"
 )
 _SENTENCE = re.compile(r"(?<=[a-z0-9'’]{2}[a-z0-9])\. |; ")
 _CLAUSE = re.compile(r"[,:] (?![0-9]+ (?:glass|bottle|pint|night))| \(| [-–—] | \| (?=[^\W\d])")
