@@ -16,7 +16,7 @@ _SUBJECT = re.compile(r"^Subject: (.*)", re.MULTILINE)
 _REPLY = re.compile(r"(?:re|aw|sv|antw|rv|odp) ?:", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"['’]s\b")
 _TOP = 400  # characters
-_FIGURE = re.compile(r"\d(?:[\d.,'’]*\d)?")
+_FIGURE = re.compile(r"\d(?:(?:[\d.,'’]|\s(?=\d{3}\b))*\d)?")
 _DECIMALS = re.compile(r"[.,]\d\d$")
 
 

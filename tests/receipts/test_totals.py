@@ -224,3 +224,10 @@ def test_a_sign_may_touch_a_figure_that_is_grouped_with_spaces(sign):
 def test_a_total_before_the_tip_is_the_subtotal():
     facts = read_receipt("Elm Grill\nRump 260.00\nBill total 260.00\nGratuity 50.00\nTotal paid 310.00\n")
     assert (facts.subtotal.amount, facts.tip.amount, facts.total.amount) == (260, 50, 310)
+
+
+@pytest.mark.parametrize("money", ["R{}", "kr{}", "RM{}", "{} Euro", "Fr. {}.00", "{},00 TL"])
+def test_whole_figures_and_signs_that_are_also_words(money):
+    room, bar, total = (money.format(amount) for amount in (480, 85, 565))
+    text = f"Elm Hotel\nInvoice 4471\nBed  {room}\nMinibar  {bar}\nTotal  {total}\n"
+    assert (read_receipt(text).total.amount, [line.amount for line in priced_lines(text)]) == (565, [480, 85])

@@ -53,6 +53,7 @@ _LEADS_TO_ID = re.compile(
     r"(?:(?:#|\b(?:no|nr|id|ending|in|on|invoice|receipt|order|check|card|visa)\b)[ .:]*|[*•x]{3} ?)$"
 )
 _LEADS_TO_YEAR = re.compile(rf"\b{MONTH}\.?(?: [0-9]{{1,2}},?)? $")
+_GLUED_SIGN = re.compile(r" (?:kr|rm|[rnp])$")  # "R185" is as often a code or a room
 _IN_CODE = re.compile(r"[-/][0-9]")
 _CODE_ENDS = tuple(f"{digit}-" for digit in range(10))
 
@@ -92,8 +93,8 @@ def possible_prices(page: Page, end: int) -> Iterator[re.Match[str]]:
     """The numbers that end a line or a clause: prices where there are no cents, or else ids and counts."""
     for match in _ANY_NUMBER.finditer(page.text, 0, end):
         before = page.before(match.start())
-        stands_free = not before[-1:].isalnum() and match[0][0] != "0" and not before.endswith(_CODE_ENDS)
-        if stands_free and _ENDS_PRICE.match(page.after(match.end())):
+        stands_free = (not before[-1:].isalnum() or _GLUED_SIGN.search(before)) and match[0][0] != "0"
+        if stands_free and not before.endswith(_CODE_ENDS) and _ENDS_PRICE.match(page.after(match.end())):
             yield match
 
 
@@ -134,6 +135,8 @@ def _is_money(before: str, figure: str, after: str, others_have_cents: bool) -> 
     words = before.strip()
     if currency_before(words) and not re.search(r"[0-9] ?[^\w\s]$|\brm$", words):
         return not after[:1].isalpha() or bool(currency_after(after))
+    if sign := _GLUED_SIGN.search(before):
+        return read_label(before[: sign.start()]).role == "total" and not after[:1].isalpha()
     if before[-1:].isalpha() or re.fullmatch("0[0-9]+", figure):
         return False
     is_sum = read_label(words).role == "total"
