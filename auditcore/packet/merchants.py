@@ -55,7 +55,14 @@ def is_on_card_as(merchant: str, descriptor: str) -> bool:
         return bool(merchant) and fold(merchant) in fold(descriptor)
     if is_named_in(merchant, fold(descriptor)) or same_shop(merchant, " ".join(listed[:2])):
         return True
+    if (len(own) > 1 and listed[0] == _initials(merchant)) or _is_run_on(own[0], listed):
+        return True
     return any(len(word) > 3 and _consonants(own[0]) == _consonants(word) for word in listed[:2])
+
+
+def _is_run_on(word: str, listed: tuple[str, ...]) -> bool:
+    """As in "PAYPAL *ZOOMVIDEOCO"."""
+    return len(word) > 3 and any(each.startswith(word) and len(each) > len(word) + 3 for each in listed[:2])
 
 
 def _consonants(word: str) -> str:

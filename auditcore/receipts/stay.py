@@ -14,7 +14,7 @@ _COUNT = rf"([0-9]{{1,3}}|{'|'.join(_NUMERALS)})"
 _STARTS = r"(?<![\w.,:/#$-])"
 _ENDS = r"(?![\w%]|[.,:/-][0-9])"
 _NIGHTS_AFTER_LABEL = re.compile(
-    rf"\b(?:nights|nts|night\(s\)|nachte|nuits|noches|notti)(?: *[:=] *| +){_COUNT}{_ENDS}"
+    rf"\b(?:nights|nts|(?:night|nuit|noche)\(s\)|nachte|nuits|noches|notti)(?: *[:=] *| +){_COUNT}{_ENDS}"
 )
 _NIGHTS = re.compile(rf"{_STARTS}{_COUNT}(?: ?x)?[ -]?(?:room |hotel )?{any_of('stay', 'nights')}\b")
 # "March 2-4" and "2 to 4 March"
@@ -23,8 +23,10 @@ _DAYS_OF_MONTH = re.compile(
     r"(?![0-9:/-]|\.[0-9])(?: ([a-z]{3,9}))?"
 )
 _DAYS_IN_FIGURES = re.compile(
-    r"(?<![0-9/])([0-9]{1,2})/([0-9]{1,2}) ?(?:-|to|al|au|a) ?([0-9]{1,2})/([0-9]{1,2})(?![0-9/])"
+    r"(?<![0-9/.])([0-9]{1,2})(?:/|\.(?=[0-9]{1,2}\.))([0-9]{1,2})\.? ?(?:-|to|al|au|a|bis) ?"
+    r"([0-9]{1,2})[/.]([0-9]{1,2})(?![0-9])"
 )
+_DAYS_IN_WORDS = re.compile(r"\b([0-9]{1,2}) ?([a-z]{3,9})\.? ?(?:-|to|al|au|bis|out) ?([0-9]{1,2}) ?\2\b")
 _ASIAN_NIGHTS = re.compile(r"(?<![0-9])([1-9][0-9]?) ?[泊晚박](?![\w])")
 _COUNT_AFTER_LABEL = re.compile(rf"(?: of| size| count)?[ .:#=]{{0,12}}{_COUNT}{_ENDS}")
 _COUNT_BEFORE_LABEL = re.compile(rf"{_STARTS}{_COUNT} ?$")
@@ -116,6 +118,9 @@ def _days_of_one_month(page: Page) -> tuple[int | None, tuple[int, ...]]:
         nights = int(match[3]) - int(match[2])
         if 0 < nights < 31 and (month_number(match[1] or "") or month_number(match[4] or "")):
             return nights, (page.line_at(match.start()),)
+    for match in _DAYS_IN_WORDS.finditer(page.text):
+        if month_number(match[2]) and int(match[1]) < int(match[3]):
+            return int(match[3]) - int(match[1]), (page.line_at(match.start()),)
     for match in _DAYS_IN_FIGURES.finditer(page.text):
         steps = int(match[3]) - int(match[1]), int(match[4]) - int(match[2])
         if min(steps) == 0 and 0 < max(steps) < 31:  # the month is the figure that stays the same

@@ -57,6 +57,14 @@ CARD = "Cardholder,Card no.,Posted,Payee,Debit"
 CELLS = ["", "Yes", "0.txt", "1", "z.zip", "../0.txt", "file:", "0.txt; 1.txt", "z.zip/0.txt", "0.csv", "c:"]
 ROLES = ["claims", "policy", "receipt", "approval", "card statement", "staff list", "rates", "unused", "?"]
 
+FORM_ROWS = [
+    "Name:,Ada Lind,,", "March 2026,,,", "Date,Details,Amount,", ",,Net,Total", "Date,Km,Qty,Amount",
+    "Bo Reyes,,,", "Name,Date,Type,Amount", "Part B: Mileage,,,", "3 Mar,Taxi,9.00,", "29.02.,Hotel,2,90",
+    "1,,,0", "do.,ditto,x,1", "Total,,9.00,", "e.g. 1/1/2026,(why),1,", "Card **** 4417 Ada Lind,,,",
+    "Date,USD,EUR,", "2026-03-02,1.1,0,", "Month,Currency,Rate,", "13/2026,USD/EUR,1,", "Name,Grade,Card,",
+    ",2026-03-02,Tagegeld,28", "9999-12-31,,1,1",
+]  # fmt: skip
+
 
 def rows(rng, *columns):
     return [",".join(map(rng.choice, columns)) for _ in range(rng.randint(0, 6))]
@@ -73,6 +81,7 @@ def some_file(rng):
         ("csv", form(*rows(rng, PEOPLE, DATES, SHOPS, SHOPS, AMOUNTS, CELLS), header=f"{HEADER},Receipt")),
         ("csv", form(*rows(rng, PEOPLE, ["12"], DATES, SHOPS, AMOUNTS), header=CARD)),
         ("csv", form(*rows(rng, PEOPLE, PEOPLE, ["A", ""]), header="Name,Manager,Grade")),
+        *[("csv", "\n".join(rng.choices(FORM_ROWS, k=rng.randint(1, 12))))] * 2,
         ("eml", f"From: {person}\nTo: Ada\n\nApproved: {shop} {amount}\n"),
     ])  # fmt: skip
 

@@ -151,3 +151,14 @@ def test_a_shared_card_or_a_name_in_another_script_is_a_question(tmp_path, claim
         "card.csv": form(f"{holder},2026-03-03,CORNER SHOP,18.40", header="Cardholder,Posted,Payee,Debit"),
     }
     assert load_month(tmp_path, month).on_card[0].sure is False
+
+
+@pytest.mark.parametrize(
+    ("shop", "listed"), [("Deutsche Bahn", "DB VERTRIEB"), ("Zoom", "PAYPAL *ZOOMVIDEOCO")]
+)
+def test_a_statement_gives_initials_or_runs_a_name_on(tmp_path, shop, listed):
+    month = {
+        "m.csv": form(f"Ada Lind,2026-03-02,{shop},Work,18.40"),
+        "card.csv": form(f"ADA LIND,2026-03-03,{listed},18.40", header="Cardholder,Posted,Payee,Debit"),
+    }
+    assert load_month(tmp_path, month).on_card[0].sure

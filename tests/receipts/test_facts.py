@@ -185,3 +185,8 @@ def test_tax_inside_a_room_price_is_not_added_to_it():
     text = "Accommodation  120.00\nNet  100.00\nVAT  20.00\nTotal  120.00\n"
     assert [line.kind for line in priced_lines(text)] == ["room"]
     assert read_receipt(text).tax_included
+
+
+@pytest.mark.parametrize("stay", ["Vom 11.03. bis 13.03.2026", "Stay 11 Mar - 13 Mar 2026", "Nuit(s) : 2"])
+def test_a_stay_whose_first_day_has_no_year(stay):
+    assert read_receipt(f"Hotel Elm\n{stay}\nRoom 300.00\nTotal 300.00\n").nights == 2
