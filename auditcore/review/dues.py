@@ -20,6 +20,8 @@ _WARNINGS = {
     "returned": "The reviewer cut these, and the decision has returned for review, so they stay out of the "
     "run: {}. Decide them again.",
     "listed": "These count as allowed, though a question about them is open: {}.",
+    "perhaps paid": "An earlier run may have paid these, so the closing leaves them out: {}. If one is a "
+    "purchase of its own, reopen the packet and answer its question.",
     "repeat": "Runs have paid for these purchases already, which is deducted: {}. If one is a purchase of "
     "its own, mark it as not a duplicate.",
     "overpaid": "More was paid than is now allowed: {}.",
@@ -41,7 +43,7 @@ class Dues:
     """The lines of the run that would be recorded now, by their claims' positions."""
 
     def __init__(self, session: Session, run: Run, is_whole: bool = False) -> None:
-        """A draft or a closing `is_whole`: it leaves out nothing that is allowed."""
+        """A draft or a closing `is_whole`: it does not wait for answers and renewed decisions."""
         self._session, self._run, self._is_whole = session, run, is_whole
         self._remarks: dict[str, list[tuple[str, Decimal]]] = defaultdict(list)
         self._repeated: set[int] = set()
@@ -168,8 +170,11 @@ class Dues:
         if stale and was_cut and not self._is_whole and stale.evidence == audit.evidence(at, stale.employee):
             self._remark("returned", verdict, verdict.allowed)
             return True
-        if not audit.questions_on(at):
+        if not (questions := audit.questions_on(at)):
             return False
+        if self._run.kind == "closing" and any((each.doubt.other or 0) < 0 for each in questions):
+            self._remark("perhaps paid", verdict, verdict.allowed)
+            return True
         self._remark("listed" if self._is_whole else "question", verdict, verdict.allowed)
         return not self._is_whole
 

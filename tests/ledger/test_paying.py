@@ -321,10 +321,20 @@ def test_a_claim_with_an_open_question_stays_out_until_it_is_answered(tmp_path):
 
 
 def test_a_closing_records_a_claim_with_an_open_question_and_names_it(tmp_path):
+    policy = "- Taxis are limited to $30 a ride, weather permitting.\n"
+    closed = close(write_packet(tmp_path, [claim("A", "40.00", category="taxi")], policy=policy))
+    assert (closed.closing.run, "is open: A Ada Lind 40.00" in closed.warnings[0]) == (1, True)
+
+
+def test_a_closing_leaves_out_what_an_earlier_run_may_have_paid(tmp_path):
     half = claim("A", "40.00", slip("80.00", shop="Telco", number="88123"), merchant="Telco")
     pay(write_packet(tmp_path / "march", [half]))
-    closed = close(write_packet(tmp_path / "april", [half]))
-    assert (closed.closing.run, "is open: A Ada Lind 40.00" in closed.warnings[0]) == (2, True)
+    april = write_packet(tmp_path / "april", [half, claim("B", "20.00")])
+    assert "leaves them out: A Ada Lind 40.00" in close(april).warnings[0]
+    assert [run.total for run in History(history_file()).runs()] == [40, 20]
+    doing(april, lambda session: closing.reopen(session, "the other half"))
+    doing(april, lambda session: answer(session, session.audit.questions[0].id, "no"))
+    assert paid(april) == {"Ada Lind": "40.00"}
 
 
 def test_what_has_changed_since_the_preview_is_not_paid(tmp_path):
