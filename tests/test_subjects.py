@@ -131,6 +131,9 @@ EXCLUDED_LINES = [
     ("tobacco", "Cigarettes"),
     ("upgrade", "Seat upgrade"),
     ("ski pass", "Ski passes x2"),
+    ("alcohol", "Brandy & Coke"),
+    ("alcohol", "Vodka lemonade"),
+    ("alcohol", "生ビール"),
 ]
 
 
@@ -145,7 +148,8 @@ def test_excluded_lines(subject, line):
     [
         "Root beer float", "Ginger Ale", "Beer-battered fish", "Red wine vinegar", "Rum cake",
         "Virgin mojito", "Lager 0.0%", "Non-alcoholic beer", "Salad bar", "Granola bar",
-        "Shrimp cocktail", "Penne alla vodka", "Scotch tape", "Pizza Margarita",
+        "Shrimp cocktail", "Penne alla vodka", "Scotch tape", "Pizza Margarita", "Cider lemonade",
+        "ノンアルコールビール", "ワインビネガー",
     ],
 )  # fmt: skip
 def test_lines_that_only_sound_like_alcohol(line):

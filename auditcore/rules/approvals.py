@@ -13,7 +13,16 @@ from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Rule
 from auditcore.rules.asking import yes_or_no
 from auditcore.rules.case import Case, marks_of
-from auditcore.rules.mails import HEDGE, Reply, approval_in, is_mail, is_named, is_sent_by
+from auditcore.rules.mails import (
+    HEDGE,
+    Reply,
+    amounts_in,
+    approval_in,
+    is_address_of,
+    is_mail,
+    is_named,
+    is_sent_by,
+)
 from auditcore.rules.tally import Check
 from auditcore.text import fold, person_key, shorten, words
 
@@ -115,17 +124,21 @@ def _as_form(file: Attachment, claim: Claim) -> Reply | None:
 
 
 def _is_about(file: Attachment, reply: Reply, claim: Claim) -> bool:
-    """It names the amount or the merchant, or has in its subject line what was bought."""
-    subject = re.search(r"(?m)^Subject:(.*)", file.text)
+    """The thread names the amount, the merchant or what was bought; in a subject line one word will do."""
+    subject, thread = re.search(r"(?m)^Subject:(.*)", file.text), words(file.text)
     bought = {word for word in fold(claim.description).split() if len(word) > 4}
-    if claim.amount in reply.amounts or (subject and bought.intersection(fold(subject[1]).split())):
+    if claim.amount in (*reply.amounts, *amounts_in(file.text)) or len(bought & {*thread.split()}) > 1:
         return True
-    return bool(claim.merchant) and fold(claim.merchant) in words(file.text)
+    if subject and bought.intersection(fold(subject[1]).split()):
+        return True
+    return bool(claim.merchant) and fold(claim.merchant) in thread
 
 
 def _is_approved_by_mail(check: Check, rule: Rule, file: Attachment) -> bool:
     case, claim = check.case, check.case.claim
-    reply = approval_in(file, claim) or _as_form(file, claim)
+    reply = approval_in(file, claim)
+    if reply is None or (reply.is_given and reply.is_automatic):
+        reply = _as_form(file, claim) or reply
     if reply is None:  # a chat, say, of which it cannot be told who speaks
         text = f"{file.name.rpartition('/')[2]} speaks of an approval. Does it approve this claim?"
         doubt = Doubt(f"approved:{file.digest}", "claim", text, _ACCEPTED, rule=rule, files=(file.name,))
@@ -139,12 +152,16 @@ def _is_approved_by_mail(check: Check, rule: Rule, file: Attachment) -> bool:
         text = f"{sender} approved {max(reply.amounts)}, less than is claimed. Does that cover it?"
     elif file not in case.attachments and not _is_about(file, reply, claim):
         text = f"{sender} gives an approval in {file.name.rpartition('/')[2]}. Is it for this claim?"
-    elif claim.manager and not is_named(reply.sender, claim.manager):
+    elif claim.manager and not _is_from(reply, claim.manager):
         doubt = doubt._replace(key=f"approver:{person_key(reply.sender)}", about="fact")
         text = f"{sender} approved this, and the claimant's manager is {claim.manager}. May {sender} approve?"
     else:
         return True
     return check.ask(doubt._replace(text=text, marks=marks_of(file, reply.line))) != "no"
+
+
+def _is_from(reply: Reply, person: str) -> bool:
+    return is_named(reply.sender, person) or is_address_of(reply.sender, person)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -9,6 +9,7 @@ from auditcore.model.findings import Mark
 from auditcore.model.receipts import Attachment, Figure
 from auditcore.model.verdicts import UNCORRECTED, Corrections
 from auditcore.subjects import Expense
+from auditcore.text.glossary import in_english
 from auditcore.text.money import cents, plain
 
 
@@ -47,6 +48,11 @@ class Case(NamedTuple):
     def remarks(self) -> str:
         claim = self.claim
         return f"{claim.description}. {claim.notes}" if claim.description and claim.notes else self.purpose
+
+    @property
+    def english(self) -> str:
+        """The remarks as the checks read them. Messages quote the remarks themselves."""
+        return in_english(self.remarks)
 
     @property
     def purpose(self) -> str:

@@ -169,11 +169,11 @@ def _is_attended(value: str, case: Case, book: Rulebook) -> bool | None:
     flagged = flag(case, book, {word for word, company in COMPANY.items() if company == value})
     if flagged is not None or (present.number == 1 and present is not counts.ASSUMED_ONE):
         return bool(flagged)
-    said = words(f"{case.claim.category} {case.remarks} {case.claim.attendees_cell}")
+    said = words(f"{case.claim.category} {case.english} {case.claim.attendees_cell}")
     kept = {COMPANY.get(word) for word in said}
     if value in kept:  # "dinner after the client visit" may have been eaten alone
         return None if present is counts.ASSUMED_ONE else True
-    return False if any(kept) or (case.remarks and present is counts.ASSUMED_ONE) else None
+    return False if any(kept) or (case.english and present is counts.ASSUMED_ONE) else None
 
 
 def _has_no_exception(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool | None:
@@ -196,7 +196,7 @@ def _is_the_case(part: Condition, rule: Rule, case: Case, book: Rulebook) -> boo
 
 
 def _said(case: Case, rule: Rule) -> frozenset[str]:
-    return _telling(f"{case.claim.category} {case.remarks}", rule.subject)
+    return _telling(f"{case.claim.category} {case.english}", rule.subject)
 
 
 @lru_cache(maxsize=1 << 12)

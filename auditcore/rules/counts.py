@@ -118,7 +118,7 @@ def nights(case: Case) -> Count:
         return Count(case.corrections.nights, CORRECTED)
     if case.claim.nights:
         return Count(case.claim.nights, "from the claim's column")
-    if number := _said(_NIGHTS, case.remarks):
+    if number := _said(_NIGHTS, case.english):
         return Count(number, DESCRIBED)
     shown = [file for file in case.receipts if file.receipt.nights]
     if shown:
@@ -127,9 +127,9 @@ def nights(case: Case) -> Count:
     # Last, because they may be the dates of the conference and not of the stay.
     if dates := dates_described(case.claim):
         return Count((dates[1] - dates[0]).days, DATED)
-    if (days := days_described(case.remarks) or 0) > 1:
+    if (days := days_described(case.english) or 0) > 1:
         return Count(days - 1, DESCRIBED, at_least=True)
-    return SEVERAL if _SOME_NIGHTS.search(case.remarks) else ASSUMED_ONE
+    return SEVERAL if _SOME_NIGHTS.search(case.english) else ASSUMED_ONE
 
 
 def people(case: Case) -> Count:
@@ -137,7 +137,7 @@ def people(case: Case) -> Count:
         return Count(case.corrections.people, CORRECTED)
     if case.claim.attendees:
         return Count(case.claim.attendees, "from the claim's column")
-    remarks = case.remarks
+    remarks = case.english
     number = _said(_HEADS, remarks) or (1 if _ALONE.search(remarks) else None)
     listed, is_whole = named_guests(remarks, case.claim.employee)
     if not number and (companions := [_number(found) for found in _COMPANIONS.finditer(remarks)]):
@@ -159,7 +159,7 @@ def people(case: Case) -> Count:
 
 def periods(case: Case, unit: str) -> Count:
     """How many days, weeks or months one claim says that it covers; for "claim", how many meals."""
-    remarks, is_meal = case.remarks, covers("meal", case.expense)
+    remarks, is_meal = case.english, covers("meal", case.expense)
     if unit == "claim":
         return Count(number, DESCRIBED) if is_meal and (number := _said(_MEALS, remarks)) else ASSUMED_ONE
     if unit not in _SPANS:

@@ -21,6 +21,7 @@ _HEADER = re.compile(r"[> ]*(?:to|cc|bcc|subject|date|sent):", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?:[^.!?]|\.(?=\d))+[.!?]*")
 _CURRENCY = r"[$€£₹]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|(?i:euros?|dollars?|pounds?))\b"
 _AMOUNT = re.compile(rf"(?:{_CURRENCY}) ?(\d[\d.,]*\d)|(?<![\d.,])(\d[\d.,]{{0,12}}\d) ?(?:{_CURRENCY})")
+_LONGEST = 20_000  # characters of a thread that are read
 _FIRMS = frozenset(_WORDS["firms"])
 
 
@@ -29,6 +30,7 @@ class Reply(NamedTuple):
     is_given: bool
     line: int
     amounts: tuple[Decimal, ...]  # that the sender names
+    is_automatic: bool = False  # from a firm's or a workflow's address
 
 
 def approval_in(file: Attachment, claim: Claim) -> Reply | None:
@@ -38,19 +40,28 @@ def approval_in(file: Attachment, claim: Claim) -> Reply | None:
     for sender, first, lines in _messages(file.text):
         if _is_claimants(sender, claim):
             continue
-        is_firm = _FIRMS & set(fold(sender).split()) or (
-            claim.merchant and fold(claim.merchant) in fold(sender)
-        )
+        is_firm = _is_firms(sender, claim)
         for number, line in enumerate(lines, first):
             for sentence in () if _HEADER.match(line) else _SENTENCE.findall(line):
                 if _PAYMENT.search(sentence) or (is_firm and "request" not in sentence.lower()):
                     continue
                 is_given = _gives(sentence)
                 if is_given or _REFUSES.search(sentence):
-                    figures = [read_amount("".join(each)) for each in _AMOUNT.findall(" ".join(lines))]
                     name = sender.partition("<")[0].strip(' "') or sender.strip("<>")
-                    return Reply(name, is_given, number, tuple(each[0] for each in figures if each))
+                    return Reply(name, is_given, number, amounts_in(" ".join(lines)), is_firm)
     return None
+
+
+def amounts_in(text: str) -> tuple[Decimal, ...]:
+    figures = (read_amount("".join(each)) for each in _AMOUNT.findall(text[:_LONGEST]))
+    return tuple(each[0] for each in figures if each)
+
+
+def _is_firms(sender: str, claim: Claim) -> bool:
+    """By the address where there is one: a person's name may be followed by their team's."""
+    mailbox = sender.rpartition("<")[2].partition("@")[0]
+    is_shared = not _FIRMS.isdisjoint(fold(mailbox).split())
+    return is_shared or bool(claim.merchant and fold(claim.merchant) in fold(sender))
 
 
 def _gives(sentence: str) -> bool:
@@ -78,6 +89,13 @@ def is_named(text: str, person: str) -> bool:
     return bool(whole) and set(whole) <= set(own) and all(word[0] in initials for word in named)
 
 
+def is_address_of(sender: str, person: str) -> bool:
+    """Such as koda@ or kimoda@ for Kim Oda."""
+    own, (mailbox, at, _) = fold(person).split(), sender.partition("@")
+    forms = (own[0][0] + own[-1], own[0] + own[-1], own[-1] + own[0][0]) if at and len(own) > 1 else ()
+    return fold(mailbox).replace(" ", "") in forms
+
+
 def is_mail(file: Attachment) -> bool:
     """Also one that was printed or pasted. A taxi's "From:" has neither an address nor a subject."""
     head = file.text[:400]
@@ -93,6 +111,6 @@ def _is_claimants(sender: str, claim: Claim) -> bool:
 
 def _messages(text: str) -> Iterator[tuple[str, int, list[str]]]:
     """Each message of a thread, with its sender and the number of its first line."""
-    starts = list(_SENDER.finditer(text[:20_000]))
-    for found, end in zip(starts, [*(each.start() for each in starts[1:]), 20_000], strict=False):
+    starts = list(_SENDER.finditer(text[:_LONGEST]))
+    for found, end in zip(starts, [*(each.start() for each in starts[1:]), _LONGEST], strict=False):
         yield found[1] or found[2], text.count("\n", 0, found.end()) + 1, text[found.end() : end].split("\n")

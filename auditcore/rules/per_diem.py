@@ -9,8 +9,9 @@ from auditcore.model.claims import Claim
 from auditcore.rules import counts
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.tally import Check
-from auditcore.subjects import classify, covers
+from auditcore.subjects import Expense, classify, covers
 from auditcore.text import person_key
+from auditcore.text.glossary import in_english
 from auditcore.text.money import ZERO
 
 DAY = datetime.timedelta(days=1)
@@ -29,13 +30,17 @@ def claimed_on(book: Rulebook) -> dict[str, Dates]:
     dates: dict[str, Dates] = defaultdict(dict)
     for at, claim in book.claims():
         is_claimed = claim.date and 1 < claim.date.year < 9999 and (claim.amount or 0) > 0  # room for a trip
-        if claim.date and is_claimed and covers("per diem", classify(claim.category, claim.description, "")):
+        if claim.date and is_claimed and covers("per diem", _expense(claim)):
             dates[person_key(claim.employee)].setdefault(claim.date, at)
     return dict(dates)
 
 
+def _expense(claim: Claim) -> Expense:
+    return classify(in_english(claim.category), in_english(claim.description), "")
+
+
 def span_of(claim: Claim, book: Rulebook) -> TripDays:
-    remarks, trip = f"{claim.description}. {claim.notes}", counts.dates_described(claim)
+    remarks, trip = in_english(f"{claim.description}. {claim.notes}"), counts.dates_described(claim)
     length = (trip[1] - trip[0]).days + 1 if trip else 0
     dates = book.once(claimed_on).get(person_key(claim.employee), {})
     # A trip may be claimed a line a day, with its dates on each.

@@ -30,7 +30,7 @@ def with_subject(case: Case, book: Rulebook) -> Case:
     answer = book.ask(doubt._replace(files=tuple(file.name for file in case.receipts)), case)
     if (subject := meant(answer, choices, subjects)) is None:
         return case
-    expense = classify(subject, case.remarks, "", telling=book.telling)
+    expense = classify(subject, case.english, "", telling=book.telling)
     return case._replace(
         expense=expense._replace(source="reviewer", shown=expense.shown | case.expense.shown)
     )

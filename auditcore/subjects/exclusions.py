@@ -53,7 +53,8 @@ def _mark_book(topic: str) -> PhraseBook[str]:
 
 @cache
 def _guards(topic: str) -> PhraseBook[bool]:
-    listed = ",".join(_LINES.get(wider, {}).get("unless", "") for wider in lineage(topic))
+    keys = ("unless",) if "spirit" in lineage(topic) else ("unless", "mixers")
+    listed = ",".join(_LINES.get(wider, {}).get(key, "") for wider in lineage(topic) for key in keys)
     return PhraseBook(dict.fromkeys(phrases(listed), True))
 
 

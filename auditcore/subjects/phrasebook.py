@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
+from auditcore.text.glossary import ideographs_in_english
+
 Words = tuple[str, ...]
 Meaning = TypeVar("Meaning")
 
@@ -19,7 +21,7 @@ _SINGULAR_IN_IE = frozenset({"movies", "cookies", "smoothies", "brownies", "pies
 def raw_words(text: str) -> list[bytes]:
     if not text.isascii():
         # Accents go; any other foreign sign parts words.
-        letters = unicodedata.normalize("NFKD", text.replace("ß", "ss"))
+        letters = unicodedata.normalize("NFKD", ideographs_in_english(text).replace("ß", "ss"))
         text = "".join(c for c in letters if not unicodedata.combining(c))
     return text.encode("ascii", "replace").translate(_LETTERS).split()
 

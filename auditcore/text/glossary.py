@@ -17,8 +17,7 @@ _FIRST_IDEOGRAPH = "\u3000"
 @lru_cache(maxsize=1 << 12)
 def in_english(text: str) -> str:
     """ "Abendessen mit 3 Kunden" is "dinner with 3 clients". Words that are not known stay as they are."""
-    if not text.isascii():
-        text = _ideographs().sub(lambda found: f" {_table('sure')[found[0]]} ", text)
+    text = ideographs_in_english(text)
     if not any(map(_may_be_foreign, _WORD.findall(text))):
         return _table("beside").get(_key(text), text) if text.isalpha() else text
     pieces = _WORD.split(text)  # the words are at the odd places
@@ -30,6 +29,13 @@ def in_english(text: str) -> str:
         found += [pieces[at - 1], english or _table("beside").get(keys[at], pieces[at])]
         at += 2 * length
     return "".join([*found, pieces[-1]]) if is_foreign else text
+
+
+def ideographs_in_english(text: str) -> str:
+    """The Chinese, Japanese and Korean words alone, which is quick enough for a whole receipt."""
+    if text.isascii() or max(text) < _FIRST_IDEOGRAPH:
+        return text
+    return _ideographs().sub(lambda found: f" {_table('sure')[found[0]]} ", text)
 
 
 def _phrase(keys: list[str]) -> tuple[str, int]:

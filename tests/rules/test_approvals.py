@@ -118,3 +118,22 @@ def test_the_reviewer_may_record_an_approval(audit):
 def test_a_loose_form_records_approval(audited, name, text):
     audit = audited([claim("R1", "600.00")], ABOVE_500, files={name: text})
     assert (allowed(audit.verdicts), asked(audit)) == (["600.00"], [])
+
+
+@pytest.mark.parametrize(
+    ("sender", "body"),
+    [
+        (NOOR, "Approved.\n\nFrom: Ada Lind\nSubject: Question\n\nMay I spend $600.00 on it?"),
+        (NOOR, "Approved.\n\n> May Ada Lind get a portable screen for the road show?"),
+        ("Noor Haddad | Acme Sales <noor@example.com>", "Ada Lind's $600.00 is approved."),
+        ("nhaddad@example.com", "Ada Lind's $600.00 is approved."),
+        (
+            "Flow <noreply@example.com>",
+            "Your request is approved: Ada Lind, $600.00\nApproved by: Noor Haddad",
+        ),
+    ],
+)
+def test_a_loose_thread_from_the_manager_needs_no_question(audited, sender, body):
+    files = {"ok.eml": mail(sender, body), "../staff.csv": "name,grade,manager\nAda Lind,G1,Noor Haddad\n"}
+    audit = audited([claim("R1", "600.00", description="Portable screen")], ABOVE_500, files=files)
+    assert (allowed(audit.verdicts), asked(audit)) == (["600.00"], [])

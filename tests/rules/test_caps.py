@@ -303,3 +303,9 @@ def test_tax_is_paid_on_top_of_a_cap_that_leaves_it_out(audit, tax):
     folio = slip("236.00", "Room 220.00", f"{tax} 16.00", shop="Maple Inn")
     row = claim("R1", "236.00", folio, category="hotel", merchant="Maple Inn")
     assert allowed(audit([row], cap(200, "hotel", "night", before_tax=True))) == ["216.00"]
+
+
+@pytest.mark.parametrize("description", ["Hôtel Lyon, 2 nuitées", "大阪 2泊"])
+def test_nights_are_counted_in_other_languages(audit, description):
+    row = claim("R1", "500.00", category="hotel", description=description)
+    assert allowed(audit([row], cap(200, "hotel", "night"))) == ["400.00"]

@@ -26,6 +26,7 @@ from auditcore.subjects import (
     may_name,
 )
 from auditcore.text import fold, shorten, some
+from auditcore.text.glossary import in_english
 from auditcore.text.money import ZERO, plain
 
 _may_name = lru_cache(maxsize=8192)(may_name)  # for cells, which recur
@@ -41,11 +42,12 @@ class _Line(NamedTuple):
 def _check(check: Check, rules: Rules) -> None:
     case, claim = check.case, check.case.claim
     subjects = tuple([rule.subject or "" for rule in rules])
-    is_said = any(_may_name(subjects, cell) for cell in (claim.category, case.remarks, claim.merchant))
+    cells = in_english(claim.category), case.english, claim.merchant
+    is_said = any(_may_name(subjects, cell) for cell in cells)
     is_listed = may_list(subjects, case)
     mentioned = None
     for rule in rules if is_said or is_listed else ():
-        match = excludes_claim(about(rule), claim.category, case.remarks, claim.merchant) if is_said else "no"
+        match = excludes_claim(about(rule), *cells) if is_said else "no"
         title = _title_naming(rule, case) if is_listed else ()
         if match == "yes" or title:
             if _refuse_whole(check, rule, title):

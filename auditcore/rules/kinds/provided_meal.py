@@ -71,7 +71,7 @@ def _times(check: Check, rule: Rule, meal: str) -> int:
     if counted:
         return int(counted[0])
     texts = [
-        *re.split(r"[;.(](?!\d)", case.remarks),
+        *re.split(r"[;.(](?!\d)", case.english),
         *(f"{cell} provided" for header, cell in cells if _PROVIDED.search(header)),
     ]
     said = [

@@ -103,7 +103,7 @@ def _rank(rule: Rule) -> int:
 
 
 def _class_shown(case: Case) -> tuple[int, tuple[Mark, ...]]:
-    lines = [(case.remarks, tuple[Mark, ...]())] + [
+    lines = [(case.english, tuple[Mark, ...]())] + [
         (line, (Mark(file.name, number),))
         for file in case.receipts
         for number, line in enumerate(file.text[:10_000].split("\n"), 1)

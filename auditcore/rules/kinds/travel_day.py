@@ -50,7 +50,7 @@ def _check(check: Check, rules: Rules) -> None:
 
 
 def _travel_days(check: Check, rule: Rule) -> int:
-    claim, remarks = check.case.claim, check.case.remarks
+    claim, remarks = check.case.claim, check.case.english
     if _FULL.search(remarks) and not _AN_END.search(remarks):
         return 0
     days = per_diem.days_of(check)
