@@ -309,3 +309,12 @@ def test_tax_is_paid_on_top_of_a_cap_that_leaves_it_out(audit, tax):
 def test_nights_are_counted_in_other_languages(audit, description):
     row = claim("R1", "500.00", category="hotel", description=description)
     assert allowed(audit([row], cap(200, "hotel", "night"))) == ["400.00"]
+
+
+def test_a_cap_for_meals_with_clients_replaces_the_daily_one(audit):
+    hosting = cap(50, "meal", per_person=True, condition=Condition("with clients", "attendees", ("client",)))
+    rows = [
+        claim("R1", "160.00", category="client meal", description="3 people"),
+        claim("R2", "60.00", category="meal", description="alone", date="2026-03-09"),
+    ]
+    assert allowed(audit(rows, cap(45, "meal", "day"), hosting)) == ["150.00", "45.00"]

@@ -9,7 +9,7 @@ from auditcore.rules.alternatives import Chosen, choose
 from auditcore.rules.approvals import is_approved
 from auditcore.rules.caps import Cap
 from auditcore.rules.case import Case
-from auditcore.rules.conditions import approval_lifts
+from auditcore.rules.conditions import approval_lifts, parts_of
 from auditcore.rules.kind import (
     BEFORE_TAX,
     DATES,
@@ -123,7 +123,8 @@ def _replaces(special: Rule, wide: Rule, case: Case) -> bool:
 
 
 def _is_hosting(rule: Rule) -> bool:
-    return rule.per_person and not _HOSTING.isdisjoint((rule.subject or "").split())
+    company = [word for each in parts_of(rule) if each.about == "attendees" for word in each.values]
+    return rule.per_person and not _HOSTING.isdisjoint([*(rule.subject or "").split(), *company])
 
 
 def _pot(rule: Rule, per: str, case: Case) -> Hashable | None:
