@@ -7,11 +7,25 @@ from auditcore.model.rules import Condition
 from auditcore.policy.clauses import Draft, Held, held_in
 from auditcore.subjects import includes
 from auditcore.text import fold
-from auditcore.wording import NOTHING, Spans, known, left_out, shown_by
+from auditcore.wording import NOTHING, Spans, all_of, condition_of, known, left_out, shown_by
 
 MOST_COMPARED = 200  # rules compared pair by pair; no real policy has more
 _LOOK_BACK = 12  # clauses within which "this limit" finds its cap
-_NO_APPROVAL = ("AUX exempt", "AUX NOT MUST DET|PLAIN? APPROVAL", "MUST no APPROVAL")
+_AFTER_EXEMPT = (
+    "AUX exempt|exempted|excepted",
+    "AUX NOT MUST DET|PLAIN? APPROVAL",
+    "MUST no APPROVAL",
+    "AUX excluded from DET? IT|MUST|THRESHOLD|APPROVAL|rule",
+    "AUX NOT !COMMA* for|under|by|towards|toward|as|subject_to this|that purpose|rule|MUST|THRESHOLD",
+    "AUX NOT count|counted as DET? purchase|purchases",
+    "AUX DET ONLY? exception|exceptions$",
+)
+_BEFORE_EXEMPT = (
+    "^this|that|the MUST|THRESHOLD|rule? does_not_apply to",
+    "^this|that|the MUST|THRESHOLD|rule AUX NOT cover|include",
+    "^this|that MUST|THRESHOLD|rule? excludes",
+    "^the ONLY? exception|exceptions AUX",
+)
 
 
 def amend(drafts: list[Draft]) -> None:
@@ -19,12 +33,13 @@ def amend(drafts: list[Draft]) -> None:
     for index, draft in enumerate(drafts):
         recent = drafts[max(0, index - _LOOK_BACK) : index + 1]
         _amend_caps(draft, recent, caps)
-        _exempt_from_approval(draft, recent[-5:-1])
+        _exempt_from_demand(draft, recent[-5:-1])
         for phrase in draft.phrases[1:]:
             _add_exception(draft, phrase.words)
     for before, draft in pairwise(drafts):
         if draft.passage.follows:
             _add_exception(before, draft.words)
+            _add_case(before, draft.words)
             _take_period(before, draft)
             _take_period(draft, before)
     _define_places(drafts)
@@ -32,9 +47,23 @@ def amend(drafts: list[Draft]) -> None:
 
 def _add_exception(refusing: Draft, words: Spans) -> None:
     """ "The one exception is a client dinner" narrows the exclusion just stated."""
-    if words.find("^DET|ONLY|PLAIN* exception|exceptions AUX") and not words.has("NOT"):
-        for held in held_in([refusing], "prohibited"):
+    if words.has("NOT UNPAID FORBIDDEN"):
+        return
+    is_named = words.has("exception exceptions") or words.find("^PREP|IF !AUX* it|they AUX$")
+    is_allowed = words.has("PAID PERMITTED fine") and words.has("BUT IF ONLY PREP") and not words.has("MONEY")
+    allowed = [name for each in known(words)[:1] for name in each.names] if is_allowed else []
+    for held in held_in([refusing], "prohibited"):
+        if is_named or any(includes(held.rule.subject or "", name) for name in allowed):
             held.change(condition=held.rule.condition or Condition(words.text, "exception"))
+
+
+def _add_case(capping: Draft, words: Spans) -> None:
+    """ "That is for conferences only" narrows the cap just stated."""
+    is_narrowing = words.find("^this|that|it LIMIT|rate? AUX|applies|ONLY|available+ PREP|IF|applies_to")
+    if is_narrowing and words.has("ONLY") and not words.has("MONEY TAX TIP"):
+        for held in held_in([capping], "cap"):
+            cases = condition_of(words.after(is_narrowing[-2]), [held.rule.subject])
+            held.change(condition=all_of(filter(None, [held.rule.condition, *cases])))
 
 
 def _take_period(capping: Draft, neighbour: Draft) -> None:
@@ -102,18 +131,33 @@ def _caps_meant(words: Spans, recent: list[Draft], caps: list[Held]) -> list[Hel
     return near or (caps if words.has("LIMIT") else [])
 
 
-def _exempt_from_approval(draft: Draft, before: list[Draft]) -> None:
-    """ "Flights are exempt" and "hotels need no approval" leave those out of the threshold just stated."""
+def _exempted(draft: Draft) -> Spans:
+    """The words that name what a demand leaves out."""
     spans = draft.phrases[0].spans if draft.phrases else NOTHING
-    waiver = NOTHING if spans.has("MONEY ASIDE") else spans.find(*_NO_APPROVAL)
-    expenses = spans.before(waiver[0]) if waiver else NOTHING
-    names = [name for each in known(expenses) for name in each.names] + ["per diem"] * expenses.has(
-        "PER_DIEM"
-    )
-    for held in held_in(before, "approval") if names else ():
+    if spans.has("MONEY ASIDE"):
+        return NOTHING
+    if waiver := spans.find(*_AFTER_EXEMPT):
+        return spans.before(waiver[0])
+    waiver = spans.find(*_BEFORE_EXEMPT)
+    return spans.after(waiver[-1]) if waiver else NOTHING
+
+
+def _exempt_from_demand(draft: Draft, before: list[Draft]) -> None:
+    """ "Flights are exempt" and "hotels need no approval" leave those out of the demand just stated."""
+    expenses = _exempted(draft)
+    names = [name for each in known(expenses) for name in each.names]
+    names += ["per diem"] * expenses.has("PER_DIEM")
+    if not names:
+        return
+    if draft.words.has("APPROVAL RECEIPT"):
+        demands = list(held_in(before, "approval" if draft.words.has("APPROVAL") else "receipt"))
+    else:
+        nearest = next((each for each in reversed(before) if each.proposals), draft)
+        demands = list(held_in([nearest], "approval", "receipt"))
+    for held in demands:
         held.change(exempt=(*held.rule.exempt, *names))
-        draft.proposals = [each for each in draft.proposals if each.rule.kind != "cap"]
-        draft.effect, draft.unread = f"it amends the approval on line {held.line}", ""
+        draft.proposals = [each for each in draft.proposals if each.rule.kind not in ("cap", "prohibited")]
+        draft.effect, draft.unread = f"it amends the {held.rule.kind} on line {held.line}", ""
 
 
 def _define_places(drafts: list[Draft]) -> None:

@@ -20,6 +20,7 @@ from auditcore.wording import (
     from_context,
     is_illustration,
     joined,
+    named,
     quoted,
     refuses,
 )
@@ -76,6 +77,9 @@ class Draft:
 
     def _subjects(self) -> tuple[str, ...]:
         names = [each.rule.subject for each in self.proposals if each.rule.subject]
+        spared = self.words.find("LIMIT does_not_apply|do_not_apply to TOPIC|WORD|COMPANY|AND|COMMA+$").cut(3)
+        if spared and not names:  # "The lunch limit does not apply to receptions" bears on receptions.
+            return tuple(name for each in named(spared) for name in each.names)
         names += [span.topic for span in self.words if span.topic and span.topic != "travel"]
         if not names and self.phrases and (outer := from_context(self.phrases[0])):
             names += outer.names

@@ -1,7 +1,7 @@
 """Each passage as phrases, with everything above and before it that they lean on."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from auditcore.policy.layout.cues import dangles
 from auditcore.policy.layout.passages import Passage
@@ -34,11 +34,22 @@ def in_context(passages: list[Passage]) -> Iterator[list[Phrase]]:
         )
         rest = following.text[:LONGEST_PASSAGE] if following and _breaks_off(passage, following) else ""
         context = (*paragraph, *(each for each in lead if each not in above), *above)
-        found = _phrases(passage, f"{passage.text} {rest}", context, earlier)
+        found = _phrases(passage, f"{_unbroken(passage)} {rest}", context, earlier)
         paragraph = (_for_the_rest(passage, found[0]) if found else ()) or paragraph
         if passage.text.endswith(":"):
             lead = (Context("lead", folded(passage.text)),)
         yield found
+
+
+def _unbroken(passage: Passage) -> str:
+    """The text, with a known word whole again that a line's end had divided."""
+    text = passage.text
+    for line, following in pairwise(passage.lines):
+        head, tail = line.text.rpartition(" ")[2], following.text.partition(" ")[0]
+        if head.endswith("-") and head[:-1].isalpha() and tail[:1].islower():
+            whole = head[:-1] + tail
+            text = text.replace(f"{head} {tail}", head + tail if folded(whole).has("WORD") else whole)
+    return text
 
 
 def _may_be_entry(passage: Passage, following: Passage | None) -> bool:

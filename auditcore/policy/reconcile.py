@@ -8,7 +8,7 @@ from auditcore.model.rules import Condition
 from auditcore.policy.amendments import MOST_COMPARED, amend
 from auditcore.policy.clauses import Draft, Held, held_in
 from auditcore.subjects import narrower, parts
-from auditcore.wording import ONLY_A_STEP, all_of
+from auditcore.wording import NOTHING, ONLY_A_STEP, all_of, shown_by
 
 _MOST_WARNINGS = 20
 _NAMES = {
@@ -35,6 +35,7 @@ def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
     for (kind, *_), group in siblings.items():
         if kind in ("cap", "mileage"):
             _name_columns(group)
+            _name_cases(group)
             _name_grades(group)
             _mark_default(group)
         elif kind == "receipt":
@@ -61,6 +62,17 @@ def _name_columns(group: list[Held]) -> None:
         phrase = next(each for each in held.draft.phrases if held.proposal.evidence[0] in each.words)
         column = Condition(phrase.above("column")[0].text, "case")
         held.change(condition=all_of(filter(None, [held.rule.condition, column])))
+
+
+def _name_cases(group: list[Held]) -> None:
+    """An "if" that seems to narrow nothing does so where another figure stands beside it."""
+    plain = [held for held in group if not (held.rule.condition or held.rule.start or held.rule.end)]
+    for held in plain if len({held.rule.value for held in plain}) > 1 else ():
+        spans = next(
+            (each.spans for each in held.draft.phrases if held.proposal.evidence[0] in each.words), NOTHING
+        )
+        if case := spans.tagged("CONDITION").untagged("RELATIVE") or spans.find("^GRADE"):
+            held.change(condition=all_of(shown_by(case)) or Condition(case.text, "case"))
 
 
 def _name_grades(group: list[Held]) -> None:
@@ -129,7 +141,7 @@ def _let_caps_allow(drafts: list[Draft]) -> None:
         if same and same.draft is held.draft:
             held.proposal.doubts.append("the same sentence gives it a cap")
         if same and not held.rule.condition:
-            held.change(condition=Condition(f"line {same.line} sets a limit for it", "exception"))
+            held.change(condition=Condition(same.draft.passage.text.rstrip("."), "exception"))
         special = (cap.rule.subject for cap in caps if narrower(cap.rule.subject or "", excluded))
         held.change(exempt=tuple(dict.fromkeys(special)))
 

@@ -145,7 +145,13 @@ def _name(cell: _Cell) -> Spans:
     spans, column = cell.spans, cell.column
     if column.has("SCHEME") and len(cell.text) <= 3 and not spans.has("CODE"):
         return folded(f"{column.tagged('SCHEME')[0].text} {cell.text}")
-    kind = "GRADE" if column.has("GRADE_WORD") else "PLACE" if column.find("^PLACE_WORD$") else ""
+    kind = (
+        "GRADE"
+        if column.has("GRADE_WORD")
+        else "PLACE"
+        if column.find("^PLACE_WORD$", "^PLACE_WORD of")
+        else ""
+    )
     if not kind or shown_by(spans) or not spans.has("WORD APPROVER") or spans.has("TOPIC"):
         return spans
     return Spans(merged(part, kind) for part in spans.split("AND COMMA"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from auditcore.model.rules import Condition
@@ -15,6 +15,8 @@ HARMLESS = """CODE DET PLAIN AUX MUST PREP MARK AND BUT WE YOU IT COST TAIL PAY 
 SHOWN = "PLACE ABROAD HOME GRADE CODED HEADS PLACE_WORD CASE OTHERWISE"
 _UNTELLING = f"""{HARMLESS} LIMIT UP_TO TAX TIP WITH_EXTRA WITHOUT_EXTRA RECEIPT ITEMISED CURRENCY UNIT MONEY
     PER THRESHOLD SUCH"""
+_LONGEST_OCCASION = 14  # spans
+_NO_OCCASION = "ECONOMY local one-time one-off electric passenger"
 _TRAVELLING = """travel travels traveling travelling away away_from_home trip trips business_trip
     business_travel overnight"""
 
@@ -121,6 +123,29 @@ def from_above(phrase: Phrase) -> list[Condition]:
     return found
 
 
+def occasion_above(phrase: Phrase, about: Collection[str | None]) -> list[Condition]:
+    """The occasion that the words above name: "When you work late", "Day trips", "Working past 9pm?"."""
+    found = []
+    for kind, spans in phrase.context[:3]:
+        words = (spans.find("^CONDITION") or spans).opened()
+        if kind in "label column" or words.has("MONEY") or len(words) > _LONGEST_OCCASION:
+            continue
+        is_marked = words.untagged(_NO_OCCASION).has("CASE COUNT DAYS DISTANCE late relocation relocating")
+        is_asked = kind == "question" and not words.has("PAY PAID LIMIT COST i what how")
+        is_supposed = words.at(0, "if when whenever while in_case") or (
+            is_asked and not any(span.topic in about for span in words if span.topic)
+        )
+        if is_supposed or (is_marked and (len(words) <= 4 or words.at(0, "PREP") or kind == "question")):
+            found += condition_of(words.untagged("ASKS"), about)
+    return found
+
+
+def opening_case(spans: Spans) -> Spans:
+    """ "For contractors," and "On trips under five days," at the start of a phrase."""
+    opening = spans.find("^PREP|CONDITION !COMMA|MONEY* COMMA").cut(0, -1)
+    return opening if opening.opened().has(f"{SHOWN} COUNT DAYS") and not opening.has("AND") else NOTHING
+
+
 def all_of(conditions: Iterable[Condition]) -> Condition | None:
     """One condition for several. The first about a place, a grade or a trip is the nearest, and stands."""
     kept: dict[str, Condition] = {}
@@ -146,10 +171,18 @@ def dates_in(*places: Spans) -> dict[str, Any]:
     return dict(zip(("start", "end"), dated.value, strict=True)) if dated else {}
 
 
+def change_of(phrase: Phrase) -> date | None:
+    """The day from which a figure holds, in this phrase or the one before."""
+    earlier = phrase.earlier.spans if phrase.earlier and phrase.earlier.taken else NOTHING
+    return dates_in(phrase.spans, earlier).get("start")
+
+
 def dates_of(phrase: Phrase, piece: Piece, opening: Spans = NOTHING) -> dict[str, Any]:
     """Those of a figure. "$22 from 1 July (previously $18)" ends the old figure on 30 June."""
-    start = dates_in(phrase.spans).get("start")
-    if start and piece.before.find("FORMERLY$"):
+    start = change_of(phrase)
+    if start and (
+        piece.before.find("FORMERLY$") or (piece.spans.has("FORMERLY") and not piece.spans.has("DATED"))
+    ):
         return {"end": start - timedelta(days=1)}
     is_later = piece.spans.find("thereafter|afterwards|then|from_then_on", "after that")
     return dates_in(piece.spans, phrase.labels, NOTHING if is_later else opening, phrase.lead)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from auditcore.text.dates import month_number, read_date
-from auditcore.wording.spans import Span, Spans, merged
+from auditcore.wording.spans import Span, Spans, joined, merged
 
 FIGURE = "MONEY PERCENT DAYS"
 _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
@@ -76,7 +76,7 @@ def _whole_year(run: Spans) -> Span:
 def _sum(run: Spans) -> Span | None:
     if run.has("LARGE"):  # a company's figures, never a claim's
         return merged(run, "STORY")
-    named = [span.value for span in run.tagged("CURRENCY")]
+    named = [span.value for span in run.tagged("CURRENCY") if span.value]
     currency = next((code for code in named if code != "$"), named[0] if named else None)
     if run.has("MINOR"):
         return merged(run, "MONEY", _value(run) / 100, "GBP" if run.has("p pence") else currency)
@@ -210,6 +210,12 @@ def with_figures(spans: Spans) -> Spans:
     for start, end in reversed(list(spans.runs("MONEY a|an ONCE !TOPIC|WORD|TAIL?"))):  # "$30 a ride"
         if end - start == 4 or end == len(spans):
             spans = Spans((*spans[: start + 1], _once(spans.cut(start + 1, start + 3)), *spans[start + 3 :]))
+    for start, end in reversed(list(spans.runs("MONEY the night|day"))):  # "€90 the night"
+        spans = joined(
+            spans[: start + 1],
+            [merged(spans.cut(start + 1, end), "PERIOD", spans[end - 1].value)],
+            spans[end:],
+        )
     bands = () if spans.find("FORMERLY MONEY to") else _BANDS
     return _joined(spans, bands + _YEARS_APART * (len(spans.tagged("YEAR")) > 1))
 

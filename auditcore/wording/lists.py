@@ -32,7 +32,9 @@ def entries(refused: Spans) -> Iterator[Entry]:
             joint = more.tagged("AND")[0]
             qualifier, rest = qualifier.before(joint), qualifier.after(joint)
         for head in heads:
-            yield Entry(_trimmed(_with_shared_noun(head, heads[-1])), qualifier)
+            yield Entry(
+                _trimmed(_with_shared_noun(_with_shared_opening(head, heads[0]), heads[-1])), qualifier
+            )
         yield from entries(rest)
 
 
@@ -40,7 +42,7 @@ def examples(spans: Spans) -> Iterator[Entry]:
     """The things in "(clothes, toiletries)" and "such as films"."""
     for aside in spans.tagged("EXAMPLES BRACKETS").untagged("PROVISO EXCEPTION CONDITION"):
         words = (aside.inner or NOTHING).untagged("OPEN CLOSE SUCH")
-        if not has_verb(words) and not words.has("PAID") and not words.at(0, "PREP use see"):
+        if not has_verb(words) and not words.has("PAID aside ONLY") and not words.at(0, "PREP use see"):
             yield from entries(words)
 
 
@@ -82,6 +84,17 @@ def _trimmed(head: Spans) -> Spans:
             break
         head = head.cut(0, -1)
     return head
+
+
+def _with_shared_opening(head: Spans, first: Spans) -> Spans:
+    """ "Personal shopping and entertainment" and "passport issue or renewal" share a word."""
+    if head is first or len(head) > 1:
+        return head
+    is_personal = first.find("^personal|private !COST") and head.has(
+        "entertainment travel calls gifts meals trips"
+    )
+    is_step = first.find("^TOPIC WORD$") and head.has("WORD") and not head.text.endswith("s")
+    return joined(first[:1], head) if is_personal or is_step else head
 
 
 def _with_shared_noun(head: Spans, last: Spans) -> Spans:

@@ -46,6 +46,8 @@ def name_of(spans: Spans) -> str:
     """In lower case and the singular, without a last word that adds nothing: "hotel charges" are "hotel"."""
     while len(spans) > 1 and _adds_nothing(spans):
         spans = spans.cut(0, -1)
+    if spans.find("^evening_meal|evening_meals$"):
+        return "dinner"
     *first, last = spans.text.lower().replace("'s", "").removeprefix("the ").split(" ")
     if (
         first

@@ -28,6 +28,7 @@ _IN_SUBJECT = "DET|YOU|WE|IT|TOPIC|WORD|COST|RECEIPT|APPROVAL|APPROVER|PLAIN|TIP
 # After a figure, these leave it as it is.
 _ADVICE = (
     "COMMA TOPIC included$",
+    "COMMA whose|who !MONEY|PERCENT|COMMA|UNLESS|EXCEPT*$",
     "COMMA HEDGE PREP !MONEY|COMMA*$",
     "DASH choose|book|pick|please|try !MONEY|PERCENT*$",
 )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from auditcore.subjects import is_private
-from auditcore.wording.circumstances import HARMLESS
+from auditcore.wording.circumstances import HARMLESS, opening_case
 from auditcore.wording.naming import NOUN, Named, is_commonly_paid, known, named
 from auditcore.wording.phrasing import VERB, Phrase
 from auditcore.wording.proposals import quoted
@@ -22,9 +22,12 @@ _NO_MONEY = (
 _DENIALS = (
     f"NOT {_ADVERBS} to? {_ADVERBS} PAY|PAID",
     "NOT !COMMA|STOP* PERMITTED",
+    "NOT AUX|PLAIN|possible|to* count|counts|stretch|extend|budget|money|funding|handed_in|PAY",
+    "AUX PLAIN? personal|private$",
     "UNPAID|OWN_COST|ONESELF|against_policy",
     "you|employees|travelers|travellers AUX|MUST* pay",
 )
+_CLAIMED_BACK = "claimed|reimbursed|reclaimed|refunded|expensed|claim|paid_back"
 _NEVER_PAID = "alcohol, fine, traffic fine, minibar, tobacco, gambling, commuting, upgrade, movie"
 _BEFORE_REFUSED = {
     "we do not pay for a thing": f"NOT {_ADVERBS} to? PAY AND? PAY? YOU? for|toward|towards?",
@@ -81,6 +84,7 @@ def _spares_the_claimant(spans: Spans) -> bool:
             "NOT AUX|DET* UNPAID|FORBIDDEN",
             "^PLAIN? do not pay",
             "need not PAY",
+            f"UNPAID|ONESELF PLAIN|COMMA* and|then PLAIN|AUX* {_CLAIMED_BACK}",
         )
     ) and not spans.find("WE AUX NOT OWN_COST", "NOT PERMITTED", "i AUX NOT")
 
@@ -131,7 +135,7 @@ def _before_refused(phrase: Phrase) -> Refusal | None:
         refused = spans.after(found[-1]) if found else NOTHING
         if refused.find("^it|them$"):
             refused = _pointed_to(phrase, refused)
-        if not refused.opened().has(NOUN) or refused.at(0, "PREP"):
+        if not refused.opened().has(f"{NOUN} TAX") or refused.at(0, "PREP"):
             continue
         before = spans.before(found[0])
         if refused.at(0, "include includes are"):  # "Costs that we do not pay include…"
@@ -142,7 +146,8 @@ def _before_refused(phrase: Phrase) -> Refusal | None:
         left = payer.untagged(f"{HARMLESS} ASIDE HEDGE NO_CAP card cards") or payer.tagged("many most other")
         left = left or (NOTHING if any(map(_is_private, known(refused))) else payer.tagged("policy"))
         doubt = f"it may hold only for {quoted(left)}" if left else ""
-        return Refusal(name, found, refused, before.tagged("CONDITION PROVISO EXCEPTION"), doubt)
+        case = opening_case(before)
+        return Refusal(name, found, refused, case or before.tagged("CONDITION PROVISO EXCEPTION"), doubt)
     return None
 
 
@@ -162,9 +167,10 @@ def _after_refused(phrase: Phrase) -> Refusal | None:
         return None
     if theme := before.find("^as_for|regarding !COMMA+ COMMA IT"):  # "As for laundry, that is on you."
         return Refusal(name, found, theme.cut(1, -2), after)
-    opening = before.find("^CONDITION|EXCEPTION COMMA")
+    opening = before.find("^CONDITION|EXCEPTION COMMA") or opening_case(before)
     refused = _pointed_to(phrase, before.without(opening))
-    return Refusal(name, found, refused, joined(opening, after)) if refused else None
+    doubt = "it says only what may happen" if found.find("may|can be UNPAID|FORBIDDEN") else ""
+    return Refusal(name, found, refused, joined(opening, after), doubt) if refused else None
 
 
 def _is_no_expense(subject: Spans) -> bool:
@@ -265,7 +271,12 @@ def _may_refuse(above: Spans) -> bool:
     is_bare = above.find(
         "^NOT PLAIN? COLON?$", "^don|do ts|not", "NOT AUX? ok|okay|fine", "YOU AUX* MUST PAY for? COLON$"
     )
-    return bool(is_bare or words.has("FROWNED_ON ONESELF OWN_COST")) and not words.has("RECEIPT APPROVAL IF")
+    is_short = len(words) < 10 and (
+        words.has("rejected declined denied refused")
+        or words.find("^PERSONAL COST COLON?$", "NOT !COMMA* PAY|PAID|COST|list|budget")
+    )
+    is_hinted = is_bare or is_short or words.has("FROWNED_ON ONESELF OWN_COST")
+    return bool(is_hinted) and not words.has("RECEIPT APPROVAL IF MONEY DAYS")
 
 
 def _by_contrast(phrase: Phrase) -> Refusal | None:

@@ -17,18 +17,23 @@ _TOKEN = re.compile(
     r"""(?P<gap>\s*(?:(?<=[^\W_])-(?=[^\W\d_])|(?<=[^\W\d_])-(?=\d))?)(?:
         (?P<DAY>\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})
       | (?P<CODE>[\w.+-]{1,40}@[\w.-]+|[a-z][\w-]{1,30}\.(?:com|org|net|io)\b\S*|[0-9a-f]{12,40}\b
-            |\d\d?:\d\d|\d+(?:\.\d\d?){2,}|\d{3}-\d{4}|(?<![\w$])[A-MO-QS-Z]\d\d?\b|[RN]0?\d\b(?![.,]\d)
-            |50\d\(?c\)?\(?\d\)?|\d\ufe0f?\u20e3)
+            |\d\d?:\d\d|\d+(?:\.\d\d?){2,}|\d{3}-\d{4}|(?<![\w$])[A-MO-QS-Z]\d\d?\b
+            |[RN]0?\d\b(?![.,]\d|\ \d{3}\b)|50\d\(?c\)?\(?\d\)?|\d\ufe0f?\u20e3)
       | (?P<NUMBER>[1-9]\d{0,2}(?:,\d\d(?=,\d)){0,3}(?:[,.'\ ]\d{3}(?!\d)){1,3}(?:[.,]\d\d?(?!\d))?
             |\d{1,9}(?:[.,]\d{1,4})?|(?<![\w.])\.\d{1,3})(?:[.,/]-(?!\d))?
       | (?P<CURRENCY>[A-Z]{0,3}\$|[RN](?=\d))
-      | (?P<WORD>[A-Z]&[A-Z]{1,2}\b|[^\W\d_]+)(?:'[sS]\b|(?<=s)'(?!\w))?
+      | (?P<WORD>[A-Z]&[A-Z]{1,2}s?\b|[^\W\d_]+)(?:'[sS]\b|(?<=s)'(?!\w))?
       | (?P<MARK>\S))""",
     re.VERBOSE,
 )
 _CONTRACTION = re.compile(
     r"(?i)\b(?:won'?t|can'?t|cannot|shan't|dont)\b|n't\b|'(?:ll|re|ve|m)\b|(?:(?<=\bit)|(?<=hat)|(?<=here))'s\b"
 )
+_LIST_MARK = re.compile(
+    r"(?:(?<=[:;,] )|(?<= and )|(?<= or )|^)\(?(?:[a-h]|[ivx]{1,4}|\d)\) "
+    r"|\((?:[a-h]|[ivx]{1,4})\) "
+)
+_FOOTNOTE = re.compile(r"(?<=[^\s(])\[\^?\d\d?\]")
 _WRITTEN_OUT = {
     "wont": "will not",
     "cant": "can not",
@@ -48,6 +53,12 @@ _AS_RECEIPTS = (
     f"without|attach|need|needs|require|requires DET|PLAIN? {_SLIPS}",
     f"no {_SLIPS} MUST",
     f"{_SLIPS} AUX|MUST+ enclosed|attached",
+)
+_AS_FURNITURE = (
+    "^chair|chairs COLON|DASH",
+    "^chair$",
+    "TOPIC AND|COMMA? chair|chairs",
+    "chair|chairs AND TOPIC",
 )
 _TOPICS_IN_FULL = {
     "commuting": "travel|travelling|traveling|journeys|trips|mileage|driving COST? "
@@ -110,6 +121,8 @@ def _book() -> PhraseBook[_Entry]:
 @lru_cache(maxsize=4096)
 def tag(text: str) -> Spans:
     """Every word of the text is in one span. One that no table knows has the tag WORD."""
+    unmarked, marks = _LIST_MARK.subn("", text)
+    text = _FOOTNOTE.sub("", unmarked if marks > 1 else text)
     text = _CONTRACTION.sub(
         lambda short: _WRITTEN_OUT[short[0].lower().replace("'", "")], text.translate(_SPELLING)
     )
@@ -197,6 +210,10 @@ def _by_setting(spans: Spans) -> Spans:
         span.tags = (span.tags - {"COST", "WORD"}) | {"RECEIPT"}
     for span in spans.find("tops MONEY").tagged("tops"):  # unlike "$50, tops"
         span.tags = frozenset({"OVER"})
+    for span in spans.find("!i am CAPITAL").tagged("am"):  # "Frankfurt am Main"
+        span.tags = frozenset({"WORD", "CAPITAL"})
+    for span in spans.find(*_AS_FURNITURE).tagged("chair chairs"):
+        span.tags |= {"WORD"}
     for topic, pattern in _TOPICS_IN_FULL.items():
         for start, end in reversed(list(spans.runs(pattern))):
             whole = Span(topic, frozenset({"TOPIC"}), spans[start].gap, topic=topic)

@@ -106,6 +106,9 @@ def for_subjects(
     exempt = tuple(name for each in known(asides.inside("EXCEPTION")) for name in each.names)
     exempt += ("per diem",) * asides.inside("EXCEPTION").has("PER_DIEM")
     conditions = [*condition_of(asides.tagged("CONDITION")), *shown_by(rest.untagged("GRADE ASIDE CODED"))]
+    conditions += shown_by(
+        spans.find("^for GRADE COMMA", "^GRADE need|needs|require|requires").tagged("GRADE")
+    )
     conditions += filter(None, [None if exempt else exception(asides.tagged("EXCEPTION PROVISO"))])
     rule = replace(rule, exempt=exempt, condition=all_of(conditions))
     used = joined(
@@ -128,6 +131,8 @@ def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
     label = from_context(phrase, "label column")
     if label and not label.is_travel:
         return label, "its label"
+    if trip := spans.find("^DET? trip|trips|business_trip|business_trips"):
+        return Named(("travel",), trip, ""), ""
     if measured and not measured[0].preposition:
         return measured[0], ""
     if tail := spans.find(f"^DET? TAIL {ABOVE.replace(' ', '|')}").tagged("TAIL"):  # "tools over $200"

@@ -54,8 +54,9 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
 def _guess(phrase: Phrase, piece: Piece) -> Iterator[Proposal]:
     """Someone is to be asked or told above a figure."""
     words = phrase.words
-    if (asked := words.tagged("CONSULT ask")) and not words.has("RECEIPT NO_CAP LIMIT UNPAID"):
-        for each in at_threshold("approval", phrase, piece, asked, waived=False):
+    roles = "" if piece.figure.has("BARE") else "APPROVER"
+    if (asked := words.tagged(f"CONSULT ask {roles}")) and not words.has("RECEIPT NO_CAP LIMIT UNPAID"):
+        for each in at_threshold("approval", phrase, piece, asked, waived=bool(words.find("NOT MUST+ ask"))):
             each.doubts.append("it does not say that an approval is needed")
             yield each
 
@@ -63,6 +64,8 @@ def _guess(phrase: Phrase, piece: Piece) -> Iterator[Proposal]:
 def _above_that(phrase: Phrase) -> Iterator[Proposal]:
     """ "Above that, ask first" takes the figure just stated, unless that was a cap."""
     that, earlier = phrase.spans.find("OVER that|this"), phrase.earlier
+    if earlier and earlier.spans.find("OVER MONEY !MONEY* ASKS$") and not phrase.spans.has("NOT"):
+        that = phrase.spans.tagged("APPROVAL")  # "Over $500? Get it approved."
     figures = earlier.spans.tagged("MONEY").without(earlier.taken) if earlier and that else NOTHING
     if len(figures) == 1 and phrase.spans.has("APPROVAL"):
         rule = Rule("approval", figures[0].value, currency=figures[0].unit)
@@ -75,9 +78,9 @@ def _demand(phrase: Phrase, piece: Piece) -> tuple[Spans, bool]:
         if spans.opened().has(_ASKED) or spans.opened().find(*_AGREED):
             return spans, is_waived(spans, "APPROVAL|APPROVED")
     above = next((spans for spans in (phrase.labels, phrase.lead) if spans.opened().has(_ASKED)), NOTHING)
-    signer = piece.after.find("COLON|DASH|to|go_to|by|MUST DET|PLAIN|WORD* APPROVER") or phrase.labels.tagged(
-        "APPROVER"
-    )
+    signer = piece.after.find(
+        "COLON|DASH|to|go_to|by|MUST DET|PLAIN|WORD* APPROVER"
+    ) or phrase.labels.untagged("TOPIC chair").tagged("APPROVER")
     demand = above or (NOTHING if piece.spans.untagged("COST").has("PAY PAID LIMIT") else signer)
     return demand, bool(piece.after.find("COLON|DASH NOT")) or (
         len(above) < 8 and is_waived(above, "APPROVAL")

@@ -13,6 +13,7 @@ from auditcore.wording import (
     Spans,
     Subject,
     all_of,
+    change_of,
     condition_of,
     continues_a_figure,
     dates_of,
@@ -25,6 +26,7 @@ from auditcore.wording import (
     left_out,
     leftovers,
     name_of,
+    occasion_above,
     period_of,
     qualifiers,
     quoted,
@@ -91,13 +93,15 @@ def _pattern(phrase: Phrase, piece: Piece, first: Piece, expense: Named | None) 
         return "up to a figure"
     if continues_a_figure(phrase) and piece.before.find("IT|DET AUX|rate|figure*$", "can|may go to$"):
         return "another figure for a place, a grade or other dates"
-    if piece is not first and _is_for_other_dates(phrase, piece):
+    if (piece is not first or continues_a_figure(phrase)) and _is_for_other_dates(phrase, piece):
         return "another figure for other dates"
     return _without_a_bound(phrase, piece, said, expense)
 
 
 def _is_for_other_dates(phrase: Phrase, piece: Piece) -> bool:
-    return piece.spans.has("DATED") or (piece.before.has("FORMERLY") and phrase.spans.has("DATED"))
+    return piece.spans.has("DATED") or (
+        piece.spans.has("FORMERLY") and bool(phrase.spans.has("DATED") or change_of(phrase))
+    )
 
 
 def _without_a_bound(phrase: Phrase, piece: Piece, said: Spans, expense: Named | None) -> str:
@@ -119,13 +123,8 @@ def _without_a_bound(phrase: Phrase, piece: Piece, said: Spans, expense: Named |
 def _sets_no_cap(phrase: Phrase, piece: Piece, pattern: str) -> bool:
     """Whether the figure is not even worth a question."""
     is_above = piece.before.has("OVER")
-    is_count = (
-        piece.figure.has("BARE")
-        and any(span.unit for span in phrase.spans.tagged("MONEY"))
-        and not piece.after.has("PERIOD")
-    )
     if (
-        is_count
+        _is_count(phrase, piece)
         or not piece.figure.value
         or (piece.spans.has("NOT") and piece.spans.has("MUST") and not is_above)
     ):
@@ -145,13 +144,26 @@ def _sets_no_cap(phrase: Phrase, piece: Piece, pattern: str) -> bool:
     )
 
 
+def _is_count(phrase: Phrase, piece: Piece) -> bool:
+    """A number with no currency may be a page's, a bus's or a footnote's."""
+    if not piece.figure.has("BARE") or piece.after.has("PERIOD"):
+        return False
+    is_in_prose = len(piece.spans) > 7 and not piece.spans.has(f"{_CEILING} OVER PAY PAID PER_PERSON")
+    is_beside_money = any(span.unit for span in phrase.spans.tagged("MONEY"))
+    return is_in_prose or is_beside_money or piece.figure.value <= _MOST_COUNTED
+
+
 def _is_worth_a_guess(phrase: Phrase, piece: Piece) -> bool:
     """For a figure that no wording makes a limit."""
     if piece.figure.has("BARE BAND") or _is_vast(piece):
         return False
     is_advised = piece.spans.find("TOPIC !MONEY|YOU* ought_to|should|rarely|seldom", "ADVICE")
     is_paid = piece.spans.has("PAY PAID PERIOD PER_PERSON") or continues_a_figure(phrase)
-    return bool(is_advised) or (is_paid and not piece.before.has("OVER"))
+    is_beside = any(not each.is_travel for each in known(piece.spans)) and not piece.spans.has(
+        "PRICE fee OPEN"
+    )
+    is_had = piece.before.find("YOU AUX* GET$")
+    return bool(is_advised) or (bool(is_paid or is_beside or is_had) and not piece.before.has("OVER"))
 
 
 def _is_vast(piece: Piece) -> bool:
@@ -225,13 +237,16 @@ def _conditions(phrase: Phrase, parts: list[Spans], expense: Named | None) -> li
         *found,
         *(each for column in phrase.above("column") for each in shown_by(column)),
         *from_above(phrase),
+        *occasion_above(phrase, about),
     ]
 
 
 def _supposed_before(phrase: Phrase, name: Spans) -> Iterator[Spans]:
     """The "if" of its question, or of the sentence that it leans on."""
     earlier = phrase.earlier
-    if earlier and name and name[0] in earlier.spans:
+    if earlier and phrase.spans.find("^in that|this|such|those|these case|cases|event|situation", "^if so"):
+        yield earlier.spans.tagged("CONDITION") or earlier.spans
+    elif earlier and name and name[0] in earlier.spans:
         yield earlier.spans.tagged("CONDITION")
     elif earlier and not earlier.taken and not known(joined(phrase.words, phrase.labels)):
         yield earlier.spans.find("^CONDITION")
@@ -302,7 +317,7 @@ def _may_be_bought(phrase: Phrase, piece: Piece, subject: Subject, rule: Rule) -
     around = joined(phrase.spans, phrase.labels, phrase.lead, phrase.heading)
     is_far = subject.source and (phrase.has_verb or not piece.after.has("PERIOD"))
     is_odd = (
-        (piece.before.has("UNDER") and name[0] in piece.after)
+        (name[0] in piece.after and (piece.before.has("UNDER") or piece.after.at(0, "COMMA")))
         or len(name) > 4
         or name.has("PAPERWORK")
         or (phrase.has_verb and (rule.condition or not _is_what_is_paid(piece, name)))

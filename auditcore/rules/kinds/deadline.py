@@ -19,6 +19,7 @@ from auditcore.wording import (
     exception,
     joined,
     known,
+    opening_case,
     quoted,
     reservations,
     shown_by,
@@ -27,6 +28,7 @@ from auditcore.wording import (
 _CLAIM = "COST RECEIPT voucher vouchers form forms documentation substantiation paperwork"
 _REFUSED = "NOT FORBIDDEN UNPAID late stale expire expires lapse lapses held"
 _LONGEST = 366  # days
+_SHORTEST_GUESSED = 14
 _LASTING = "TOPIC|trip|trips|stay|stays|rentals of|lasting? longer? OVER|than$"  # how long a trip is
 _TOO_LATE = "a late claim is refused"
 _LOOSE = "a time beside words of claiming"
@@ -49,7 +51,11 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
             continue
         asides = Spans(span for span in phrase.spans if span.inner and days not in span.inner.opened())
         conditions = filter(
-            None, [*shown_by(asides.tagged("CONDITION")), exception(asides.tagged("PROVISO"))]
+            None,
+            [
+                *shown_by(asides.tagged("CONDITION") or opening_case(phrase.spans)),
+                exception(asides.tagged("PROVISO")),
+            ],
         )
         own = (each for each in known(words.before(days)) if each.spans.has("COST") and not each.preposition)
         subject = next((each.name for each in own if not each.is_travel), None)
@@ -81,20 +87,29 @@ def _pattern(phrase: Phrase, days: Span) -> str:
         is_answer and above.has("ASKS")
     ):
         return "the deadline is a time"
-    is_timed = is_within or after.find("^after|from DET? SINCE_SPENT|COST|IF")
-    return _LOOSE if is_timed and _is_about_claims(phrase) else ""
+    return _LOOSE if (is_within or _may_be_timed(words, days)) and _is_about_claims(phrase) else ""
+
+
+def _may_be_timed(words: Spans, days: Span) -> bool:
+    is_counted = words.after(days).find("^after|from DET? SINCE_SPENT|COST|IF")
+    return bool(is_counted) or (days.value >= _SHORTEST_GUESSED and words.has("claim claims RECEIPT SUBMIT"))
 
 
 def _after_a_time(phrase: Phrase) -> str:
     words = phrase.words
     if joined(phrase.spans, phrase.labels, phrase.lead).has(_REFUSED) and words.has(f"SUBMIT {_CLAIM} PAY"):
         return _TOO_LATE
-    return _LOOSE if words.untagged("COST").has("SUBMIT") else ""
+    return (
+        _LOOSE
+        if words.untagged("COST").has("SUBMIT")
+        or (words.has("money claim claims RECEIPT") and not words.has("OTHER_CLOCK"))
+        else ""
+    )
 
 
 def _is_about_claims(phrase: Phrase) -> bool:
     around = joined(
-        phrase.labels, phrase.lead, phrase.heading, phrase.earlier.words if phrase.earlier else ()
+        phrase.labels, phrase.lead.opened(), phrase.heading, phrase.earlier.words if phrase.earlier else ()
     )
     is_about = around.has("SUBMIT RECEIPT reimbursement reimbursed") or phrase.words.has(f"{_CLAIM} must")
     return is_about and not phrase.spans.has("OTHER_CLOCK EXCESS")
@@ -108,9 +123,10 @@ def _is_other_clock(phrase: Phrase, days: Span) -> bool:
         "AT_LEAST$", _LASTING, "^WE will|shall PLAIN? SUPPLY", "^DET? APPROVER AUX|MUST APPROVAL"
     ):
         return True
-    acts = (before or after).tagged("PAYER_ACTS SUBMIT").untagged("COST take") or phrase.labels.tagged(
-        "PAYER_ACTS"
-    )
+    supposed = phrase.spans.find("^CONDITION COMMA").opened() if days in phrase.spans else ()
+    acts = (before.without(supposed) or after).tagged("PAYER_ACTS SUBMIT").untagged(
+        "COST take"
+    ) or phrase.labels.tagged("PAYER_ACTS")
     is_claimants = before.find("MUST receive", "SUBMIT PLAIN|DET|COST|RECEIPT|AND* for|and PAYER_ACTS")
     if acts.at(len(acts) - 1, "PAYER_ACTS") and not is_claimants and not phrase.spans.has(_REFUSED):
         return True
@@ -127,6 +143,10 @@ def _doubts(phrase: Phrase, days: Span, pattern: str) -> Iterator[str]:
         yield "it does not say that a claim is to be made in that time"
     if other := phrase.spans.find(*_OTHER_DOCUMENTS):
         yield f'"{other.text}" may be no claim'
+    if phrase.labels.has("APPROVER") or (
+        days.value < 5 and not words.untagged("request requests").has(_CLAIM)
+    ):
+        yield "the time may be an approver's"
     if pattern == _TOO_LATE and words.has("may"):
         yield "a late claim only may be refused"
     if words.after(days).find(

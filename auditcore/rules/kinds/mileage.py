@@ -8,7 +8,7 @@ from decimal import Decimal
 from auditcore import vocabulary
 from auditcore.model.findings import Finding
 from auditcore.model.questions import Doubt
-from auditcore.model.rules import Rule
+from auditcore.model.rules import Condition, Rule
 from auditcore.rules import counts
 from auditcore.rules.alternatives import binds, choose
 from auditcore.rules.case import Case
@@ -61,6 +61,7 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
         figure = piece.figure
         in_cents = figure.has("BARE") and joined(phrase.labels, phrase.lead).opened().has("MINOR")
         cases = [each for part in _cases(phrase, piece) for each in condition_of(part, ["mileage"])]
+        cases = cases or _other_vehicle(phrase, piece)
         rule = Rule(
             "mileage",
             figure.value / 100 if in_cents else figure.value,
@@ -70,7 +71,9 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
             condition=all_of([*cases, *from_above(phrase)]),
             **dates_of(phrase, piece, pieces[0].before),
         )
-        doubts = reservations(phrase) + ["it tells of an earlier rate"] * piece.spans.has("STORY")
+        doubts = reservations(phrase) + ["it tells of an earlier rate"] * (
+            piece.spans.has("STORY") and not rule.end
+        )
         yield Proposal(rule, "a rate for each mile or kilometre", joined([figure], units[:1]), doubts)
 
 
@@ -96,6 +99,14 @@ def _cases(phrase: Phrase, piece: Piece) -> Iterator[Spans]:
         band = words.find("first|the_first|after|OVER DISTANCE").without(phrase.taken).has("DISTANCE")
         if band or words.untagged("ECONOMY").has("CASE PLACE CODED COUNT"):
             yield part if len(part) < 8 else words.tagged("CASE PLACE DISTANCE the_first after OVER")
+
+
+def _other_vehicle(phrase: Phrase, piece: Piece) -> list[Condition]:
+    """A vehicle other than a car, though its name may be a word for mileage."""
+    for spans in (*phrase.above("label"), piece.spans.tagged("TOPIC")):
+        if _vehicle(spans.text) != "car" and not spans.has("AND"):
+            return [Condition(spans.text, "case")]
+    return []
 
 
 def is_mileage(case: Case) -> bool:

@@ -18,6 +18,7 @@ from auditcore.rules.kind import DATES, LIFTED, ONE_SUBJECT, RuleKind, Rules, ab
 from auditcore.rules.kinds import prohibited_patterns
 from auditcore.rules.tally import Check
 from auditcore.subjects import (
+    covers,
     excludes_claim,
     excludes_line,
     is_found_in,
@@ -30,6 +31,8 @@ from auditcore.text.glossary import in_english
 from auditcore.text.money import ZERO, plain
 
 _may_name = lru_cache(maxsize=8192)(may_name)  # for cells, which recur
+# A policy's bare "upgrades" are of seats, rooms and cars.
+_SOLD_WITH_UPGRADES = ("software", "subscription", "equipment", "telecom")
 _HOW_MUCH = Choice("none", "None of it"), Choice("all", "All of it")
 
 
@@ -108,6 +111,8 @@ def _judge(
     check: Check, rules: Rules, file: Attachment, line: PricedLine, is_trusted: bool
 ) -> tuple[bool | None, Rule] | None:
     """Whether the line comes off, and by which rule; None where no rule speaks of it."""
+    if any(covers(topic, check.case.expense) for topic in _SOLD_WITH_UPGRADES):
+        rules = tuple(rule for rule in rules if rule.subject != "upgrade")
     named = [rule for rule in rules if excludes_line(about(rule), line.text)]
     suspected = named or [rule for rule in rules if may_exclude_line(about(rule), line.text)]
     if not suspected:

@@ -8,6 +8,7 @@ from auditcore.wording import (
     HARMLESS,
     LISTED,
     NAMING,
+    NOTHING,
     PAID_ONESELF,
     VERB,
     Entry,
@@ -40,17 +41,38 @@ def read(phrase: Phrase) -> Iterator[Proposal]:
     refusal = None if is_other_rule or spans.find("NOT always") else refusal_in(phrase)
     if refusal is None:
         return
+    yield from list(_each_thing(phrase, refusal)) or _whole_entry(phrase, refusal)
+
+
+def _whole_entry(phrase: Phrase, refusal: Refusal) -> Iterator[Proposal]:
+    """An entry in a list of exclusions refuses something, even where it names nothing known."""
+    words = next(refusal.refused.split("ASIDE COMMA DASH COLON"), NOTHING)
+    is_entry = refusal.pattern == LISTED and not refusal.doubt and 1 < len(words) <= _LONGEST_NAME + 2
+    is_entry = is_entry and not words.has("HEDGE") and not words.at(0, "not")
+    if is_entry and not phrase.words.has("RECEIPT APPROVAL LIMIT EXCESS DAYS TWICE OVER twice"):
+        rule = Rule(
+            "prohibited",
+            subject=words.text.lower(),
+            condition=exception(phrase.spans.tagged("PROVISO CONDITION")),
+        )
+        yield Proposal(
+            rule, LISTED, joined(words, refusal.evidence), [f'"{words.text}" may not be an expense']
+        )
+
+
+def _each_thing(phrase: Phrase, refusal: Refusal) -> Iterator[Proposal]:
     shared = joined(refusal.rest, phrase.lead.tagged("PROVISO"))
     for entry in entries(refusal.refused):
         found = [(entry, _narrowing(entry, entry.qualifier, shared))]
         # "Personal items (clothes, toiletries)" refuses each of them, unless it is commonly paid.
         provisos = entry.qualifier.tagged("PROVISO")
         shown = [*examples(joined(entry.qualifier, refusal.rest))]
+        are_goods = entry.head.has("personal_items personal_item items goods belongings")
         is_list = 2 * sum(each.head.has("TOPIC") for each in shown) >= len(shown)
         found += [
             (each, _narrowing(each, each.qualifier, shared, provisos))
             for each in shown
-            if (is_list or each.head.has("TOPIC")) and not _is_commonly_paid(each)
+            if (is_list or each.head.has("TOPIC")) and not (_is_commonly_paid(each) and not are_goods)
         ]
         yield from (_proposal(phrase, refusal, *each) for each in found if _is_a_cost(phrase, refusal, *each))
 
@@ -61,7 +83,7 @@ def _narrowing(entry: Entry, *places: Spans) -> Spans:
     for spans in places:
         for aside in spans.tagged("ASIDE"):
             words = Spans([aside]).opened()
-            counts = aside.has("BRACKETS") and words.has("COUNT DAYS") and not words.has("COMMA")
+            counts = aside.has("BRACKETS") and words.has("COUNT DAYS ONLY aside") and not words.has("COMMA")
             if (counts or aside.has("PROVISO EXCEPTION CONDITION")) and not aside.text.strip("(").startswith(
                 "even"
             ):
@@ -105,7 +127,7 @@ def _is_a_cost(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans)
         # One may pay first, and claim later.
         is_task = refusal.refused[0].text.endswith("ing") and not refusal.refused[0].topic
         return head.has(_KNOWN) and not _is_commonly_paid(entry) and not is_task
-    if head.has(_KNOWN) or head.find("^lost WORD"):
+    if head.has(_KNOWN) or head.find("^lost WORD", "^late TAIL|WORD fee|fees"):
         return not head.find("^luxury$")
     if head.text.lower().endswith(("ed", "ly", "self")) or (refusal.pattern in BANS and head.text[-1] != "s"):
         return False

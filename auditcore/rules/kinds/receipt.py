@@ -32,7 +32,7 @@ _DEMANDS = {
     "a receipt is required": f"RECEIPT !MUST|NOT|OVER* MUST AUX|PLAIN|EVERY|AND* {_GIVEN}",
     "receipts are a must": "RECEIPT !MUST|NOT|OVER* MUST$",
     "a claim needs a receipt": "MUST !NOT|RECEIPT|listed|ask* RECEIPT",
-    "no receipt, no payment": "no RECEIPT COMMA|DASH|means no|DET",
+    "no receipt, no payment": "no RECEIPT COMMA|DASH|means|= no|DET",
     _STEP: "^PLAIN|ASIDE|COMMA|YOU|AUX|PREP|PAID|PAY|EVERY* SUPPLY|KEEP !NOT|RECEIPT* RECEIPT",
 }
 _PLAIN_STEPS = (
@@ -83,7 +83,9 @@ def _above_a_figure(phrase: Phrase, piece: Piece, said: Spans, above: Spans) -> 
     waived = is_waived(said, "RECEIPT") or bool(piece.after.find("COLON|DASH no"))
     waived = waived or (not _asks(said) and len(above) < 12 and is_waived(above, "RECEIPT"))
     # "For hotels, and for anything over $25" makes two demands.
-    first = piece.before.find("TOPIC|COMMA|AND|COST|ASIDE+ AND for? EVERY|any_other|all_other PLAIN? COST")
+    first = piece.before.find(
+        "TOPIC|COMMA|AND|COST|ASIDE+ AND for? EVERY|any_other|all_other PLAIN|EVERY* COST"
+    )
     also = (
         first.before(first.tagged("AND")[-1])
         if first
@@ -145,7 +147,8 @@ def _demand(phrase: Phrase) -> str:
         return "" if found == _STEP and is_refused else found
     if is_refused:
         is_lacking = spans.inside("CONDITION").find("NOT !COMMA* RECEIPT") or spans.has("lacking")
-        return _LOOSE if is_lacking and spans.has("PAY PAID FORBIDDEN") else ""
+        is_lacking = is_lacking or joined(*phrase.above("label question")).find("^no RECEIPT ASKS?$")
+        return _LOOSE if is_lacking and spans.has("PAY PAID FORBIDDEN money") else ""
     with_one = words.find(
         "ONLY !COMMA* RECEIPT", "PAID|SUBMIT|COST !TOPIC* with|upon|along_with DET|PLAIN|of* RECEIPT"
     )
