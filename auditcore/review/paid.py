@@ -222,9 +222,11 @@ _LIKENESSES: tuple[tuple[Callable[[_Known], Hashable], Callable[[_Known, _Known]
     (lambda each: (each.facts, each.files, each.description, each.id), _always),
     (lambda each: (each.facts, each.files, each.description), _always),
     (lambda each: (each.facts, each.files), _always),
+    (lambda each: each.receipt and (each.facts, each.receipt), _always),
+    # A row that has the paid receipt goes before one that only repeats the paid row's cells.
+    (lambda each: each.receipt and (each.receipt, each.facts.person), _always),
     (lambda each: (each.facts, each.id), _always),
     (lambda each: each.facts, _always),
-    (lambda each: each.receipt and (each.receipt, each.facts.person), _always),
     (lambda each: each.receipt and each.id and (each.receipt, each.id), _always),
     (lambda each: _but(each.facts, "person"), _Known.is_renamed),
     (lambda each: each.id and (_but(each.facts, "amount"), each.id), _always),

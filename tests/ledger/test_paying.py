@@ -337,6 +337,16 @@ def test_a_closing_leaves_out_what_an_earlier_run_may_have_paid(tmp_path):
     assert paid(april) == {"Ada Lind": "40.00"}
 
 
+def test_a_corrected_claim_is_not_paid_again_beside_a_copy_of_its_old_row(tmp_path):
+    stay = {"category": "hotel", "merchant": "Birch Inn"}
+    bill = slip("290.00", shop="Birch Inn", number="77101")
+    assert paid(write_packet(tmp_path, [claim("A", "290.00", bill, **stay)], YEARLY)) == {
+        "Ada Lind": "200.00"
+    }
+    rows = [claim("A", "280.00", bill, **stay), claim("B", "290.00", None, **stay)]
+    assert paid(write_packet(tmp_path, rows, YEARLY)) == {}
+
+
 def test_what_has_changed_since_the_preview_is_not_paid(tmp_path):
     rows = [claim("A", "30.00"), claim("B", "12.00")]
     session = session_of(write_packet(tmp_path / "march", rows))
