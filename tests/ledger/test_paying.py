@@ -344,7 +344,8 @@ def test_a_corrected_claim_is_not_paid_again_beside_a_copy_of_its_old_row(tmp_pa
         "Ada Lind": "200.00"
     }
     rows = [claim("A", "280.00", bill, **stay), claim("B", "290.00", None, **stay)]
-    assert paid(write_packet(tmp_path, rows, YEARLY)) == {}
+    close(write_packet(tmp_path, rows, YEARLY))
+    assert [run.total for run in History(history_file()).runs()] == [200]
 
 
 def test_what_has_changed_since_the_preview_is_not_paid(tmp_path):
