@@ -8,6 +8,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from auditcore.audit import claim_id, fields_fingerprint
@@ -56,6 +57,16 @@ def facts_of(claim: Claim) -> Facts:
     amount = claim.amount_cell.casefold() if claim.amount is None else f"{claim.amount.normalize():f}"
     what = claim.merchant or claim.description or claim.notes or claim.category
     return Facts(person_key(claim.employee), str(claim.date or ""), fold(what), amount)
+
+
+def earlier_fingerprints(claim: Claim) -> set[str]:
+    """Of the claim's fields, as a release that knew fewer names of columns may have read them."""
+    whats = {claim.merchant, claim.description, claim.notes, claim.category, ""}
+    bare = claim._replace(description="", notes="", category="")
+    return {
+        fields_fingerprint(bare._replace(employee=employee, date=date, merchant=what))
+        for employee, date, what in product({claim.employee, ""}, {claim.date, None}, whats)
+    }
 
 
 def is_corrected_name(one: str, other: str) -> bool:
@@ -162,7 +173,7 @@ class Keys:
         by_id = self._by_id.get(stored.id)
         if by_id is not None and fields_fingerprint(self._claims[by_id]) == fields:
             return Found(by_id)
-        alike = self._by_digest.get(fields, [])
+        alike = self._by_digest.get(fields) or self._by_earlier_digest.get(fields, [])
         twins = [at for at in alike if self._ids[at] == old_id] or alike
         if place == _ALONE and len(twins) == 1:
             return Found(twins[0])
@@ -178,6 +189,14 @@ class Keys:
         found = defaultdict(list)
         for at, claim in enumerate(self._claims):
             found[fields_fingerprint(claim)].append(at)
+        return found
+
+    @cached_property
+    def _by_earlier_digest(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for at, claim in enumerate(self._claims):
+            for fields in earlier_fingerprints(claim):
+                found[fields].append(at)
         return found
 
 

@@ -12,7 +12,7 @@ from auditcore.model.packet import Packet
 from auditcore.model.receipts import Attachment
 from auditcore.model.verdicts import UNCORRECTED, Corrections, Decision
 from auditcore.review import upgrading
-from auditcore.review.keys import Keys, is_corrected_name
+from auditcore.review.keys import Keys, earlier_fingerprints, is_corrected_name
 from auditcore.review.log import Event, Step
 
 Logged = tuple[Step, Event]
@@ -144,8 +144,12 @@ class State:
         fact = event.data["fact"]
         if event.data["basis"] == self.basis(at, fact, fix, event):
             return True
+        if not upgrading.is_earlier(event):
+            return False
+        if fact != "total":
+            return event.data["basis"] in earlier_fingerprints(self._as_named(at, event))
         files = self._files(at, fix, by_name=True)
-        if fact != "total" or not upgrading.is_earlier(event) or all(file.source == "text" for file in files):
+        if all(file.source == "text" for file in files):
             return False
         # The text of a photo or an e-mail may be read differently today. A decision kept its bytes' digest.
         decided = next(

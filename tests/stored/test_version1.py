@@ -123,3 +123,12 @@ def test_they_return_for_review_once_the_file_or_the_policy_is_another(april):
     assert session.audit.verdicts[0].stale and session.state.lapsed(0) == ["total"]
     (april / "in" / "policy.md").write_text("Receipts are required above $10.\n", encoding="utf-8")
     assert session_of(april).audit.verdicts[3].stale
+
+
+def test_they_outlast_a_column_that_is_only_now_understood(tmp_path):
+    """Its rows have no ids, and its merchants were not read then."""
+    session = session_of(shutil.copytree(Path(__file__).with_name("version1") / "may", tmp_path / "may"))
+    assert [claim.merchant for claim in session.packet.claims] == ["Birch Inn", "Fir Cabs"]
+    assert session.state.corrections(0).nights == 2
+    decided = [(each.action, each.allowed) for each in session.audit.verdicts if each.decision]
+    assert (decided, session.state.gone) == ([("reduce", 400), ("reject", 0)], [])
