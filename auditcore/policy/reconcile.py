@@ -8,7 +8,7 @@ from auditcore.model.rules import Condition
 from auditcore.policy.amendments import MOST_COMPARED, amend
 from auditcore.policy.clauses import Draft, Held, held_in
 from auditcore.subjects import narrower, parts
-from auditcore.wording import NOTHING, ONLY_A_STEP, all_of, shown_by
+from auditcore.wording import FROM_ABOVE, NOTHING, ONLY_A_STEP, Spans, all_of, shown_by
 
 _MOST_WARNINGS = 20
 _NAMES = {
@@ -65,14 +65,26 @@ def _name_columns(group: list[Held]) -> None:
 
 
 def _name_cases(group: list[Held]) -> None:
-    """An "if" that seems to narrow nothing does so where another figure stands beside it."""
+    """Words that seem to narrow nothing do so where another figure stands beside them."""
     plain = [held for held in group if not (held.rule.condition or held.rule.start or held.rule.end)]
-    for held in plain if len({held.rule.value for held in plain}) > 1 else ():
-        spans = next(
-            (each.spans for each in held.draft.phrases if held.proposal.evidence[0] in each.words), NOTHING
-        )
-        if case := spans.tagged("CONDITION").untagged("RELATIVE") or spans.find("^GRADE"):
+    if len({held.rule.value for held in plain}) < 2:
+        return
+    cases = [_possible_case(held) for held in plain]
+    for held, case in zip(plain, cases, strict=True) if len({each.text for each in cases}) > 1 else ():
+        if case:
             held.change(condition=all_of(shown_by(case)) or Condition(case.text, "case"))
+
+
+def _possible_case(held: Held) -> Spans:
+    """Its "if", its people, the brackets of its label, or a title that names no expense."""
+    phrase = next((each for each in held.draft.phrases if held.proposal.evidence[0] in each.words), None)
+    if phrase is None:
+        return NOTHING
+    own = phrase.spans.tagged("CONDITION").untagged("RELATIVE") or phrase.spans.find("^GRADE")
+    brackets = phrase.labels.inside("BRACKETS").untagged("MARK PERIOD PER_PERSON CURRENCY")
+    is_subtitle = held.proposal.subject_from == FROM_ABOVE and not phrase.heading.has("TOPIC")
+    title = phrase.heading if is_subtitle else phrase.lead.find("^WORD|TOPIC|COMPANY+ COLON$")
+    return own or brackets or title
 
 
 def _name_grades(group: list[Held]) -> None:

@@ -67,7 +67,7 @@ class Cap(NamedTuple):
 
     def _name(self) -> str:
         """The contract wants the singular, and "supplies" is read as it stands."""
-        subject = re.sub(r"[^\w -]+", " ", self.rule.subject or "").strip()
+        subject = re.sub(r"[^\w &-]+", " ", self.rule.subject or "").strip()
         return re.sub(r"ies$", "y", subject) or _ADJECTIVES.get(self.per, f"{self.per}ly")
 
     def _limit_in_words(self, case: Case) -> str:

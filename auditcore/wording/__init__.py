@@ -16,6 +16,7 @@ from auditcore.wording.circumstances import (
     occasion_above,
     opening_case,
     qualifiers,
+    section_of,
     shown_by,
 )
 from auditcore.wording.figures import FIGURE
@@ -107,6 +108,7 @@ __all__ = [
     "refusal_in",
     "refuses",
     "reservations",
+    "section_of",
     "shown_by",
     "side",
     "subjects_of",

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from auditcore.model.rules import Condition
+from auditcore.subjects import includes
 from auditcore.wording.phrasing import Phrase, Piece
 from auditcore.wording.spans import NOTHING, Span, Spans
 
@@ -16,6 +17,8 @@ SHOWN = "PLACE ABROAD HOME GRADE CODED HEADS PLACE_WORD CASE OTHERWISE"
 _UNTELLING = f"""{HARMLESS} LIMIT UP_TO TAX TIP WITH_EXTRA WITHOUT_EXTRA RECEIPT ITEMISED CURRENCY UNIT MONEY
     PER THRESHOLD SUCH"""
 _LONGEST_OCCASION = 14  # spans
+_EVENTS = ("^for|at|during DET|PLAIN|COMPANY* TOPIC+", "^during DET|PLAIN* WORD+")
+_ASKS_FOR_THE_RULE = "PAY PAID LIMIT COST i we what how where need want looking"
 _NO_OCCASION = "ECONOMY local one-time one-off electric passenger"
 _TRAVELLING = """travel travels traveling travelling away away_from_home trip trips business_trip
     business_travel overnight"""
@@ -104,7 +107,7 @@ def qualifiers(spans: Spans) -> Iterator[Spans]:
             ].has("PREP")
             while spans.at(end, inside) and (not spans.at(end, "COMMA") or spans.at(end + 1, "PLACE GRADE")):
                 end += 1
-            yield spans.cut(start, end)
+            yield spans.cut(start, end - (end > start + 1 and spans.at(end - 1, "DET")))
         elif spans[start].has("CONDITION BRACKETS"):
             yield spans.cut(start, end)
         start = end
@@ -123,21 +126,39 @@ def from_above(phrase: Phrase) -> list[Condition]:
     return found
 
 
-def occasion_above(phrase: Phrase, about: Collection[str | None]) -> list[Condition]:
+def occasion_above(phrase: Phrase, about: Collection[str]) -> list[Condition]:
     """The occasion that the words above name: "When you work late", "Day trips", "Working past 9pm?"."""
-    found = []
-    for kind, spans in phrase.context[:3]:
-        words = (spans.find("^CONDITION") or spans).opened()
-        if kind in "label column" or words.has("MONEY") or len(words) > _LONGEST_OCCASION:
-            continue
-        is_marked = words.untagged(_NO_OCCASION).has("CASE COUNT DAYS DISTANCE late relocation relocating")
-        is_asked = kind == "question" and not words.has("PAY PAID LIMIT COST i what how")
-        is_supposed = words.at(0, "if when whenever while in_case") or (
-            is_asked and not any(span.topic in about for span in words if span.topic)
-        )
-        if is_supposed or (is_marked and (len(words) <= 4 or words.at(0, "PREP") or kind == "question")):
-            found += condition_of(words.untagged("ASKS"), about)
-    return found
+    occasions = (
+        _occasion(kind, spans, about) for kind, spans in phrase.context[:3] if kind not in "label column"
+    )
+    return [each for words in occasions for each in condition_of(words.untagged("ASKS"), about)]
+
+
+def _occasion(kind: str, spans: Spans, about: Collection[str]) -> Spans:
+    words = (spans.find("^CONDITION COMMA") or spans).opened()
+    if words.has("MONEY") or len(words) > _LONGEST_OCCASION:
+        return NOTHING
+    is_apart = _is_apart(words, about)
+    if kind == "lead" and is_apart and (event := words.find(*_EVENTS)):
+        return event
+    is_marked = words.untagged(_NO_OCCASION).has("CASE COUNT DAYS DISTANCE late relocation relocating")
+    if kind == "question":
+        is_supposed = is_marked or (is_apart and len(words) > 5 and not words.has(_ASKS_FOR_THE_RULE))
+    else:
+        is_hosting = words.at(0, "IF") and words.has("COMPANY FAMILY")
+        is_supposed = is_hosting or (words.at(0, "if in_case") and is_apart)  # a "when" is mostly a setting
+    return words if is_supposed or (is_marked and (len(words) <= 4 or words.at(0, "PREP IF"))) else NOTHING
+
+
+def _is_apart(words: Spans, about: Collection[str]) -> bool:
+    topics = [span.topic for span in words if span.topic and span.topic != "travel"]
+    return not any(includes(a, b) or includes(b, a) for a in topics for b in about)
+
+
+def section_of(phrase: Phrase) -> list[Condition]:
+    """The people or the trips that a heading is wholly about: "Contractors", "International travel"."""
+    heading = phrase.heading.find("^for? GRADE$", "^ABROAD|HOME travel|trips$")
+    return [] if heading.has("APPROVER") else shown_by(heading)
 
 
 def opening_case(spans: Spans) -> Spans:
@@ -185,6 +206,9 @@ def dates_of(phrase: Phrase, piece: Piece, opening: Spans = NOTHING) -> dict[str
     ):
         return {"end": start - timedelta(days=1)}
     is_later = piece.spans.find("thereafter|afterwards|then|from_then_on", "after that")
+    end = dates_in(phrase.spans, phrase.earlier.spans if phrase.earlier else NOTHING).get("end")
+    if is_later and end and not piece.spans.has("DATED"):
+        return {"start": end + timedelta(days=1)}
     return dates_in(piece.spans, phrase.labels, NOTHING if is_later else opening, phrase.lead)
 
 

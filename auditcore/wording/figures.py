@@ -13,6 +13,7 @@ _ONE_DAY = datetime.timedelta(days=1)
 _BEFORE_SUM = "UP_TO LIMIT OVER UNDER AT_LEAST THRESHOLD COLON DASH OPEN TOPIC AUX at of to from between"
 _AFTER_SUM = """MARK PREP PERIOD PER_PERSON AND IF UNLESS AUX MUST LIMIT OR_MORE OR_LESS OTHERWISE WITH_EXTRA
     WITHOUT_EXTRA UP_TO each"""
+_SHARES = {"tenth": 10, "fifth": 20, "quarter": 25}
 _YEARS = range(1990, 2100)
 
 
@@ -184,12 +185,14 @@ _PERIODS: tuple[tuple[str, _Join], ...] = (
     ("once|twice PERIOD", lambda run: merged(run, "ODD")),  # how often, and not for how long
     ("YOU and GRADE", lambda run: merged(run, "YOU")),  # "staff and volunteers" are everyone
     ("GRADE and YOU", lambda run: merged(run, "YOU")),
+    ("by a fifth|quarter|tenth", lambda run: merged(run, "PERCENT", Decimal(_SHARES[run[-1].text.lower()]))),
     ("and|or up", lambda run: merged(run, "OR_MORE")),
 )
 # "On 1 July the limit rises from $35 to $40"
 _CHANGES: tuple[tuple[str, _Join], ...] = (
     ("on DATE", lambda run: merged(run, "DATED", (run[1].value[0], None))),
     ("RAISED|changes from", lambda run: merged(run, "AUX FORMERLY")),
+    ("RAISED|changes to", lambda run: merged(run, "AUX")),
 )
 _BANDS: tuple[tuple[str, _Join], ...] = (
     ("between|from? MONEY|NUMBER DASH|to|and|through|up_to MONEY", _band),

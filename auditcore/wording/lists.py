@@ -10,7 +10,7 @@ from auditcore.wording.spans import NOTHING, Span, Spans, joined
 from auditcore.wording.tagging import listed
 
 NAMING = f"{NOUN} TAIL ECONOMY PREMIUM BUSINESS TAX"
-_OPENING = "DET PLAIN AND MARK FOLLOWING NOT ONLY EVERY PAY for"
+_OPENING = "DET PLAIN AND MARK FOLLOWING NOT ONLY EVERY PAY for like"
 _ITS_COSTS = "^COST|TAIL PLAIN|COST|AND* of|for|on|by|related_to|relating_to|associated_with"
 
 
@@ -31,6 +31,12 @@ def entries(refused: Spans) -> Iterator[Entry]:
         if more := qualifier.find("^BRACKETS AND") or qualifier.find("^PREP !AND+ AND DET|for? PERSONAL"):
             joint = more.tagged("AND")[0]
             qualifier, rest = qualifier.before(joint), qualifier.after(joint)
+        elif qualifier.find("^DASH|COLON TOPIC+$") and part.at(
+            0, "PERSONAL"
+        ):  # "personal items - clothes, …"
+            qualifier, rest = NOTHING, qualifier.cut(1)
+        elif part.cut(0, end).find("AND anything|everything$"):  # "fines and anything for your family"
+            qualifier, rest = NOTHING, part.cut(end - 1)
         for head in heads:
             yield Entry(
                 _trimmed(_with_shared_noun(_with_shared_opening(head, heads[0]), heads[-1])), qualifier
@@ -60,7 +66,7 @@ def _between_commas(refused: Spans) -> list[Spans]:
 def _ends_name(part: Spans, at: int) -> bool:
     if part.at(at - 1, "AND") or (part.at(at - 1, "COST") and part.cut(at).find("^of DET? FAMILY")):
         return part.at(at, "ASIDE")
-    return part.at(at, f"ASIDE PREP DASH COLON OPEN {VERB} WITHOUT_EXTRA BUT not") and not part.at(
+    return part.at(at, f"ASIDE PREP DASH COLON OPEN {VERB} WITHOUT_EXTRA BUT not who") and not part.at(
         at, "TOPIC AND"
     )
 
@@ -80,7 +86,7 @@ def _without_opening(part: Spans) -> Spans:
 
 def _trimmed(head: Spans) -> Spans:
     while len(head) > 1 and not head[-1].topic:
-        if head[-1].has(f"{NAMING} COST UNIT") and not head[-1].text.endswith("ed"):
+        if head[-1].has(f"{NAMING} COST UNIT time") and not head[-1].text.endswith("ed"):
             break
         head = head.cut(0, -1)
     return head

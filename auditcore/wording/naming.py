@@ -101,14 +101,14 @@ def named(spans: Spans) -> list[Named]:
 
 def _runs(spans: Spans) -> Iterator[tuple[int, int]]:
     for start, end in spans.runs(_NAME):
-        while start < end and not spans[start].has(f"{NOUN} room"):
+        while start < end and not spans[start].has(f"{NOUN} room registration"):
             start += 1
         run = spans.cut(start, end)
         # "Hotel costs include…": nothing after the word for its cost is part of the name.
         cost = next(
             (at for at, span in enumerate(run) if at and span.has("COST") and not span.has(NOUN)), len(run)
         )
-        if run.has(NOUN):
+        if run.has(f"{NOUN} registration"):
             yield start, start + min(cost + 1, len(run))
 
 

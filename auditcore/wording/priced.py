@@ -134,10 +134,14 @@ def _unknown(phrase: Phrase, piece: Piece, topic_above: str) -> Subject | None:
 
 
 def _from_around(phrase: Phrase, piece: Piece, outer: Subject) -> Subject:
-    periods = joined(piece.after, phrase.labels, phrase.lead).tagged("PERIOD")
+    periods = joined(piece.after, piece.before.find("PERIOD rate|LIMIT"), phrase.labels, phrase.lead).tagged(
+        "PERIOD"
+    )
     unit = next((span for span in periods if span.topic or span.value == "night"), None)
     if unit and (not outer.expense or outer.expense.is_travel):
         return Subject(Named((unit.topic or "hotel",), NOTHING, "", (unit.topic or "hotel",)), "its period")
+    if not outer.expense and piece.before.find("a|your room"):
+        return Subject(_HOTEL, 'the word "room"')
     supposed = _best_known(named(piece.spans.tagged("CONDITION").opened()))
     if supposed and not (outer.expense and (supposed.is_travel or supposed.is_related(outer.expense))):
         return Subject(supposed, "its condition")

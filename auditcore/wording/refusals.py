@@ -18,6 +18,7 @@ _ADVERBS = "AUX|PLAIN|HEDGE*"
 _NO_MONEY = (
     "NOT AUX|PLAIN|MUST|to|a* "
     "reimbursement|reimbursements|claim|claims|payment|contribution|used|spent|go|put|extend|stipend|allowance"
+    "|applied"
 )
 _DENIALS = (
     f"NOT {_ADVERBS} to? {_ADVERBS} PAY|PAID",
@@ -37,7 +38,7 @@ _BEFORE_REFUSED = {
     "one may not pay for a thing": "NOT PERMITTED to PAY|buy|purchase for?",
     "no payment is made for a thing": "reimbursement|payment AUX+ NOT AUX? provided|made|given|available for",
     "we are not liable for a thing": "WE|CAPITAL AUX NOT OWN_COST",
-    "a card is not for a thing": "NOT use DET? WE|WORD|NO_CAP|PAPERWORK* for",
+    "a card is not for a thing": "NOT use DET? WE|WORD|NO_CAP|PAPERWORK|money|funds* for",
     PAID_ONESELF: "OWN_COST",
 }
 _AFTER_REFUSED = {
@@ -77,6 +78,7 @@ def _spares_the_claimant(spans: Spans) -> bool:
         spans.find(
             f"YOU AUX* NOT AUX|PLAIN|MUST|to* {pays}",
             f"nobody|no_one AUX|MUST|PLAIN|to* {pays}|pays|OWN_COST",
+            "YOU AUX* NOT AUX|MUST* OWN_COST",
             "WE AUX* NOT charge",
             "no charge",
             "NOT charged to DET? YOU|GRADE",
@@ -188,7 +190,7 @@ def _pointed_to(phrase: Phrase, subject: Spans) -> Spans:
         return subject
     if phrase.labels.has(NOUN):
         return next(iter(phrase.above("label")), NOTHING)
-    if not subject and phrase.heading.has("TOPIC") and len(phrase.heading) < 3:
+    if not (subject or phrase.leads_on) and phrase.heading.has("TOPIC") and len(phrase.heading) < 3:
         return phrase.heading
     if not subject.has("IT"):
         return NOTHING
@@ -208,6 +210,10 @@ def _no_such_thing(phrase: Phrase) -> Refusal | None:
     if found := spans.find("^NOT shall|will|may|can !AUX+ be PAID"):  # "In no case will fines be paid."
         evidence = found.tagged("NOT PAID")
         return Refusal("no such thing is paid", evidence, found.cut(2, -2), spans.after(found[-1]))
+    if found := spans.find("^NOT is|are !AUX+ PAID"):
+        return Refusal(
+            "no such thing is paid", found.tagged("NOT PAID"), found.cut(2, -1), spans.after(found[-1])
+        )
     if found := spans.find("^no|neither !AUX|COST+ COST? AUX+ PAID"):
         refused = found.before(found.tagged("AUX")[0]).cut(1)
         return Refusal("no such thing is paid", found.tagged("NOT PAID"), refused, spans.after(found[-1]))

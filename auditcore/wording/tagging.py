@@ -60,6 +60,7 @@ _AS_FURNITURE = (
     "TOPIC AND|COMMA? chair|chairs",
     "chair|chairs AND TOPIC",
 )
+_LASTING = "ROUTINE|TOPIC|stay|stays|of|lasting|for OVER COUNT|DAYS|HEADS"
 _TOPICS_IN_FULL = {
     "commuting": "travel|travelling|traveling|journeys|trips|mileage|driving COST? "
     "between|from DET? home and|to DET|PLAIN* work|office|workplace|place",
@@ -212,6 +213,12 @@ def _by_setting(spans: Spans) -> Spans:
         span.tags = frozenset({"OVER"})
     for span in spans.find("!i am CAPITAL").tagged("am"):  # "Frankfurt am Main"
         span.tags = frozenset({"WORD", "CAPITAL"})
+    for span in spans.tagged("thereafter") if spans.has("DATED") else ():  # a date, and no case
+        span.tags = (span.tags - {"CASE"}) | {"PLAIN"}
+    for span in spans.find(_LASTING).tagged("OVER") if spans.has("MONEY") else ():  # no bound on the sum
+        span.tags = frozenset({"PREP"})
+    for span in spans.find("during|at the|our annual").tagged("annual"):  # an event, and no period
+        span.tags = frozenset({"PLAIN"})
     for span in spans.find(*_AS_FURNITURE).tagged("chair chairs"):
         span.tags |= {"WORD"}
     for topic, pattern in _TOPICS_IN_FULL.items():

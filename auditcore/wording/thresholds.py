@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from auditcore.model.rules import Kind, Rule
-from auditcore.wording.circumstances import SHOWN, all_of, condition_of, dates_in, exception, shown_by
+from auditcore.wording.circumstances import (
+    SHOWN,
+    all_of,
+    condition_of,
+    dates_in,
+    exception,
+    section_of,
+    shown_by,
+)
 from auditcore.wording.naming import Named, from_context, known, name_of, named
 from auditcore.wording.phrasing import Phrase, Piece
 from auditcore.wording.proposals import Proposal, leftovers, reservations
@@ -109,6 +117,7 @@ def for_subjects(
     conditions += shown_by(
         spans.find("^for GRADE COMMA", "^GRADE need|needs|require|requires").tagged("GRADE")
     )
+    conditions += section_of(phrase) if rule.kind == "approval" else []
     conditions += filter(None, [None if exempt else exception(asides.tagged("EXCEPTION PROVISO"))])
     rule = replace(rule, exempt=exempt, condition=all_of(conditions))
     used = joined(

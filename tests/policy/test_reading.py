@@ -142,3 +142,26 @@ def test_what_only_looks_like_a_rule_gives_none(text):
 def test_what_is_said_not_to_be_a_thing_is_not_its_subject():
     rules = read_policy("Claim up to $30 for non-alcoholic drinks.").rules
     assert not any(covers(rule.subject, classify("alcohol", "", "")) for rule in rules)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Employees never have to pay for their own training.",
+        "Cash advances are limited to $300.",
+        "For your own car the rate is SEK 2,50 per kilometre (25 kr per Swedish mil).",
+        "3 Travel ............ 2",
+    ],
+)
+def test_no_guess_is_made(text):
+    assert read(text).unsure == ()
+
+
+def test_a_limit_that_spares_a_thing_bears_on_that_thing():
+    clause = read("Lunch up to $20.\n\nThe lunch limit does not apply to receptions.").clauses[-1]
+    assert (clause.may_lift, clause.subjects) == (True, ("reception",))
+
+
+def test_a_place_is_worded_without_the_word_after_it():
+    (rule,) = read("In Tier 1 cities every limit is 25% higher.").rules
+    assert rule.condition.text == "In Tier 1 cities"

@@ -58,6 +58,8 @@ def _caps(phrase: Phrase, pieces: list[Piece]) -> Iterator[Proposal]:
     for piece, subject in zip(pieces, subjects_of(phrase, pieces), strict=True):
         pattern = _pattern(phrase, piece, pieces[0], subject.expense)
         is_named = subject.expense and (pattern or subject.expense.topics)
+        if _is_another_matter(phrase, piece, subject.expense):
+            continue
         if _sets_no_cap(phrase, piece, pattern) or not (
             is_named or (pattern and _may_cap_all(phrase, piece))
         ):
@@ -75,6 +77,14 @@ def _caps(phrase: Phrase, pieces: list[Piece]) -> Iterator[Proposal]:
         yield Proposal(
             rule, pattern or "a figure beside a subject", evidence, doubts, subject_from=subject.source
         )
+
+
+def _is_another_matter(phrase: Phrase, piece: Piece, expense: Named | None) -> bool:
+    """A bonus or a card's limit, or a mileage rate over again in some local unit."""
+    if expense and expense.is_a("mileage"):
+        return bool(phrase.taken and piece.after.find("^per !PERIOD"))
+    is_other = expense and not expense.topics and expense.spans.has("NO_CAP STORY")
+    return bool(is_other) and not piece.after.has("PERIOD")
 
 
 def _may_cap_all(phrase: Phrase, piece: Piece) -> bool:
@@ -162,6 +172,7 @@ def _is_worth_a_guess(phrase: Phrase, piece: Piece) -> bool:
     is_beside = any(not each.is_travel for each in known(piece.spans)) and not piece.spans.has(
         "PRICE fee OPEN"
     )
+    is_beside = is_beside and not phrase.spans.has(_CEILING)
     is_had = piece.before.find("YOU AUX* GET$")
     return bool(is_advised) or (bool(is_paid or is_beside or is_had) and not piece.before.has("OVER"))
 

@@ -19,9 +19,11 @@ from auditcore.wording import (
     exception,
     joined,
     known,
+    named,
     opening_case,
     quoted,
     reservations,
+    section_of,
     shown_by,
 )
 
@@ -58,9 +60,14 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
             ],
         )
         own = (each for each in known(words.before(days)) if each.spans.has("COST") and not each.preposition)
-        subject = next((each.name for each in own if not each.is_travel), None)
+        kind = named(words.find("^claims|claim for TOPIC|WORD+ AUX|MUST"))
+        subject = next((each.name for each in (*own, *kind) if not each.is_travel), None)
         rule = Rule(
-            "deadline", days.value, subject, working_days=days.has("WORKING"), condition=all_of(conditions)
+            "deadline",
+            days.value,
+            subject,
+            working_days=days.has("WORKING"),
+            condition=all_of([*conditions, *section_of(phrase)]),
         )
         yield Proposal(
             rule, pattern, joined([days], words.tagged("SUBMIT")), [*_doubts(phrase, days, pattern)]

@@ -32,6 +32,10 @@ from auditcore.wording import (
 _KNOWN = "TOPIC PERSONAL FAMILY ECONOMY PREMIUM BUSINESS"
 _NOT_BOUGHT = "PAPERWORK RECEIPT APPROVAL LIMIT EXCESS YOU GRADE DOCUMENT OVER RECEIPT_TROUBLE"
 _UNTELLING = f"{HARMLESS} NOT UNPAID FORBIDDEN SUPPLY RECEIPT card cards corporate_card company_card"
+_SOME_OF = "additional|other|second|further|large|small|normal|regular|ordinary|own|every|both$"
+_MANNER = "^PLAIN|PREP|PERIOD|OVER|UNDER|CASE|ROUTINE !COMMA|AND|MARK|ASIDE*"
+_EMPHASIS = """DET EVERY of_any_kind of_any_type of_any_sort at_all either anymore any_more etc at_this_time
+    under_any_circumstances under_any_circumstance in_any_case for_any_reason at_any_time ever too"""
 _LONGEST_NAME = 7  # spans
 
 
@@ -119,6 +123,7 @@ def _is_a_cost(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans)
     if (
         not head.has(NAMING)
         or phrase.spans.has("twice")
+        or refusal.refused.find("^!COMMA* OVER DET|PLAIN+ TOPIC? LIMIT$")
         or len(head) > _LONGEST_NAME
         or narrowing.find("without DET|PLAIN|ITEMISED* RECEIPT")
     ):
@@ -148,10 +153,22 @@ def _proposal(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans) 
     if outer and not outer.is_travel and not head.has(_KNOWN):
         # Under "Rental cars", a word that no list knows is a kind of rental car.
         condition = condition or Condition(f"for {outer.name}", "case")
+    if _is_commonly_paid(entry):
+        condition = condition or _case_above(phrase)
     lifted = bool(narrowing.find("UNLESS|EXCEPT !COMMA* APPROVAL", "UNLESS|EXCEPT !COMMA|DET* APPROVED"))
     rule = Rule("prohibited", subject=name, condition=condition, lifted_by_approval=lifted)
     doubts = [*reservations(phrase), *filter(None, [refusal.doubt]), *_doubts(phrase, refusal, entry, rule)]
     return Proposal(rule, refusal.pattern, joined(head, refusal.evidence), doubts)
+
+
+def _case_above(phrase: Phrase) -> Condition | None:
+    """What a stipend does not buy, or what is refused "if you extend your trip", is paid otherwise."""
+    for spans in phrase.above("lead heading")[:2]:
+        is_case = spans.opened().find("^if|when", "for DET? FAMILY|GRADE|CASE")
+        is_purse = spans.find("TOPIC|WORD+ stipend|budget|allowance", "corporate_card|company_card")
+        if is_case or (is_purse and not spans.has("travel")):
+            return Condition(spans.text, "case")
+    return None
 
 
 def _doubts(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Iterator[str]:
@@ -164,6 +181,8 @@ def _doubts(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Itera
         and head.find("^travel|transport|transportation|meal|meals COST?$")
     ):
         yield "it refuses a broad kind of expense, in a case that claims do not show"
+    if _is_commonly_paid(entry) and not rule.condition and (beside := _beside(refusal, head)):
+        yield f"{quoted(beside)} may leave the rest of it payable"
     is_personal = entry.is_private or head.has("PERSONAL FAMILY")
     if (unclear := refusal.evidence.tagged("UNCLEAR")) and not is_personal and not _is_seldom_paid(head):
         yield f"{quoted(unclear)} may not be about who pays"
@@ -171,6 +190,18 @@ def _doubts(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Itera
         yield from () if head.has(_KNOWN) else _doubts_of_entry(phrase, refusal, head)
     else:
         yield from _doubts_of_sentence(phrase, refusal, entry, rule)
+
+
+def _beside(refusal: Refusal, head: Spans) -> Spans:
+    """Words that are harmless elsewhere: "additional meals", "flights are not paid in advance"."""
+    refused = refusal.refused
+    if head[0] not in refused or head[-1] not in refused:
+        return NOTHING
+    if refused.find("^both", *["^TOPIC and TOPIC$"] * refusal.evidence.has("claim")):  # one or the other
+        return refused.tagged("both and")
+    after = joined(*(each.find(_MANNER) for each in (refused.after(head[-1]), refusal.rest)))
+    after = after.without(after.find("PREP DET? WE|YOU", "for reimbursement", "as DET? PLAIN? COST"))
+    return joined(refused.before(head[0]).find(_SOME_OF), after.untagged(_EMPHASIS))
 
 
 def _doubts_of_sentence(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Iterator[str]:
