@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 from auditcore.model.rules import Condition
-from auditcore.policy.clauses import Draft, Held, held_in
+from auditcore.policy.clauses import Held, OpenClause, held_in
 from auditcore.subjects import includes
 from auditcore.text import fold
 from auditcore.wording import NOTHING, Spans, all_of, condition_of, known, left_out, shown_by
@@ -28,24 +28,24 @@ _BEFORE_EXEMPT = (
 )
 
 
-def amend(drafts: list[Draft]) -> None:
-    caps = list(islice(held_in(drafts, "cap"), MOST_COMPARED))
-    for index, draft in enumerate(drafts):
-        recent = drafts[max(0, index - _LOOK_BACK) : index + 1]
-        _amend_caps(draft, recent, caps)
-        _exempt_from_demand(draft, recent[-5:-1])
-        for phrase in draft.phrases[1:]:
-            _add_exception(draft, phrase.words)
-    for before, draft in pairwise(drafts):
-        if draft.passage.follows:
-            _add_exception(before, draft.words)
-            _add_case(before, draft.words)
-            _take_period(before, draft)
-            _take_period(draft, before)
-    _define_places(drafts)
+def amend(clauses: list[OpenClause]) -> None:
+    caps = list(islice(held_in(clauses, "cap"), MOST_COMPARED))
+    for index, clause in enumerate(clauses):
+        recent = clauses[max(0, index - _LOOK_BACK) : index + 1]
+        _amend_caps(clause, recent, caps)
+        _exempt_from_demand(clause, recent[-5:-1])
+        for phrase in clause.phrases[1:]:
+            _add_exception(clause, phrase.words)
+    for before, clause in pairwise(clauses):
+        if clause.passage.follows:
+            _add_exception(before, clause.words)
+            _add_case(before, clause.words)
+            _take_period(before, clause)
+            _take_period(clause, before)
+    _define_places(clauses)
 
 
-def _add_exception(refusing: Draft, words: Spans) -> None:
+def _add_exception(refusing: OpenClause, words: Spans) -> None:
     """ "The one exception is a client dinner" narrows the exclusion just stated."""
     if words.has("NOT UNPAID FORBIDDEN"):
         return
@@ -57,7 +57,7 @@ def _add_exception(refusing: Draft, words: Spans) -> None:
             held.change(condition=held.rule.condition or Condition(words.text, "exception"))
 
 
-def _add_case(capping: Draft, words: Spans) -> None:
+def _add_case(capping: OpenClause, words: Spans) -> None:
     """ "That is for conferences only" narrows the cap just stated."""
     is_narrowing = words.find("^this|that|it LIMIT|rate? AUX|applies|ONLY|available+ PREP|IF|applies_to")
     if is_narrowing and words.has("ONLY") and not words.has("MONEY TAX TIP"):
@@ -66,7 +66,7 @@ def _add_case(capping: Draft, words: Spans) -> None:
             held.change(condition=all_of(filter(None, [held.rule.condition, *cases])))
 
 
-def _take_period(capping: Draft, neighbour: Draft) -> None:
+def _take_period(capping: OpenClause, neighbour: OpenClause) -> None:
     """ "You have $1,500 for learning. It is an annual budget." """
     words = neighbour.words
     periods = [span.value for span in words.tagged("PERIOD") if span.value in ("month", "quarter", "year")]
@@ -78,16 +78,16 @@ def _take_period(capping: Draft, neighbour: Draft) -> None:
             held.proposal.doubts.append("its period comes from the sentence beside it")
 
 
-def _change_in(draft: Draft) -> dict[str, bool]:
+def _change_in(clause: OpenClause) -> dict[str, bool]:
     """What "higher rates need approval" and "these limits exclude tax" change in a cap."""
-    words = draft.words
-    if words.find("the|this|that MONEY") and not draft.proposals:  # "Tax does not count towards the $170."
+    words = clause.words
+    if words.find("the|this|that MONEY") and not clause.proposals:  # "Tax does not count towards the $170."
         return left_out(words)
     if words.has("MONEY PERCENT"):
         is_added = (
-            len(draft.phrases) > 1 and not draft.passage.cells and not draft.phrases[-1].words.has("MONEY")
+            len(clause.phrases) > 1 and not clause.passage.cells and not clause.phrases[-1].words.has("MONEY")
         )
-        words = draft.phrases[-1].words if is_added else NOTHING
+        words = clause.phrases[-1].words if is_added else NOTHING
     is_beyond = words.find("OVER that|this", "APPROVAL more") or (
         words.has("OVER EXCESS more higher") and words.has("LIMIT rate rates amount amounts")
     )
@@ -100,22 +100,22 @@ def _change_in(draft: Draft) -> dict[str, bool]:
     return left_out(words) if is_about_caps else {}
 
 
-def _amend_caps(draft: Draft, recent: list[Draft], caps: list[Held]) -> None:
-    change = _change_in(draft)
-    about = _caps_meant(draft.words, recent, caps) if change else []
+def _amend_caps(clause: OpenClause, recent: list[OpenClause], caps: list[Held]) -> None:
+    change = _change_in(clause)
+    about = _caps_meant(clause.words, recent, caps) if change else []
     for cap in about:
         cap.change(**change)
     if about:
-        draft.proposals = [
+        clause.proposals = [
             each
-            for each in draft.proposals
+            for each in clause.proposals
             if each.rule.value or each.rule.kind not in ("approval", "prohibited")
         ]
         lines = ", ".join(dict.fromkeys(str(cap.line) for cap in about[:_LOOK_BACK]))
-        draft.effect, draft.unread = f"it amends the cap on line {lines}", ""
+        clause.effect, clause.unread = f"it amends the cap on line {lines}", ""
 
 
-def _caps_meant(words: Spans, recent: list[Draft], caps: list[Held]) -> list[Held]:
+def _caps_meant(words: Spans, recent: list[OpenClause], caps: list[Held]) -> list[Held]:
     """Those of the things that it names, else of its paragraph, else of its section, else all."""
     names = [name for each in known(words.untagged("TAX TIP")) if not each.is_travel for name in each.names]
     if names:
@@ -131,9 +131,9 @@ def _caps_meant(words: Spans, recent: list[Draft], caps: list[Held]) -> list[Hel
     return near or (caps if words.has("LIMIT") else [])
 
 
-def _exempted(draft: Draft) -> Spans:
+def _exempted(clause: OpenClause) -> Spans:
     """The words that name what a demand leaves out."""
-    spans = draft.phrases[0].spans if draft.phrases else NOTHING
+    spans = clause.phrases[0].spans if clause.phrases else NOTHING
     if spans.has("MONEY ASIDE"):
         return NOTHING
     if waiver := spans.find(*_AFTER_EXEMPT):
@@ -142,38 +142,41 @@ def _exempted(draft: Draft) -> Spans:
     return spans.after(waiver[-1]) if waiver else NOTHING
 
 
-def _exempt_from_demand(draft: Draft, before: list[Draft]) -> None:
+def _exempt_from_demand(clause: OpenClause, before: list[OpenClause]) -> None:
     """ "Flights are exempt" and "hotels need no approval" leave those out of the demand just stated."""
-    expenses = _exempted(draft)
+    expenses = _exempted(clause)
     names = [name for each in known(expenses) for name in each.names]
     names += ["per diem"] * expenses.has("PER_DIEM")
     if not names:
         return
-    if draft.words.has("APPROVAL RECEIPT"):
-        demands = list(held_in(before, "approval" if draft.words.has("APPROVAL") else "receipt"))
+    if clause.words.has("APPROVAL RECEIPT"):
+        demands = list(held_in(before, "approval" if clause.words.has("APPROVAL") else "receipt"))
     else:
-        nearest = next((each for each in reversed(before) if each.proposals), draft)
+        nearest = next((each for each in reversed(before) if each.proposals), clause)
         demands = list(held_in([nearest], "approval", "receipt"))
     for held in demands:
         held.change(exempt=(*held.rule.exempt, *names))
-        draft.proposals = [each for each in draft.proposals if each.rule.kind not in ("cap", "prohibited")]
-        draft.effect, draft.unread = f"it amends the {held.rule.kind} on line {held.line}", ""
+        clause.proposals = [each for each in clause.proposals if each.rule.kind not in ("cap", "prohibited")]
+        clause.effect, clause.unread = f"it amends the {held.rule.kind} on line {held.line}", ""
 
 
-def _define_places(drafts: list[Draft]) -> None:
+def _define_places(clauses: list[OpenClause]) -> None:
     """Give a cap for "Tier 1" the cities that another clause puts in that tier."""
-    naming = (draft for draft in drafts if draft.words.has("PLACE") and not draft.words.has("MONEY PERCENT"))
+    naming = (
+        clause for clause in clauses if clause.words.has("PLACE") and not clause.words.has("MONEY PERCENT")
+    )
     defined = {
-        fold(draft.words.find("CODED", "PLACE_CLASS").text): draft for draft in islice(naming, MOST_COMPARED)
+        fold(clause.words.find("CODED", "PLACE_CLASS").text): clause
+        for clause in islice(naming, MOST_COMPARED)
     }
-    for held in held_in(drafts, "cap", "uplift"):
+    for held in held_in(clauses, "cap", "uplift"):
         condition = held.rule.condition
         if condition is None or condition.about != "place" or condition.otherwise:
             continue
-        if draft := next(
-            (draft for name, draft in defined.items() if name and name in fold(condition.text)), None
+        if clause := next(
+            (clause for name, clause in defined.items() if name and name in fold(condition.text)), None
         ):
-            places = shown_by(draft.words.tagged("PLACE SUCH etc"))[0]
+            places = shown_by(clause.words.tagged("PLACE SUCH etc"))[0]
             values = tuple(dict.fromkeys(condition.values + places.values))
             held.change(condition=replace(condition, values=values, open_ended=places.open_ended))
-            draft.effect = f"it names the places of the rule on line {held.line}"
+            clause.effect = f"it names the places of the rule on line {held.line}"

@@ -33,7 +33,7 @@ _SPENT = "TOPIC PAY PAID COST RECEIPT DETAIL"
 
 
 @dataclass
-class Draft:
+class OpenClause:
     """A clause whose rules may still change in the light of other clauses."""
 
     passage: Passage
@@ -52,7 +52,7 @@ class Draft:
         lines = (frame.line for frame in above if words in frame.text and words not in self.passage.text)
         return next(lines, self.passage.line_of(words))
 
-    def clause(self) -> Clause:
+    def finished(self) -> Clause:
         passage = self.passage
         sure = tuple(self._rule(each) for each in self.proposals if not each.doubts)
         unsure = tuple(self._rule(each) for each in self.proposals if each.doubts)
@@ -108,7 +108,7 @@ class Draft:
 class Held(NamedTuple):
     """A rule, where it is held."""
 
-    draft: Draft
+    clause: OpenClause
     proposal: Proposal
 
     @property
@@ -117,52 +117,52 @@ class Held(NamedTuple):
 
     @property
     def line(self) -> int:
-        return self.draft.line_of(self.proposal)
+        return self.clause.line_of(self.proposal)
 
     def change(self, **fields: Any) -> None:
         self.proposal.rule = replace(self.rule, **fields)
 
     def drop(self, because: str) -> None:
-        self.draft.proposals = [each for each in self.draft.proposals if each is not self.proposal]
-        self.draft.effect = because
+        self.clause.proposals = [each for each in self.clause.proposals if each is not self.proposal]
+        self.clause.effect = because
 
 
-def held_in(drafts: list[Draft], *kinds: str) -> Iterator[Held]:
-    return (Held(draft, each) for draft in drafts for each in draft.proposals if each.rule.kind in kinds)
+def held_in(clauses: list[OpenClause], *kinds: str) -> Iterator[Held]:
+    return (Held(clause, each) for clause in clauses for each in clause.proposals if each.rule.kind in kinds)
 
 
-def read_drafts(text: str) -> Iterator[Draft]:
+def open_clauses(text: str) -> Iterator[OpenClause]:
     passages = list(read_passages(text))
     for passage, found, following in zip_longest(passages, in_context(passages), passages[1:]):
-        draft = Draft(passage, found)
+        clause = OpenClause(passage, found)
         if len(passage.text) > LONGEST_PASSAGE:
-            draft.unread = "it is too long to read as one sentence"
+            clause.unread = "it is too long to read as one sentence"
         elif not found and passage.form not in ("heading", "row"):
-            draft.effect = "it is read with the words before it"
-        elif passage.form == "row" and is_record(passage) and draft.words.has("MONEY"):
-            draft.unread = "its table may be a record, and set no rule"
-        elif not _sorts_a_list(draft, following):
+            clause.effect = "it is read with the words before it"
+        elif passage.form == "row" and is_record(passage) and clause.words.has("MONEY"):
+            clause.unread = "its table may be a record, and set no rule"
+        elif not _sorts_a_list(clause, following):
             for phrase in found:
-                _propose(draft, phrase)
-        yield draft
+                _propose(clause, phrase)
+        yield clause
 
 
-def _sorts_a_list(draft: Draft, following: Passage | None) -> bool:
+def _sorts_a_list(clause: OpenClause, following: Passage | None) -> bool:
     """ "Travel", with items of its own, refuses nothing."""
-    is_parent = following and any(frame.text == draft.passage.text for frame in following.frames[:1])
-    return bool(is_parent and draft.passage.bulleted and draft.words.find("^TOPIC COLON?$"))
+    is_parent = following and any(frame.text == clause.passage.text for frame in following.frames[:1])
+    return bool(is_parent and clause.passage.bulleted and clause.words.find("^TOPIC COLON?$"))
 
 
-def _propose(draft: Draft, phrase: Phrase) -> None:
+def _propose(clause: OpenClause, phrase: Phrase) -> None:
     found: list[Proposal] = []
     for kind in sorted(KINDS.values(), key=lambda kind: kind.turn):
         found += kind.patterns(phrase) if kind.patterns else ()
         phrase.taken.update(span for each in found for span in each.evidence.tagged(FIGURE))
     for each in found:
-        if all(each.rule != known.rule for known in draft.proposals):
-            draft.proposals.append(each)
-    draft.effect = draft.effect or ("" if found else _effect(phrase))
-    draft.unread = draft.unread or (_unread_figures(phrase, found) if found else _unread(phrase))
+        if all(each.rule != known.rule for known in clause.proposals):
+            clause.proposals.append(each)
+    clause.effect = clause.effect or ("" if found else _effect(phrase))
+    clause.unread = clause.unread or (_unread_figures(phrase, found) if found else _unread(phrase))
 
 
 def _effect(phrase: Phrase) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from auditcore.policy.clauses import Draft
+from auditcore.policy.clauses import OpenClause
 from auditcore.policy.leaning import LONGEST_PASSAGE
 from auditcore.text import money
 from auditcore.wording import tag
@@ -14,11 +14,13 @@ _DECLARED = (
 )
 
 
-def policy_currency(drafts: list[Draft]) -> str | None:
+def policy_currency(clauses: list[OpenClause]) -> str | None:
     """The one that it declares, else that of most of its rules."""
-    used = Counter(each.rule.currency for draft in drafts for each in draft.proposals if each.rule.currency)
-    for draft in drafts:
-        words = draft.words or tag(draft.passage.text[:LONGEST_PASSAGE])
+    used = Counter(
+        each.rule.currency for clause in clauses for each in clause.proposals if each.rule.currency
+    )
+    for clause in clauses:
+        words = clause.words or tag(clause.passage.text[:LONGEST_PASSAGE])
         if any(map(words.find, _DECLARED)):
             code: str = next((span.value for span in words.tagged("CURRENCY") if span.value != "$"), "")
             if code and (not used or code in used or ("$" in used and code in money.DOLLARS)):

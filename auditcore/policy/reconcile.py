@@ -6,7 +6,7 @@ from typing import Any
 
 from auditcore.model.rules import Condition
 from auditcore.policy.amendments import MOST_COMPARED, amend
-from auditcore.policy.clauses import Draft, Held, held_in
+from auditcore.policy.clauses import Held, OpenClause, held_in
 from auditcore.subjects import narrower, parts
 from auditcore.wording import FROM_ABOVE, NOTHING, ONLY_A_STEP, Spans, all_of, shown_by
 
@@ -20,15 +20,15 @@ _NAMES = {
 }
 
 
-def reconcile(drafts: list[Draft]) -> tuple[str, ...]:
-    """Adjust the drafts' rules in place; return a warning for each conflict."""
-    amend(drafts)
-    _let_caps_allow(drafts)
-    _drop_restated_thresholds(drafts)
-    _settle_passing_demands(drafts)
-    _drop_needless_questions(drafts)
+def reconcile(clauses: list[OpenClause]) -> tuple[str, ...]:
+    """Adjust the clauses' rules in place; return a warning for each conflict."""
+    amend(clauses)
+    _let_caps_allow(clauses)
+    _drop_restated_thresholds(clauses)
+    _settle_passing_demands(clauses)
+    _drop_needless_questions(clauses)
     siblings: dict[tuple[Any, ...], list[Held]] = defaultdict(list)
-    for held in held_in(drafts, *_NAMES):
+    for held in held_in(clauses, *_NAMES):
         if not held.proposal.doubts:
             siblings[held.rule.kind, _meaning(held.rule.subject), held.rule.per].append(held)
     warnings = []
@@ -55,11 +55,11 @@ def _name_columns(group: list[Held]) -> None:
     """Figures for one thing in one row differ by their columns, whatever those are called."""
     rows: dict[tuple[Any, ...], list[Held]] = defaultdict(list)
     for held in group:
-        if held.draft.passage.cells:
+        if held.clause.passage.cells:
             rule = held.rule
-            rows[id(held.draft), rule.condition, rule.currency, rule.start, rule.end].append(held)
+            rows[id(held.clause), rule.condition, rule.currency, rule.start, rule.end].append(held)
     for held in (held for row in rows.values() if len(row) > 1 for held in row):
-        phrase = next(each for each in held.draft.phrases if held.proposal.evidence[0] in each.words)
+        phrase = next(each for each in held.clause.phrases if held.proposal.evidence[0] in each.words)
         column = Condition(phrase.above("column")[0].text, "case")
         held.change(condition=all_of(filter(None, [held.rule.condition, column])))
 
@@ -77,7 +77,7 @@ def _name_cases(group: list[Held]) -> None:
 
 def _possible_case(held: Held) -> Spans:
     """Its "if", its people, the brackets of its label, or a title that names no expense."""
-    phrase = next((each for each in held.draft.phrases if held.proposal.evidence[0] in each.words), None)
+    phrase = next((each for each in held.clause.phrases if held.proposal.evidence[0] in each.words), None)
     if phrase is None:
         return NOTHING
     own = phrase.spans.tagged("CONDITION").untagged("RELATIVE") or phrase.spans.find("^GRADE")
@@ -91,7 +91,7 @@ def _name_grades(group: list[Held]) -> None:
     """Beside "Associates", or under "by grade", a label such as "Partners" is a grade too."""
     has_grade = any(held.rule.condition and held.rule.condition.about == "grade" for held in group)
     for held in group:
-        condition, phrases = held.rule.condition, held.draft.phrases
+        condition, phrases = held.rule.condition, held.clause.phrases
         if condition is None or condition.about != "case" or condition.otherwise or condition.also:
             continue
         is_label = any(label.text == condition.text for each in phrases for label in each.above("label"))
@@ -114,7 +114,7 @@ def _mark_special_receipts(group: list[Held]) -> None:
     for held in group:
         if (
             (held.rule.value or 0) > lowest
-            and held.draft.words.has("ITEMISED TAX invoice")
+            and held.clause.words.has("ITEMISED TAX invoice")
             and not held.rule.condition
         ):
             held.change(condition=Condition("for a special kind of receipt", "case"))
@@ -140,40 +140,40 @@ def _conflict(group: list[Held]) -> list[str]:
     ]
 
 
-def _let_caps_allow(drafts: list[Draft]) -> None:
+def _let_caps_allow(clauses: list[OpenClause]) -> None:
     """What one clause excludes and another caps is excluded only in some cases."""
     caps = [
         cap
-        for cap in islice(held_in(drafts, "cap"), MOST_COMPARED)
+        for cap in islice(held_in(clauses, "cap"), MOST_COMPARED)
         if cap.rule.subject and not cap.proposal.doubts
     ]
-    for held in islice(held_in(drafts, "prohibited"), 2 * MOST_COMPARED):
+    for held in islice(held_in(clauses, "prohibited"), 2 * MOST_COMPARED):
         excluded = held.rule.subject or ""
         same = next((cap for cap in caps if _meaning(cap.rule.subject) == _meaning(excluded)), None)
-        if same and same.draft is held.draft:
+        if same and same.clause is held.clause:
             held.proposal.doubts.append("the same sentence gives it a cap")
         if same and not held.rule.condition:
-            held.change(condition=Condition(same.draft.passage.text.rstrip("."), "exception"))
+            held.change(condition=Condition(same.clause.passage.text.rstrip("."), "exception"))
         special = (cap.rule.subject for cap in caps if narrower(cap.rule.subject or "", excluded))
         held.change(exempt=tuple(dict.fromkeys(special)))
 
 
-def _settle_passing_demands(drafts: list[Draft]) -> None:
+def _settle_passing_demands(clauses: list[OpenClause]) -> None:
     """ "Attach your receipts" asks for no more than a threshold does, and else is the rule."""
-    general = [held for held in held_in(drafts, "receipt") if held.rule.subject is None]
+    general = [held for held in held_in(clauses, "receipt") if held.rule.subject is None]
     passing = [held for held in general if held.proposal.manner == "passing"]
     if threshold := next((held for held in general if held.rule.value and not held.proposal.doubts), None):
         for held in passing:
             held.drop("")
-            held.draft.unread = f"it is enforced only above the threshold on line {threshold.line}"
+            held.clause.unread = f"it is enforced only above the threshold on line {threshold.line}"
     elif all(held.proposal.doubts for held in general):
         for held in [held for held in passing if held.proposal.doubts == [ONLY_A_STEP]][:1]:
             held.proposal.doubts.clear()
 
 
-def _drop_restated_thresholds(drafts: list[Draft]) -> None:
+def _drop_restated_thresholds(clauses: list[OpenClause]) -> None:
     """ "Up to 500: no approval" adds nothing beside "over 500: a director" or "from 501"."""
-    thresholds = [held for held in held_in(drafts, "approval", "receipt") if held.rule.value]
+    thresholds = [held for held in held_in(clauses, "approval", "receipt") if held.rule.value]
     stated = {
         (held.rule.kind, round(held.rule.value or 0) + step): held
         for held in thresholds
@@ -184,23 +184,23 @@ def _drop_restated_thresholds(drafts: list[Draft]) -> None:
         demand = stated.get((held.rule.kind, round(held.rule.value or 0)))
         if held.proposal.manner != "waiver" or demand is None:
             continue
-        if held.rule.kind == "approval" or held.draft.passage.form == "row":
+        if held.rule.kind == "approval" or held.clause.passage.form == "row":
             held.drop(f"it restates the threshold on line {demand.line}")
         else:  # worth quoting to the claimant; the demand settles the figure itself
             held.change(inclusive=demand.rule.inclusive)
 
 
-def _drop_needless_questions(drafts: list[Draft]) -> None:
+def _drop_needless_questions(clauses: list[OpenClause]) -> None:
     """Nobody need be asked for "the IRS rate", or about a per diem, that another clause settles."""
     sure = [
-        held for held in held_in(drafts, "cap", "mileage", "meal_on_per_diem") if not held.proposal.doubts
+        held for held in held_in(clauses, "cap", "mileage", "meal_on_per_diem") if not held.proposal.doubts
     ]
     settled = {
         _meaning(held.rule.subject): held
         for held in sure
         if not held.rule.condition and (held.rule.subject or not held.rule.value)
     }
-    for held in list(held_in(drafts, "rate_elsewhere", "meal_on_per_diem")):
+    for held in list(held_in(clauses, "rate_elsewhere", "meal_on_per_diem")):
         other = settled.get(_meaning(held.rule.subject))
         if other and (held.proposal.doubts or held.rule.kind == "rate_elsewhere"):
             held.drop(f"line {other.line} settles it")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from auditcore.policy.layout.markup import Line
+from auditcore.policy.layout.markup import NumberedText
 from auditcore.policy.layout.passages import Passage
 from auditcore.policy.layout.sentences import sentences
 from auditcore.wording import (
@@ -85,7 +85,7 @@ def is_record(row: Passage) -> bool:
 
 def _cell_phrases(text: str, context: tuple[Context, ...]) -> Iterator[Phrase]:
     earlier = None
-    for sentence in sentences([Line(0, text)]):
+    for sentence in sentences([NumberedText(0, text)]):
         for earlier in phrases_in(sentence[0].text, context, listed=True, earlier=earlier):  # noqa: B020
             yield earlier
 

@@ -38,7 +38,7 @@ class _PlainLetters(dict[int, str]):
 _PLAIN = _PlainLetters(zip(map(ord, "−–—‐‑’×\u200b\u200c\ufeff"), "-----'x   ", strict=True))
 
 
-def fold(text: str) -> str:
+def lowered(text: str) -> str:
     """Lower case without accents. Every character keeps its position."""
     if text.isascii() and "Ft" not in text:
         return text.lower()
@@ -50,7 +50,7 @@ def fold(text: str) -> str:
 
 
 class Page:
-    """`text` is folded, and a position in it is the same position in `original`.
+    """`text` is lowered, and a position in it is the same position in `original`.
 
     Looking a word up in `words` is far cheaper than a search, so most patterns are guarded by it.
     """
@@ -63,7 +63,7 @@ class Page:
         if not original.isascii():
             original = unicodedata.normalize("NFC", _GROUPING_SPACE.sub("'", original)).replace("\xa0", " ")
         self.original = original.replace("\t", "  ")
-        self.text = fold(self.original)
+        self.text = lowered(self.original)
         if "," in self.text:
             self.text = _COMMA_AFTER_DATE.sub(";", self.text)
         if "_" in self.text:
@@ -104,7 +104,7 @@ def word_set(table: str, key: str) -> frozenset[str]:
 
 @cache
 def _lodging_in_other_scripts() -> list[str]:
-    return [fold(word) for word in word_list("stay", "lodging") if not word.isascii()]
+    return [lowered(word) for word in word_list("stay", "lodging") if not word.isascii()]
 
 
 def any_of(table: str, key: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from auditcore.policy.layout import markup
 from auditcore.policy.layout.cues import cue, dangles, has_figure, is_asked, is_title
 from auditcore.policy.layout.lines import SourceLine, read_lines
-from auditcore.policy.layout.markup import Line
+from auditcore.policy.layout.markup import NumberedText
 
 BOLD, CAPITALS, QUESTION, PLAIN = 7, 7, 9, 10  # levels of headings that have no "#"
 
@@ -38,7 +38,7 @@ _BARE_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
 @dataclass
 class Block:
     kind: Literal["heading", "item", "text", "row", "header"]
-    lines: list[Line]
+    lines: list[NumberedText]
     rank: tuple[int, int] = (0, 0)  # a heading's level; an item's indent and depth of numbering
     cells: tuple[str, ...] = ()
     crossed: bool = False  # marked with a cross, as things not paid for are
@@ -103,7 +103,7 @@ def _cell(text: str, references: dict[str, Any]) -> str:
 
 
 def _row(line: SourceLine, references: dict[str, Any]) -> Block:
-    lines = [Line(cell.number, _cell(cell.text, references)) for cell in line.cells]
+    lines = [NumberedText(cell.number, _cell(cell.text, references)) for cell in line.cells]
     return Block("header" if line.opens_table else "row", lines, cells=tuple(cell.text for cell in lines))
 
 
@@ -118,7 +118,7 @@ def _block(line: SourceLine, shown: str, above: Block | None, references: dict[s
         return None
     if level := _heading_level(line, shown, above):
         title = _BARE_NUMBER.sub("", _without_number(shown.strip("# ")))
-        return Block("heading", [Line(number, title)], (level, 0), (), markup.is_crossed(bare))
+        return Block("heading", [NumberedText(number, title)], (level, 0), (), markup.is_crossed(bare))
     bullet = _BULLET.match(bare)
     rest = bare[bullet.end() :] if bullet else bare
     numbering = _NUMBERING.match(rest)
@@ -126,8 +126,8 @@ def _block(line: SourceLine, shown: str, above: Block | None, references: dict[s
         numbering = None
     crossed = markup.is_crossed(rest)
     if not bullet and not numbering and not crossed:
-        return Block("text", [Line(number, shown)])
-    own = Line(number, markup.plain(rest[numbering.end() :] if numbering else rest, references))
+        return Block("text", [NumberedText(number, shown)])
+    own = NumberedText(number, markup.plain(rest[numbering.end() :] if numbering else rest, references))
     if numbering and numbering["speaker"]:
         return Block("text", [own])
     return Block("item", [own], (line.indent, _depth(bullet, numbering)), (), crossed)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from auditcore.policy.layout import markup
-from auditcore.policy.layout.markup import Line
+from auditcore.policy.layout.markup import NumberedText
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -23,7 +23,7 @@ class SourceLine(NamedTuple):
     marker: str = ""  # of the list item that it opens: "- " or "2. "
     level: int = 0  # of a heading
     underlined: bool = False
-    cells: tuple[Line, ...] = ()
+    cells: tuple[NumberedText, ...] = ()
     opens_table: bool = False
 
 
@@ -47,7 +47,7 @@ def read_lines(text: str, references: dict[str, Any]) -> list[SourceLine]:
 
 
 def _lines(tokens: Sequence["Token"], source: list[str]) -> Iterator[SourceLine]:
-    marker, cells = "", list[Line]()
+    marker, cells = "", list[NumberedText]()
     for before, token in pairwise(tokens):
         if token.type == "list_item_open":
             marker = f"{token.info}{token.markup} "
@@ -55,7 +55,7 @@ def _lines(tokens: Sequence["Token"], source: list[str]) -> Iterator[SourceLine]
             yield SourceLine(cells[0].number, "", cells=tuple(cells), opens_table=before.type == "th_close")
             cells = []
         elif token.type == "inline" and token.map and before.tag in ("th", "td"):
-            cells.append(Line(token.map[0] + 1, token.content))
+            cells.append(NumberedText(token.map[0] + 1, token.content))
         elif token.type == "inline" and token.map:
             texts = token.content.split("\n")
             level = int(before.tag[1]) if before.type == "heading_open" and len(texts) == 1 else 0
@@ -82,7 +82,7 @@ def _with_loose_rows(lines: list[SourceLine], source: list[str]) -> Iterator[Sou
             line = SourceLine(
                 line.number,
                 "",
-                cells=tuple(Line(line.number, cell) for cell in cells),
+                cells=tuple(NumberedText(line.number, cell) for cell in cells),
                 opens_table=not goes_on,
             )
         last_row = line.number if line.cells else last_row

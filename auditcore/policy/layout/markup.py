@@ -24,13 +24,13 @@ _LONGEST_PARSED = 5000  # characters; no sentence is as long
 _SIGNS = str.maketrans({"❌": " ✗ ", "🚫": " ✗ ", "⛔": " ✗ ", "✘": " ✗ ", "✖": " ✗ "})
 
 
-class Line(NamedTuple):
+class NumberedText(NamedTuple):
     number: int
     text: str
 
 
 class HtmlRow(NamedTuple):
-    cells: list[Line]
+    cells: list[NumberedText]
     opens_table: bool
 
 
@@ -95,19 +95,21 @@ def lift_html_tables(text: str) -> tuple[str, dict[int, list[HtmlRow]]]:
 
 
 def _rows(table: str, number: int) -> Iterator[HtmlRow]:
-    spanning: dict[int, tuple[Line, int]] = {}  # column -> a cell from above, and the rows it still fills
+    spanning: dict[
+        int, tuple[NumberedText, int]
+    ] = {}  # column -> a cell from above, and the rows it still fills
     first = True
     for row in re.split(r"(?i)(?=<tr\b)", table):
-        cells: list[Line] = []
+        cells: list[NumberedText] = []
         own = 0
         for piece in re.split(r"(?i)(?=<t[dh]\b)", row):
             if piece[:3].lower() in ("<td", "<th") and not piece[3:4].isalpha():
                 _fill_from_above(cells, spanning)
-                cell = Line(number, piece)
+                cell = NumberedText(number, piece)
                 spans = {way.lower(): int(count) for way, count in _SPAN.findall(piece.partition(">")[0])}
                 if spans.get("row", 1) > 1:
                     spanning[len(cells)] = (cell, spans["row"] - 1)
-                cells += [cell] + [Line(number, "")] * (spans.get("col", 1) - 1)
+                cells += [cell] + [NumberedText(number, "")] * (spans.get("col", 1) - 1)
                 own += 1
             number += piece.count("\n")
         if own:
@@ -115,7 +117,7 @@ def _rows(table: str, number: int) -> Iterator[HtmlRow]:
             first = False
 
 
-def _fill_from_above(cells: list[Line], spanning: dict[int, tuple[Line, int]]) -> None:
+def _fill_from_above(cells: list[NumberedText], spanning: dict[int, tuple[NumberedText, int]]) -> None:
     while len(cells) in spanning:
         cell, left = spanning.pop(len(cells))
         if left > 1:

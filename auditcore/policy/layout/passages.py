@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from auditcore.policy.layout.blocks import PLAIN, QUESTION, Block, read_blocks
 from auditcore.policy.layout.cues import cue, has_figure, is_title, says
-from auditcore.policy.layout.markup import Line
+from auditcore.policy.layout.markup import NumberedText
 from auditcore.policy.layout.sentences import sentences
 from auditcore.subjects import FILLER, find_topics, words
 from auditcore.wording import FrameKind, tag
@@ -31,7 +31,7 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Passage:
-    lines: tuple[Line, ...]
+    lines: tuple[NumberedText, ...]
     frames: tuple[Frame, ...]  # nearest first
     form: Literal["sentence", "item", "row", "heading"] = "sentence"
     follows: bool = False  # it goes on from the passage before, in one paragraph or item
@@ -146,8 +146,8 @@ def _leads_on(text: str, following: Block | None) -> bool:
     )
 
 
-def _opens_with_title(found: list[list[Line]], outline: _Outline) -> bool:
-    def names_only(sentence: list[Line]) -> bool:
+def _opens_with_title(found: list[list[NumberedText]], outline: _Outline) -> bool:
+    def names_only(sentence: list[NumberedText]) -> bool:
         text = sentence[0].text
         is_refusal = _NOT_PAID.search(text) and find_topics(words(text))  # "Alcohol - not covered"
         return len(sentence) == 1 and is_title(text) and not (":" in text or "," in text or is_refusal)
@@ -187,10 +187,12 @@ def _with_inline_list(passage: Passage) -> Iterator[Passage]:
         yield passage
         return
     frames = (_frame(f"{lead}:", "lead", passage.lines[0].number), *passage.frames)
-    yield Passage((Line(passage.lines[0].number, f"{lead}:"),), passage.frames)
+    yield Passage((NumberedText(passage.lines[0].number, f"{lead}:"),), passage.frames)
     few_lines = len(passage.lines) < _DEEPEST
     for item in _INLINE_BULLET.split(f" {rest}")[1:]:
-        yield Passage((Line(passage.line_of(item) if few_lines else frames[0].line, item),), frames, "item")
+        yield Passage(
+            (NumberedText(passage.line_of(item) if few_lines else frames[0].line, item),), frames, "item"
+        )
 
 
 def _row(block: Block, outline: _Outline) -> Iterator[Passage]:

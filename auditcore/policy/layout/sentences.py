@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from auditcore.policy.layout.cues import cue, dangles, has_figure, is_asked
-from auditcore.policy.layout.markup import Line
+from auditcore.policy.layout.markup import NumberedText
 
 _END = re.compile(r"(?<=[.!?])[\"”’)]?\s+|(?<=[a-z]{2}[.])(?=[A-Z][a-z])")
 _LAST_WORD = re.compile(r"(?i)(?:\b(?P<initials>[a-z]\.[a-z])|(?P<word>\w+))\.$")
@@ -17,11 +17,11 @@ _LOOK_AHEAD = 8  # lines within which a wrapped sentence ends
 _USUAL_WRAP = 64
 
 
-def sentences(lines: list[Line]) -> Iterator[list[Line]]:
+def sentences(lines: list[NumberedText]) -> Iterator[list[NumberedText]]:
     """Each sentence as the parts of it on each line."""
     width = max(len(line.text) for line in lines)
     has_capitals = any(line.text != line.text.lower() for line in lines)
-    sentence: list[Line] = []
+    sentence: list[NumberedText] = []
     for index, line in enumerate(lines):
         ahead = lines[index : index + _LOOK_AHEAD]
         if sentence and not _continues(lines[index - 1].text, ahead, width, has_capitals):
@@ -34,10 +34,10 @@ def sentences(lines: list[Line]) -> Iterator[list[Line]]:
             if not _is_abbreviation(
                 line.text[max(0, end.start() - 12) : end.start()], line.text[end.end() :][:8]
             ):
-                yield [*sentence, Line(line.number, line.text[start : end.end()].strip())]
+                yield [*sentence, NumberedText(line.number, line.text[start : end.end()].strip())]
                 sentence, start = [], end.end()
         if rest := line.text[start:].strip():
-            sentence.append(Line(line.number, rest))
+            sentence.append(NumberedText(line.number, rest))
     if sentence:
         yield sentence
 
@@ -55,7 +55,7 @@ def _is_abbreviation(before: str, after: str) -> bool:
     return not (may_end and after[:1].isupper() and not _SUM.match(after))
 
 
-def _continues(above: str, ahead: list[Line], width: int, has_capitals: bool) -> bool:
+def _continues(above: str, ahead: list[NumberedText], width: int, has_capitals: bool) -> bool:
     line = ahead[0].text
     if above.rstrip('"”’)').endswith(_CLOSED):
         return _is_abbreviation(above[-12:], line[:8])
@@ -69,7 +69,7 @@ def _continues(above: str, ahead: list[Line], width: int, has_capitals: bool) ->
     return bool(goes_on) or _is_wrapped(above, ahead, width, has_capitals)
 
 
-def _is_wrapped(above: str, ahead: list[Line], width: int, has_capitals: bool) -> bool:
+def _is_wrapped(above: str, ahead: list[NumberedText], width: int, has_capitals: bool) -> bool:
     word = ahead[0].text.partition(" ")[0]
     was_full = width >= _NARROWEST_WRAP and len(above) + len(word) >= width - 6
     if not was_full or not any(". " in later.text or later.text.endswith((*_CLOSED, ":")) for later in ahead):

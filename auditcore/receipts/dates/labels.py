@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from auditcore import vocabulary
-from auditcore.receipts.page import CELL, Page, find_words, fold
+from auditcore.receipts.page import CELL, Page, find_words, lowered
 from auditcore.text.dates import DateInText, find_dates
 
 CLOCK = re.compile(r"[0-9]:[0-5][0-9](?![0-9])")
@@ -128,5 +128,5 @@ def _lists() -> dict[str, set[str]]:
     lists: dict[str, set[str]] = {}
     for meaning, words in vocabulary.load("receipts")["date_labels"].items():
         for word in words:
-            lists.setdefault(fold(word), set()).add(meaning)
+            lists.setdefault(lowered(word), set()).add(meaning)
     return lists

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from auditcore import vocabulary
-from auditcore.receipts.page import Page, fold, word_set
+from auditcore.receipts.page import Page, lowered, word_set
 from auditcore.text import money
 
 _SIGN = re.compile(
@@ -95,9 +95,9 @@ def _any_currency(token: str) -> str | None:
 def _signs() -> dict[str, str]:
     signs = {code: code for code in money.ISO_CODES} | money.LOCAL_SIGNS | money.SYMBOLS
     plurals = {f"{sign}S": code for sign, code in signs.items() if len(sign) > 3}
-    folded = {fold(sign): code for sign, code in (plurals | signs).items()}
-    folded.pop("svc", None)  # a service charge
-    return folded | {"ƒ": "HUF"}  # as `fold` writes "Ft"
+    lower = {lowered(sign): code for sign, code in (plurals | signs).items()}
+    lower.pop("svc", None)  # a service charge
+    return lower | {"ƒ": "HUF"}  # as `lowered` writes "Ft"
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from auditcore import vocabulary
 from auditcore.receipts.figures.currencies import currency_of
-from auditcore.receipts.page import MONTH, fold
+from auditcore.receipts.page import MONTH, lowered
 
 # A "deposit" was paid earlier or from a gift balance; an "aside" is no part of the bill.
 Role = Literal[
@@ -52,7 +52,7 @@ _UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]"  # Thai, ka
 
 @lru_cache(maxsize=8192)
 def read_label(text: str) -> Label:
-    """Classify folded text. Figures and punctuation in it do not count."""
+    """Classify lowered text. Figures and punctuation in it do not count."""
     if not text.isascii() and re.search(_OTHER_SCRIPT, text):
         latin = _read_words(re.sub("[^\0-\u036f]+", " ", text))
         if latin.role != "item" and not latin.names and "(" not in text:
@@ -175,7 +175,7 @@ def _joined(text: str) -> str:
 def _phrases() -> dict[tuple[str, ...], str]:
     lists = vocabulary.load("receipts_labels")["tags"]
     return {
-        tuple((phrase if phrase.isascii() else _joined(fold(phrase))).split()): tag
+        tuple((phrase if phrase.isascii() else _joined(lowered(phrase))).split()): tag
         for tag, phrases in lists.items()
         for phrase in phrases
     }

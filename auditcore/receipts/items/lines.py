@@ -13,7 +13,7 @@ from auditcore.receipts.figures.sums import plain_sum
 from auditcore.receipts.items.listed import items_of_kind, largest_total, listed_charges, without_restated
 from auditcore.receipts.items.names import name_beside, name_of
 from auditcore.receipts.merchant.choosing import read_merchant
-from auditcore.receipts.page import Page, any_of, find_words, fold
+from auditcore.receipts.page import Page, any_of, find_words, lowered
 from auditcore.receipts.stay import is_room, rooms_among
 from auditcore.receipts.total.choosing import read_bill
 from auditcore.receipts.total.folio import undo_running_balance
@@ -60,7 +60,7 @@ def _named(page: Page, listed: list[Entry], summary: list[Entry], priced: set[in
     for entry in listed if is_folio else [entry for entry in listed if entry.role != "tax"]:
         name = name_of(page, entry, lines, priced)
         name += f" ({kinds[entry]})" if entry in kinds and re.fullmatch(r"\D+", kinds[entry]) else ""
-        kind = _kind(entry, fold(name)) if is_folio else "item"
+        kind = _kind(entry, lowered(name)) if is_folio else "item"
         if name and entry.amount and (entry.role != "tax" or kind == "room tax"):
             items.append(PricedLine(name, entry.amount, entry.line, kind))
     return items

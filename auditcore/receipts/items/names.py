@@ -4,7 +4,7 @@ import re
 
 from auditcore.receipts.figures.entry import Entry
 from auditcore.receipts.figures.labels import read_label
-from auditcore.receipts.page import MONTH, Page, find_words, fold
+from auditcore.receipts.page import MONTH, Page, find_words, lowered
 
 _LEADING_DATE = re.compile(
     r"^[0-9]{1,4}(?:[-/][0-9]{1,2}|[-/.][0-9]{1,2}[-/.][0-9]{2,4}"
@@ -49,7 +49,7 @@ def name_beside(page: Page, entry: Entry, is_row: bool = False) -> str:
     after = re.split(
         r"[,;.()+$€£]| and | plus ", page.original[entry.end : entry.end + 60].partition("\n")[0]
     )[0]
-    is_named = any(len(word) > 2 for word in find_words(after)) and read_label(fold(after)).names
+    is_named = any(len(word) > 2 for word in find_words(after)) and read_label(lowered(after)).names
     return re.sub(r"^(?:for|of|on|in) ", "", after.strip()) if is_named else ""
 
 
@@ -62,7 +62,7 @@ def _with_start(name: str, lines: list[str], line: int, priced: set[int]) -> str
     goes_on = (name[0].islower() and not start.islower()) or _ONLY_MEASURE.fullmatch(name)
     if not is_indented and not goes_on:
         return name
-    label = read_label(fold(start))
+    label = read_label(lowered(start))
     is_name = label.names and not label.tags and not re.search(r"[0-9][-/:.][0-9]|:", start)
     return " ".join([*start.split(), name]) if is_name else name
 
@@ -72,7 +72,7 @@ def _name_nearby(lines: list[str], line: int, priced: set[int]) -> str:
     for number in (line - 1, line + 1):
         if 0 < number <= len(lines) and number not in priced:
             name = " ".join(lines[number - 1][:_LONGEST_TEXT].split())
-            label = read_label(fold(name))
+            label = read_label(lowered(name))
             if label.names and not label.tags & {"aside", "amount", "total"}:
                 priced.add(number)
                 return _with_start(name, lines, number, priced) if number < line else name

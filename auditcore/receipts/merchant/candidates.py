@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 from auditcore.receipts.merchant import names
 from auditcore.receipts.merchant.customers import customer_lines
-from auditcore.receipts.page import MONTH, Page, find_words, fold
+from auditcore.receipts.page import MONTH, Page, find_words, lowered
 
 # In the order in which their spelling of a name is preferred.
 Origin = Literal["label", "top", "sender", "thanks", "heading", "copyright", "line", "brand", "web"]
@@ -36,7 +36,7 @@ _SELLER_LABEL = (
 )
 
 
-class Found(NamedTuple):
+class Spelling(NamedTuple):
     name: str
     line: int
     source: Origin
@@ -51,7 +51,7 @@ class Candidate:
     is_customer: bool
     domains: list[str]
     rivals: dict[str, "Candidate"]
-    found: list[Found] = field(default_factory=list)  # the preferred spelling first
+    found: list[Spelling] = field(default_factory=list)  # the preferred spelling first
 
     @property
     def name(self) -> str:
@@ -83,7 +83,7 @@ def candidates_in(page: Page) -> list[Candidate]:
     return list(by_key.values())
 
 
-def labelled(page: Page) -> Iterator[Found]:
+def labelled(page: Page) -> Iterator[Spelling]:
     """The name stands after its label, or else on one of the next two lines."""
     if not names.may_have(page, "sellers", "on_behalf") and not (
         ": " in page.text and names.may_have(page, "shops")
@@ -93,11 +93,11 @@ def labelled(page: Page) -> Iterator[Found]:
         rest, *below = page.original[match.end() : match.end() + _LONGEST_LINE].split("\n")
         for offset, text in [(0, rest)] if rest.strip() else enumerate(below[:2], 1):
             if name := names.first_name(text, not offset):
-                yield Found(name, page.line_at(match.end()) + offset, "label")
+                yield Spelling(name, page.line_at(match.end()) + offset, "label")
                 break
 
 
-def thanked(page: Page) -> Iterator[Found]:
+def thanked(page: Page) -> Iterator[Spelling]:
     """ "Thank you for flying Wren Air", "your receipt from Wren", "Wren thanks you"."""
     if not names.may_have(page, "thanks", "signs_off"):
         return
@@ -111,10 +111,10 @@ def thanked(page: Page) -> Iterator[Found]:
                 page.original[match.start() - len(page.before(match.start())) : match.start()]
             )
         if name:
-            yield Found(name, page.line_at(match.start()), "thanks")
+            yield Spelling(name, page.line_at(match.start()), "thanks")
 
 
-def _heading(lines: dict[int, str], customers: set[str]) -> Iterator[Found]:
+def _heading(lines: dict[int, str], customers: set[str]) -> Iterator[Spelling]:
     """The names above the first price. The top one is the first that is not the customer's."""
     source: Origin = "top"
     for index, (number, line) in enumerate(islice(lines.items(), _HEADING_LINES)):
@@ -123,7 +123,7 @@ def _heading(lines: dict[int, str], customers: set[str]) -> Iterator[Found]:
         cells = [] if is_other else re.split(r"  +|\|", line if index else _DATE_FOLLOWS.sub("", line))
         found = [None if index else _in_note(line), *map(names.first_name, cells)]
         for name in dict.fromkeys(filter(None, found)):
-            yield Found(name, number, source if index < _TOP_LINES else "heading")
+            yield Spelling(name, number, source if index < _TOP_LINES else "heading")
             source = source if names.key_of(name) in customers else "heading"
         if is_priced:
             return
@@ -140,41 +140,43 @@ def _in_note(line: str) -> str | None:
     return None if rest.startswith("of ") or names.telling_words(re.split(r"\S*[0-9]", rest)[0]) else name
 
 
-def _senders(lines: dict[int, str], is_mail: bool) -> Iterator[Found]:
+def _senders(lines: dict[int, str], is_mail: bool) -> Iterator[Spelling]:
     """Of an e-mail and of those forwarded in it. A ticket's "From:" has no address or subject."""
     for number, line in lines.items():
         header = _HEADER.match(line)
         if header and header[1].lower() in ("from", "von") and (is_mail or "@" in line):
             sender = re.split(r"<|\[| via | \(", line[header.end() :])[0].strip(' "*')
             if name := names.name_in(names.pattern(r"(?i)(?:[ -]+{mailboxes})+$").sub("", sender), True):
-                yield Found(name, number, "sender")
+                yield Spelling(name, number, "sender")
 
 
-def _elsewhere(lines: dict[int, str], has_domains: bool) -> Iterator[Found]:
+def _elsewhere(lines: dict[int, str], has_domains: bool) -> Iterator[Spelling]:
     """A footer or a signature: a name that shows itself by its trade, legal form, fame or web address."""
     footer = list(lines)[-FOOTER_LINES:]
     for number, line in lines.items():
-        folded = fold(line)
-        words = set(find_words(folded.replace(".", "") + " " + folded))
+        lower = lowered(line)
+        words = set(find_words(lower.replace(".", "") + " " + lower))
         if mark := _COPYRIGHT.search(line):
             rest = line[mark.end() :]
             holder = names.company(rest) or names.opening_name(rest)[0]
-            yield from [Found(holder, number, "copyright")] if holder else ()
+            yield from [Spelling(holder, number, "copyright")] if holder else ()
         if words & names.key_words("brands") and (
-            brand := names.pattern(r"(?<![\w.]){brands}(?![\w-])").search(folded)
+            brand := names.pattern(r"(?<![\w.]){brands}(?![\w-])").search(lower)
         ):
-            yield Found(line[brand.start() : brand.end()], number, "brand")
-        may_name = has_domains or words & names.key_words("trades", "legal") or not folded.isascii()
+            yield Spelling(line[brand.start() : brand.end()], number, "brand")
+        may_name = has_domains or words & names.key_words("trades", "legal") or not lower.isascii()
         if (may_name or number in footer) and not _PRICE.search(line):
             first, *cells = names.CELL_END.split(line.removeprefix("For "))
             found = [names.company(first) or names.name_in(first) or names.opening_name(first)[0]]
-            yield from (Found(name, number, "line") for name in [*found, *map(names.company, cells)] if name)
+            yield from (
+                Spelling(name, number, "line") for name in [*found, *map(names.company, cells)] if name
+            )
 
 
-def _domains(lines: dict[int, str]) -> Iterator[Found]:
+def _domains(lines: dict[int, str]) -> Iterator[Spelling]:
     """The names in web and e-mail addresses, but for those of people."""
     for number, line in lines.items():
         if re.search(r"\.[A-Za-z]{2}", line) and not line.lower().startswith(("to:", "cc:")):
-            for match in _DOMAIN.finditer(fold(line)):
+            for match in _DOMAIN.finditer(lowered(line)):
                 if re.split(r"[._]", match["box"] or "")[0] not in names.listed("given_names"):
-                    yield Found(re.sub(".*[0-9]{3}", "", match["stem"]).capitalize(), number, "web")
+                    yield Spelling(re.sub(".*[0-9]{3}", "", match["stem"]).capitalize(), number, "web")

@@ -8,13 +8,13 @@ from auditcore.receipts.merchant import names
 from auditcore.receipts.merchant.candidates import (
     FOOTER_LINES,
     Candidate,
-    Found,
+    Spelling,
     candidates_in,
     labelled,
     thanked,
 )
 from auditcore.receipts.merchant.names import listed
-from auditcore.receipts.page import Page, find_words, fold
+from auditcore.receipts.page import Page, find_words, lowered
 from auditcore.receipts.scoring import Weighed, Witness, ranked, shown
 
 _LEAST = 2  # points
@@ -27,7 +27,7 @@ _CONTACT = re.compile(
 
 
 def _is_in_domain(c: Candidate) -> bool:
-    whole = "".join(find_words(fold(c.name)))
+    whole = "".join(find_words(lowered(c.name)))
     words = [word for word in names.telling_words(c.name)[:2] if len(word) > 3]
     return any(
         c.key == stem or any(word in stem for word in words) or (len(stem) > 3 and stem in whole)
@@ -35,7 +35,7 @@ def _is_in_domain(c: Candidate) -> bool:
     )
 
 
-def _near(c: Candidate, count: int, found: list[Found] | None = None) -> list[str]:
+def _near(c: Candidate, count: int, found: list[Spelling] | None = None) -> list[str]:
     """The rest of each line that has the name, and the lines below."""
     starts = (
         [each for each in c.found if each.source in ("top", "heading", "line", "label")]
@@ -46,7 +46,7 @@ def _near(c: Candidate, count: int, found: list[Found] | None = None) -> list[st
 
 
 def _has_contact(c: Candidate) -> bool:
-    return any(_CONTACT.search(fold(line)) for line in _near(c, 3))
+    return any(_CONTACT.search(lowered(line)) for line in _near(c, 3))
 
 
 def _has_address(c: Candidate) -> bool:
@@ -105,7 +105,7 @@ WITNESSES: list[Witness[Candidate]] = [
     Witness("written like a phrase", -3, _is_phrase),
     Witness("nothing marks it as a business", -4, _is_only_mentioned),
     Witness("a person's name", -6, lambda c: names.is_person(c.name) and not c.stands("label")),
-    Witness("a bank or a payment service", -8, lambda c: names.has_word(fold(c.name), "intermediaries")),
+    Witness("a bank or a payment service", -8, lambda c: names.has_word(lowered(c.name), "intermediaries")),
     Witness("in the customer's name or address", -8, lambda c: c.is_customer),
 ]
 

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from auditcore.receipts.merchant import names
-from auditcore.receipts.page import Page, fold
+from auditcore.receipts.page import Page, lowered
 
 _ADDRESS_LINES = 3
 _CARE_OF = ("att", "t.a.v", "z.h", "z. hd", "c/o")
@@ -18,15 +18,15 @@ def customer_lines(page: Page, lines: dict[int, str]) -> dict[int, str]:
     numbers, taken = list(lines), dict[int, str]()
     label = names.pattern(r"(?:^|  |(?<=[ /])(?=bill|ship|sold)){customers}(?: ?: *|(?<=\.) | *$|  +)")
     for index, (number, line) in enumerate(lines.items()):
-        folded = fold(line)
-        match = label.search(folded)
+        lower = lowered(line)
+        match = label.search(lower)
         if match and match.end() < len(line):
             taken[number] = _first_cell(line[match.end() :])
-        elif match and not names.pattern(r"{sellers}\b").match(folded):
+        elif match and not names.pattern(r"{sellers}\b").match(lower):
             below = takewhile(lambda at: _may_be_theirs(lines[at]), numbers[index + 1 :][:_ADDRESS_LINES])
             taken |= {at: _GAP.split(lines[at])[-1 if match.start() else 0] for at in below}
         # The company on the line above or below a person is their employer.
-        if folded.startswith(_CARE_OF) if match else names.is_person(_first_cell(line)):
+        if lower.startswith(_CARE_OF) if match else names.is_person(_first_cell(line)):
             beside = [at for at in numbers[max(0, index - 1) : index + 2] if _may_be_theirs(lines[at])]
             taken = {at: _first_cell(lines[at]) for at in beside} | taken
     return taken

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from auditcore import vocabulary
 from auditcore.receipts.figures.currencies import currency_of
 from auditcore.receipts.figures.labels import read_label
-from auditcore.receipts.page import MONTH, Page, find_words, fold
+from auditcore.receipts.page import MONTH, Page, find_words, lowered
 
 CELL_END = re.compile(
     r"  +| [-–—/] |[|·•;]|(?<=[a-z]{4})\. |,(?! ?(?i:inc|llc|ltd|llp|lda|s\.?a|s\.?l|a\.s|s\.r\.[lo])\b)"
@@ -35,7 +35,7 @@ _remembered = lru_cache(maxsize=8192)
 @cache
 def listed(*keys: str) -> frozenset[str]:
     lists = vocabulary.load("receipts_merchants")
-    return frozenset(" ".join(fold(each).split()) for key in keys for each in lists[key].split(","))
+    return frozenset(" ".join(lowered(each).split()) for key in keys for each in lists[key].split(","))
 
 
 @cache
@@ -113,7 +113,7 @@ def name_in(cell: str, is_expected: bool = False) -> str | None:
     while 1 < end < len(words) and _bare(words[end - 1]) in listed("before_titles", "joins"):
         end -= 1
     name = " ".join(words[:end]).strip(_DECORATION)
-    if end > _MOST_WORDS or not _may_be_name(name) or _MONTH.search(fold(with_number)):
+    if end > _MOST_WORDS or not _may_be_name(name) or _MONTH.search(lowered(with_number)):
         return None
     is_doubtful = not is_expected and not has_legal_form(name)
     if is_doubtful and (_is_heading(name) or is_address(name if has_trade(name) else with_number)):
@@ -125,14 +125,14 @@ def name_in(cell: str, is_expected: bool = False) -> str | None:
 @_remembered
 def plain_name(line: str) -> str | None:
     """A line of a few capitalised words, none of which needs a second look. Far quicker than `name_in`."""
-    folded = line.strip().lower()
+    lower = line.strip().lower()
     words, doubtful = (
-        folded.split(),
+        lower.split(),
         listed("titles", "before_titles", "fields", "street_first", "intermediaries"),
     )
     if not _PLAIN_NAME.fullmatch(line) or not doubtful.isdisjoint(words) or _is_title(words[-1]):
         return None
-    is_other = folded in listed("places") or (
+    is_other = lower in listed("places") or (
         words[0] in listed("honorifics", "given_names") and is_person(line)
     )
     return None if is_other or untelling().issuperset(words) else line.strip()
@@ -156,7 +156,7 @@ def opening_name(text: str) -> tuple[str | None, str]:
 @_remembered
 def telling_words(text: str) -> tuple[str, ...]:
     """Those that not any shop or receipt may have."""
-    words = [w for w in find_words(_NO_WORD.sub("", fold(text))) if len(w) > 1 and w not in untelling()]
+    words = [w for w in find_words(_NO_WORD.sub("", lowered(text))) if len(w) > 1 and w not in untelling()]
     return tuple(word for word in words if len(words) > 1 or read_label(word).names)
 
 
@@ -168,15 +168,15 @@ def key_of(name: str) -> str:
 @_remembered
 def is_address(line: str) -> bool:
     """A street with a number, or a town with its postcode."""
-    folded = fold(line)
-    if not re.search("[0-9]", folded):
-        return folded.removeprefix("off ").partition(" ")[0] in listed("street_first")
-    return bool(pattern(r"\b{streets}\b|{street_endings}\b").search(folded) or _POSTCODE.search(folded))
+    lower = lowered(line)
+    if not re.search("[0-9]", lower):
+        return lower.removeprefix("off ").partition(" ")[0] in listed("street_first")
+    return bool(pattern(r"\b{streets}\b|{street_endings}\b").search(lower) or _POSTCODE.search(lower))
 
 
 @_remembered
 def has_trade(name: str) -> bool:
-    return has_word(fold(name), "trades")
+    return has_word(lowered(name), "trades")
 
 
 @_remembered
@@ -184,14 +184,16 @@ def has_legal_form(name: str) -> bool:
     words = name.replace(" z o.o", " zoo").split()
     if len(words) > 1 and _bare(words[-1]) in listed("legal"):
         return not _NO_LEGAL_FORM.search(name)
-    return has_word(fold(words[0]) if words else "", "legal_first") and (len(words) > 1 or not name.isascii())
+    return has_word(lowered(words[0]) if words else "", "legal_first") and (
+        len(words) > 1 or not name.isascii()
+    )
 
 
 @_remembered
 def is_person(name: str) -> bool:
     """ "Ms Ada Voss", "Ada Voss", "VOSS/ADA" or "山田 様"; not "Ada's Diner"."""
-    folded = fold(name)
-    words, turned = find_words(folded), _SURNAME_FIRST.match(folded)
+    lower = lowered(name)
+    words, turned = find_words(lower), _SURNAME_FIRST.match(lower)
     if _TWO_WORDS_TURNED.fullmatch(name):  # or a town and its state
         return not has_trade(name) and not has_legal_form(name)
     if name.endswith(("様", "さま", "御中", "귀하", "님")) or _ON_TICKET.fullmatch(name):
@@ -201,32 +203,32 @@ def is_person(name: str) -> bool:
         1 < len(words) <= 4 and (turned[1] if turned else words[0]) in listed("given_names")
     ):
         return False
-    return not (has_trade(name) or has_legal_form(name) or re.search(r"&|'s\b", folded))
+    return not (has_trade(name) or has_legal_form(name) or re.search(r"&|'s\b", lower))
 
 
 def _may_be_name(text: str) -> bool:
-    folded = fold(text).strip(" .")
-    if text.partition(" ")[0] in listed("joins") or re.search(r"[@:=]|\bwww\b", folded):
+    lower = lowered(text).strip(" .")
+    if text.partition(" ")[0] in listed("joins") or re.search(r"[@:=]|\bwww\b", lower):
         return False
-    return bool(telling_words(text)) and folded not in listed("places")
+    return bool(telling_words(text)) and lower not in listed("places")
 
 
 def _is_heading(text: str) -> bool:
     """Or a sentence."""
     if text.count(" ") < 3 and _PLAIN_NAME.fullmatch(text) and has_trade(text.split()[-1]):
         return False  # "First Class Cabs"
-    lower = [word for word in text.split() if word.islower() and telling_words(word)]
-    folded = fold(text).replace("-", "")
+    uncapitalised = [word for word in text.split() if word.islower() and telling_words(word)]
+    lower = lowered(text).replace("-", "")
     if re.fullmatch("[A-Z]{3} [A-Z]{2} [A-Z]{3}", text):
         return True  # a flight: "OSL BQ JFK"
-    return len(lower) > 1 + text.islower() or has_word(folded, "fields") or has_word(folded, "titles")
+    return len(uncapitalised) > 1 + text.islower() or has_word(lower, "fields") or has_word(lower, "titles")
 
 
-def has_word(folded: str, key: str) -> bool:
+def has_word(lower: str, key: str) -> bool:
     """From Thai on, scripts put no spaces between words."""
-    if not folded.isascii() and any(word in folded for word in listed(key) if max(word) >= "\u0e00"):
+    if not lower.isascii() and any(word in lower for word in listed(key) if max(word) >= "\u0e00"):
         return True
-    return not listed(key).isdisjoint(find_words(folded))
+    return not listed(key).isdisjoint(find_words(lower))
 
 
 def _ends_name(word: str, position: int) -> bool:
@@ -243,7 +245,7 @@ def _is_title(word: str) -> bool:
 
 @_remembered
 def _bare(word: str) -> str:
-    return fold(word).strip(_DECORATION).replace(".", "")
+    return lowered(word).strip(_DECORATION).replace(".", "")
 
 
 def untelling() -> frozenset[str]:

@@ -37,12 +37,12 @@ def labels_below(page: Page) -> str | None:
 
 def _paired(page: Page, order: Iterable[int]) -> str | None:
     """A figure without a label waits for the next one in this order, and so displaces that label's own."""
-    folded, lines = page.text.split("\n"), page.original.split("\n")
+    lower, lines = page.text.split("\n"), page.original.split("\n")
     waiting: deque[tuple[int, str]] = deque()
     moved: dict[int, str] = {}
     is_pairing = False
     for number in order:
-        line = folded[number]
+        line = lower[number]
         cut = _figure_start(line)
         has_label = bool(find_words(line[:cut]))
         if len(line) > _LONGEST_LINE or (not has_label and re.search("[0-9]", line[:cut])):
