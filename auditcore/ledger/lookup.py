@@ -38,7 +38,8 @@ def purchases(
         else:
             tags.add(tables.amount_tag(claim))
     asked: list[tuple[str, tuple[Any, ...]]] = [
-        ("run IN (SELECT number FROM runs WHERE packet = ?)", (packet,)),
+        # The + drops the number's type. `run` has none, so SQLite would otherwise pass over its index.
+        ("run IN (SELECT +number FROM runs WHERE packet = ?)", (packet,)),
         *(("name_key = ? AND date BETWEEN ? AND ?", each) for each in _joined(days)),
         *(("number IN (SELECT number FROM line_tags WHERE tag = ?)", (each,)) for each in tags),
     ]

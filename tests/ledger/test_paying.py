@@ -515,3 +515,23 @@ def test_the_history_is_searched_by_words_run_person_and_id(tmp_path):
         [],
         [],
     )
+
+
+def test_paying_looks_up_the_history_by_index(tmp_path, monkeypatch):
+    folder, statements, connect = tmp_path / "month", set(), sqlite3.connect
+    set_up_demo(folder)
+    pay(folder)
+
+    def traced(file, **options):
+        connection = connect(file, **options)
+        if file == history_file(folder):
+            connection.set_trace_callback(statements.add)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    pay(folder)
+    with closed_after(connect(history_file(folder))) as connection:
+        queries = [f"EXPLAIN QUERY PLAN {each}" for each in statements if each.startswith("SELECT")]
+        plans = {row[-1] for query in queries for row in connection.execute(query)}
+    assert any(plan.startswith("SEARCH lines") for plan in plans)
+    assert not [plan for plan in plans if plan.startswith("SCAN line")]
