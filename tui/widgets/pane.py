@@ -185,9 +185,17 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
             for at in range(self._first, min(row + _WRAPPED, content.size)):
                 self._wrapped += self._wrap(content.row(at, self._width))
                 self._starts.append(len(self._wrapped))
-        # Only where it scrolls, since a new size has the whole screen laid out again.
         lines = self._start_of(content.size)
-        self.virtual_size = Size(self._width, lines if lines > self.size.height else 0)
+        self._scroll_over(Size(self._width, lines if lines > self.size.height else 0))
+
+    def _scroll_over(self, size: Size) -> None:
+        """A new size has the whole screen laid out again, which only a scrollbar's coming or going needs."""
+        if self.show_vertical_scrollbar and size.height and size.width == self.virtual_size.width:
+            self.set_reactive(ScrollView.virtual_size, size)
+            self.vertical_scrollbar.window_virtual_size = size.height
+            self.scroll_y = min(self.scroll_y, self.max_scroll_y)
+        else:
+            self.virtual_size = size
 
     def _wrap(self, row: Text) -> list[Text]:
         if row.cell_len <= self._width and "\n" not in row.plain:
