@@ -14,7 +14,6 @@ from auditcore.model.rules import Rule
 from auditcore.rules.asking import yes_or_no
 from auditcore.rules.case import Case, marks_of
 from auditcore.rules.mails import (
-    HEDGE,
     Reply,
     amounts_in,
     approval_in,
@@ -22,6 +21,7 @@ from auditcore.rules.mails import (
     is_mail,
     is_named,
     is_sent_by,
+    says,
 )
 from auditcore.rules.tally import Check
 from auditcore.text import fold, person_key, shorten, words
@@ -182,7 +182,7 @@ def _cell_state(cell: str, employee: str) -> ApprovalState:
         or any(word in known["absent"] for word in said)
         or any(f" {phrase} " in f" {' '.join(said)} " for phrase in known["absent_phrases"])
         or _NOT_APPLICABLE.match(cell)
-        or HEDGE.search(cell)
+        or says("hedges", cell)
     )
     return "none" if absent or is_named(text, employee) else "given"
 
@@ -199,7 +199,7 @@ def _grants(pattern: re.Pattern[str], text: str, employee: str) -> Iterator[re.M
         if _DENIES_BEFORE.search(text[max(0, found.start() - 40) : found.start()]):
             continue
         before = _STOP.split(text[max(0, found.start() - 120) : found.start()])[-1]
-        if HEDGE.search(before + found[0] + _STOP.split(text[found.end() : found.end() + 60])[0]):
+        if says("hedges", before + found[0] + _STOP.split(text[found.end() : found.end() + 60])[0]):
             continue
         if _DENIES_AFTER.match(text, found.start("giver") if named.get("giver") else found.end()):
             continue

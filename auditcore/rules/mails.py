@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import NamedTuple
+from functools import cache
+from typing import Literal, NamedTuple
 
 from auditcore import vocabulary
 from auditcore.model.claims import Claim
@@ -12,10 +13,6 @@ from auditcore.text import fold
 from auditcore.text.money import read_amount
 
 _WORDS = vocabulary.load("checks")["mail"]
-HEDGE, _GIVES, _PROVISO, _WITHHOLDS, _REFUSES, _PAYMENT = (
-    re.compile(rf"(?<!\w)(?:{'|'.join(_WORDS[name])})(?!\w)", re.IGNORECASE)
-    for name in ("hedges", "gives", "proviso", "withholds", "refuses", "payment")
-)
 _SENDER = re.compile(r"(?im)^[> *]*(?:from|von): *(.{1,120})$|^[> ]*On .{5,60}[\d,M] (.{2,90}?) wrote:")
 _HEADER = re.compile(r"[> ]*(?:to|cc|bcc|subject|date|sent):", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?:[^.!?]|\.(?=\d))+[.!?]*")
@@ -23,6 +20,8 @@ _CURRENCY = r"[$€£₹]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|(?i:euros?|dollars?|p
 _AMOUNT = re.compile(rf"(?:{_CURRENCY}) ?(\d[\d.,]*\d)|(?<![\d.,])(\d[\d.,]{{0,12}}\d) ?(?:{_CURRENCY})")
 _LONGEST = 20_000  # characters of a thread that are read
 _FIRMS = frozenset(_WORDS["firms"])
+
+Remark = Literal["hedges", "gives", "proviso", "withholds", "refuses", "payment"]
 
 
 class Reply(NamedTuple):
@@ -43,13 +42,23 @@ def approval_in(file: Attachment, claim: Claim) -> Reply | None:
         is_firm = _is_firms(sender, claim)
         for number, line in enumerate(lines, first):
             for sentence in () if _HEADER.match(line) else _SENTENCE.findall(line):
-                if _PAYMENT.search(sentence) or (is_firm and "request" not in sentence.lower()):
+                if says("payment", sentence) or (is_firm and "request" not in sentence.lower()):
                     continue
                 is_given = _gives(sentence)
-                if is_given or _REFUSES.search(sentence):
+                if is_given or says("refuses", sentence):
                     name = sender.partition("<")[0].strip(' "') or sender.strip("<>")
                     return Reply(name, is_given, number, amounts_in(" ".join(lines)), is_firm)
     return None
+
+
+def says(remark: Remark, text: str) -> re.Match[str] | None:
+    return _pattern(remark).search(text)
+
+
+@cache
+def _pattern(remark: Remark) -> re.Pattern[str]:
+    """On first use: these are slow to compile, and many packets hold no e-mail."""
+    return re.compile(rf"(?<!\w)(?:{'|'.join(_WORDS[remark])})(?!\w)", re.IGNORECASE)
 
 
 def amounts_in(text: str) -> tuple[Decimal, ...]:
@@ -66,10 +75,10 @@ def _is_firms(sender: str, claim: Claim) -> bool:
 
 def _gives(sentence: str) -> bool:
     """After a plain "Approved," only a proviso takes it back."""
-    found = _GIVES.search(sentence)
-    if not found or "?" in sentence or HEDGE.search(sentence) or _PROVISO.search(sentence):
+    found = says("gives", sentence)
+    if not found or "?" in sentence or says("hedges", sentence) or says("proviso", sentence):
         return False
-    return not (_WITHHOLDS if found.start() else _REFUSES).search(sentence)
+    return not says("withholds" if found.start() else "refuses", sentence)
 
 
 def is_sent_by(file: Attachment, claim: Claim) -> bool:
