@@ -10,12 +10,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from auditcore.errors import Cancelled, Refused, ReviewError
 from tui import actions, look
 from tui.settings import THEME_NAMES, save_theme
 from tui.shell import Shell
+from tui.widgets.footer import KeyFooter
 from tui.widgets.line import Line
 from tui.widgets.pane import Content, Pane
 
@@ -41,7 +41,7 @@ class Page(Screen[None], inherit_bindings=False):
         self.panes = [Pane(f"pane-{nth}") for nth in range(_PANES.get(self.LAYOUT, 2))]
         self.actions = {action.name: action for action in actions.actions_of(self.NAME).values()}
         self._bars = {name: Line(id=name) for name in ("heading", "banner", "status", "message")}
-        self._footer = Footer(compact=True)
+        self._footer = KeyFooter(compact=True)
         self._offered: list[str] = []
 
     @property
