@@ -57,7 +57,9 @@ class Audit:
     ) -> None:
         """`answers` are those about rules and facts; a claim's own are among its corrections."""
         self.packet, self.paid, self._settled = packet, paid, settled or {}
-        self.currency = home_currency(policy.currency, packet.claims, packet.table.converted_currency)
+        self.currency = home_currency(
+            policy.currency, packet.claims, packet.table.converted_currency, packet.dollar
+        )
         self.totals = Totals()
         self._corrections, self._decisions = dict(corrections or {}), dict(decisions or {})
         self._answers = dict(answers or {})

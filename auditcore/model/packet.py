@@ -81,6 +81,7 @@ class Packet:
     unclaimed_charges: Sequence[Charge] = ()
     approvals: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # loose e-mails that may be its
     paths: Mapping[str, str] = field(default_factory=dict)  # path below in/ -> the path to open
+    dollar: str = "USD"  # what a bare "$" is, where neither the policy nor the claims say
 
     def path_of(self, name: str) -> Path:
         """The real file of a name: in in/ or, out of a zip, in the cache. A page gives its whole file."""

@@ -20,8 +20,10 @@ _NEAR, _FAR, _INCREDIBLE = Decimal("1.1"), Decimal("1.25"), 3
 _Pair = tuple[str, str | None]  # a currency, and the one that its rate is in
 
 
-def home_currency(of_policy: str | None, claims: Sequence[Claim], of_converted: str | None) -> str | None:
-    """The policy's currency, else that of most claims. A bare "$" is the claims' dollar, else USD."""
+def home_currency(
+    of_policy: str | None, claims: Sequence[Claim], of_converted: str | None, dollar: str
+) -> str | None:
+    """The policy's currency, else that of most claims. A bare "$" is the claims' dollar, else `dollar`."""
     if of_policy and of_policy != "$":
         return of_policy
     # A claim that had to be converted is foreign, however many of them there are.
@@ -32,7 +34,7 @@ def home_currency(of_policy: str | None, claims: Sequence[Claim], of_converted: 
     if of_policy == "$" or ranked[:1] == ["$"]:
         # A few "CAD" cells among bare figures are the foreign ones.
         bare = votes["$"] + sum(claim.currency is None for claim in claims)
-        return next((code for code in ranked if code in DOLLARS and votes[code] >= bare), "USD")
+        return next((code for code in ranked if code in DOLLARS and votes[code] >= bare), dollar)
     return ranked[0] if ranked else of_converted
 
 

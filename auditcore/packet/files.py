@@ -45,7 +45,8 @@ def named_files(
 ) -> tuple[list[Files], list[Files]]:
     """For each row of the tables in turn: its files, and those named after its row number."""
     employees = list(chain.from_iterable(table.employees for table in tables))
-    index = _Index(names, inputs, People(employees))
+    people = People(employees, chain.from_iterable(table.employee_ids() for table in tables))
+    index = _Index(names, inputs, people)
     named = [files for table in tables for files in index.named_by(table)]
     ids = list(chain.from_iterable(table.own_ids() for table in tables))
     used = {name for files in named if files for name in files}

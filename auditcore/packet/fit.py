@@ -252,6 +252,7 @@ def is_same_sale(one: Attachment, other: Attachment) -> bool:
     if not (a.total and b.total) or (a.date and b.date and a.date != b.date):
         return False
     if a.total.amount == b.total.amount and a.document == b.document:
-        return a.number == b.number and a.time == b.time and a.merchant == b.merchant
+        is_one_shop = a.merchant == b.merchant or (bool(a.number) and None in (a.merchant, b.merchant))
+        return a.number == b.number and a.time == b.time and is_one_shop
     is_one_bill = a.total.amount in (b.total.amount, before_tip(b)) or b.total.amount == before_tip(a)
     return is_one_bill and is_alike(a.merchant or "", b.merchant or "")

@@ -15,6 +15,7 @@ from auditcore.model.receipts import Attachment, Receipt
 from auditcore.packet.approvals import approvals_of
 from auditcore.packet.cards import reconcile, with_holders
 from auditcore.packet.columns import ClaimTable, claim_tables, read_claims
+from auditcore.packet.dollars import dollar_shown
 from auditcore.packet.exchange import Exchange, home_currency
 from auditcore.packet.files import Files, named_files
 from auditcore.packet.inventory import Inventory, Lines
@@ -143,7 +144,15 @@ class _Loader:
         warnings += with_staff(claims, staff) if staff else []
         policy, people = self.inventory.policy_file(), People.of(claims, staff)
         currency = self.currency_of(policy) if self.currency_of and policy else None
-        exchange = Exchange(home_currency(currency, claims, table.converted_currency), rates)
+        home, dollar = home_currency(currency, claims, table.converted_currency, "$"), "USD"
+        if home == "$":
+            home = dollar = dollar_shown(claims, self._attachments.values())
+        if dollar != "USD":
+            warnings.append(
+                f'"$" is taken as {dollar}, which most receipts are in. If that is wrong, name the currency '
+                "in the policy or in a Currency column."
+            )
+        exchange = Exchange(home, rates)
         found, messages = self._match(claims, people, exchange)
         on_card, unclaimed = reconcile(claims, charges, self._attachments, people, exchange)
         return Packet(
@@ -162,6 +171,7 @@ class _Loader:
             unclaimed_charges=unclaimed,
             approvals=approvals_of(claims, messages, people) if messages else {},
             paths=self.folder.files,
+            dollar=dollar,
         )
 
     def _match(

@@ -30,9 +30,10 @@ def name_words(text: str) -> tuple[str, ...]:
 class People:
     """Each answer is one of the names given, or "" where none or several fit."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], ids: Iterable[tuple[str, str]] = ()) -> None:
+        """`ids` are employee ids, each with its name, since folders may be named after those."""
         self._given = names
-        self._ids: dict[str, str] = {}  # of employees, since folders may be named after those
+        self._ids = {id_.lower(): name for id_, name in ids if len(id_) > 2}
         self._owners: dict[str, str] = {"": ""}
 
     @classmethod
@@ -40,10 +41,8 @@ class People:
         """Where people's forms lie in folders of their own, a folder is theirs whatever it is called."""
         claimants = cls(claim.employee for claim in claims)
         others = [person.name for person in staff if not claimants.named(person.name)]
-        people = cls(chain((claim.employee for claim in claims), others))
-        people._ids = (
-            {c.employee_id.lower(): c.employee for c in claims if len(c.employee_id) > 2} if staff else {}
-        )
+        ids = ((claim.employee_id, claim.employee) for claim in claims if claim.employee_id)
+        people = cls(chain((claim.employee for claim in claims), others), ids)
         forms = defaultdict(set)
         for file, employee in {(claim.file, claim.employee) for claim in claims if "/" in claim.file}:
             forms[file.rpartition("/")[0]].add(people.named(employee))

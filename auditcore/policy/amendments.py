@@ -20,9 +20,17 @@ _AFTER_EXEMPT = (
     "AUX NOT count|counted as DET? purchase|purchases",
     "AUX DET ONLY? exception|exceptions$",
 )
+_OUTSIDE_A_CAP = (
+    "sit|sits|fall|falls|is|are outside|outside_of",
+    "AUX NOT count|counted|included|subject_to|covered|part toward|towards|against|in|by|of?",
+    "is|are separate|exempt|excluded from",
+)
+_THIS_RULE = "^this|that|the|it MUST|THRESHOLD|NUMBERED|LIMIT?"
 _BEFORE_EXEMPT = (
-    "^this|that|the MUST|THRESHOLD|rule? does_not_apply to",
-    "^this|that|the MUST|THRESHOLD|rule AUX NOT cover|include",
+    f"{_THIS_RULE} does_not_apply to",
+    f"{_THIS_RULE} AUX NOT cover|include|concern|affect|extend|hold to|for?",
+    "^this|that|it AUX NOT MUST for",
+    "^no APPROVAL AUX MUST for",
     "^this|that MUST|THRESHOLD|rule? excludes",
     "^the ONLY? exception|exceptions AUX",
 )
@@ -34,6 +42,7 @@ def amend(clauses: list[OpenClause]) -> None:
         recent = clauses[max(0, index - _LOOK_BACK) : index + 1]
         _amend_caps(clause, recent, caps)
         _exempt_from_demand(clause, recent[-5:-1])
+        _exempt_from_cap(clause, caps)
         for phrase in clause.phrases[1:]:
             _add_exception(clause, phrase.words)
     for before, clause in pairwise(clauses):
@@ -94,7 +103,8 @@ def _change_in(clause: OpenClause) -> dict[str, bool]:
     is_impossible = (
         words.has("LIMIT") and words.has("IF") and words.has("NOT")
     )  # "where nothing is within the limit"
-    if (is_beyond or is_impossible) and words.has("APPROVAL APPROVED") and not words.has("DAYS COUNT"):
+    is_asked = words.without(words.find("^go_ahead")).has("APPROVAL APPROVED")
+    if (is_beyond or is_impossible) and is_asked and not words.has("DAYS COUNT"):
         return {"lifted_by_approval": True}
     is_about_caps = words.has("LIMIT rate rates IT") or len(words) <= 6 or words.cut(0, 2).has("TAX")
     return left_out(words) if is_about_caps else {}
@@ -158,6 +168,24 @@ def _exempt_from_demand(clause: OpenClause, before: list[OpenClause]) -> None:
         held.change(exempt=(*held.rule.exempt, *names))
         clause.proposals = [each for each in clause.proposals if each.rule.kind not in ("cap", "prohibited")]
         clause.effect, clause.unread = f"it amends the {held.rule.kind} on line {held.line}", ""
+
+
+def _exempt_from_cap(clause: OpenClause, caps: list[Held]) -> None:
+    """ "Catering does not count towards the daily meal limit" leaves it out of that cap."""
+    words = clause.words
+    apart = NOTHING if words.has("MONEY PERCENT") or clause.proposals else words.find(*_OUTSIDE_A_CAP)
+    if not apart or not words.after(apart[-1]).has("LIMIT"):
+        return
+    spared = [name for each in known(words.before(apart[0]).untagged("TAX TIP")) for name in each.names]
+    limit = words.after(apart[-1])
+    wide = [name for each in known(limit) for name in each.names]
+    periods = [span.value for span in limit.tagged("PERIOD")]
+    for cap in caps if spared else ():
+        subject = cap.rule.subject or ""
+        is_meant = any(includes(name, subject) for name in wide) if wide else cap.rule.per in periods
+        if is_meant and not any(includes(name, subject) for name in spared) and not cap.rule.per_person:
+            cap.change(exempt=(*cap.rule.exempt, *spared))
+            clause.effect, clause.unread = f"it amends the cap on line {cap.line}", ""
 
 
 def _define_places(clauses: list[OpenClause]) -> None:

@@ -8,7 +8,8 @@ from auditcore.text import money
 from auditcore.wording import tag
 
 _DECLARED = (
-    "COST|PAY|PAID|LIMIT|figures|values|expressed|stated|denominated !MONEY|COMMA* in CURRENCY",
+    "COST|PAY|PAID|LIMIT|figure|figures|values|sums|expressed|stated|denominated !MONEY|COMMA* in CURRENCY",
+    "figures|amounts|limits|values|sums|$ here? are|is|means|mean CURRENCY",
     "currency is? CURRENCY",
     "LIMIT OPEN CURRENCY",
 )
@@ -21,6 +22,10 @@ def policy_currency(clauses: list[OpenClause]) -> str | None:
     )
     for clause in clauses:
         words = clause.words or tag(clause.passage.text[:LONGEST_PASSAGE])
+        if named := words.find(
+            "dollar|dollars|$ PLAIN|COST* are|is|means CAPITAL$"
+        ):  # "Dollars are Canadian."
+            words = tag(f"amounts in {named[-1].text} dollars")
         if any(map(words.find, _DECLARED)):
             code: str = next((span.value for span in words.tagged("CURRENCY") if span.value != "$"), "")
             if code and (not used or code in used or ("$" in used and code in money.DOLLARS)):

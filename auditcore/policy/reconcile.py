@@ -1,14 +1,14 @@
 """Reads each rule in the light of the others: restatements, defaults and conflicts."""
 
 from collections import defaultdict
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from auditcore.model.rules import Condition
 from auditcore.policy.amendments import MOST_COMPARED, amend
 from auditcore.policy.clauses import Held, OpenClause, held_in
-from auditcore.subjects import narrower, parts
-from auditcore.wording import FROM_ABOVE, NOTHING, ONLY_A_STEP, Spans, all_of, shown_by
+from auditcore.subjects import includes, narrower, parts
+from auditcore.wording import FROM_ABOVE, HINTED, NOTHING, ONLY_A_STEP, Spans, all_of, shown_by
 
 _MOST_WARNINGS = 20
 _NAMES = {
@@ -25,6 +25,7 @@ def reconcile(clauses: list[OpenClause]) -> tuple[str, ...]:
     amend(clauses)
     _let_caps_allow(clauses)
     _drop_restated_thresholds(clauses)
+    _drop_restated_waivers(clauses)
     _settle_passing_demands(clauses)
     _drop_needless_questions(clauses)
     siblings: dict[tuple[Any, ...], list[Held]] = defaultdict(list)
@@ -84,7 +85,7 @@ def _possible_case(held: Held) -> Spans:
     brackets = phrase.labels.inside("BRACKETS").untagged("MARK PERIOD PER_PERSON CURRENCY")
     is_subtitle = held.proposal.subject_from == FROM_ABOVE and not phrase.heading.has("TOPIC")
     title = phrase.heading if is_subtitle else phrase.lead.find("^WORD|TOPIC|COMPANY+ COLON$")
-    return own or brackets or title
+    return own or brackets or phrase.labels.find("COMMA TOPIC|WORD|WE|PLAIN+").cut(1) or title
 
 
 def _name_grades(group: list[Held]) -> None:
@@ -150,6 +151,9 @@ def _let_caps_allow(clauses: list[OpenClause]) -> None:
     for held in islice(held_in(clauses, "prohibited"), 2 * MOST_COMPARED):
         excluded = held.rule.subject or ""
         same = next((cap for cap in caps if _meaning(cap.rule.subject) == _meaning(excluded)), None)
+        if same and held.proposal.pattern == HINTED:
+            held.drop("")
+            continue
         if same and same.clause is held.clause:
             held.proposal.doubts.append("the same sentence gives it a cap")
         if same and not held.rule.condition:
@@ -188,6 +192,21 @@ def _drop_restated_thresholds(clauses: list[OpenClause]) -> None:
             held.drop(f"it restates the threshold on line {demand.line}")
         else:  # worth quoting to the claimant; the demand settles the figure itself
             held.change(inclusive=demand.rule.inclusive)
+
+
+def _drop_restated_waivers(clauses: list[OpenClause]) -> None:
+    """ "For $20 or less the form is enough" is no cap, and what a demand leaves out needs no waiver."""
+    for before, clause in pairwise(clauses):
+        demands = list(held_in([before, clause] if clause.passage.follows else [clause], "receipt"))
+        for held in list(held_in([clause], "cap", "no_receipt")) if demands else ():
+            rule, (demand, *_) = held.rule, demands
+            is_threshold = rule.kind == "cap" and rule.per == "claim" and rule.value == demand.rule.value
+            if is_threshold and not clause.words.has("LIMIT"):
+                held.drop(f"it restates the threshold on line {demand.line}")
+            elif rule.kind == "no_receipt" and any(
+                includes(each, rule.subject or "") for each in demand.rule.exempt
+            ):
+                held.drop(f"it amends the receipt on line {demand.line}")
 
 
 def _drop_needless_questions(clauses: list[OpenClause]) -> None:

@@ -8,7 +8,7 @@ from auditcore.model.rules import Condition, Rule
 from auditcore.model.verdicts import digest
 from auditcore.rules.asking import OTHER, key_of, meant, named, yes_or_no
 from auditcore.rules.case import Case
-from auditcore.rules.conditions import grade_of, holds, is_suggested, parts_of, presumed
+from auditcore.rules.conditions import grade_of, holds, is_called_so, is_suggested, parts_of, presumed
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.whereabouts import place_of
 from auditcore.subjects import is_area
@@ -75,7 +75,8 @@ def _options(rules: Sequence[Rule], case: Case, book: Rulebook) -> list[_Option]
             is_remote = part.about == "case" and any(value > (rule.value or 0) for value in usual)
             if shown is False or (shown is None and is_remote and not is_suggested(part, rule, case)):
                 break
-            unknown += [part] * (shown is None and not part.otherwise)
+            is_implied = part.about == "case" and is_called_so(rule, case)
+            unknown += [part] * (shown is None and not part.otherwise and not is_implied)
         else:
             options.append(_Option(rule, tuple(unknown)))
     return _without_overruled(options)

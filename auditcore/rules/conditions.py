@@ -74,6 +74,13 @@ def is_suggested(part: Condition, rule: Rule, case: Case) -> bool:
     return not _telling(part.text, rule.subject).isdisjoint(_said(case, rule))
 
 
+def is_called_so(rule: Rule, case: Case) -> bool:
+    """Who files a claim under "Overtime meal" says that the rule of that name is for it."""
+    said = _telling(case.claim.category, rule.subject)
+    cases = (part for part in parts_of(rule) if part.about == "case" and not part.negated)
+    return bool(said) and any(said <= _telling(part.text, rule.subject) for part in cases)
+
+
 def _is_in(part: Condition, case: Case, book: Rulebook) -> bool | None:
     tiers = [value for value in part.values if _code(value)[0]]
     if tiers:  # a "2" under "City tier" is "tier 2"

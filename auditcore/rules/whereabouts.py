@@ -13,6 +13,7 @@ from auditcore.subjects import (
     place_in_cell,
     place_of_address,
     places_described,
+    village_of,
     words,
 )
 from auditcore.text import fold
@@ -54,6 +55,8 @@ def _with_address(stated: Place | None, case: Case) -> Place | None:
     printed = place_of_address(case.receipts[0].text) if case.receipts else None
     named = places_described(case.remarks)[1] or places_described(case.claim.trip)[1]
     place = stated or printed or named or _in_hotel_name(case)
+    if place is None and case.receipts:
+        return village_of(case.receipts[0].text, case.remarks)
     if place and printed and not place.area and (printed.area or not printed.town):
         return place._replace(area=printed.area)
     return place

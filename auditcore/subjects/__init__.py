@@ -24,6 +24,7 @@ from auditcore.subjects.places import (
     place_of_address,
     places_described,
     places_named,
+    village_of,
 )
 from auditcore.subjects.topics import (
     COMPANY,
@@ -41,5 +42,5 @@ __all__ = [
     "excludes_claim", "excludes_line", "find_topics", "home_country", "includes", "is_area", "is_found_in",
     "is_headed_as", "is_private", "lies_in", "lineage", "may_be", "may_exclude_line", "may_name",
     "narrower", "parts", "place_in_cell", "place_of_address", "places_described", "places_named", "related",
-    "singular", "speaks_of", "telling_words", "words",
+    "singular", "speaks_of", "telling_words", "village_of", "words",
 ]  # fmt: skip

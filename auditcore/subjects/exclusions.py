@@ -8,6 +8,7 @@ from typing import Literal
 from auditcore import vocabulary
 from auditcore.subjects.expenses import Category, Expense, heads, read_category
 from auditcore.subjects.phrasebook import PhraseBook, Words, phrases, raw_words, spellings, words
+from auditcore.subjects.places import without_places
 from auditcore.subjects.topics import (
     DENIALS,
     DENIALS_AFTER,
@@ -121,6 +122,7 @@ def excludes_claim(subject: str, category: str, description: str, merchant: str)
     if not may_name((subject,), f"{category} {description} {merchant}"):
         return "no"
     names, kind = alternatives(category), read_category(category)
+    description = without_places(description)  # nights in Bordeaux are no wine
     if names and all(any(_is_only(part, name) or _may_be(part, name) for part in excluded) for name in names):
         return "yes"
     is_personal = len(names) == 1 and set(names[0]) - FILLER in ({word} for word in _PERSONAL)

@@ -113,6 +113,14 @@ def places_named(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name.lower() for name in found))
 
 
+def without_places(text: str) -> str:
+    """Without the places that stand alone or after "in". "A bottle of Bordeaux" keeps its name."""
+    for place, _, before, after in list(_named(text[:400])):
+        if before[-1:] != ["of"] and not find_topics(words(place.name)) and _stands_alone("", after):
+            text = text.replace(place.name, "")
+    return text
+
+
 def _one_of(places: list[Place]) -> Place | None:
     """ "Lyon, France" is one place, and "Leeds or York" none."""
     towns, areas = ([each for each in places if bool(each.town) == is_town] for is_town in (True, False))
@@ -170,6 +178,19 @@ def place_of_address(text: str) -> Place | None:
         own, *others = _NO_ADDRESS.split(line)
         if (place := _address_line(own.strip())) or others:
             return place
+    return None
+
+
+def village_of(text: str, remarks: str) -> Place | None:
+    """A place that the gazetteer lacks, where both the receipt's address and the claim name it."""
+    for line in text[:1000].split("\n")[1:_ADDRESS_LINES]:
+        street, *pieces = _ADDRESS_BREAK.split(line)
+        names = [name for piece in pieces if (name := _POSTCODE.sub("", piece).strip(" ."))]
+        area = _gazetteer().states.get(names[-1], "") if names else ""
+        village = ["", *(names[:-1] if area else names)][-1]
+        is_address = _POSTCODE.search(street) and not _NO_ADDRESS.search(line)
+        if is_address and village.istitle() and f" {fold(village)} " in f" {fold(remarks[:400])} ":
+            return Place(village, fold(village), area)
     return None
 
 

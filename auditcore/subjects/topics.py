@@ -103,7 +103,9 @@ def parts(subject: str) -> tuple[Part, ...]:
 
 def _part(phrase: Words) -> Part:
     head = _head(phrase)
-    rest = phrase[: head.start] + phrase[head.end :] if head else phrase
+    # "Own-vehicle mileage" names one topic twice.
+    own = [match for match in find_topics(phrase) if head and match.meaning == head.meaning]
+    rest = [word for at, word in enumerate(phrase) if not any(each.start <= at < each.end for each in own)]
     extra = {COMPANY.get(word, word) for word in rest if word not in FILLER and word not in LINKS}
     if head is None:
         return Part(None, frozenset(extra or phrase), phrase)

@@ -4,6 +4,7 @@ text ─▶ tagging, figures ─▶ spans ─▶ phrases ─▶ (a kind's patter
 """
 
 from auditcore.wording.circumstances import (
+    CLIENTS,
     HARMLESS,
     all_of,
     change_of,
@@ -33,7 +34,7 @@ from auditcore.wording.proposals import (
     quoted,
     reservations,
 )
-from auditcore.wording.refusals import BANS, LISTED, PAID_ONESELF, Refusal, refusal_in, refuses
+from auditcore.wording.refusals import BANS, HINTED, LISTED, PAID_ONESELF, Refusal, refusal_in, refuses
 from auditcore.wording.spans import NOTHING, Span, Spans, joined, merged
 from auditcore.wording.tagging import tag
 from auditcore.wording.thresholds import (
@@ -49,11 +50,13 @@ from auditcore.wording.thresholds import (
 
 __all__ = [
     "BANS",
+    "CLIENTS",
     "EARLIER",
     "FIGURE",
     "FOR_ALL",
     "FROM_ABOVE",
     "HARMLESS",
+    "HINTED",
     "LISTED",
     "NAMING",
     "NOTHING",

@@ -19,6 +19,17 @@ _UNTELLING = f"""{HARMLESS} LIMIT UP_TO TAX TIP WITH_EXTRA WITHOUT_EXTRA RECEIPT
 _LONGEST_OCCASION = 14  # spans
 _EVENTS = ("^for|at|during DET|PLAIN|COMPANY* TOPIC+", "^during DET|PLAIN* WORD+")
 _ASKS_FOR_THE_RULE = "PAY PAID LIMIT COST i we what how where need want looking"
+_EVERYWHERE = (
+    "PLACE|HOME AND abroad|overseas|internationally",
+    "abroad|overseas AND in|within? PLACE|HOME",
+    "away from PLACE",
+)
+CLIENTS = "client|clients|customer|customers"
+_OTHER_GUESTS = "DET|WORD|FAMILY|COMPANY|COMMA|AND*"
+_HOSTING = (
+    f"with|host|hosts|hosting|entertain|entertains|entertaining|take|taking|invite {_OTHER_GUESTS} {CLIENTS}",
+    f"{CLIENTS} AUX+ entertained|hosted|invited|present",
+)
 _NO_OCCASION = "ECONOMY local one-time one-off electric passenger"
 _TRAVELLING = """travel travels traveling travelling away away_from_home trip trips business_trip
     business_travel overnight"""
@@ -28,10 +39,11 @@ def shown_by(spans: Spans) -> list[Condition]:
     """The conditions in these words that a claim can show."""
     spans = spans.opened()
     text = spans.text
-    found = [_place(spans, text), _trip(spans, text), _grade(spans, text)]
+    where = spans.without(spans.find(*_EVERYWHERE))
+    found = [_place(where, text), _trip(where, text), _grade(spans, text)]
     if heads := spans.first("HEADS"):
         found.append(Condition(text, "attendees", (str(heads.value),)))
-    elif spans.find("with DET? client|clients|customer|customers"):
+    elif spans.find(*_HOSTING):
         found.append(Condition(text, "attendees", ("client",)))
     return [each for each in found if each]
 
@@ -88,6 +100,7 @@ def condition_of(spans: Spans, about: Collection[str | None] = ()) -> list[Condi
     if shown := shown_by(spans):
         return shown
     words = spans.opened()
+    words = words.without(words.find(*_EVERYWHERE))
     telling = Spans(span for span in words if span.topic not in about or not span.topic).untagged(_UNTELLING)
     if words.has("CASE COUNT DAYS DISTANCE NOT") or (telling and not words.has(_TRAVELLING)):
         return [Condition(words.text, "case")]

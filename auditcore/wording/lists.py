@@ -11,6 +11,7 @@ from auditcore.wording.tagging import listed
 
 NAMING = f"{NOUN} TAIL ECONOMY PREMIUM BUSINESS TAX"
 _OPENING = "DET PLAIN AND MARK FOLLOWING NOT ONLY EVERY PAY for like"
+_OFFENCES = "speeding|parking|traffic|toll|driving|motoring|towing|congestion"
 _ITS_COSTS = "^COST|TAIL PLAIN|COST|AND* of|for|on|by|related_to|relating_to|associated_with"
 
 
@@ -24,7 +25,7 @@ class Entry(NamedTuple):
 
 
 def entries(refused: Spans) -> Iterator[Entry]:
-    for part in map(_without_opening, _between_commas(refused)):
+    for part in map(_without_opening, _between_commas(_with_other_kinds(refused))):
         end = next((at for at in range(1, len(part)) if _ends_name(part, at)), len(part))
         heads = [head for each in part.cut(0, end).split("AND") if (head := _without_opening(each))]
         qualifier, rest = part.cut(end), NOTHING
@@ -37,10 +38,10 @@ def entries(refused: Spans) -> Iterator[Entry]:
             qualifier, rest = NOTHING, qualifier.cut(1)
         elif part.cut(0, end).find("AND anything|everything$"):  # "fines and anything for your family"
             qualifier, rest = NOTHING, part.cut(end - 1)
+        is_other = bool(part.find("AND other|any_other|all_other"))
         for head in heads:
-            yield Entry(
-                _trimmed(_with_shared_noun(_with_shared_opening(head, heads[0]), heads[-1])), qualifier
-            )
+            whole = _with_shared_noun(_with_shared_opening(head, heads[0]), heads[-1], is_other=is_other)
+            yield Entry(_trimmed(whole), qualifier)
         yield from entries(rest)
 
 
@@ -52,12 +53,21 @@ def examples(spans: Spans) -> Iterator[Entry]:
             yield from entries(words)
 
 
+def _with_other_kinds(refused: Spans) -> Spans:
+    """ "Speeding, parking and other fines" are all fines."""
+    run = refused.find(f"{_OFFENCES}|COMMA+ AND other|any_other|all_other? TOPIC|WORD+")
+    if not run or run[-1].text.lower().rpartition(" ")[2] not in listed("shared_nouns"):
+        return refused
+    commas = run.cut(1).tagged("COMMA")
+    return Spans(Span("and", frozenset({"AND", "and"})) if span in commas else span for span in refused)
+
+
 def _between_commas(refused: Spans) -> list[Spans]:
     parts: list[Spans] = []
     for part in refused.split("COMMA STOP"):
         # "Meetings with clients, partners or candidates" is one thing.
         goes_on = parts and parts[-1].cut(1).has("with to") and not part.has("TOPIC PERSONAL")
-        if parts and (part.at(0, "ASIDE PREP BUT") or goes_on):
+        if parts and (part.find("^ASIDE|BUT", "^also|even|not? PREP") or goes_on):
             part = joined(parts.pop(), part)
         parts.append(part)
     return parts
@@ -103,9 +113,10 @@ def _with_shared_opening(head: Spans, first: Spans) -> Spans:
     return joined(first[:1], head) if is_personal or is_step else head
 
 
-def _with_shared_noun(head: Spans, last: Spans) -> Spans:
+def _with_shared_noun(head: Spans, last: Spans, *, is_other: bool) -> Spans:
     """ "Parking and speeding fines" are parking fines."""
     first, _, noun = last.text.lower().rpartition(" ")
+    first = first or ("other" if is_other else "")
     is_modifier = len(head) == 1 and not head.text.endswith("s") and head is not last
     if not (first and is_modifier and noun in listed("shared_nouns")):
         return head

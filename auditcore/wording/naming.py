@@ -138,7 +138,10 @@ def from_context(phrase: Phrase, kinds: str = "label column lead question headin
     for kind, spans in phrase.context:
         expenses = known(spans.untagged("WORD") if kind == "heading" else spans) if kind in kinds else []
         if kind in "lead question" and not expenses:
-            expenses = known(spans.opened()) if kind in kinds else []
+            included = (
+                spans.tagged("EXAMPLES") if spans.has("PERIOD") else ()
+            )  # "a night, including breakfast"
+            expenses = known(spans.without(included).opened()) if kind in kinds else []
         found += expenses[:1]
     return next((each for each in found if not each.is_travel), found[0] if found else None)
 

@@ -137,7 +137,16 @@ def has_verb(spans: Spans) -> bool:
 @lru_cache(maxsize=1024)
 def folded(text: str) -> Spans:
     """The text's spans, with each aside as one."""
-    spans = _with_exclusions(tag(text))
+    return _folded(tag(text))
+
+
+def _folded(spans: Spans) -> Spans:
+    spans = _with_exclusions(spans)
+    for start, end in reversed(list(spans.runs("TOPIC|COMPANY|PER_DIEM|AND|COST+ aside|apart|excepted"))):
+        if spans.at(end, "COMMA CLOSE") or (end == len(spans) and spans.at(start - 1, "COMMA")):
+            spans = joined(
+                spans[:start], tag("except"), spans[start : end - 1], spans[end:]
+            )  # "Mileage aside,"
     while found := [
         run
         for run in spans.runs("OPEN !OPEN|CLOSE* !OPEN|CLOSE* !OPEN|CLOSE* CLOSE")
@@ -147,7 +156,9 @@ def folded(text: str) -> Spans:
             spans = _fold(spans, start, end, "BRACKETS")
     # "Up to $250, booked in advance" adds an instruction, which leaves the figure as it is.
     if (tail := spans.find("COMMA HEDGE? PLAIN|PAID|WORD !MONEY|PERCENT|COMMA*$")) and spans.has("MONEY"):
-        is_done = tail.untagged("COMMA HEDGE")[0].text.endswith(("ed", "paid", "made"))
+        is_done = tail.untagged("COMMA HEDGE")[0].text.endswith(
+            ("ed", "paid", "made", "shown", "given", "kept", "sent")
+        )
         spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK") if is_done else spans
     if spans.has("MONEY") and (tail := spans.find(*_ADVICE)):
         spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK")
@@ -254,7 +265,7 @@ def _before_figure(spans: Spans, start: int, end: int) -> int:
 def phrases_in(
     text: str, context: tuple[Context, ...], *, listed: bool, earlier: Phrase | None
 ) -> Iterator[Phrase]:
-    labels, body = _labels(folded(text))
+    labels, body = _labels(_with_receipt_named(text, earlier))
     if labels and has_verb(labels[-1].spans):  # the words before the colon may state a rule themselves
         yield Phrase(labels[-1].spans, context, listed, earlier, leads_on=True)
     for index, part in enumerate(_parts(body)):
@@ -270,6 +281,18 @@ def phrases_in(
             index > 0,
         )
         yield earlier
+
+
+def _with_receipt_named(text: str, earlier: Phrase | None) -> Spans:
+    """After a receipt, "we need one" and "without one" speak of it too."""
+    spans = tag(text)
+    for start, end in spans.runs("MUST|SUPPLY|KEEP|without|ask|ask_for NUMBER"):
+        before = joined(earlier.words if earlier else (), spans.cut(0, start))
+        stands_alone = spans[end - 1].text == "one" and not spans.at(end, "TOPIC WORD COST UNIT ONCE of per")
+        if stands_alone and before.has("RECEIPT"):
+            receipt = Span("a receipt", frozenset({"RECEIPT"}))
+            return _folded(Spans((*spans[: end - 1], receipt, *spans[end:])))
+    return folded(text)
 
 
 def _labels(spans: Spans) -> tuple[tuple[Context, ...], Spans]:
@@ -311,6 +334,8 @@ def _is_joint(left: Spans, joint: Span, right: Spans) -> bool:
         return bool(stands or is_statement) and not only_narrows
     if left.find("^PLAIN* IF|UNLESS") and not left.has("COMMA"):
         return False
+    if joint.has("COMMA") and right.find("^so EVERY|YOU|WE !COMMA* MUST"):  # what follows from a reason
+        return True
     if right.find("^and? no TOPIC|PERSONAL|RECEIPT|APPROVAL"):
         return stands or left.at(0, "no")
     opening = f"^and|so? {_IN_SUBJECT}*"

@@ -11,6 +11,7 @@ from auditcore.wording.proposals import quoted
 from auditcore.wording.spans import NOTHING, Spans, joined
 
 LISTED = "an entry in a list of exclusions"
+HINTED = "a thing beside a hint of refusal"
 PAID_ONESELF = "one pays for a thing oneself"
 # These may ban a deed as well as a cost.
 BANS = ("a thing is not allowed", "a thing is forbidden", "do not claim a thing", "a card is not for a thing")
@@ -62,7 +63,8 @@ class Refusal(NamedTuple):
 
 
 def refusal_in(phrase: Phrase) -> Refusal | None:
-    if _spares_the_claimant(phrase.spans):
+    is_about_deducting = phrase.words.find("a|an UNPAID item")
+    if is_about_deducting or _spares_the_claimant(phrase.spans):
         return None
     if phrase.spans.has("MONEY PERCENT"):
         return _left_out_of_a_figure(phrase)
@@ -86,6 +88,7 @@ def _spares_the_claimant(spans: Spans) -> bool:
             "NOT AUX|DET* UNPAID|FORBIDDEN",
             "^PLAIN? do not pay",
             "need not PAY",
+            "may|can be paid_privately|paid_for_privately|paid_personally|paid_for_personally",
             f"UNPAID|ONESELF PLAIN|COMMA* and|then PLAIN|AUX* {_CLAIMED_BACK}",
         )
     ) and not spans.find("WE AUX NOT OWN_COST", "NOT PERMITTED", "i AUX NOT")
@@ -260,7 +263,7 @@ def _refusing_context(phrase: Phrase) -> Spans | None:
     if phrase.leads_on or not (phrase.listed or is_run_on):  # "Excluded items. Films and toiletries."
         return None
     for kind, above in phrase.context[:4]:
-        if above.has("CONDUCT"):
+        if above.has("CONDUCT") and not above.find("WE AUX* NOT PAY"):  # a practice may be the firm
             break
         if refuses(above) or _may_refuse(above):
             return above
@@ -335,7 +338,7 @@ def _hinted(phrase: Phrase) -> Refusal | None:
     ]
     refused = next((each for holds, fits in suspects if holds for each in named(words) if fits(each)), None)
     doubt = "no known wording refuses it"
-    return Refusal("a thing beside a hint of refusal", hints, refused.spans, doubt=doubt) if refused else None
+    return Refusal(HINTED, hints, refused.spans, doubt=doubt) if refused else None
 
 
 def _is_private(expense: Named) -> bool:

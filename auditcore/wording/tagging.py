@@ -62,9 +62,12 @@ _AS_FURNITURE = (
 )
 _LASTING = "ROUTINE|TOPIC|stay|stays|of|lasting|for OVER COUNT|DAYS|HEADS"
 _TOPICS_IN_FULL = {
-    "commuting": "travel|travelling|traveling|journeys|trips|mileage|driving COST? "
-    "between|from DET? home and|to DET|PLAIN* work|office|workplace|place",
-    "mileage": "kilometre|kilometer|km|mile|kilometres|miles claim|claims|allowance|allowances|reimbursement",
+    "commuting": "travel|travelling|traveling|journey|journeys|trip|trips|mileage|drive|driving|getting "
+    "COST? between|from DET? home|residence and|to DET|PLAIN|WORD* "
+    "work|office|workplace|place|base of? work?",
+    "hotel": "somewhere|place|places to sleep|stay",
+    "mileage": "kilometre|kilometer|km|mile|kilometres|miles "
+    "claim|claims|allowance|allowances|reimbursement|compensation|money|expenses|costs",
 }
 _LETTER_SIGNS = {"R": "ZAR", "N": "NGN"}
 
@@ -219,6 +222,8 @@ def _by_setting(spans: Spans) -> Spans:
         span.tags = frozenset({"PREP"})
     for span in spans.find("during|at the|our annual").tagged("annual"):  # an event, and no period
         span.tags = frozenset({"PLAIN"})
+    for span in spans.find("TOPIC hosting").tagged("hosting"):  # "meals hosting clients"
+        span.tags = frozenset({"PREP", "with"})
     for span in spans.find(*_AS_FURNITURE).tagged("chair chairs"):
         span.tags |= {"WORD"}
     for topic, pattern in _TOPICS_IN_FULL.items():

@@ -40,6 +40,7 @@ _WHO_AND_HOW = (
     "MUST|get|obtain|seek|COLON|DASH DET|WORD|APPROVER|CAPITAL|AND|PLAIN|TOPIC|COMPANY* APPROVAL",
     "COLON|DASH|to|by DET|WORD|APPROVER|CAPITAL|AND|PLAIN* APPROVER WORD|APPROVER|CAPITAL|AND*",
     "^WORD|CAPITAL|APPROVER+ APPROVAL",
+    "APPROVAL from|by|of? DET? APPROVER|CAPITAL|partner+ COMMA|OPEN? CAPITAL*",
     "on|in|into|to|via|using|through DET? CAPITAL+",
     "MUST CAPITAL|DET+ ok",
     "WITHIN DAYS",
@@ -106,7 +107,8 @@ def for_subjects(
     rule: Rule, pattern: str, phrase: Phrase, spans: Spans, evidence: Spans
 ) -> Iterator[Proposal]:
     """The rule for each thing that the words name, with their conditions and exceptions."""
-    rest = spans.without(joined(*map(spans.find, _WHO_AND_HOW)).untagged("RECEIPT APPROVAL MUST MONEY"))
+    who_and_how = joined(*(spans.cut(*run) for pattern in _WHO_AND_HOW for run in spans.runs(pattern)))
+    rest = spans.without(who_and_how.untagged("RECEIPT APPROVAL MUST MONEY"))
     expense, source = _subject(phrase, rest)
     asides = Spans(
         span for span in spans if span.inner and not span.inner.opened().has("RECEIPT APPROVAL APPROVED")
@@ -140,13 +142,15 @@ def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
     label = from_context(phrase, "label column")
     if label and not label.is_travel:
         return label, "its label"
-    if trip := spans.find("^DET? trip|trips|business_trip|business_trips"):
+    if trip := spans.opened().find("^IF? DET? whole|entire? trip|trips|business_trip|business_trips"):
         return Named(("travel",), trip, ""), ""
     if measured and not measured[0].preposition:
         return measured[0], ""
     if tail := spans.find(f"^DET? TAIL {ABOVE.replace(' ', '|')}").tagged("TAIL"):  # "tools over $200"
         return Named((name_of(tail),), tail, ""), ""
-    outer = None if spans.find("all|any|every PLAIN|EVERY* COST", "everything") else from_context(phrase)
+    outer = (
+        None if spans.find("all|any|every|a_single PLAIN|EVERY* COST", "everything") else from_context(phrase)
+    )
     is_expense = outer and not outer.is_travel and not outer.is_a("tip")  # such a heading is mostly advice
     return (outer, FROM_ABOVE) if is_expense else (None, "")
 

@@ -265,3 +265,18 @@ def test_claims_for_some_lines_of_one_bill_share_it(tmp_path):
     bill = "Linkt\nTax invoice\n19/03/2026 M2 4.50\n20/03/2026 M7 6.20\n24/03/2026 M7 6.80\nTotal 17.50\n"
     claims = form("Ada Lind,2026-03-19,Linkt,Toll,4.50", "Ada Lind,2026-03-20,Linkt,Toll,6.20")
     assert files_of(load_month(tmp_path, {"m.csv": claims, "a.txt": bill})) == [["a.txt"], ["a.txt"]]
+
+
+def test_copies_with_one_number_are_one_sale_though_one_names_no_merchant(tmp_path):
+    unnamed = "2026-03-02\nReceipt no. 4471\nTOTAL 18.40\n"
+    packet = load_month(tmp_path, {"march.csv": form(ADA), "a.txt": deli(number=4471), "b.txt": unnamed})
+    assert packet.attachments["b.txt"].receipt.merchant is None
+    assert files_of(packet) == [["a.txt", "b.txt"]]
+
+
+def test_a_name_in_several_folders_means_the_one_under_the_employee_id(tmp_path):
+    rows = form(f"{ADA},E101,bill.txt", f"{BO},E202,bill.txt", header=f"{HEADER},Staff ID,Attachment")
+    packet = load_month(
+        tmp_path, {"march.csv": rows, "E101/bill.txt": deli(), "E202/bill.txt": deli(number=7)}
+    )
+    assert (files_of(packet), packet.warnings) == ([["E101/bill.txt"], ["E202/bill.txt"]], ())

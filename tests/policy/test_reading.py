@@ -165,3 +165,21 @@ def test_a_limit_that_spares_a_thing_bears_on_that_thing():
 def test_a_place_is_worded_without_the_word_after_it():
     (rule,) = read("In Tier 1 cities every limit is 25% higher.").rules
     assert rule.condition.text == "In Tier 1 cities"
+
+
+@pytest.mark.parametrize(
+    ("declared", "currency"),
+    [
+        ("Dollar figures are Canadian.", "CAD"),
+        ("Each figure is in Australian dollars.", "AUD"),
+        ("Amounts here are NZD.", "NZD"),
+        ("Dollar figures are approximate.", "$"),
+    ],
+)
+def test_the_policy_says_which_dollar_it_means(declared, currency):
+    assert read(f"{declared}\n\nLunch: max $20.").currency == currency
+
+
+def test_mileage_beside_a_demand_for_receipts_is_worth_a_question():
+    policy = read("Every expense needs a receipt. For mileage a log replaces the receipt.")
+    assert [summary(rule) for rule in policy.unsure] == ["no_receipt mileage"]

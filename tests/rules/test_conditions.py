@@ -209,3 +209,58 @@ def test_a_small_towns_namesake_abroad_is_not_taken_for_it(audited):
     rules = hotel(120, "at home", "trip", "domestic"), hotel(160, "abroad", "trip", "international")
     audit = audited([stay(city="Ludlow")], *rules, currency="GBP")
     assert asked(audit) == [{"at-home": "120.00", "abroad": "160.00"}]
+
+
+def test_a_village_counts_where_the_address_and_the_description_agree(audited):
+    rules = "- Hotel in Vancouver: max $300 a night.\n- Hotel elsewhere: max $200 a night."
+    both = audited([stay("31 Mill Rd, Larchmere, BC", description="Larchmere, 1 night")], policy=rules)
+    assert (allowed(both.verdicts), asked(both)) == (["200.00"], [])
+    address_alone = audited([stay("31 Mill Rd, Larchmere", description="1 night")], policy=rules)
+    assert allowed(address_alone.verdicts) == ["300.00"]
+    assert asked(address_alone)
+
+
+def test_staff_are_below_management(audited):
+    table = "| Level | Hotel per night |\n|---|---|\n| Staff | $180 |\n| Management | $240 |"
+    audit = audited([stay(grade="Staff"), stay(id="R2", amount="410.00", grade="Management")], policy=table)
+    assert (allowed(audit.verdicts), asked(audit)) == (["180.00", "240.00"], [])
+
+
+def test_a_claim_filed_under_a_rules_own_name_meets_its_case(audited):
+    table = "| Type | Limit | Remarks |\n|-|-|-|\n| Overtime meal | $15 | When working past 8 pm |"
+    audit = audited([claim("R1", "22.40", category="Overtime meal")], policy=table)
+    assert (allowed(audit.verdicts), asked(audit)) == (["15.00"], [])
+
+
+def test_hosting_a_client_replaces_the_dinner_cap(audited):
+    rules = "## Meals\n\nDinner: max $40. When you host a client, the maximum is $70 per person."
+    row = claim("R1", "150.00", category="Client meal", description="Dinner for 3")
+    assert allowed(audited([row], policy=rules).verdicts) == ["150.00"]
+
+
+@pytest.mark.parametrize(
+    ("category", "description", "expected"),
+    [
+        ("hotel", "Bordeaux, 3 nights", "90.00"),
+        ("meal", "Lunch in Bordeaux", "90.00"),
+        ("meal", "Wine", "0.00"),
+    ],
+)
+def test_a_town_is_no_wine(audited, category, description, expected):
+    audit = audited([claim("R1", "90.00", category=category, description=description)], policy="No wine.")
+    assert (allowed(audit.verdicts), asked(audit)) == ([expected], [])
+
+
+@pytest.mark.parametrize(
+    ("waived", "category", "expected"),
+    [("own-vehicle mileage", "mileage", "9.00"), ("transit", "tram", "9.00"), ("transit", "taxi", "0.00")],
+)
+def test_what_a_waiver_takes_in(audited, waived, category, expected):
+    row = claim("R1", "9.00", None, category=category)
+    assert allowed(audited([row], rule("no_receipt", subject=waived)).verdicts) == [expected]
+
+
+def test_a_lodging_levy_counts_towards_the_nightly_cap(audited):
+    folio = slip("222.00", "Room 200.00", "PST 8% 16.00", "MRDT 3% 6.00", shop="Maple Inn")
+    row = claim("R1", "222.00", folio, category="hotel", merchant="Maple Inn")
+    assert allowed(audited([row], cap(195, "hotel", "night")).verdicts) == ["195.00"]

@@ -1,7 +1,7 @@
 """A sheet as a table of claims: its columns' roles, the rows that are claims, and whose they are."""
 
 import posixpath
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import unquote
 
@@ -15,6 +15,7 @@ from auditcore.packet.columns.form_roles import settle_form
 from auditcore.packet.columns.roles import (
     Roles,
     assign_roles,
+    best_named,
     find_id_by_files,
     has_column,
     settle_statement,
@@ -45,6 +46,11 @@ class ClaimTable:
 
     def own_ids(self) -> list[str]:
         return [""] * len(self.grid.lines) if self.ids_count_rows else texts(self.grid, self.roles, "id")
+
+    def employee_ids(self) -> Iterator[tuple[str, str]]:
+        """Each with its row's employee."""
+        column = best_named(self.grid, "employee_id")
+        return zip(column.texts() if column else (), self.employees, strict=False)
 
     def attachment_cells(self) -> list[str]:
         """A row's links to files stand for its attachment cell."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from auditcore.model.rules import Condition, Rule
 from auditcore.wording import (
+    CLIENTS,
     EARLIER,
     NOTHING,
     Named,
@@ -41,6 +42,7 @@ _UNDERSTOOD = f"""{_CEILING} {_REFUSAL} OVER MONEY TAX TIP WITH_EXTRA WITHOUT_EX
     UNIT PER PROVISO EXCEPTION OFFICIAL_RATE STAFF PERSON OWN_COST FORMERLY"""
 _MOST_COUNTED = 5  # "up to 2 a year"
 _LIFTED = ("UNLESS|EXCEPT|OVER !COMMA* APPROVAL|APPROVED", "APPROVAL OVER")
+_GUESTS = f"{CLIENTS}|supplier|suppliers|vendor|vendors|partner|partners|prospect|prospects|guest|guests"
 _SHORT = 16  # spans
 _MOST_CLAIMED = 15_000  # dollars, euros or pounds; a larger figure is more often a whole budget
 
@@ -215,9 +217,11 @@ def _name(piece: Piece, expense: Named | None) -> tuple[str | None, Spans]:
     """ "Dinner with clients" is a client dinner."""
     if expense is None:
         return None, NOTHING
-    hosted = piece.spans.find("with|for|to DET? client|clients|customer|customers")
+    hosted = piece.spans.find(
+        f"with|for|to DET? {CLIENTS} AND? DET? {_GUESTS}?", f"with DET|WORD|FAMILY|COMMA|AND+ {CLIENTS}"
+    )
     if hosted and expense.is_a("meal, entertainment, gift") and not expense.spans.has("COMPANY"):
-        return f"{name_of(hosted.cut(-1))} {expense.name}", joined(expense.spans, hosted)
+        return f"{name_of(hosted.find(CLIENTS))} {expense.name}", joined(expense.spans, hosted)
     return expense.name, expense.spans
 
 
@@ -315,7 +319,9 @@ def _doubts_of_subject(phrase: Phrase, piece: Piece, subject: Subject, rule: Rul
         yield f'"{expense.name}" may not be an expense'
     if subject.source == EARLIER and phrase.earlier and len(known(phrase.earlier.spans)) > 1:
         yield "the sentence before names several things"
-    is_for_other = piece.after.find("^PERIOD|PER_PERSON* for|on DET|PLAIN* WORD")
+    is_for_other = piece.after.find(
+        "^PERIOD|PER_PERSON* for|on DET|PLAIN* WORD", "^PERIOD|PER_PERSON* for|on a|an PLAIN PLAIN"
+    )
     if subject.source and phrase.has_verb and is_for_other and expense.topics:
         yield "the figure may be for something other than the words above it name"
     if expense.is_travel and subject.source:

@@ -18,6 +18,26 @@ from auditcore.wording import (
 )
 
 _SELDOM_RECEIPTED = "mileage, toll, parking, tip, public transport"
+_SUFFICES = (
+    "ENOUGH|WAIVED",
+    "MUST|has|have|is|are none",
+    "none AUX* MUST",
+    "AUX NOT$",
+    "^NOT MUST for",
+    "NOT AUX|PLAIN* MUST|ask|ask_for for? RECEIPT|for",
+    "NOT RECEIPT|paperwork",
+    "ONLY|just MUST",
+    "MUST ONLY|just",
+    "instead$",
+    "can|may !NOT|COMMA* without RECEIPT?$",
+)
+_NO_WAIVER = (
+    "too|also|as_well|even_for|no_exception|APPROVAL|DAYS|UNPAID|FORBIDDEN",
+    "NOT AUX|PLAIN* PAY|PAID|PERMITTED|ENOUGH|WAIVED",
+    "MUST|SUPPLY !COMMA* PROOF",
+    "PROOF AUX* MUST",
+    "^PLAIN|YOU|AUX* MUST|SUPPLY|KEEP DET|PLAIN* RECEIPT",
+)
 
 
 def _read(phrase: Phrase) -> Iterator[Proposal]:
@@ -25,15 +45,17 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     added = _added(phrase)
     waiver = added or spans.find(*NO_RECEIPT, *["^no$"] * phrase.labels.has("RECEIPT"))
     has_figure = spans.has("MONEY") and not added
+    if not waiver:
+        yield from list(_set_apart(phrase)) or _guess(phrase)
+        return
     if (spans.has("PROVISO") and not added) or (
         has_figure and not spans.find("or|and for", "for TOPIC+ COMMA? AND")
     ):
-        return
-    if not waiver:
-        yield from _guess(phrase)
+        yield from _set_apart(phrase)
         return
     # "No receipt is needed under $25, or for mileage": the figure is for its own subject alone.
-    spans = spans.without(spans.find("for? !for|AND|RECEIPT|MUST* UNDER|UP_TO MONEY OR_LESS?") * has_figure)
+    bounded = spans.find("for !for|RECEIPT|MUST* MONEY OR_LESS?", "!for|AND|RECEIPT|MUST* UNDER|UP_TO MONEY")
+    spans = spans.without(bounded * has_figure)
     doubts = reservations(phrase)
     doubts += leftovers(added or spans, f"{UNDERSTOOD} TOPIC", joined(*(each.spans for each in known(spans))))
     doubts += ["it waives the receipt in one case only"] if spans.has("CONDITION") else []
@@ -64,12 +86,34 @@ def _implied(phrase: Phrase) -> list[str]:
     return ["per diem"] if phrase.paragraph.has("PER_DIEM") else [*outer.names] if outer else []
 
 
+def _set_apart(phrase: Phrase) -> Iterator[Proposal]:
+    """No shop gives a receipt for mileage or a per diem, so talk of receipts names them to let them off."""
+    spans, words = phrase.spans, phrase.words
+    is_driven = spans.find("for|and|or kilometres|kilometers|km|miles", "^kilometres|kilometers|miles")
+    names = ["mileage"] * bool(is_driven or any(span.topic == "mileage" for span in spans))
+    names += ["per diem"] * spans.has("PER_DIEM")
+    is_rate = spans.has("MONEY PERCENT") and not spans.find("UNDER|UP_TO MONEY", "MONEY OR_LESS")
+    if is_rate or not names or words.find(*_NO_WAIVER) or not _is_about_receipts(phrase):
+        return
+    enough = words.find(*_SUFFICES)
+    if enough or words.has("RECEIPT") or not words.has("PAY PAID"):
+        doubts = reservations(phrase) + ["no known wording waives the receipt"] * (not enough)
+        for name in names:
+            rule, evidence = Rule("no_receipt", subject=name), enough or spans.tagged("TOPIC PER_DIEM")
+            yield Proposal(rule, "a thing is set apart from the demand for receipts", evidence, [*doubts])
+
+
+def _is_about_receipts(phrase: Phrase) -> bool:
+    earlier = phrase.earlier
+    near = (phrase, earlier, earlier and earlier.earlier)
+    return phrase.labels.has("RECEIPT") or any(each and each.words.has("RECEIPT paperwork") for each in near)
+
+
 def _guess(phrase: Phrase) -> Iterator[Proposal]:
     """A missed waiver would hold every such claim, so any denial beside a receipt is worth one question."""
     words = phrase.words
-    if not (words.has("RECEIPT") and words.has("NOT WAIVED excepted excluded exception")) or words.has(
-        "MONEY"
-    ):
+    is_denied = words.has("RECEIPT") and words.has("NOT WAIVED excepted excluded exception")
+    if not is_denied or words.has("MONEY UNPAID") or phrase.spans.has("PROVISO"):
         return
     names = [name for each in known(words) if each.is_a(_SELDOM_RECEIPTED) for name in each.names]
     for name in [] if phrase.spans.has("EXCEPTION") else names + ["per diem"] * words.has("PER_DIEM"):

@@ -45,6 +45,10 @@ _IN_PASSING = (
     "lacking DET|PLAIN|ITEMISED* RECEIPT",
     "submission|presentation|presentation_of|production of? DET|PLAIN* RECEIPT",
 )
+_ALSO_WAIVED = (
+    "TOPIC|PER_DIEM|COMMA|AND|COST+ AND for? DET|PLAIN* COST UNDER|UP_TO|of?$",
+    "TOPIC|PER_DIEM|COMMA|COST+ AND for",
+)
 # These ask something of a receipt, or of someone else, and not for one.
 _OTHER_MATTERS = (
     "RECEIPT MUST AUX|PLAIN* SHOW|ITEMISED",
@@ -84,10 +88,11 @@ def _above_a_figure(phrase: Phrase, piece: Piece, said: Spans, above: Spans) -> 
     waived = waived or (not _asks(said) and len(above) < 12 and is_waived(above, "RECEIPT"))
     # "For hotels, and for anything over $25" makes two demands.
     first = piece.before.find(
-        "TOPIC|COMMA|AND|COST|ASIDE+ AND for? EVERY|any_other|all_other PLAIN|EVERY* COST"
+        "TOPIC|COMMA|AND|COST|ASIDE+ AND for? EVERY|any_other|all_other PLAIN|EVERY* COST",
+        *_ALSO_WAIVED * waived,
     )
     also = (
-        first.before(first.tagged("AND")[-1])
+        first.before((first.find("AND for") or first.tagged("AND")[-1:])[0])
         if first
         else piece.after.find("AND COMMA? for? EVERY|TOPIC !AUX|MUST*")
     )
@@ -106,6 +111,7 @@ def _above_a_figure(phrase: Phrase, piece: Piece, said: Spans, above: Spans) -> 
 def _always(phrase: Phrase) -> Iterator[Proposal]:
     spans, pattern = phrase.spans, _demand(phrase)
     is_waiver = spans.find(*NO_RECEIPT) and not spans.has("PROVISO")
+    is_waiver = is_waiver or (spans.has("ONLY ENOUGH") and any(each.is_a("mileage") for each in known(spans)))
     if not pattern or is_waiver or spans.find(*_OTHER_MATTERS) or phrase.heading.has("lost missing"):
         return
     is_for_all = bool(joined(spans, phrase.lead).find(*FOR_ALL))
