@@ -15,6 +15,7 @@ from auditcore.text import person_key, some, words
 _WORDS = vocabulary.load("inventory")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LOGIN = re.compile(r".*@.*|[a-z]+[._][a-z]+")
+_CODE = re.compile(r"\b\w{1,2}$")  # a grade such as "Band C" says more than a job title on a form
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _PLAIN_LETTERS = str.maketrans("øłæđı", "oladi")
 _SPELT_OUT = re.compile(r"(?<=[aou])e|(?<=a)a")  # cards and folders write Müller as MUELLER
@@ -180,7 +181,7 @@ def _as_listed(claim: Claim, person: Person) -> Claim:
         employee=claim.employee if is_whole else person.name,
         employee_id=claim.employee_id or person.id,
         email=claim.email or person.email,
-        grade=claim.grade or person.grade,
+        grade=person.grade if _CODE.search(person.grade) else claim.grade or person.grade,
         manager=claim.manager or person.manager,
         cost_centre=claim.cost_centre or person.cost_centre,
     )

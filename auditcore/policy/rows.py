@@ -144,7 +144,8 @@ def _name(cell: _Cell) -> Spans:
     """ "A" under "Grade" is grade A, and "Fitter" under "Position" is a grade too."""
     spans, column = cell.spans, cell.column
     if column.has("SCHEME") and len(cell.text) <= 3 and not spans.has("CODE"):
-        return folded(f"{column.tagged('SCHEME')[0].text} {cell.text}")
+        scheme = "grade" if column.has("job pay salary staff employee") else column.tagged("SCHEME")[0].text
+        return folded(f"{scheme} {cell.text}")
     kind = (
         "GRADE"
         if column.has("GRADE_WORD")

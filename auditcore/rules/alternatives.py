@@ -75,7 +75,7 @@ def _options(rules: Sequence[Rule], case: Case, book: Rulebook) -> list[_Option]
             is_remote = part.about == "case" and any(value > (rule.value or 0) for value in usual)
             if shown is False or (shown is None and is_remote and not is_suggested(part, rule, case)):
                 break
-            is_implied = part.about == "case" and is_called_so(rule, case)
+            is_implied = _matter(part) == "case" and part.about != "exception" and is_called_so(rule, case)
             unknown += [part] * (shown is None and not part.otherwise and not is_implied)
         else:
             options.append(_Option(rule, tuple(unknown)))

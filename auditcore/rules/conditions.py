@@ -76,9 +76,17 @@ def is_suggested(part: Condition, rule: Rule, case: Case) -> bool:
 
 def is_called_so(rule: Rule, case: Case) -> bool:
     """Who files a claim under "Overtime meal" says that the rule of that name is for it."""
-    said = _telling(case.claim.category, rule.subject)
-    cases = (part for part in parts_of(rule) if part.about == "case" and not part.negated)
-    return bool(said) and any(said <= _telling(part.text, rule.subject) for part in cases)
+    name = words(case.claim.category)
+    is_own_name = len(name) > 1 and not set(name) <= set(words(rule.subject or ""))
+    return is_own_name and f" {' '.join(name)} " in f" {' '.join(words(rule.clause))} "
+
+
+def is_far_fetched(rule: Rule, case: Case, book: Rulebook) -> bool:
+    """Whether a rule is for a special case to which nothing in the claim points."""
+    return not is_called_so(rule, case) and any(
+        part.about == "case" and holds(part, rule, case, book) is None and not is_suggested(part, rule, case)
+        for part in parts_of(rule)
+    )
 
 
 def _is_in(part: Condition, case: Case, book: Rulebook) -> bool | None:

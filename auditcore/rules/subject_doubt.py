@@ -7,12 +7,18 @@ from auditcore.rules import counts
 from auditcore.rules.asking import OTHER, meant, named
 from auditcore.rules.case import Case
 from auditcore.rules.rulebook import Rulebook
-from auditcore.subjects import Expense, classify, covers, may_be
+from auditcore.subjects import Expense, classify, covers, includes, may_be, parts
 from auditcore.text import fold, shorten
 
 
 def with_subject(case: Case, book: Rulebook) -> Case:
-    if not case.expense.is_open or not case.amount:
+    if not case.amount:
+        return case
+    if (hosted := book.once(_hosted, case.expense)) and (people := counts.people(case).number) > 1:
+        text = f"This meal was for {people} people or more. Does the policy's limit for one of these apply?"
+        choices = (*named(map(str.capitalize, hosted)), OTHER)
+        return _as_answered(Doubt("subject", "claim", text, choices), hosted, case, book)
+    if not case.expense.is_open:
         return case
     subjects, lowest = book.once(_capped, case.expense)
     if not subjects or case.amount <= lowest:
@@ -27,13 +33,28 @@ def with_subject(case: Case, book: Rulebook) -> Case:
         doubt = Doubt(f"merchant:{fold(claim.merchant)}", "fact", text, choices)
     else:
         doubt = Doubt("subject", "claim", "The claim does not say what it is for. Which is it?", choices)
+    return _as_answered(doubt, subjects, case, book)
+
+
+def _as_answered(doubt: Doubt, subjects: tuple[str, ...], case: Case, book: Rulebook) -> Case:
     answer = book.ask(doubt._replace(files=tuple(file.name for file in case.receipts)), case)
-    if (subject := meant(answer, choices, subjects)) is None:
+    if (subject := meant(answer, doubt.choices, subjects)) is None:
         return case
     expense = classify(subject, case.english, "", telling=book.telling)
     return case._replace(
         expense=expense._replace(source="reviewer", shown=expense.shown | case.expense.shown)
     )
+
+
+def _hosted(book: Rulebook, expense: Expense) -> tuple[str, ...]:
+    """For a meal that has only one person's caps: the kinds of meal that are capped by the head."""
+    own = book.covering(expense).get("cap", ())
+    if not own or any(rule.per_person for rule in own) or not covers("meal", expense):
+        return ()
+    by_head = (rule.subject for rule in book.rules if rule.kind == "cap" and rule.per_person and rule.subject)
+    company = expense.shown & {"client", "team"}
+    fitting = (each for each in by_head if any(company <= part.extra for part in parts(each)))
+    return tuple(dict.fromkeys(each for each in fitting if includes("meal, entertainment", each)))
 
 
 def _capped(book: Rulebook, expense: Expense) -> tuple[tuple[str, ...], Decimal]:

@@ -182,6 +182,7 @@ def _from_attachment(text: str, topic: str | None, open_to: frozenset[str]) -> s
 def telling_words(subjects: Iterable[str]) -> frozenset[str]:
     """The only words of a claim that can decide whether one of these subjects takes it in."""
     found = {word for subject in subjects for part in parts(subject) for word in (*part.extra, *part.phrase)}
+    found |= {"team"} if "client" in found else set()
     return frozenset(found.union(word for word, company in COMPANY.items() if company in found))
 
 
@@ -227,7 +228,11 @@ def may_be(subject: str, expense: Expense) -> bool:
 
 
 def _part_covers(part: Part, expense: Expense) -> bool:
-    if not part.extra <= expense.shown:
+    # A firm's gifts and entertaining are for its clients, unless the claim speaks of staff.
+    is_usual = (
+        part.topic in ("gift", "entertainment") and part.extra == {"client"} and "team" not in expense.shown
+    )
+    if not (is_usual or part.extra <= expense.shown):
         return False
     if part.topic is None:
         if part.extra <= VAGUE:

@@ -90,7 +90,7 @@ def _grade(spans: Spans, text: str) -> Condition | None:
     grades = [
         span for span in spans if _is_grade(span, spans) or (span.has("CODE") and span.text[0].isalpha())
     ]
-    if not grades or spans.has("APPROVAL"):
+    if not grades or spans.has("APPROVAL") or spans.at(0, "with"):  # a guest's rank is not the claimant's
         return None
     return Condition(text, "grade", _names(grades), open_ended=spans.has("OR_MORE OR_LESS PLUS"))
 

@@ -49,7 +49,8 @@ def _date(run: Spans) -> Span | None:
         return merged(run, "DATE", (*either, *either)) if len(either) == 1 else merged(run, "WORD")
     month = next(filter(None, (month_number(span.text.lower()) for span in run.tagged("CAPITAL"))), None)
     numbers = [int(_number(span.value)) for span in run.tagged("NUMBER")]
-    if not month or numbers[-1] not in _YEARS:
+    # "KES 2,000" is no June, though a Finn would shorten the month so.
+    if not month or numbers[-1] not in _YEARS or run.has("CURRENCY") or not run[-1].text.isdecimal():
         return None
     try:
         first = datetime.date(numbers[-1], month, numbers[0] if len(numbers) > 1 else 1)

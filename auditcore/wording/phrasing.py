@@ -29,6 +29,7 @@ _IN_SUBJECT = "DET|YOU|WE|IT|TOPIC|WORD|COST|RECEIPT|APPROVAL|APPROVER|PLAIN|TIP
 _ADVICE = (
     "COMMA TOPIC included$",
     "COMMA whose|who !MONEY|PERCENT|COMMA|UNLESS|EXCEPT*$",
+    "COMMA so please? STATE|KEEP|SUPPLY|put|let !MONEY|PERCENT*$",
     "COMMA HEDGE PREP !MONEY|COMMA*$",
     "DASH choose|book|pick|please|try !MONEY|PERCENT*$",
 )
@@ -265,7 +266,7 @@ def _before_figure(spans: Spans, start: int, end: int) -> int:
 def phrases_in(
     text: str, context: tuple[Context, ...], *, listed: bool, earlier: Phrase | None
 ) -> Iterator[Phrase]:
-    labels, body = _labels(_with_receipt_named(text, earlier))
+    labels, body = _labels(_with_receipt_named(text, context, earlier))
     if labels and has_verb(labels[-1].spans):  # the words before the colon may state a rule themselves
         yield Phrase(labels[-1].spans, context, listed, earlier, leads_on=True)
     for index, part in enumerate(_parts(body)):
@@ -283,11 +284,13 @@ def phrases_in(
         yield earlier
 
 
-def _with_receipt_named(text: str, earlier: Phrase | None) -> Spans:
+def _with_receipt_named(text: str, context: tuple[Context, ...], earlier: Phrase | None) -> Spans:
     """After a receipt, "we need one" and "without one" speak of it too."""
     spans = tag(text)
-    for start, end in spans.runs("MUST|SUPPLY|KEEP|without|ask|ask_for NUMBER"):
-        before = joined(earlier.words if earlier else (), spans.cut(0, start))
+    for start, end in spans.runs("MUST|SUPPLY|KEEP|without|ask|ask_for me|us? NUMBER"):
+        before = joined(
+            earlier.words if earlier else (), spans[:start], *(each.spans for each in context[:1])
+        )
         stands_alone = spans[end - 1].text == "one" and not spans.at(end, "TOPIC WORD COST UNIT ONCE of per")
         if stands_alone and before.has("RECEIPT"):
             receipt = Span("a receipt", frozenset({"RECEIPT"}))

@@ -88,6 +88,7 @@ def _spares_the_claimant(spans: Spans) -> bool:
             "NOT AUX|DET* UNPAID|FORBIDDEN",
             "^PLAIN? do not pay",
             "need not PAY",
+            "PAID at_their_cost",  # at what they cost
             "may|can be paid_privately|paid_for_privately|paid_personally|paid_for_personally",
             f"UNPAID|ONESELF PLAIN|COMMA* and|then PLAIN|AUX* {_CLAIMED_BACK}",
         )
@@ -117,7 +118,8 @@ def _paid_oneself(phrase: Phrase) -> Refusal | None:
 
 def refuses(spans: Spans) -> bool:
     """Whether a heading, a lead-in or a label opens a list of what is not paid."""
-    if spans.has("RECEIPT MONEY APPROVAL DOCUMENT") or spans.find("PAID AND UNPAID|NOT"):
+    demands = spans.without(spans.find("on|from|off the|a|your RECEIPT"))  # "deducted from the receipt"
+    if demands.has("RECEIPT MONEY APPROVAL DOCUMENT") or spans.find("PAID AND UNPAID|NOT"):
         return False
     words = spans.untagged("PROVISO BRACKETS").opened()
     if words.find("and|but can|may|should|must be? PAID|PAY"):  # "…not in the per diem, and can be claimed"

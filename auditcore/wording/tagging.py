@@ -33,6 +33,7 @@ _LIST_MARK = re.compile(
     r"(?:(?<=[:;,] )|(?<= and )|(?<= or )|^)\(?(?:[a-h]|[ivx]{1,4}|\d)\) "
     r"|\((?:[a-h]|[ivx]{1,4})\) "
 )
+_OPENING_MARK = re.compile(r"^(?:\([A-Z][\w ]{2,30}\) (?=[A-Z(]))?(?:\(\d\d?\) )?")  # "(Evidence) (1) "
 _FOOTNOTE = re.compile(r"(?<=[^\s(])\[\^?\d\d?\]")
 _WRITTEN_OUT = {
     "wont": "will not",
@@ -45,14 +46,17 @@ _WRITTEN_OUT |= {"nt": " not", "ll": " will", "re": " are", "ve": " have", "s": 
 _SPELLING = str.maketrans("’‘_‑−[]", "'' --()", '“”"')
 _MARKS = {",": "COMMA", ";": "STOP", ":": "COLON", "(": "OPEN", ")": "CLOSE", "?": "ASKS", "+": "PLUS"}
 _MARKS |= dict.fromkeys("-–—=→", "DASH")
-_NOT_PLURAL = frozenset({"yours", "ours", "does", "has", "was", "this", "tops", "means", "advances"})
+_NOT_PLURAL = frozenset(
+    {"yours", "ours", "does", "has", "was", "this", "tops", "means", "advances", "samples"}
+)
 _WORDLIKE_CODES = frozenset({"TRY", "PEN", "MAD", "RUB", "COP", "RON", "ALL", "TOP", "CUP"})
-_SLIPS = "bill|bills|slip|slips|voucher|vouchers|docket|dockets"
+_SLIPS = "bill|bills|voucher|vouchers"
 _AS_RECEIPTS = (
     f"{_SLIPS} AUX NOT? needed|required|mandatory|compulsory|necessary",
     f"without|attach|need|needs|require|requires DET|PLAIN? {_SLIPS}",
     f"no {_SLIPS} MUST",
-    f"{_SLIPS} AUX|MUST+ enclosed|attached",
+    f"MUST no {_SLIPS}",
+    f"{_SLIPS} AUX|MUST+ enclosed|attached|furnished|produced",
 )
 _AS_FURNITURE = (
     "^chair|chairs COLON|DASH",
@@ -60,6 +64,7 @@ _AS_FURNITURE = (
     "TOPIC AND|COMMA? chair|chairs",
     "chair|chairs AND TOPIC",
 )
+_AS_MILEAGE = ("^ONLY? kilometres|kilometers AUX|AND|MUST", "EXCEPT for? kilometres|kilometers")
 _LASTING = "ROUTINE|TOPIC|stay|stays|of|lasting|for OVER COUNT|DAYS|HEADS"
 _TOPICS_IN_FULL = {
     "commuting": "travel|travelling|traveling|journey|journeys|trip|trips|mileage|drive|driving|getting "
@@ -126,7 +131,7 @@ def _book() -> PhraseBook[_Entry]:
 def tag(text: str) -> Spans:
     """Every word of the text is in one span. One that no table knows has the tag WORD."""
     unmarked, marks = _LIST_MARK.subn("", text)
-    text = _FOOTNOTE.sub("", unmarked if marks > 1 else text)
+    text = _FOOTNOTE.sub("", unmarked if marks > 1 else _OPENING_MARK.sub("", text))
     text = _CONTRACTION.sub(
         lambda short: _WRITTEN_OUT[short[0].lower().replace("'", "")], text.translate(_SPELLING)
     )
@@ -222,6 +227,16 @@ def _by_setting(spans: Spans) -> Spans:
         span.tags = frozenset({"PREP"})
     for span in spans.find("during|at the|our annual").tagged("annual"):  # an event, and no period
         span.tags = frozenset({"PLAIN"})
+    for span in spans.find("a|an|each|every|per|the|no officer").tagged("officer"):  # any employee
+        span.tags = frozenset({"YOU", "STAFF"})
+    for span in spans.tagged("supplies") if not spans.find("WE|WORD supplies DET") else ():
+        span.tags -= {"SUPPLY"}
+    for span in spans.find("tools AND|COMMA WORD? TOPIC", "TOPIC AND|COMMA tools").tagged(
+        "tools"
+    ):  # and no app
+        span.tags = frozenset({"WORD", "tools"})
+    for span in spans.find(*_AS_MILEAGE).tagged("UNIT"):
+        span.tags, span.topic = frozenset({"TOPIC", span.text.lower()}), "mileage"
     for span in spans.find("TOPIC hosting").tagged("hosting"):  # "meals hosting clients"
         span.tags = frozenset({"PREP", "with"})
     for span in spans.find(*_AS_FURNITURE).tagged("chair chairs"):

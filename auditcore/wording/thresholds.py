@@ -33,10 +33,12 @@ NO_RECEIPT = (
     "MUST no RECEIPT",
     "RECEIPT AUX WAIVED",
 )
+# "Goods or training" are anything that is bought.
+_NOT_NARROWING = ("TOPIC RECEIPT", "for TOPIC+ COMMA? or|and for", "TOPIC|AND|COMMA* goods TOPIC|AND|COMMA*")
 # Who approves, and where or how a receipt is handed in, change no rule.
 _WHO_AND_HOW = (
     "APPROVAL|SUPPLY|RECEIPT MUST|AUX|PLAIN* from|by|of|to|in|via? "
-    "DET|WORD|APPROVER|CAPITAL|AND|of|COMMA|COMPANY+",
+    "DET|WORD|APPROVER|CAPITAL|AND|of|COMMA|COMPANY|member+",
     "MUST|get|obtain|seek|COLON|DASH DET|WORD|APPROVER|CAPITAL|AND|PLAIN|TOPIC|COMPANY* APPROVAL",
     "COLON|DASH|to|by DET|WORD|APPROVER|CAPITAL|AND|PLAIN* APPROVER WORD|APPROVER|CAPITAL|AND*",
     "^WORD|CAPITAL|APPROVER+ APPROVAL",
@@ -122,15 +124,15 @@ def for_subjects(
     conditions += section_of(phrase) if rule.kind == "approval" else []
     conditions += filter(None, [None if exempt else exception(asides.tagged("EXCEPTION PROVISO"))])
     rule = replace(rule, exempt=exempt, condition=all_of(conditions))
-    used = joined(
-        expense.spans if expense else (), *map(spans.find, ("TOPIC RECEIPT", "for TOPIC+ COMMA? or|and for"))
-    )
+    used = joined(expense.spans if expense else (), *map(spans.find, _NOT_NARROWING))
     for name in expense.names if expense else (None,):
         doubts = reservations(phrase) + leftovers(rest, UNDERSTOOD, used)
         yield Proposal(replace(rule, subject=name), pattern, evidence, doubts, subject_from=source)
 
 
 def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
+    if spans.find("of|DET|AND goods", "^goods"):
+        return None, ""
     expenses = named(spans)
     measured = [each for each in expenses if _is_measured(spans, each)]
     if own := [
@@ -139,6 +141,9 @@ def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
         if each.topics and not (each.is_travel and each.preposition) and each.preposition not in _NO_SUBJECT
     ]:
         return own[0], ""
+    is_pointed = spans.opened().find("one_of|of these|those|them", "such COST", "^IF? these|those")
+    if is_pointed and phrase.earlier and (listed := known(phrase.earlier.spans)):  # "if one of these is over"
+        return listed[0], "the sentence before"
     label = from_context(phrase, "label column")
     if label and not label.is_travel:
         return label, "its label"

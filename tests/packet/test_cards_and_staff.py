@@ -162,3 +162,9 @@ def test_a_statement_gives_initials_or_runs_a_name_on(tmp_path, shop, listed):
         "card.csv": form(f"ADA LIND,2026-03-03,{listed},18.40", header="Cardholder,Posted,Payee,Debit"),
     }
     assert load_month(tmp_path, month).on_card[0].sure
+
+
+def test_the_lists_coded_grade_replaces_a_job_title_on_the_claim(tmp_path):
+    claims = form("Ada Lind,2026-03-02,Fern Deli,Lunch,18.40,Surveyor", header=f"{HEADER},Designation")
+    staff = "Name,Staff ID,Designation,Job group\nAda Lind,E1,Surveyor,B\nBo Reyes,E2,Driver,A\n"
+    assert load_month(tmp_path, {"march.csv": claims, "staff.csv": staff}).claims[0].grade == "B"

@@ -264,3 +264,31 @@ def test_a_lodging_levy_counts_towards_the_nightly_cap(audited):
     folio = slip("222.00", "Room 200.00", "PST 8% 16.00", "MRDT 3% 6.00", shop="Maple Inn")
     row = claim("R1", "222.00", folio, category="hotel", merchant="Maple Inn")
     assert allowed(audited([row], cap(195, "hotel", "night")).verdicts) == ["195.00"]
+
+
+OVERTIME = "Meals: max $60 a day.\n\nOvertime food: when harvest runs late, the limit is $20 per person."
+
+
+@pytest.mark.parametrize(
+    ("category", "description", "amount"),
+    [("Meals", "Lunch", "26.00"), ("Overtime food", "Crew, 5 people", "92.50")],
+)
+def test_a_cap_for_a_special_case_is_for_the_claims_that_point_to_it(audited, category, description, amount):
+    audit = audited([claim("R1", amount, category=category, description=description)], policy=OVERTIME)
+    assert (allowed(audit.verdicts), asked(audit)) == ([amount], [])
+
+
+def test_a_meal_in_company_is_asked_about_before_it_is_cut_to_one_persons_cap(audited):
+    rules = "- Dinner: max $40.\n- Client meals: max $60 per person."
+    audit = audited(
+        [claim("R1", "150.00", category="Dinner", description="With Acme, 3 people")], policy=rules
+    )
+    assert [sorted(each.values()) for each in asked(audit)] == [["150.00", "40.00"]]
+    team = audited([claim("R1", "150.00", category="Dinner", description="Team, 3 people")], policy=rules)
+    assert (allowed(team.verdicts), asked(team)) == (["40.00"], [])
+
+
+@pytest.mark.parametrize(("description", "expected"), [("For Acme", "50.00"), ("For the team", "65.00")])
+def test_a_gift_is_for_a_client_unless_it_is_for_the_team(audited, description, expected):
+    row = claim("R1", "65.00", category="Gift", description=description)
+    assert allowed(audited([row], policy="A gift to a customer is limited to $50.").verdicts) == [expected]

@@ -9,7 +9,7 @@ from auditcore.rules.alternatives import Chosen, choose
 from auditcore.rules.approvals import is_approved
 from auditcore.rules.caps import Cap
 from auditcore.rules.case import Case
-from auditcore.rules.conditions import approval_lifts, parts_of
+from auditcore.rules.conditions import approval_lifts, is_far_fetched, parts_of
 from auditcore.rules.kind import (
     BEFORE_TAX,
     DATES,
@@ -24,7 +24,7 @@ from auditcore.rules.kind import (
     option_field,
 )
 from auditcore.rules.kinds import cap_patterns
-from auditcore.rules.rulebook import is_narrower
+from auditcore.rules.rulebook import Rulebook, is_narrower
 from auditcore.rules.tally import Check
 from auditcore.subjects import covers, includes
 from auditcore.text import fold, person_key
@@ -41,7 +41,10 @@ def _check(check: Check, rules: Rules) -> None:
     figures = (book.figure(rule, case) if rule.per in ("claim", "night") else None for rule in rules)
     if all(figure is not None and check.payable <= figure for figure in figures):  # as most claims are
         return
-    chosen = [choose(group, case, book) for group in _alternatives(rules, case)]
+    groups = _alternatives(rules, case)
+    if len(groups) > 1:  # beside the usual cap, one for overtime is not worth a question on every lunch
+        groups = [each for each in groups if not _is_for_others(each, case, book)] or groups
+    chosen = [choose(group, case, book) for group in groups]
     caps = [
         _cap(check, rule, each)
         for each in chosen
@@ -100,6 +103,11 @@ def _alternatives(rules: Sequence[Rule], case: Case) -> list[list[Rule]]:
     return groups
 
 
+def _is_for_others(group: list[Rule], case: Case, book: Rulebook) -> bool:
+    is_alone = counts.people(case).number == 1
+    return all((is_alone or not rule.per_person) and is_far_fetched(rule, case, book) for rule in group)
+
+
 def _are_alternatives(one: Rule, other: Rule) -> bool:
     if one.condition is None and other.condition is None:  # a cap for each person and one for the table
         return (one.subject, one.per_person) == (other.subject, other.per_person)
@@ -110,13 +118,21 @@ def _are_alternatives(one: Rule, other: Rule) -> bool:
 def _gives_way(own: Chosen, chosen: list[Chosen], case: Case) -> bool:
     """A higher cap for a special case ("client dinner") would mean nothing if the wider one bound it."""
     wide = own.sure or own.stricter
-    return wide is not None and any(special and _replaces(special, wide, case) for special, _ in chosen)
+    # For a meal in company, one that may apply does so until the reviewer has said.
+    specials = (
+        sure or (maybe if maybe and maybe.per_person and counts.people(case).number > 1 else None)
+        for sure, maybe in chosen
+    )
+    return wide is not None and any(special and _replaces(special, wide, case) for special in specials)
 
 
 def _replaces(special: Rule, wide: Rule, case: Case) -> bool:
     if _SPANS.index(_per(special, case)) > _SPANS.index(_per(wide, case)):
         return False
-    if _is_hosting(special) and wide.subject and not _is_hosting(wide):  # a "client meal" may be a "dinner"
+    is_shared = (
+        special.per_person and not wide.per_person and special.condition and covers("meal", case.expense)
+    )
+    if (_is_hosting(special) or is_shared) and wide.subject and not _is_hosting(wide):  # it may be a "dinner"
         guests = 1 if wide.per_person else counts.people(case).number
         return (special.value or ZERO) * guests > (wide.value or 0)
     return is_narrower(special, wide) and (special.value or 0) > (wide.value or 0)

@@ -144,8 +144,11 @@ def _sets_no_cap(phrase: Phrase, piece: Piece, pattern: str) -> bool:
     if not pattern and not _is_worth_a_guess(phrase, piece):
         return True
     if piece.spans.has("UP_TO LIMIT"):
-        return piece.spans.has("were ranged missing") or (
-            is_illustration(phrase) and not (piece.before.has("UP_TO LIMIT") and known(piece.spans))
+        is_past = piece.before.has("were ranged") or piece.after.at(0, "were")
+        return (
+            is_past
+            or piece.spans.has("missing")
+            or (is_illustration(phrase) and not (piece.before.has("UP_TO LIMIT") and known(piece.spans)))
         )
     is_in_force = piece.spans.has("MUST") or _is_for_other_dates(phrase, piece)
     other_matters = "NO_CAP AT_LEAST APPROVAL missing lost" + " STORY" * (not is_in_force)
@@ -218,7 +221,7 @@ def _name(piece: Piece, expense: Named | None) -> tuple[str | None, Spans]:
     if expense is None:
         return None, NOTHING
     hosted = piece.spans.find(
-        f"with|for|to DET? {CLIENTS} AND? DET? {_GUESTS}?", f"with DET|WORD|FAMILY|COMMA|AND+ {CLIENTS}"
+        f"with|for|to|of DET? {CLIENTS} AND? DET? {_GUESTS}?", f"with DET|WORD|FAMILY|COMMA|AND+ {CLIENTS}"
     )
     if hosted and expense.is_a("meal, entertainment, gift") and not expense.spans.has("COMPANY"):
         return f"{name_of(hosted.find(CLIENTS))} {expense.name}", joined(expense.spans, hosted)
@@ -261,6 +264,8 @@ def _supposed_before(phrase: Phrase, name: Spans) -> Iterator[Spans]:
     earlier = phrase.earlier
     if earlier and phrase.spans.find("^in that|this|such|those|these case|cases|event|situation", "^if so"):
         yield earlier.spans.tagged("CONDITION") or earlier.spans
+    elif earlier and phrase.spans.has("there") and earlier.spans.has("PLACE") and not earlier.taken:
+        yield earlier.spans.tagged("PLACE")
     elif earlier and name and name[0] in earlier.spans:
         yield earlier.spans.tagged("CONDITION")
     elif earlier and not earlier.taken and not known(joined(phrase.words, phrase.labels)):
@@ -348,6 +353,6 @@ def _is_what_is_paid(piece: Piece, name: Spans) -> bool:
         return True
     before, after = piece.spans.before(name[0]), piece.spans.after(name[0])
     return bool(
-        before.find("PAY|for|on DET?$")
+        before.find("PAY|for|on|toward|towards DET?$")
         or after.without(name).find("^ASIDE|AUX* is|are|be|NOT|COST|LIMIT|UP_TO|OVER|UNDER")
     )

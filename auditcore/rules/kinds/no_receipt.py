@@ -29,6 +29,7 @@ _SUFFICES = (
     "ONLY|just MUST",
     "MUST ONLY|just",
     "instead$",
+    "AUX DET ONLY|sole? exception|exceptions",
     "can|may !NOT|COMMA* without RECEIPT?$",
 )
 _NO_WAIVER = (
