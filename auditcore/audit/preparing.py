@@ -43,7 +43,7 @@ def prepare(
 def _expense(claim: Claim, receipts: tuple[Attachment, ...], telling: frozenset[str]) -> Expense:
     remarks = f"{claim.description}. {claim.notes}" if claim.description and claim.notes else ""
     return classify(
-        in_english(claim.category),
+        in_english(claim.category) or "mileage" * bool(claim.distance and not claim.merchant),
         in_english(remarks or claim.description or claim.notes),
         claim.merchant,
         receipts[0].text if receipts else "",

@@ -18,14 +18,15 @@ _AFTER_EXEMPT = (
     "AUX excluded from DET? IT|MUST|THRESHOLD|APPROVAL|rule",
     "AUX NOT !COMMA* for|under|by|towards|toward|as|subject_to this|that purpose|rule|MUST|THRESHOLD",
     "AUX NOT count|counted as DET? purchase|purchases",
-    "AUX DET ONLY? exception|exceptions$",
+    "AUX DET ONLY|NUMBER|sole? exception|exceptions$",
+    "AUX outside|outside_of this|that MUST|rule",
 )
 _OUTSIDE_A_CAP = (
     "sit|sits|fall|falls|is|are outside|outside_of",
     "AUX NOT count|counted|included|subject_to|covered|part toward|towards|against|in|by|of?",
     "is|are separate|exempt|excluded from",
 )
-_THIS_RULE = "^this|that|the|it MUST|THRESHOLD|NUMBERED|LIMIT?"
+_THIS_RULE = "^this|that|the|it|PLAIN MUST|THRESHOLD|NUMBERED|LIMIT?"
 _BEFORE_EXEMPT = (
     f"{_THIS_RULE} does_not_apply to",
     f"{_THIS_RULE} AUX NOT cover|include|concern|affect|extend|hold to|for?",
@@ -33,6 +34,7 @@ _BEFORE_EXEMPT = (
     "^no APPROVAL AUX MUST for",
     "^this|that MUST|THRESHOLD|rule? excludes",
     "^the ONLY? exception|exceptions AUX",
+    "^excepted|exempt|exempted AUX",
 )
 
 
@@ -141,10 +143,10 @@ def _caps_meant(words: Spans, recent: list[OpenClause], caps: list[Held]) -> lis
     return near or (caps if words.has("LIMIT") else [])
 
 
-def _exempted(clause: OpenClause) -> Spans:
+def _exempted(spans: Spans) -> Spans:
     """The words that name what a demand leaves out."""
-    spans = clause.phrases[0].spans if clause.phrases else NOTHING
-    if spans.has("MONEY ASIDE"):
+    spans = spans.untagged("REMARK")
+    if spans.has("MONEY PROVISO EXCEPTION"):
         return NOTHING
     if waiver := spans.find(*_AFTER_EXEMPT):
         return spans.before(waiver[0])
@@ -154,18 +156,27 @@ def _exempted(clause: OpenClause) -> Spans:
 
 def _exempt_from_demand(clause: OpenClause, before: list[OpenClause]) -> None:
     """ "Flights are exempt" and "hotels need no approval" leave those out of the demand just stated."""
-    expenses = _exempted(clause)
-    names = [name for each in known(expenses) for name in each.names]
-    names += ["per diem"] * expenses.has("PER_DIEM")
-    if not names:
+    expenses = next(filter(None, (_exempted(phrase.spans) for phrase in clause.phrases)), NOTHING)
+    if not expenses:
         return
-    if clause.words.has("APPROVAL RECEIPT"):
+    things = [] if expenses.has("ASIDE") else known(expenses)
+    names = [name for each in things for name in (["mileage"] if each.topics == ["mileage"] else each.names)]
+    names = list(dict.fromkeys(names))
+    names += ["per diem"] * expenses.has("PER_DIEM")
+    if own := list(held_in([clause], "approval", "receipt")) if len(clause.phrases) > 1 else []:
+        demands = own
+    elif clause.words.has("APPROVAL RECEIPT"):
         demands = list(held_in(before, "approval" if clause.words.has("APPROVAL") else "receipt"))
     else:
         nearest = next((each for each in reversed(before) if each.proposals), clause)
         demands = list(held_in([nearest], "approval", "receipt"))
     for held in demands:
-        held.change(exempt=(*held.rule.exempt, *names))
+        if names:
+            held.change(exempt=(*held.rule.exempt, *names))
+        elif (own or clause.passage.follows) and expenses.has("WORD") and not held.rule.condition:
+            held.change(condition=Condition(f"except {expenses.opened().text}", "exception"))
+        else:
+            continue
         clause.proposals = [each for each in clause.proposals if each.rule.kind not in ("cap", "prohibited")]
         clause.effect, clause.unread = f"it amends the {held.rule.kind} on line {held.line}", ""
 

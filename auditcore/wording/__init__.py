@@ -1,6 +1,6 @@
 """How policies word their rules: the tags, phrases and subjects from which each kind's patterns are built.
 
-text ─▶ tagging, figures ─▶ spans ─▶ phrases ─▶ (a kind's patterns) ─▶ proposals
+text ─▶ tagging, figures, senses ─▶ spans ─▶ phrases ─▶ (a kind's patterns) ─▶ proposals
 """
 
 from auditcore.wording.circumstances import (

@@ -32,7 +32,7 @@ _HOSTING = (
 )
 _NO_OCCASION = "ECONOMY local one-time one-off electric passenger"
 _TRAVELLING = """travel travels traveling travelling away away_from_home trip trips business_trip
-    business_travel overnight"""
+    business_travel overnight out_of_town on_the_road"""
 
 
 def shown_by(spans: Spans) -> list[Condition]:
@@ -177,7 +177,11 @@ def section_of(phrase: Phrase) -> list[Condition]:
 def opening_case(spans: Spans) -> Spans:
     """ "For contractors," and "On trips under five days," at the start of a phrase."""
     opening = spans.find("^PREP|CONDITION !COMMA|MONEY* COMMA").cut(0, -1)
-    return opening if opening.opened().has(f"{SHOWN} COUNT DAYS") and not opening.has("AND") else NOTHING
+    return (
+        opening
+        if opening.opened().has(f"{SHOWN} COUNT DAYS outside outside_of") and not opening.has("AND")
+        else NOTHING
+    )
 
 
 def all_of(conditions: Iterable[Condition]) -> Condition | None:

@@ -48,6 +48,8 @@ def name_of(spans: Spans) -> str:
         spans = spans.cut(0, -1)
     if spans.find("^evening_meal|evening_meals$"):
         return "dinner"
+    if spans.find("^overnight_stay|overnight_stays$"):
+        return "hotel"
     *first, last = spans.text.lower().replace("'s", "").removeprefix("the ").split(" ")
     if (
         first
@@ -142,7 +144,10 @@ def from_context(phrase: Phrase, kinds: str = "label column lead question headin
                 spans.tagged("EXAMPLES") if spans.has("PERIOD") else ()
             )  # "a night, including breakfast"
             expenses = known(spans.without(included).opened()) if kind in kinds else []
-        found += expenses[:1]
+        is_case = (
+            kind == "label" and spans.at(0, "in at") and phrase.lead.has("TOPIC PER_DIEM")
+        )  # "In a hotel:"
+        found += [] if is_case else expenses[:1]
     return next((each for each in found if not each.is_travel), found[0] if found else None)
 
 

@@ -33,6 +33,10 @@ _ADVICE = (
     "COMMA HEDGE PREP !MONEY|COMMA*$",
     "DASH choose|book|pick|please|try !MONEY|PERCENT*$",
 )
+_RULE_AS_A_REASON = (
+    "COMMA because|since WE MUST DET? RECEIPT",
+    "COMMA because|since TOPIC|AND+ AUX NOT PAID",
+)
 _LOOK_BACK = 6  # phrases
 _LONGEST_LABEL = 24  # spans
 
@@ -143,6 +147,14 @@ def folded(text: str) -> Spans:
 
 def _folded(spans: Spans) -> Spans:
     spans = _with_exclusions(spans)
+    if reason := spans.find(*_RULE_AS_A_REASON):
+        spans = joined(
+            spans.before(reason[0]), [Span(";", frozenset({"MARK", "STOP"}), "")], spans.after(reason[1])
+        )
+    if tail := spans.find(
+        "COMMA with TOPIC|PER_DIEM|AND|COST+ as|being DET ONLY|sole? exception|exceptions$"
+    ):
+        spans = joined(spans.before(tail[1]), tag("except"), tail.before(tail.tagged("as being")[0])[2:])
     for start, end in reversed(list(spans.runs("TOPIC|COMPANY|PER_DIEM|AND|COST+ aside|apart|excepted"))):
         if spans.at(end, "COMMA CLOSE") or (end == len(spans) and spans.at(start - 1, "COMMA")):
             spans = joined(
@@ -205,7 +217,7 @@ def _opens_aside(spans: Spans, at: int) -> bool:
             spans.at(at + 1, "for") and spans.at(at - 1, "PAID")
         )
     if span.has("WHO"):
-        return spans.at(at - 1, "TOPIC WORD COST TAIL YOU") and not spans.at(at - 1, "note ensure")
+        return spans.at(at - 1, "TOPIC WORD COST TAIL YOU else") and not spans.at(at - 1, "note ensure")
     if span.has("SUCH"):
         return at > 0 and not spans.at(at - 1, "YOU AUX")
     return not span.has("HEDGE")

@@ -3,6 +3,7 @@
 from typing import NamedTuple, cast
 
 from auditcore.model.rules import Per
+from auditcore.subjects import narrower
 from auditcore.wording.circumstances import shown_by
 from auditcore.wording.naming import Named, from_context, known, named
 from auditcore.wording.phrasing import Phrase, Piece
@@ -11,6 +12,7 @@ from auditcore.wording.spans import NOTHING, Spans, joined
 EARLIER = "the sentence before"
 # Under these, a name that no list knows is a kind of place or person, and not another thing.
 _PRICED_BY_CASE = ("hotel", "meal", "airfare")
+_NIGHTLY = "hotel, parking, meal, per diem"  # what else may be priced by the night
 _PER_DIEM = Named(("per diem",), NOTHING, "")
 _HOTEL = Named(("hotel",), NOTHING, "", ("hotel",))
 _WHOLE_STAY = (
@@ -90,7 +92,9 @@ def _head(piece: Piece, *, has_item: bool) -> Named | None:
 
 def _refines(item: Named, outer: Named | None) -> bool:
     """In "meals: $20 for lunch" lunch is the subject; in "hotel: $300 for conferences" it is a case."""
-    return outer is None or outer.is_travel or item.is_related(outer)
+    if outer is None or outer.is_travel:
+        return True
+    return item.is_related(outer) and not narrower(outer.name, item.name)
 
 
 def _labelled(phrase: Phrase, label: Named | None) -> Subject | None:
@@ -122,9 +126,11 @@ def _unknown(phrase: Phrase, piece: Piece, topic_above: str) -> Subject | None:
     """ "Change fees up to $200" is about change fees, whatever the heading."""
     labels = [each for spans in phrase.above("label") for each in named(spans)]
     near = (*_heads(piece)[:1], *_objects(piece)[:1], *labels)
-    unknown = next((each for each in near if not each.topics), None)
+    unknown = next((each for each in near if not (each.topics or _is_who_claims(piece, each))), None)
     if unknown is None or "night" in _periods(phrase.labels):
         return None
+    if "night" in _periods(joined(piece.after, phrase.lead)) and not unknown.spans.has("TAIL COST"):
+        return None  # a place or a rank, unlike a "resort fee"
     if topic_above not in _PRICED_BY_CASE or (
         unknown.spans[0] in piece.before and unknown.spans.has("fee fees")
     ):
@@ -133,12 +139,19 @@ def _unknown(phrase: Phrase, piece: Piece, topic_above: str) -> Subject | None:
     return Subject(unknown, "a word that no list knows") if is_bought and phrase.has_verb else None
 
 
+def _is_who_claims(piece: Piece, name: Named) -> bool:
+    """As in "nurses who use their own phone can claim"."""
+    rest = piece.before.after(name.spans[-1]) if name.spans[-1] in piece.before else NOTHING
+    return bool(rest.opened().at(0, "who") or rest.find("^YOU? ASIDE? may|can PLAIN? claim|spend|expense"))
+
+
 def _from_around(phrase: Phrase, piece: Piece, outer: Subject) -> Subject:
     periods = joined(piece.after, piece.before.find("PERIOD rate|LIMIT"), phrase.labels, phrase.lead).tagged(
         "PERIOD"
     )
     unit = next((span for span in periods if span.topic or span.value == "night"), None)
-    if unit and (not outer.expense or outer.expense.is_travel):
+    is_nightly = unit and unit.value == "night" and not (outer.expense and outer.expense.is_a(_NIGHTLY))
+    if unit and (is_nightly or not outer.expense or outer.expense.is_travel):
         return Subject(Named((unit.topic or "hotel",), NOTHING, "", (unit.topic or "hotel",)), "its period")
     if not outer.expense and piece.before.find("a|your room"):
         return Subject(_HOTEL, 'the word "room"')

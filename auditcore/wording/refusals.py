@@ -32,6 +32,7 @@ _DENIALS = (
 _CLAIMED_BACK = "claimed|reimbursed|reclaimed|refunded|expensed|claim|paid_back"
 _NEVER_PAID = "alcohol, fine, traffic fine, minibar, tobacco, gambling, commuting, upgrade, movie"
 _BEFORE_REFUSED = {
+    "we may not pay for a thing": "NOT allow|permit|let WE to? PAY for?",
     "we do not pay for a thing": f"NOT {_ADVERBS} to? PAY AND? PAY? YOU? for|toward|towards?",
     "one is not paid for a thing": f"YOU|WE AUX* NOT {_ADVERBS} PAID for",
     "no money goes to a thing": f"{_NO_MONEY} AUX|PLAIN* for|of|on|to|toward|towards",
@@ -147,7 +148,7 @@ def _before_refused(phrase: Phrase) -> Refusal | None:
         before = spans.before(found[0])
         if refused.at(0, "include includes are"):  # "Costs that we do not pay include…"
             return Refusal(LISTED, found, refused.cut(1))
-        payer = [NOTHING, *before.split("COMMA")][-1]
+        payer = NOTHING if found.has("us") else [NOTHING, *before.split("COMMA")][-1]
         if payer.has("OUTSIDER"):
             return None
         left = payer.untagged(f"{HARMLESS} ASIDE HEDGE NO_CAP card cards") or payer.tagged("many most other")

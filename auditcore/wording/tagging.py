@@ -11,6 +11,7 @@ from auditcore import vocabulary
 from auditcore.subjects import PhraseBook, find_topics, places_named, singular
 from auditcore.text import money
 from auditcore.wording.figures import with_figures
+from auditcore.wording.senses import with_senses
 from auditcore.wording.spans import Span, Spans, merged
 
 _TOKEN = re.compile(
@@ -20,7 +21,7 @@ _TOKEN = re.compile(
             |\d\d?:\d\d|\d+(?:\.\d\d?){2,}|\d{3}-\d{4}|(?<![\w$])[A-MO-QS-Z]\d\d?\b
             |[RN]0?\d\b(?![.,]\d|\ \d{3}\b)|50\d\(?c\)?\(?\d\)?|\d\ufe0f?\u20e3)
       | (?P<NUMBER>[1-9]\d{0,2}(?:,\d\d(?=,\d)){0,3}(?:[,.'\ ]\d{3}(?!\d)){1,3}(?:[.,]\d\d?(?!\d))?
-            |\d{1,9}(?:[.,]\d{1,4})?|(?<![\w.])\.\d{1,3})(?:[.,/]-(?!\d))?
+            |\d{1,9}(?:[.,]\d{1,4})?|(?<![\w.])\.\d{1,3})(?:[.,/][-–—](?!\d))?
       | (?P<CURRENCY>[A-Z]{0,3}\$|[RN](?=\d))
       | (?P<WORD>[A-Z]&[A-Z]{1,2}s?\b|[^\W\d_]+)(?:'[sS]\b|(?<=s)'(?!\w))?
       | (?P<MARK>\S))""",
@@ -50,30 +51,6 @@ _NOT_PLURAL = frozenset(
     {"yours", "ours", "does", "has", "was", "this", "tops", "means", "advances", "samples"}
 )
 _WORDLIKE_CODES = frozenset({"TRY", "PEN", "MAD", "RUB", "COP", "RON", "ALL", "TOP", "CUP"})
-_SLIPS = "bill|bills|voucher|vouchers"
-_AS_RECEIPTS = (
-    f"{_SLIPS} AUX NOT? needed|required|mandatory|compulsory|necessary",
-    f"without|attach|need|needs|require|requires DET|PLAIN? {_SLIPS}",
-    f"no {_SLIPS} MUST",
-    f"MUST no {_SLIPS}",
-    f"{_SLIPS} AUX|MUST+ enclosed|attached|furnished|produced",
-)
-_AS_FURNITURE = (
-    "^chair|chairs COLON|DASH",
-    "^chair$",
-    "TOPIC AND|COMMA? chair|chairs",
-    "chair|chairs AND TOPIC",
-)
-_AS_MILEAGE = ("^ONLY? kilometres|kilometers AUX|AND|MUST", "EXCEPT for? kilometres|kilometers")
-_LASTING = "ROUTINE|TOPIC|stay|stays|of|lasting|for OVER COUNT|DAYS|HEADS"
-_TOPICS_IN_FULL = {
-    "commuting": "travel|travelling|traveling|journey|journeys|trip|trips|mileage|drive|driving|getting "
-    "COST? between|from DET? home|residence and|to DET|PLAIN|WORD* "
-    "work|office|workplace|place|base of? work?",
-    "hotel": "somewhere|place|places to sleep|stay",
-    "mileage": "kilometre|kilometer|km|mile|kilometres|miles "
-    "claim|claims|allowance|allowances|reimbursement|compensation|money|expenses|costs",
-}
 _LETTER_SIGNS = {"R": "ZAR", "N": "NGN"}
 
 Words = tuple[str, ...]
@@ -152,7 +129,7 @@ def tag(text: str) -> Spans:
             entry = next((found.meaning for found in _book().find(keys[start:end])), None)
         spans.append(_span(tokens[start:end], entry, topics.get((start, end))))
         start = end
-    return _with_names(_by_setting(with_figures(_settle_topics(Spans(spans)))))
+    return _with_names(with_senses(with_figures(_settle_topics(Spans(spans)))))
 
 
 def _span(tokens: list[re.Match[str]], entry: _Entry | None, topic: str | None) -> Span:
@@ -211,41 +188,6 @@ def _is_no_noun(spans: Spans, at: int) -> bool:
         return spans[at].has("electronic")
     is_order = not at and spans[at].has("book") and len(spans) > 1 and not spans.at(1, "LIMIT COST COLON")
     return is_order or spans.at(at - 1, "AUX MUST YOU to please NOT") or spans.at(at + 1, "DET")
-
-
-def _by_setting(spans: Spans) -> Spans:
-    """Words that name a receipt, a bound, mileage or commuting only in some company."""
-    for span in spans.find(*_AS_RECEIPTS).tagged(_SLIPS.replace("|", " ")):
-        span.tags = (span.tags - {"COST", "WORD"}) | {"RECEIPT"}
-    for span in spans.find("tops MONEY").tagged("tops"):  # unlike "$50, tops"
-        span.tags = frozenset({"OVER"})
-    for span in spans.find("!i am CAPITAL").tagged("am"):  # "Frankfurt am Main"
-        span.tags = frozenset({"WORD", "CAPITAL"})
-    for span in spans.tagged("thereafter") if spans.has("DATED") else ():  # a date, and no case
-        span.tags = (span.tags - {"CASE"}) | {"PLAIN"}
-    for span in spans.find(_LASTING).tagged("OVER") if spans.has("MONEY") else ():  # no bound on the sum
-        span.tags = frozenset({"PREP"})
-    for span in spans.find("during|at the|our annual").tagged("annual"):  # an event, and no period
-        span.tags = frozenset({"PLAIN"})
-    for span in spans.find("a|an|each|every|per|the|no officer").tagged("officer"):  # any employee
-        span.tags = frozenset({"YOU", "STAFF"})
-    for span in spans.tagged("supplies") if not spans.find("WE|WORD supplies DET") else ():
-        span.tags -= {"SUPPLY"}
-    for span in spans.find("tools AND|COMMA WORD? TOPIC", "TOPIC AND|COMMA tools").tagged(
-        "tools"
-    ):  # and no app
-        span.tags = frozenset({"WORD", "tools"})
-    for span in spans.find(*_AS_MILEAGE).tagged("UNIT"):
-        span.tags, span.topic = frozenset({"TOPIC", span.text.lower()}), "mileage"
-    for span in spans.find("TOPIC hosting").tagged("hosting"):  # "meals hosting clients"
-        span.tags = frozenset({"PREP", "with"})
-    for span in spans.find(*_AS_FURNITURE).tagged("chair chairs"):
-        span.tags |= {"WORD"}
-    for topic, pattern in _TOPICS_IN_FULL.items():
-        for start, end in reversed(list(spans.runs(pattern))):
-            whole = Span(topic, frozenset({"TOPIC"}), spans[start].gap, topic=topic)
-            spans = Spans((*spans[:start], whole, *spans[end:]))
-    return spans
 
 
 def _with_names(spans: Spans) -> Spans:

@@ -26,6 +26,8 @@ def read(tmp_path, header, *cells):
         ("Project", ["P-1", "P-2", "P-3", "P-4"], None),
         ("Job", ["J-1", "J-1", "J-2", "J-2"], None),
         ("Receipt Ref", ["a1.txt", "a2.txt", "a3.txt", "a4.txt"], "attachment"),
+        ("Budget line", ["Props", "Mileage", "Props", "Sets"], "category"),
+        ("Freigabe / Approved by", ["Ada Lind", "", "Bo Reyes", ""], "approval"),
         ("Surveyor", ["Ada Lind", "Ada Lind", "Bo Reyes", "Bo Reyes"], "employee"),
         ("Haunt", ["Pier Hotel", "Pier Hotel", "Nook Cafe", "Nook Cafe"], None),
         ("Submission", ["EL-1", "EL-2", "EL-3", "EL-4"], "id"),

@@ -292,3 +292,8 @@ def test_a_meal_in_company_is_asked_about_before_it_is_cut_to_one_persons_cap(au
 def test_a_gift_is_for_a_client_unless_it_is_for_the_team(audited, description, expected):
     row = claim("R1", "65.00", category="Gift", description=description)
     assert allowed(audited([row], policy="A gift to a customer is limited to $50.").verdicts) == [expected]
+
+
+def test_a_distance_with_no_category_or_merchant_is_mileage(audited):
+    row = claim("R1", "60.00", None, category="", merchant="", description="To Kingston and back", km="100")
+    assert allowed(audited([row], rule("no_receipt", subject="mileage")).verdicts) == ["60.00"]

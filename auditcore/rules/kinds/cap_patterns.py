@@ -342,7 +342,7 @@ def _may_be_bought(phrase: Phrase, piece: Piece, subject: Subject, rule: Rule) -
         (name[0] in piece.after and (piece.before.has("UNDER") or piece.after.at(0, "COMMA")))
         or len(name) > 4
         or name.has("PAPERWORK")
-        or (phrase.has_verb and (rule.condition or not _is_what_is_paid(piece, name)))
+        or (has_verb(phrase.words) and (rule.condition or not _is_what_is_paid(piece, name)))
     )
     return around.has(f"PAY PAID PERIOD COST {_CEILING}") and not (is_far or is_odd)
 
@@ -354,5 +354,5 @@ def _is_what_is_paid(piece: Piece, name: Spans) -> bool:
     before, after = piece.spans.before(name[0]), piece.spans.after(name[0])
     return bool(
         before.find("PAY|for|on|toward|towards DET?$")
-        or after.without(name).find("^ASIDE|AUX* is|are|be|NOT|COST|LIMIT|UP_TO|OVER|UNDER")
+        or after.without(name).find("^ASIDE|AUX|COMMA* is|are|be|NOT|COST|LIMIT|UP_TO|OVER|UNDER")
     )

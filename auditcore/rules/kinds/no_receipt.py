@@ -23,6 +23,7 @@ _SUFFICES = (
     "MUST|has|have|is|are none",
     "none AUX* MUST",
     "AUX NOT$",
+    "neither|nor AUX",
     "^NOT MUST for",
     "NOT AUX|PLAIN* MUST|ask|ask_for for? RECEIPT|for",
     "NOT RECEIPT|paperwork",
