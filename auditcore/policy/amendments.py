@@ -154,15 +154,18 @@ def _exempted(spans: Spans) -> Spans:
     return spans.after(waiver[-1]) if waiver else NOTHING
 
 
+def _names_in(words: Spans) -> list[str]:
+    things = [] if words.has("ASIDE") else known(words)
+    names = [name for each in things for name in (["mileage"] if each.topics == ["mileage"] else each.names)]
+    return [*dict.fromkeys(names), *["per diem"] * words.has("PER_DIEM")]
+
+
 def _exempt_from_demand(clause: OpenClause, before: list[OpenClause]) -> None:
     """ "Flights are exempt" and "hotels need no approval" leave those out of the demand just stated."""
     expenses = next(filter(None, (_exempted(phrase.spans) for phrase in clause.phrases)), NOTHING)
     if not expenses:
         return
-    things = [] if expenses.has("ASIDE") else known(expenses)
-    names = [name for each in things for name in (["mileage"] if each.topics == ["mileage"] else each.names)]
-    names = list(dict.fromkeys(names))
-    names += ["per diem"] * expenses.has("PER_DIEM")
+    names = _names_in(expenses)
     if own := list(held_in([clause], "approval", "receipt")) if len(clause.phrases) > 1 else []:
         demands = own
     elif clause.words.has("APPROVAL RECEIPT"):

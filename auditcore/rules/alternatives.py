@@ -75,11 +75,14 @@ def _options(rules: Sequence[Rule], case: Case, book: Rulebook) -> list[_Option]
             is_remote = part.about == "case" and any(value > (rule.value or 0) for value in usual)
             if shown is False or (shown is None and is_remote and not is_suggested(part, rule, case)):
                 break
-            is_implied = _matter(part) == "case" and part.about != "exception" and is_called_so(rule, case)
-            unknown += [part] * (shown is None and not part.otherwise and not is_implied)
+            unknown += [part] * (shown is None and _is_open(part, rule, case))
         else:
             options.append(_Option(rule, tuple(unknown)))
     return _without_overruled(options)
+
+
+def _is_open(part: Condition, rule: Rule, case: Case) -> bool:
+    return not (part.otherwise or (part.about in ("case", "attendees") and is_called_so(rule, case)))
 
 
 def _without_overruled(options: list[_Option]) -> list[_Option]:

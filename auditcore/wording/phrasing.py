@@ -37,6 +37,9 @@ _RULE_AS_A_REASON = (
     "COMMA because|since WE MUST DET? RECEIPT",
     "COMMA because|since TOPIC|AND+ AUX NOT PAID",
 )
+_THINGS = "TOPIC|COMPANY|PER_DIEM|AND|COST+"
+_DONE = ("ed", "paid", "made", "shown", "given", "kept", "sent")
+_SEMICOLON = Span(";", frozenset({"MARK", "STOP"}), "")
 _LOOK_BACK = 6  # phrases
 _LONGEST_LABEL = 24  # spans
 
@@ -146,20 +149,7 @@ def folded(text: str) -> Spans:
 
 
 def _folded(spans: Spans) -> Spans:
-    spans = _with_exclusions(spans)
-    if reason := spans.find(*_RULE_AS_A_REASON):
-        spans = joined(
-            spans.before(reason[0]), [Span(";", frozenset({"MARK", "STOP"}), "")], spans.after(reason[1])
-        )
-    if tail := spans.find(
-        "COMMA with TOPIC|PER_DIEM|AND|COST+ as|being DET ONLY|sole? exception|exceptions$"
-    ):
-        spans = joined(spans.before(tail[1]), tag("except"), tail.before(tail.tagged("as being")[0])[2:])
-    for start, end in reversed(list(spans.runs("TOPIC|COMPANY|PER_DIEM|AND|COST+ aside|apart|excepted"))):
-        if spans.at(end, "COMMA CLOSE") or (end == len(spans) and spans.at(start - 1, "COMMA")):
-            spans = joined(
-                spans[:start], tag("except"), spans[start : end - 1], spans[end:]
-            )  # "Mileage aside,"
+    spans = _reworded(_with_exclusions(spans))
     while found := [
         run
         for run in spans.runs("OPEN !OPEN|CLOSE* !OPEN|CLOSE* !OPEN|CLOSE* CLOSE")
@@ -169,9 +159,7 @@ def _folded(spans: Spans) -> Spans:
             spans = _fold(spans, start, end, "BRACKETS")
     # "Up to $250, booked in advance" adds an instruction, which leaves the figure as it is.
     if (tail := spans.find("COMMA HEDGE? PLAIN|PAID|WORD !MONEY|PERCENT|COMMA*$")) and spans.has("MONEY"):
-        is_done = tail.untagged("COMMA HEDGE")[0].text.endswith(
-            ("ed", "paid", "made", "shown", "given", "kept", "sent")
-        )
+        is_done = tail.untagged("COMMA HEDGE")[0].text.endswith(_DONE)
         spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK") if is_done else spans
     if spans.has("MONEY") and (tail := spans.find(*_ADVICE)):
         spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK")
@@ -183,6 +171,18 @@ def _folded(spans: Spans) -> Spans:
         if kind and _opens_aside(spans, at) and (end := _aside_end(spans, at)) > at + 1:
             spans = _fold(spans, at, end, kind)
         at += 1
+    return spans
+
+
+def _reworded(spans: Spans) -> Spans:
+    """A rule given as a reason becomes a statement, and "mileage aside" becomes "except mileage"."""
+    if reason := spans.find(*_RULE_AS_A_REASON):
+        spans = joined(spans.before(reason[0]), [_SEMICOLON], spans.after(reason[1]))
+    if tail := spans.find(f"COMMA with {_THINGS} as|being DET ONLY|sole? exception|exceptions$"):
+        spans = joined(spans.before(tail[1]), tag("except"), tail.before(tail.tagged("as being")[0])[2:])
+    for start, end in reversed(list(spans.runs(f"{_THINGS} aside|apart|excepted"))):
+        if spans.at(end, "COMMA CLOSE") or (end == len(spans) and spans.at(start - 1, "COMMA")):
+            spans = joined(spans[:start], tag("except"), spans[start : end - 1], spans[end:])
     return spans
 
 

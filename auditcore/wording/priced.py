@@ -145,14 +145,17 @@ def _is_who_claims(piece: Piece, name: Named) -> bool:
     return bool(rest.opened().at(0, "who") or rest.find("^YOU? ASIDE? may|can PLAIN? claim|spend|expense"))
 
 
-def _from_around(phrase: Phrase, piece: Piece, outer: Subject) -> Subject:
-    periods = joined(piece.after, piece.before.find("PERIOD rate|LIMIT"), phrase.labels, phrase.lead).tagged(
-        "PERIOD"
-    )
-    unit = next((span for span in periods if span.topic or span.value == "night"), None)
-    is_nightly = unit and unit.value == "night" and not (outer.expense and outer.expense.is_a(_NIGHTLY))
-    if unit and (is_nightly or not outer.expense or outer.expense.is_travel):
+def _from_its_period(phrase: Phrase, piece: Piece, outer: Named | None) -> Subject | None:
+    near = joined(piece.after, piece.before.find("PERIOD rate|LIMIT"), phrase.labels, phrase.lead)
+    unit = next((span for span in near.tagged("PERIOD") if span.topic or span.value == "night"), None)
+    if unit and (not outer or outer.is_travel or (unit.value == "night" and not outer.is_a(_NIGHTLY))):
         return Subject(Named((unit.topic or "hotel",), NOTHING, "", (unit.topic or "hotel",)), "its period")
+    return None
+
+
+def _from_around(phrase: Phrase, piece: Piece, outer: Subject) -> Subject:
+    if priced := _from_its_period(phrase, piece, outer.expense):
+        return priced
     if not outer.expense and piece.before.find("a|your room"):
         return Subject(_HOTEL, 'the word "room"')
     supposed = _best_known(named(piece.spans.tagged("CONDITION").opened()))

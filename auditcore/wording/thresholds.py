@@ -153,9 +153,12 @@ def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
         return measured[0], ""
     if tail := spans.find(f"^DET? TAIL {ABOVE.replace(' ', '|')}").tagged("TAIL"):  # "tools over $200"
         return Named((name_of(tail),), tail, ""), ""
-    outer = (
-        None if spans.find("all|any|every|a_single PLAIN|EVERY* COST", "everything") else from_context(phrase)
-    )
+    is_for_all = spans.find("all|any|every|a_single PLAIN|EVERY* COST", "everything")
+    return (None, "") if is_for_all else _subject_above(phrase)
+
+
+def _subject_above(phrase: Phrase) -> tuple[Named | None, str]:
+    outer = from_context(phrase)
     is_expense = outer and not outer.is_travel and not outer.is_a("tip")  # such a heading is mostly advice
     return (outer, FROM_ABOVE) if is_expense else (None, "")
 

@@ -41,10 +41,7 @@ def _check(check: Check, rules: Rules) -> None:
     figures = (book.figure(rule, case) if rule.per in ("claim", "night") else None for rule in rules)
     if all(figure is not None and check.payable <= figure for figure in figures):  # as most claims are
         return
-    groups = _alternatives(rules, case)
-    if len(groups) > 1:  # beside the usual cap, one for overtime is not worth a question on every lunch
-        groups = [each for each in groups if not _is_for_others(each, case, book)] or groups
-    chosen = [choose(group, case, book) for group in groups]
+    chosen = [choose(group, case, book) for group in _alternatives(_in_question(rules, case, book), case)]
     caps = [
         _cap(check, rule, each)
         for each in chosen
@@ -103,9 +100,11 @@ def _alternatives(rules: Sequence[Rule], case: Case) -> list[list[Rule]]:
     return groups
 
 
-def _is_for_others(group: list[Rule], case: Case, book: Rulebook) -> bool:
-    is_alone = counts.people(case).number == 1
-    return all((is_alone or not rule.per_person) and is_far_fetched(rule, case, book) for rule in group)
+def _in_question(rules: Rules, case: Case, book: Rulebook) -> Sequence[Rule]:
+    """Beside the usual cap, one for feeding a crew is not worth a question on each lunch eaten alone."""
+    if len(rules) == 1 or not any(rule.per_person for rule in rules) or counts.people(case).number > 1:
+        return rules
+    return [rule for rule in rules if not (rule.per_person and is_far_fetched(rule, case, book))] or rules
 
 
 def _are_alternatives(one: Rule, other: Rule) -> bool:

@@ -110,9 +110,7 @@ def _above_a_figure(phrase: Phrase, piece: Piece, said: Spans, above: Spans) -> 
 
 def _always(phrase: Phrase) -> Iterator[Proposal]:
     spans, pattern = phrase.spans, _demand(phrase)
-    is_waiver = spans.find(*NO_RECEIPT) and not spans.has("PROVISO")
-    is_waiver = is_waiver or (spans.has("ONLY ENOUGH") and any(each.is_a("mileage") for each in known(spans)))
-    if not pattern or is_waiver or spans.find(*_OTHER_MATTERS) or phrase.heading.has("lost missing"):
+    if not pattern or _is_waiver(spans) or spans.find(*_OTHER_MATTERS) or phrase.heading.has("lost missing"):
         return
     is_for_all = bool(joined(spans, phrase.lead).find(*FOR_ALL))
     evidence = joined(phrase.words, phrase.labels, phrase.lead).tagged("RECEIPT")
@@ -129,6 +127,11 @@ def _always(phrase: Phrase) -> Iterator[Proposal]:
         if pattern == _STEP or not (is_for_all or proposal.rule.subject):
             proposal.manner = "passing"
         yield proposal
+
+
+def _is_waiver(spans: Spans) -> bool:
+    is_for_mileage = spans.has("ONLY ENOUGH") and any(span.topic == "mileage" for span in spans)
+    return is_for_mileage or bool(spans.find(*NO_RECEIPT) and not spans.has("PROVISO"))
 
 
 def _doubts(phrase: Phrase, proposal: Proposal, *, is_step: bool) -> Iterator[str]:
