@@ -278,7 +278,17 @@ class Office(RuleBasedStateMachine):
                 or session.audit.questions_on(at)
                 or session.is_closed
             ):
-                assert spent[verdict.claim.merchant] >= verdict.allowed
+                merchant = verdict.claim.merchant
+                assert spent[merchant] + self.taken_back_in_vain(merchant) >= verdict.allowed
+
+    def taken_back_in_vain(self, merchant):
+        """From a payment that was then voided. It is due again in its own packet, and not in another."""
+        is_voided, taken_back = False, 0
+        for run in sorted(self.history.runs(), key=lambda run: run.number):
+            dues = [Decimal(line["due"]) for line in self.runs[run.number][1] if line["merchant"] == merchant]
+            taken_back -= sum(due for due in dues if due < 0 and is_voided and not run.void)
+            is_voided |= bool(run.void and dues)
+        return taken_back
 
     @invariant()
     def each_person_has_had_what_was_allowed_and_owes_the_rest(self):
