@@ -13,6 +13,7 @@ _DECLARED = (
     "currency is? CURRENCY",
     "LIMIT OPEN CURRENCY",
 )
+_OF_SOME_PURCHASES = ("^for|on|IF !COMMA* in CURRENCY", "COST|RECEIPT|PAID in CURRENCY AUX|MUST")
 
 
 def policy_currency(clauses: list[OpenClause]) -> str | None:
@@ -23,10 +24,10 @@ def policy_currency(clauses: list[OpenClause]) -> str | None:
     for clause in clauses:
         words = clause.words or tag(clause.passage.text[:LONGEST_PASSAGE])
         if named := words.find(
-            "dollar|dollars|$ PLAIN|COST* are|is|means CAPITAL$"
+            "dollar|dollars|$ PLAIN|COST* are|is|means CAPITAL"
         ):  # "Dollars are Canadian."
             words = tag(f"amounts in {named[-1].text} dollars")
-        if any(map(words.find, _DECLARED)):
+        if words.find(*_DECLARED) and not words.find(*_OF_SOME_PURCHASES):
             code: str = next((span.value for span in words.tagged("CURRENCY") if span.value != "$"), "")
             if code and (not used or code in used or ("$" in used and code in money.DOLLARS)):
                 return code

@@ -108,7 +108,7 @@ def _gives_terms(cell: _Cell) -> bool:
     spans = cell.spans
     return bool(
         spans.find("^PERIOD|PER_PERSON|CURRENCY|UNIT PERIOD|PER_PERSON|COMMA|BRACKETS*$")
-        or spans.find("^PERIOD COMMA")
+        or spans.find("^PERIOD|PER_PERSON COMMA|STOP")
     )
 
 
@@ -126,7 +126,7 @@ def _note(cell: _Cell) -> str:
 
 
 def _term(cell: _Cell) -> Spans:
-    return folded(f"per {cell.text}") if cell.spans[0].has("UNIT") else cell.spans
+    return folded(f"per {cell.text}") if cell.spans[0].has("UNIT") else next(cell.spans.split("STOP"))
 
 
 def _names_row(cell: _Cell, *, first: bool) -> bool:

@@ -36,8 +36,13 @@ def place_of(case: Case, book: Rulebook) -> Place | None:
     currency = _foreign_currency(case, book)
     if place:
         return _among_namesakes(place, currency, case, book)
+    country = _country_paying_in(currency)
+    return Place(country, "", country) if country else None
+
+
+def _country_paying_in(currency: str | None) -> str:
     is_national = currency and currency not in ("USD", "EUR") and currency_of(currency[:2]) == currency
-    return Place(currency[:2], "", currency[:2]) if currency and is_national else None
+    return currency[:2] if currency and is_national else ""
 
 
 def _stated(case: Case, book: Rulebook) -> Place | None:
@@ -56,7 +61,9 @@ def _with_address(stated: Place | None, case: Case) -> Place | None:
     named = places_described(case.remarks)[1] or places_described(case.claim.trip)[1]
     place = stated or printed or named or _in_hotel_name(case)
     if place is None and case.receipts:
-        return village_of(case.receipts[0].text, case.remarks)
+        village = village_of(case.receipts[0].text, case.remarks)
+        country = _country_paying_in(case.receipts[0].receipt.currency)
+        return village._replace(area=village.area or country) if village else None
     if place and printed and not place.area and (printed.area or not printed.town):
         return place._replace(area=printed.area)
     return place

@@ -32,7 +32,7 @@ _HOSTING = (
 )
 _NO_OCCASION = "ECONOMY local one-time one-off electric passenger"
 _TRAVELLING = """travel travels traveling travelling away away_from_home trip trips business_trip
-    business_travel overnight out_of_town on_the_road"""
+    business_travel overnight out_of_town on_the_road in_the_field"""
 
 
 def shown_by(spans: Spans) -> list[Condition]:

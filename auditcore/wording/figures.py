@@ -179,6 +179,7 @@ _PERIODS: tuple[tuple[str, _Join], ...] = (
         lambda run: merged(run, "PERIOD", "year") if run[1].value == 360 else None,
     ),  # 12 months
     ("PER CALENDAR? UNIT|PERSON|STAFF|ONCE|ODD_PERIOD", _period),
+    ("PER_PERSON and UNIT", lambda run: merged(run, "PER_PERSON PERIOD", run[-1].value)),
     (
         "by UNIT|PERSON",
         lambda run: merged(run, "PERIOD", run[1].value) if run[1].value else merged(run, "PER_PERSON"),
@@ -220,6 +221,8 @@ def with_figures(spans: Spans) -> Spans:
             [merged(spans.cut(start + 1, end), "PERIOD", spans[end - 1].value)],
             spans[end:],
         )
+    for _, end in reversed(list(spans.runs("MONEY PER_PERSON? for the trip"))):
+        spans = joined(spans[: end - 3], [merged(spans.cut(end - 3, end), "PERIOD", "trip")], spans[end:])
     bands = () if spans.find("FORMERLY MONEY to") else _BANDS
     return _joined(spans, bands + _YEARS_APART * (len(spans.tagged("YEAR")) > 1))
 

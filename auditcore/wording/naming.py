@@ -134,16 +134,22 @@ def known(spans: Spans) -> list[Named]:
     return [each for each in found if not each.is_travel] or found
 
 
+def _telling(kind: str, spans: Spans) -> Spans:
+    """ "Breakfast included" names no subject, nor do a heading's unknown words."""
+    spans = spans.without(spans.find("COMMA|OPEN TOPIC|TAX|AND+ included"))
+    return spans.untagged("WORD") if kind == "heading" else spans
+
+
 def from_context(phrase: Phrase, kinds: str = "label column lead question heading") -> Named | None:
-    """The nearest known thing above the phrase. A heading's other words only name its section."""
+    """The nearest known thing above the phrase."""
     found = []
     for kind, spans in phrase.context:
-        expenses = known(spans.untagged("WORD") if kind == "heading" else spans) if kind in kinds else []
+        expenses = known(_telling(kind, spans)) if kind in kinds else []
         if kind in "lead question" and not expenses:
             included = (
                 spans.tagged("EXAMPLES") if spans.has("PERIOD") else ()
             )  # "a night, including breakfast"
-            expenses = known(spans.without(included).opened()) if kind in kinds else []
+            expenses = known(_telling(kind, spans.without(included).opened())) if kind in kinds else []
         is_case = (
             kind == "label" and spans.at(0, "in at") and phrase.lead.has("TOPIC PER_DIEM")
         )  # "In a hotel:"

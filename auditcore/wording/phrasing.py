@@ -29,6 +29,7 @@ _IN_SUBJECT = "DET|YOU|WE|IT|TOPIC|WORD|COST|RECEIPT|APPROVAL|APPROVER|PLAIN|TIP
 _ADVICE = (
     "COMMA TOPIC included$",
     "COMMA whose|who !MONEY|PERCENT|COMMA|UNLESS|EXCEPT*$",
+    "COMMA? and DET name !MONEY|PERCENT*$",
     "COMMA so please? STATE|KEEP|SUPPLY|put|let !MONEY|PERCENT*$",
     "COMMA HEDGE PREP !MONEY|COMMA*$",
     "DASH choose|book|pick|please|try !MONEY|PERCENT*$",
@@ -188,6 +189,8 @@ def _reworded(spans: Spans) -> Spans:
 
 def _with_exclusions(spans: Spans) -> Spans:
     """Beside a figure, "no alcohol" is a rule of its own, which leaves the figure as it is."""
+    if (tail := spans.find("COMMA TOPIC excluded$")) and spans.has("MONEY"):
+        spans = joined(spans[:-2], tag("excluding"), tail[1:2])
     for start, end in reversed(list(spans.runs("no|not|excluding|excl|EXCEPT including? TOPIC"))):
         if spans.has("MONEY") and is_private(spans[end - 1].topic or "") and not spans.at(end, "TOPIC WORD"):
             spans = _fold(spans, start, end, "REMARK LEFT_OUT")

@@ -11,7 +11,7 @@ from auditcore.wording.spans import NOTHING, Spans, joined
 
 EARLIER = "the sentence before"
 # Under these, a name that no list knows is a kind of place or person, and not another thing.
-_PRICED_BY_CASE = ("hotel", "meal", "airfare")
+_PRICED_BY_CASE = ("hotel", "meal", "airfare", "per diem")
 _NIGHTLY = "hotel, parking, meal, per diem"  # what else may be priced by the night
 _PER_DIEM = Named(("per diem",), NOTHING, "")
 _HOTEL = Named(("hotel",), NOTHING, "", ("hotel",))

@@ -51,7 +51,7 @@ _AFTER_REFUSED = {
     "a thing falls to the claimant": "OWN_COST$",
     "a thing is personal": "AUX PLAIN|your|their? personal|private|own$",
     "a thing is not one that we pay for": "AUX NOT DET? something|COST that? WE|YOU AUX? PAY for?$",
-    "a thing we do not pay for": f"WE AUX NOT {_ADVERBS} PAY for?$",
+    "a thing we do not pay for": f"DET? WE AUX NOT {_ADVERBS} PAY for?$",
 }
 
 
@@ -244,6 +244,7 @@ def _listed(phrase: Phrase) -> Refusal | None:
     if above is None or (is_statement and not labels):
         return None
     evidence = above.opened().tagged("NOT UNPAID FORBIDDEN PAID PAY FROWNED_ON ONESELF OWN_COST")
+    doubt = "" if refuses(above) else "its list may not be of exclusions"
     label = labels[0] if labels and labels[0] is not above else NOTHING
     # "Hotel: minibar, films" sorts the list, and does not refuse hotels.
     is_category = any(is_commonly_paid(span.topic) for span in label if span.topic) and not phrase.has_verb
@@ -253,12 +254,11 @@ def _listed(phrase: Phrase) -> Refusal | None:
             or phrase.above("column")
             or (len(spans) > 2 and not phrase.has_verb)
         )  # not "Owner: Finance"
-        return Refusal(LISTED, evidence, label, spans.tagged("PROVISO EXCEPTION")) if is_expense else None
+        rest = spans.tagged("PROVISO EXCEPTION")
+        return Refusal(LISTED, evidence, label, rest, doubt) if is_expense else None
     if verb := spans.first(VERB):
         return Refusal(LISTED, evidence, spans.before(verb), doubt="the entry is a whole sentence")
-    return Refusal(
-        LISTED, evidence, spans, doubt="" if refuses(above) else "its list may not be of exclusions"
-    )
+    return Refusal(LISTED, evidence, spans, doubt=doubt)
 
 
 def _refusing_context(phrase: Phrase) -> Spans | None:

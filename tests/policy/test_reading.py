@@ -174,6 +174,8 @@ def test_a_place_is_worded_without_the_word_after_it():
         ("Each figure is in Australian dollars.", "AUD"),
         ("Amounts here are NZD.", "NZD"),
         ("Dollar figures are approximate.", "$"),
+        ("For a purchase in US dollars, enter what your bank charged.", "$"),
+        ("Purchases in US dollars are converted. Dollar figures are Canadian and include tax.", "CAD"),
     ],
 )
 def test_the_policy_says_which_dollar_it_means(declared, currency):
@@ -183,3 +185,19 @@ def test_the_policy_says_which_dollar_it_means(declared, currency):
 def test_mileage_beside_a_demand_for_receipts_is_worth_a_question():
     policy = read("Every expense needs a receipt. For mileage a log replaces the receipt.")
     assert [summary(rule) for rule in policy.unsure] == ["no_receipt mileage"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Category | Books to |\n|---|---|\n| Team travel | 6400 |",
+        "The account costs £6 a month plus 15p a transaction.",
+        "No, you cannot do anything.\n\n- Metro, bus: no problem.",
+    ],
+)
+def test_codes_prices_and_remarks_give_no_sure_rule(text):
+    assert read(text).rules == ()
+
+
+def test_a_signature_under_a_list_of_exclusions_is_none_of_them():
+    assert rules_of("## Not payable\n- Minibar\n\nLind, General Manager") == "prohibited minibar"

@@ -297,3 +297,17 @@ def test_a_gift_is_for_a_client_unless_it_is_for_the_team(audited, description, 
 def test_a_distance_with_no_category_or_merchant_is_mileage(audited):
     row = claim("R1", "60.00", None, category="", merchant="", description="To Kingston and back", km="100")
     assert allowed(audited([row], rule("no_receipt", subject="mileage")).verdicts) == ["60.00"]
+
+
+def test_a_village_lies_in_the_country_whose_money_its_receipt_is_in(audited):
+    bill = slip("CHF 400.00", shop="Maple Inn\nDorfweg 5, 7299 Lärchenau")
+    row = claim(
+        "R1", "400.00", bill, category="hotel", merchant="Maple Inn", description="Lärchenau, 1 night"
+    )
+    audit = audited([row], policy="- Hotel in Switzerland: max CHF 180.\n- Hotel abroad: max CHF 240.")
+    assert (allowed(audit.verdicts), asked(audit)) == (["180.00"], [])
+
+
+def test_a_clamp_release_fee_is_a_fine(audited):
+    row = claim("R1", "125.00", category="Parking", description="Clamp release fee")
+    assert allowed(audited([row], policy="Parking fines are not reimbursed.").verdicts) == ["0.00"]

@@ -1,12 +1,14 @@
 """The wordings of a cap, and what keeps one from being sure."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from auditcore.model.rules import Condition, Rule
 from auditcore.wording import (
     CLIENTS,
     EARLIER,
     NOTHING,
+    SHOWN,
     Named,
     Phrase,
     Piece,
@@ -43,6 +45,8 @@ _UNDERSTOOD = f"""{_CEILING} {_REFUSAL} OVER MONEY TAX TIP WITH_EXTRA WITHOUT_EX
 _MOST_COUNTED = 5  # "up to 2 a year"
 _LIFTED = ("UNLESS|EXCEPT|OVER !COMMA* APPROVAL|APPROVED", "APPROVAL OVER")
 _GUESTS = f"{CLIENTS}|supplier|suppliers|vendor|vendors|partner|partners|prospect|prospects|guest|guests"
+_LISTED = "a figure listed for a thing"
+_LUMP_SUM = 1000
 _SHORT = 16  # spans
 _MOST_CLAIMED = 15_000  # dollars, euros or pounds; a larger figure is more often a whole budget
 
@@ -72,6 +76,7 @@ def _caps(phrase: Phrase, pieces: list[Piece]) -> Iterator[Proposal]:
             *reservations(phrase),
             *_doubts_of_figure(phrase, piece),
             *_doubts_of_price(phrase, piece),
+            *(_doubts_of_listing(phrase, piece) if pattern == _LISTED else ()),
             *_doubts_of_subject(phrase, piece, subject, rule),
         ]
         doubts += leftovers(piece.spans, _UNDERSTOOD, used)
@@ -121,7 +126,7 @@ def _without_a_bound(phrase: Phrase, piece: Piece, said: Spans, expense: Named |
     if not has_verb(said) and not piece.before.find("costs|runs|about|around|approximately PREP?$"):
         is_rate = said.has("PERIOD PER_PERSON") or (expense and expense.topics)
         if is_rate or above.has(f"{_CEILING} PAID PAY") or phrase.heading.has("LIMIT"):
-            return "a figure listed for a thing"
+            return _LISTED
     is_granted = said.has("PAY PAID rate rates") or any(
         map(said.find, ("may|can come_to|total|cost|be", "YOU|PER_PERSON AUX* GET"))
     )
@@ -251,6 +256,9 @@ def _conditions(phrase: Phrase, parts: list[Spans], expense: Named | None) -> li
             ]
             parts.append(label.without([*own, *related]))
     found = [each for part in parts for each in condition_of(_without_notes(part), about)]
+    grades = [each for each in found if each.about == "grade"]
+    if len(grades) == 2 and len(phrase.above("label")) == 2:  # a grade's code and its title
+        found.insert(0, replace(grades[0], values=grades[0].values + grades[1].values))
     return [
         *found,
         *(each for column in phrase.above("column") for each in shown_by(column)),
@@ -313,6 +321,21 @@ def _doubts_of_price(phrase: Phrase, piece: Piece) -> Iterator[str]:
     is_payer = piece.before.find("WE AUX|PLAIN* pay|charge$")
     if words and not (is_payer or near.untagged("budget").has(f"{_CEILING} OVER PAID")):
         yield f"{quoted(words)} suggests that the figure is a price"
+
+
+def _doubts_of_listing(phrase: Phrase, piece: Piece) -> Iterator[str]:
+    """Lists and tables also hold account codes, dates, running costs and last year's accounts."""
+    column = next(iter(phrase.above("column")), NOTHING)
+    near = joined(piece.spans, phrase.labels, phrase.lead, phrase.heading).opened()
+    is_limit = near.untagged("budget").has(f"{_CEILING} PAID PAY rate rates")
+    is_rate = near.has("PERIOD PER_PERSON")
+    is_for_sums = column.opened().has(f"CURRENCY TOPIC COST {SHOWN}") and not column.find("PREP$")
+    if piece.figure.has("BARE") and phrase.above("column") and not (is_limit or is_rate or is_for_sums):
+        yield "the figure may be no sum of money"
+    elif near.has("budget") and piece.figure.value >= _LUMP_SUM and not (is_limit or is_rate):
+        yield "the figure may be a whole budget"
+    elif phrase.spans.before(piece.figure).has("costs") and not is_limit:
+        yield '"costs" suggests that the figure is a price'
 
 
 def _doubts_of_subject(phrase: Phrase, piece: Piece, subject: Subject, rule: Rule) -> Iterator[str]:

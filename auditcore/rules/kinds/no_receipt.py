@@ -29,7 +29,7 @@ _SUFFICES = (
     "NOT RECEIPT|paperwork",
     "ONLY|just MUST",
     "MUST ONLY|just",
-    "instead$",
+    "instead|without$",
     "AUX DET ONLY|sole? exception|exceptions",
     "can|may !NOT|COMMA* without RECEIPT?$",
 )

@@ -227,5 +227,5 @@ def _doubts_of_entry(phrase: Phrase, refusal: Refusal, head: Spans) -> Iterator[
     is_misconduct = head[0].text.endswith("ing") and not refusal.evidence.has("PAID PAY UNPAID")
     if is_misconduct or phrase.spans.at(0, "see ask contact refer_to use"):
         yield f'"{head.text}" may be a deed, and not a thing'
-    if phrase.spans.find("^WORD+ YOU|GRADE$"):
+    if phrase.spans.find("^WORD+ YOU|GRADE$", "COMMA WORD|PLAIN* APPROVER$"):  # or be a signature
         yield f'"{head.text}" may be said of people'
