@@ -34,7 +34,8 @@ def is_approval(file: Attachment) -> bool:
         return False
     tills = len(set(clue("till").findall(text))) + bool(facts.tax) + bool(facts.number)
     if is_message:
-        return tills < (4 if _is_titled(subject) else 2 if facts.total else 3)
+        is_plainly_one = _is_titled(subject) or (is_reply and clue("approval").search(text))
+        return tills < (4 if is_plainly_one else 2 if facts.total else 3)
     return tills == 0 and not (facts.total and facts.date and not _is_titled(top.partition("\n")[0]))
 
 

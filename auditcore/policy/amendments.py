@@ -15,6 +15,7 @@ _AFTER_EXEMPT = (
     "AUX exempt|exempted|excepted",
     "AUX NOT MUST DET|PLAIN? APPROVAL",
     "MUST no APPROVAL",
+    "never MUST DET|PLAIN? APPROVAL",
     "AUX excluded from DET? IT|MUST|THRESHOLD|APPROVAL|rule",
     "AUX NOT !COMMA* for|under|by|towards|toward|as|subject_to this|that purpose|rule|MUST|THRESHOLD",
     "AUX NOT count|counted as DET? purchase|purchases",

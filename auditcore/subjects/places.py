@@ -22,6 +22,7 @@ _POSTCODE = re.compile(r"\b\d{4} ?[A-Z]{2}\b|\S*\d\S*")
 _NO_ADDRESS = re.compile(
     r"(?i)\d[.,]\d\d\b(?!\.)|\b(?:bill(?:ed)? to|(?:guest|customer|name)(?::| name)|head office)"
 )
+_BEFORE_STATE = re.compile(r" (?=[A-Z]{2,3}$)")
 _ADDRESS_LINES = 8
 _WHERE = frozenset(("in", "near", "hotel", "stay", "night", "nights"))
 _JOURNEY = frozenset(("trip", "visit", "travel", "conference", "stay", "office", "departure", "return"))
@@ -186,6 +187,7 @@ def village_of(text: str, remarks: str) -> Place | None:
     for line in text[:1000].split("\n")[1:_ADDRESS_LINES]:
         street, *pieces = _ADDRESS_BREAK.split(line)
         names = [name for piece in pieces if (name := _POSTCODE.sub("", piece).strip(" ."))]
+        names[-1:] = [part for name in names[-1:] for part in _BEFORE_STATE.split(name)]
         area = _gazetteer().states.get(names[-1], "") if names else ""
         village = ["", *(names[:-1] if area else names)][-1]
         is_address = _POSTCODE.search(street) and not _NO_ADDRESS.search(line)

@@ -32,7 +32,7 @@ _HOSTING = (
 )
 _NO_OCCASION = "ECONOMY local one-time one-off electric passenger"
 _TRAVELLING = """travel travels traveling travelling away away_from_home trip trips business_trip
-    business_travel overnight out_of_town on_the_road in_the_field"""
+    business_travel overnight out_of_town on_the_road in_the_field mission assignment"""
 
 
 def shown_by(spans: Spans) -> list[Condition]:
@@ -55,7 +55,8 @@ def _names(spans: Iterable[Span]) -> tuple[str, ...]:
 def _is_grade(span: Span, spans: Spans) -> bool:
     """ "Band A" is a grade, unlike "band A cities"."""
     is_ranked = span.has("CODED") and span.text.lower().startswith(("grade", "level", "band"))
-    return span.has("GRADE") or (is_ranked and not spans.after(span).at(0, "PLACE_WORD"))
+    is_title = span.has("GRADE") and not spans.after(span).at(0, "ONCE")  # unlike "volunteer sessions"
+    return is_title or (is_ranked and not spans.after(span).at(0, "PLACE_WORD"))
 
 
 def _place(spans: Spans, text: str) -> Condition | None:

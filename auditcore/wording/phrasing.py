@@ -29,6 +29,8 @@ _IN_SUBJECT = "DET|YOU|WE|IT|TOPIC|WORD|COST|RECEIPT|APPROVAL|APPROVER|PLAIN|TIP
 _ADVICE = (
     "COMMA TOPIC included$",
     "COMMA whose|who !MONEY|PERCENT|COMMA|UNLESS|EXCEPT*$",
+    "COMMA? and they|it|these|this !COMMA|MONEY* outside|separate|apart !MONEY|PERCENT*$",
+    "COMMA? and KEEP|SUPPLY|file DET reply|answer|email|e-mail !MONEY|PERCENT*$",
     "COMMA? and DET name !MONEY|PERCENT*$",
     "COMMA so please? STATE|KEEP|SUPPLY|put|let !MONEY|PERCENT*$",
     "COMMA HEDGE PREP !MONEY|COMMA*$",

@@ -32,6 +32,7 @@ _DENIALS = (
 _CLAIMED_BACK = "claimed|reimbursed|reclaimed|refunded|expensed|claim|paid_back"
 _NEVER_PAID = "alcohol, fine, traffic fine, minibar, tobacco, gambling, commuting, upgrade, movie"
 _BEFORE_REFUSED = {
+    "no refund is made for a thing": "no PAY|COST AUX+ made|given|granted|provided|PAID for|of",
     "we may not pay for a thing": "NOT allow|permit|let WE to? PAY for?",
     "we do not pay for a thing": f"NOT {_ADVERBS} to? PAY AND? PAY? YOU? for|toward|towards?",
     "one is not paid for a thing": f"YOU|WE AUX* NOT {_ADVERBS} PAID for",

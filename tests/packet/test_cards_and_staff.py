@@ -168,3 +168,9 @@ def test_the_lists_coded_grade_replaces_a_job_title_on_the_claim(tmp_path):
     claims = form("Ada Lind,2026-03-02,Fern Deli,Lunch,18.40,Surveyor", header=f"{HEADER},Designation")
     staff = "Name,Staff ID,Designation,Job group\nAda Lind,E1,Surveyor,B\nBo Reyes,E2,Driver,A\n"
     assert load_month(tmp_path, {"march.csv": claims, "staff.csv": staff}).claims[0].grade == "B"
+
+
+def test_a_reply_that_approves_a_sum_with_its_tax_is_no_receipt(tmp_path):
+    mail = "From: Kim Roe <kim@example.com>\nTo: Zoë Müller <zoe@example.com>\nSubject: Re: hotel\n\n"
+    mail += "I approve the Quayside Hotel at $140.00 including HST.\n\n> With tax it comes to $140.00.\n"
+    assert load_month(tmp_path, {"march.csv": form(STAY), "re.eml": mail}).approvals == {0: ("re.eml",)}

@@ -311,3 +311,15 @@ def test_a_village_lies_in_the_country_whose_money_its_receipt_is_in(audited):
 def test_a_clamp_release_fee_is_a_fine(audited):
     row = claim("R1", "125.00", category="Parking", description="Clamp release fee")
     assert allowed(audited([row], policy="Parking fines are not reimbursed.").verdicts) == ["0.00"]
+
+
+def test_a_village_may_have_its_state_after_it_with_no_comma(audited):
+    rules = "- Hotel in Melbourne: max $300 a night.\n- Hotel elsewhere: max $200 a night."
+    audit = audited([stay("39 Mill St, Larch Hill VIC", description="1 night, Larch Hill")], policy=rules)
+    assert (allowed(audit.verdicts), asked(audit)) == (["200.00"], [])
+
+
+def test_a_meal_with_a_cap_of_its_own_is_not_asked_about_overtime(audited):
+    rules = "- Lunch: max $30.\n- Meals during overtime: max $18."
+    audit = audited([claim("R1", "25.00", category="Lunch")], policy=rules)
+    assert (allowed(audit.verdicts), asked(audit)) == (["25.00"], [])

@@ -101,10 +101,14 @@ def _alternatives(rules: Sequence[Rule], case: Case) -> list[list[Rule]]:
 
 
 def _in_question(rules: Rules, case: Case, book: Rulebook) -> Sequence[Rule]:
-    """Beside the usual cap, one for feeding a crew is not worth a question on each lunch eaten alone."""
-    if len(rules) == 1 or not any(rule.per_person for rule in rules) or counts.people(case).number > 1:
-        return rules
-    return [rule for rule in rules if not (rule.per_person and is_far_fetched(rule, case, book))] or rules
+    """A cap for overtime is no question for a lunch eaten alone, or for a meal that has a cap of its own."""
+
+    def is_for_others(rule: Rule) -> bool:
+        is_for_a_crew = rule.per_person and counts.people(case).number == 1
+        has_own = any(not other.condition and is_narrower(other, rule) for other in rules)
+        return (is_for_a_crew or has_own) and is_far_fetched(rule, case, book)
+
+    return [rule for rule in rules if not (rule.condition and is_for_others(rule))] or rules
 
 
 def _are_alternatives(one: Rule, other: Rule) -> bool:

@@ -21,7 +21,7 @@ _SELDOM_RECEIPTED = "mileage, toll, parking, tip, public transport"
 _SUFFICES = (
     "ENOUGH|WAIVED",
     "MUST|has|have|is|are none",
-    "none AUX* MUST",
+    "none AUX|MUST",
     "AUX NOT$",
     "neither|nor AUX",
     "^NOT MUST for",

@@ -80,7 +80,10 @@ def _asks(spans: Spans) -> bool:
         and spans.has("APPROVAL LESS LIMIT")
     ):
         return False
-    return joined(spans, spans.inside("PROVISO")).has("RECEIPT")
+    is_about_approval = spans.has("APPROVAL") and spans.find(
+        "SUPPLY|KEEP|file !RECEIPT* with the|your RECEIPT"
+    )
+    return not is_about_approval and joined(spans, spans.inside("PROVISO")).has("RECEIPT")
 
 
 def _above_a_figure(phrase: Phrase, piece: Piece, said: Spans, above: Spans) -> Iterator[Proposal]:

@@ -26,7 +26,8 @@ _FULL = re.compile(r"\b(?:full|whole|middle) days?\b", re.IGNORECASE)
 def _read(phrase: Phrase) -> Iterator[Proposal]:
     said = joined(phrase.words, phrase.labels)
     days = said.tagged("TRAVEL_DAY") or said.find(
-        "first|departure|arrival|outward|outbound !COMMA|PERCENT* last|return|final|departure day|days",
+        "first|the_first|departure|arrival|outward|outbound !COMMA|PERCENT* "
+        "last|return|final|departure day|days",
         "day|days !COMMA* leave|depart|departure|arrive|outward !COMMA|PERCENT* return|back|home|leave",
     )
     share = phrase.spans.first("PERCENT")
