@@ -8,7 +8,7 @@ from auditcore.model.rules import Condition
 from auditcore.policy.amendments import MOST_COMPARED, amend
 from auditcore.policy.clauses import Held, OpenClause, held_in
 from auditcore.subjects import includes, narrower, parts
-from auditcore.wording import FROM_ABOVE, HINTED, NOTHING, ONLY_A_STEP, Spans, all_of, shown_by
+from auditcore.wording import FROM_ABOVE, HINTED, NOTHING, ONLY_A_STEP, Spans, all_of, shown_by, tag
 
 _MOST_WARNINGS = 20
 _NAMES = {
@@ -44,7 +44,18 @@ def reconcile(clauses: list[OpenClause]) -> tuple[str, ...]:
         warnings += _conflict(group)
         for held in group:  # alternatives go by one name, so that the audit weighs them together
             held.change(subject=group[0].rule.subject)
+    for held in held_in(clauses, "cap", "mileage"):
+        _show_who_may_claim(held)
     return tuple(warnings[:_MOST_WARNINGS])
+
+
+def _show_who_may_claim(held: Held) -> None:
+    """A row's "On-call staff only" is shown with its figure, which binds whoever claims."""
+    row = held.clause.passage
+    for column, cell in zip(row.header[1:], row.cells[1:], strict=False):
+        is_when = tag(column.text).has("when condition conditions eligibility") or tag(cell).find("ONLY$")
+        if is_when and cell and not held.rule.condition and not tag(cell).has("MONEY"):
+            held.change(condition=Condition(cell, "case", otherwise=True))
 
 
 def _meaning(subject: str | None) -> frozenset[Any]:

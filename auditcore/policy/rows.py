@@ -105,7 +105,7 @@ def _numbers_row(cell: _Cell) -> bool:
 
 def _gives_terms(cell: _Cell) -> bool:
     """Whether a cell says how the row's figures are counted: "per night", "EUR"."""
-    spans = cell.spans
+    spans = cell.spans.untagged("overnight_stay")
     return bool(
         spans.find("^PERIOD|PER_PERSON|CURRENCY|UNIT PERIOD|PER_PERSON|COMMA|BRACKETS*$")
         or spans.find("^PERIOD|PER_PERSON COMMA|STOP")

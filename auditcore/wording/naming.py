@@ -48,7 +48,7 @@ def name_of(spans: Spans) -> str:
         spans = spans.cut(0, -1)
     if spans.find("^evening_meal|evening_meals$"):
         return "dinner"
-    if spans.find("^overnight_stay|overnight_stays$"):
+    if spans.find("^overnight_stay|overnight_stays|bed_and_breakfast$"):
         return "hotel"
     *first, last = spans.text.lower().replace("'s", "").removeprefix("the ").split(" ")
     if (

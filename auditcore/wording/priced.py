@@ -98,7 +98,8 @@ def _refines(item: Named, outer: Named | None) -> bool:
 
 
 def _labelled(phrase: Phrase, label: Named | None) -> Subject | None:
-    return Subject(label, "its label") if label and not (label.is_travel and _has_per_diem(phrase)) else None
+    is_daily = _has_per_diem(phrase) or (phrase.labels.has("ABROAD HOME") and "day" in _periods(phrase.spans))
+    return Subject(label, "its label") if label and not (label.is_travel and is_daily) else None
 
 
 def _has_per_diem(phrase: Phrase) -> bool:

@@ -123,7 +123,7 @@ def refuses(spans: Spans) -> bool:
     demands = spans.without(spans.find("on|from|off the|a|your RECEIPT"))  # "deducted from the receipt"
     if demands.has("RECEIPT MONEY APPROVAL DOCUMENT") or spans.find("PAID AND UNPAID|NOT"):
         return False
-    words = spans.untagged("PROVISO BRACKETS").opened()
+    words = spans.without(spans.find("^CONDITION COMMA")).untagged("PROVISO BRACKETS").opened()
     if words.find("and|but can|may|should|must be? PAID|PAY"):  # "…not in the per diem, and can be claimed"
         return False
     denials = (
@@ -177,7 +177,7 @@ def _after_refused(phrase: Phrase) -> Refusal | None:
     if theme := before.find("^as_for|regarding !COMMA+ COMMA IT"):  # "As for laundry, that is on you."
         return Refusal(name, found, theme.cut(1, -2), after)
     opening = before.find("^CONDITION|EXCEPTION COMMA") or opening_case(before)
-    refused = _pointed_to(phrase, before.without(opening))
+    refused = _just_called(phrase) or _pointed_to(phrase, before.without(opening))
     doubt = "it says only what may happen" if found.find("may|can be UNPAID|FORBIDDEN") else ""
     return Refusal(name, found, refused, joined(opening, after), doubt) if refused else None
 
@@ -188,6 +188,12 @@ def _is_no_expense(subject: Spans) -> bool:
     is_people = (subject.before(link) if link else subject).untagged("IT").has("YOU")
     is_statement = words.has("AUX PAY") or subject.find("NOT$")
     return bool(is_statement or (is_people and not subject.find("^DET? YOU TOPIC")))
+
+
+def _just_called(phrase: Phrase) -> Spans:
+    """ "That trip is commuting and cannot be claimed"."""
+    called = phrase.earlier.spans.find("AUX PLAIN* TOPIC$") if phrase.earlier and phrase.goes_on else NOTHING
+    return called.cut(-1) if called and is_private(called[-1].topic or "") else NOTHING
 
 
 def _pointed_to(phrase: Phrase, subject: Spans) -> Spans:
@@ -241,8 +247,7 @@ def _answered_no(phrase: Phrase) -> Refusal | None:
 def _listed(phrase: Phrase) -> Refusal | None:
     spans, labels = phrase.spans, phrase.above("label")
     above = _refusing_context(phrase)
-    is_statement = spans.at(0, "CONDITION WE YOU") and not spans.find("^WE|YOU TOPIC|TAIL")  # "club dues"
-    if above is None or (is_statement and not labels):
+    if above is None or (_is_no_entry(spans) and not labels):
         return None
     evidence = above.opened().tagged("NOT UNPAID FORBIDDEN PAID PAY FROWNED_ON ONESELF OWN_COST")
     doubt = "" if refuses(above) else "its list may not be of exclusions"
@@ -260,6 +265,12 @@ def _listed(phrase: Phrase) -> Refusal | None:
     if verb := spans.first(VERB):
         return Refusal(LISTED, evidence, spans.before(verb), doubt="the entry is a whole sentence")
     return Refusal(LISTED, evidence, spans, doubt=doubt)
+
+
+def _is_no_entry(spans: Spans) -> bool:
+    is_statement = spans.at(0, "CONDITION WE YOU") and not spans.find("^WE|YOU TOPIC|TAIL")  # "club dues"
+    is_step = spans.find("^WORD|SUPPLY|KEEP the|your|a|an") and not spans[0].text.endswith(("ing", "s"))
+    return is_statement or bool(is_step)
 
 
 def _refusing_context(phrase: Phrase) -> Spans | None:

@@ -60,6 +60,7 @@ _TOPICS_IN_FULL = {
     "commuting": "travel|travelling|traveling|journey|journeys|trip|trips|mileage|drive|driving|getting "
     "COST? between|from DET? home|residence and|to DET|PLAIN|WORD* "
     "work|office|workplace|place|base of? work?",
+    "travel": "for getting_there",
     "hotel": "somewhere|place|places to sleep|stay",
     "mileage": "kilometre|kilometer|km|mile|kilometres|miles "
     "claim|claims|allowance|allowances|reimbursement|compensation|money|expenses|costs",

@@ -201,3 +201,8 @@ def test_codes_prices_and_remarks_give_no_sure_rule(text):
 
 def test_a_signature_under_a_list_of_exclusions_is_none_of_them():
     assert rules_of("## Not payable\n- Minibar\n\nLind, General Manager") == "prohibited minibar"
+
+
+def test_a_row_says_who_may_claim_and_its_cap_binds_all_who_do():
+    (rule,) = read("| Item | Limit | Notes |\n|-|-|-|\n| Phone | $50/month | On-call staff only |").rules
+    assert (rule.condition.text, rule.condition.otherwise) == ("On-call staff only", True)

@@ -92,6 +92,7 @@ def _above_a_figure(phrase: Phrase, piece: Piece, said: Spans, above: Spans) -> 
     # "For hotels, and for anything over $25" makes two demands.
     first = piece.before.find(
         "TOPIC|COMMA|AND|COST|ASIDE+ AND for? EVERY|any_other|all_other PLAIN|EVERY* COST",
+        "TOPIC|COMMA|AND|COST|ASIDE|EVERY|TAIL+ AND for anything|everything|other",
         *_ALSO_WAIVED * waived,
     )
     also = (
