@@ -47,7 +47,7 @@ def find_blocks(pages: list[list[Box]]) -> list[Block]:
     sizes: Counter[int] = Counter()
     for line in lines:
         sizes[round(line.first.height)] += len(line.first.text)
-    body = sizes.most_common(1)[0][0]
+    body = max(sizes.most_common(1)[0][0], 1)
     gaps = sorted(line.gap for line in lines if line.gap > 0.7)
     leading = gaps[len(gaps) // 5] if gaps else 1
     larger = sorted((size for size in sizes if size > _LARGER * body), reverse=True)

@@ -108,3 +108,8 @@ def test_a_list_whose_bullets_are_drawn(markdown):
 def test_a_policy_that_cannot_be_read_says_why(markdown, name, content, cause):
     with pytest.raises(InputError, match=cause):
         markdown(name, content)
+
+
+def test_type_of_next_to_no_height_is_read(markdown):
+    tiny = pdf(placed((60, 700, "• wine and snacks", 0.3)))
+    assert markdown("a.pdf", tiny) == "- wine and snacks\n"

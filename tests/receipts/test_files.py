@@ -124,3 +124,8 @@ def test_bad_pictures(read):
     Image.new("1", (10_001, 10_000)).save(huge, "PNG")
     assert "100 megapixels" in read("a.png", huge.getvalue()).receipt.problem.reason
     assert read("b.png", samples.photo()[:300]).receipt.problem.kind == "invalid"
+
+
+def test_a_figure_far_out_on_the_first_line_has_no_label_above_it(tmp_path):
+    (tmp_path / "a.txt").write_text("Shop" + " " * 400 + "17.87\nTotal 17.87\n")
+    assert read_attachment(str(tmp_path / "a.txt"), "a.txt").receipt.total.line == 2

@@ -194,7 +194,7 @@ def _take_label_from_above(text: str, entry: Entry, previous_end: int) -> None:
     if len(lines) > 1 or not previous_end:
         headings = CELL.findall(lines[-1])
         cells = CELL.findall(text[entry.start : entry.start + _LONGEST_LABEL].partition("\n")[0])
-        label = read_label(headings[0] if len(headings) == len(cells) else lines[-1].strip())
+        label = read_label(headings[0] if headings and len(headings) == len(cells) else lines[-1].strip())
         is_label = (
             label.strength >= FAIR
             or label.tags & {"deposit", "gift"}
