@@ -130,7 +130,18 @@ def history(run) -> Iterator[Figure]:
         yield Figure(title, full, "none paid before", empty, "s", 1.5)
 
 
-GROUPS = {group.__name__: group for group in (start, keys, audit, growth, crowds, history, attachments)}
+def hostile(run) -> Iterator[Figure]:
+    from tests.benchmarks.hostile import LONG, SHORT, policy_seconds, receipt_seconds
+
+    for name, seconds in (("policies", policy_seconds), ("receipts", receipt_seconds)):
+        seconds(100)  # compiles the patterns
+        short, long = seconds(SHORT), seconds(LONG)
+        yield Figure(f"hostile {name} of {LONG:,} characters", long, f"{SHORT:,} characters", short, "s", 16)
+
+
+GROUPS = {
+    group.__name__: group for group in (start, keys, audit, growth, crowds, history, attachments, hostile)
+}
 
 
 def _packet(run, claims, shape="ordinary"):

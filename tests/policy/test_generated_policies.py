@@ -2,12 +2,12 @@
 
 import random
 import textwrap
-import time
 from decimal import Decimal
 
 import pytest
 
 from auditcore.policy import read_policy
+from tests.benchmarks.hostile import POLICIES
 
 MONEY = ("${}", "USD {}", "{} EUR", "£{}", "€ {}", "{} dollars", "Rs. {}", "CHF {}")
 THINGS = {
@@ -175,33 +175,7 @@ def test_no_text_crashes_the_reader():
         assert all(1 <= rule.line <= lines for rule in policy.rules), text
 
 
-HOSTILE = {
-    "one word": "a",
-    "spaces": " ",
-    "digits": "1,",
-    "amounts": "$1 or ",
-    "sentences": "Hotel is capped at $5. ",
-    "brackets": "([",
-    "emphasis": "**_",
-    "tags": "<table><tr><td ",
-    "comments": "<!--",
-    "quotes": "> ",
-    "pipes": "|1",
-    "inline list": "a: - ",
-    "wrapped": "and the\n",
-    "lists": "- not paid for:\n",
-    "leaders": ". . .",
-}
-
-
-def seconds_for(text):
-    start = time.process_time()
-    read_policy(text)
-    return time.process_time() - start
-
-
-@pytest.mark.parametrize("unit", HOSTILE.values(), ids=HOSTILE)
-def test_reading_time_is_linear(unit):
-    read_policy(unit * 50)  # compiles the patterns
-    small, large = (seconds_for(unit * (size // len(unit))) for size in (2_500, 20_000))
-    assert large < 24 * small + 0.15  # quadratic would be 64 times
+@pytest.mark.parametrize("unit", POLICIES.values(), ids=POLICIES)
+def test_hostile_text_is_read(unit):
+    policy = read_policy(unit * (2_500 // len(unit)) + "\n\n-->\n\n# Parking\n\nParking: max $7 a day.")
+    assert policy.clauses[-1].text.endswith("max $7 a day.")

@@ -1,7 +1,5 @@
 """Receipts that a plain reading gets wrong. A "|" in a text is a line break."""
 
-import time
-
 import pytest
 
 from auditcore.receipts import priced_lines, read_receipt
@@ -228,24 +226,6 @@ def test_nights_and_city_tax_by_quantity():
     text = "Hotel|Chambre  3  50,00  150,00|Taxe de séjour  3  2,00  6,00|TVA  13,64|Total TTC  156,00"
     assert read(text).nights == 3
     assert [amount for _, amount in lines(text)] == ["150.00", "6.00"]
-
-
-@pytest.mark.parametrize(
-    "piece",
-    [
-        "1.00\n",
-        "Total\n1.00\n2.00\n",
-        "Net  Total\n1.00  2.00\nx\n",
-        "1/2/26 12.31 ",
-        "合計",
-        "1 May  Visa  1.00  2.00\n",
-    ],
-)
-def test_hostile_text_is_read_quickly(piece):
-    text = "Total  3.00\n" + piece * min(2000, 45_000 // len(piece))
-    start = time.process_time()
-    read_receipt(text), priced_lines(text)
-    assert time.process_time() - start < 5
 
 
 def test_a_row_of_a_table_keeps_its_whole_name_where_a_pdf_has_closed_the_gaps():
