@@ -1,5 +1,6 @@
 """A PDF's text layer, with what was typed onto it; OCR for the pages whose text is not all in that layer."""
 
+import ctypes
 import re
 import threading
 from collections.abc import Iterator
@@ -139,3 +140,5 @@ def _opened(data: bytes) -> Iterator[Any]:
             if re.search("password|security", str(error), re.IGNORECASE):
                 raise NoText("unread", "the PDF is protected by a password", "pdf") from None
             raise NoText("invalid", "the PDF is corrupt", "pdf") from None
+        except (RecursionError, ctypes.ArgumentError):  # pypdfium2 recurses once for each letter it skips
+            raise NoText("unread", "the PDF's text cannot be read", "pdf") from None

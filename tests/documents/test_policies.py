@@ -113,3 +113,8 @@ def test_a_policy_that_cannot_be_read_says_why(markdown, name, content, cause):
 def test_type_of_next_to_no_height_is_read(markdown):
     tiny = pdf(placed((60, 700, "• wine and snacks", 0.3)))
     assert markdown("a.pdf", tiny) == "- wine and snacks\n"
+
+
+def test_a_run_of_letters_too_long_for_the_pdf_library_is_refused_in_plain_words(markdown):
+    with pytest.raises(InputError, match="text cannot be read"):
+        markdown("a.pdf", pdf(placed((50, 700, "Total 15." + "—" * 50_000 + "50"))))
