@@ -115,6 +115,8 @@ def test_type_of_next_to_no_height_is_read(markdown):
     assert markdown("a.pdf", tiny) == "- wine and snacks\n"
 
 
-def test_a_run_of_letters_too_long_for_the_pdf_library_is_refused_in_plain_words(markdown):
+def test_a_run_of_letters_that_the_font_lacks_is_refused_in_plain_words(markdown):
+    # Without an encoding, Helvetica has no dash at this code.
+    page = pdf(placed((50, 700, "Total 15." + "—" * 50_000 + "50"))).replace(b"/Encoding", b"/Unneeded")
     with pytest.raises(InputError, match="text cannot be read"):
-        markdown("a.pdf", pdf(placed((50, 700, "Total 15." + "—" * 50_000 + "50"))))
+        markdown("a.pdf", page)
