@@ -30,11 +30,12 @@ def is_approval(file: Attachment) -> bool:
         return False
     text, subject = words(file.text), "".join(_SUBJECT.findall(top)[:1])
     is_reply = _REPLY.match(subject) and not (facts.total and clue("bill").search(text))
-    if not (is_reply or clue("approval").search(text)):
+    speaks_of_approving = clue("approval").search(text)
+    if not (is_reply or speaks_of_approving):
         return False
     tills = len(set(clue("till").findall(text))) + bool(facts.tax) + bool(facts.number)
     if is_message:
-        is_plainly_one = _is_titled(subject) or (is_reply and clue("approval").search(text))
+        is_plainly_one = _is_titled(subject) or (is_reply and speaks_of_approving)
         return tills < (4 if is_plainly_one else 2 if facts.total else 3)
     return tills == 0 and not (facts.total and facts.date and not _is_titled(top.partition("\n")[0]))
 

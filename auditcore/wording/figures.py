@@ -190,6 +190,8 @@ _PERIODS: tuple[tuple[str, _Join], ...] = (
     ("by a fifth|quarter|tenth", lambda run: merged(run, "PERCENT", Decimal(_SHARES[run[-1].text.lower()]))),
     ("and|or up", lambda run: merged(run, "OR_MORE")),
 )
+# "€90 the night": each with how many of its last spans name the period.
+_PERIODS_AFTER_A_SUM = (("MONEY the night|day", 2), ("MONEY PER_PERSON? for the trip", 3))
 # "On 1 July the limit rises from $35 to $40"
 _CHANGES: tuple[tuple[str, _Join], ...] = (
     ("on DATE", lambda run: merged(run, "DATED", (run[1].value[0], None))),
@@ -215,14 +217,10 @@ def with_figures(spans: Spans) -> Spans:
     for start, end in reversed(list(spans.runs("MONEY a|an ONCE !TOPIC|WORD|TAIL?"))):  # "$30 a ride"
         if end - start == 4 or end == len(spans):
             spans = Spans((*spans[: start + 1], _once(spans.cut(start + 1, start + 3)), *spans[start + 3 :]))
-    for start, end in reversed(list(spans.runs("MONEY the night|day"))):  # "€90 the night"
-        spans = joined(
-            spans[: start + 1],
-            [merged(spans.cut(start + 1, end), "PERIOD", spans[end - 1].value)],
-            spans[end:],
-        )
-    for _, end in reversed(list(spans.runs("MONEY PER_PERSON? for the trip"))):
-        spans = joined(spans[: end - 3], [merged(spans.cut(end - 3, end), "PERIOD", "trip")], spans[end:])
+    for pattern, length in _PERIODS_AFTER_A_SUM:
+        for _, end in reversed(list(spans.runs(pattern))):
+            period = merged(spans.cut(end - length, end), "PERIOD", spans[end - 1].value)
+            spans = joined(spans[: end - length], [period], spans[end:])
     bands = () if spans.find("FORMERLY MONEY to") else _BANDS
     return _joined(spans, bands + _YEARS_APART * (len(spans.tagged("YEAR")) > 1))
 
