@@ -1,5 +1,6 @@
 """The commands that open the reviewer's screen."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -41,6 +42,7 @@ def demo(folder: Path, **given: Any) -> None:
 
 def _run_screen(workspace: Path, given: dict[str, Any]) -> None:
     flags.columns(given["column"])  # a slip in the flag is told before the screen opens
+    gc.disable()  # until the packet is loaded: what is imported lives on
     from tui.app import ReviewApp
 
     app = ReviewApp(workspace, lambda: flags.options(given, watch=True))

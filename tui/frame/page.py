@@ -100,6 +100,9 @@ class Page(Screen[None], inherit_bindings=False):
         }
 
     def compose(self) -> ComposeResult:
+        # Textual sets it only after the first layout, and then lays out again.
+        self.add_class("narrow" if self.is_narrow else "wide", update=False)
+        self._offered = self._fitting(self.app.size.width - 2)
         yield Container(self._bars["heading"], self._bars["banner"], id="top")
         yield Container(*self.panes, id="body", classes=self.LAYOUT)
         yield Container(self._bars["status"], self._bars["message"], self._footer, id="bottom")
