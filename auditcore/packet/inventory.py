@@ -92,6 +92,12 @@ class Inventory:
             del self.taken[name]
         return bool(names)
 
+    def note_paid(self, tables: Sequence[ClaimTable]) -> None:
+        due = {table.file for table in tables if table.grid.lines}
+        for table in tables:
+            if table.why_paid and table.file not in due:
+                self._take(table.file, "unused", f"its claims were paid already: {table.why_paid}")
+
     def find_policy(self, attachments: Mapping[str, Attachment], year: int) -> FileQuestion | None:
         """Take the document that reads as the policy, or give the question. The claims begin in `year`."""
         search = PolicySearch((attachments[name] for name in attachments if name not in self.chosen), year)

@@ -92,6 +92,7 @@ class _Loader:
         tables = self._tables()
         if inventory.take_for_attachments(tables):
             tables = self._tables()
+        inventory.note_paid(tables)
         self._attachments = attachments = self._opened(
             [n for n in files if n not in inventory.taken], self.ahead
         )

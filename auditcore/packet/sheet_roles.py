@@ -9,6 +9,7 @@ from auditcore.model.packet import FileRole
 from auditcore.packet.card_numbers import cards_in
 from auditcore.packet.columns import values
 from auditcore.packet.columns.roles import Roles, assign_roles, best_named
+from auditcore.packet.columns.shorthand import is_instruction
 from auditcore.packet.columns.titles import employee_in
 from auditcore.packet.rates import holds_rates
 from auditcore.packet.staff import staff_columns
@@ -16,9 +17,10 @@ from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid, find_header, make_grid
 from auditcore.packet.table.headers import header_strength, is_figure, role_scores, understand
 from auditcore.packet.table.limits import HEADER_WITHIN
-from auditcore.packet.table.words import has_word, quoted
+from auditcore.packet.table.words import has_word, quoted, spaced
 from auditcore.text.money import read_amount
 
+_BLANK_FORM = "it is a form that nobody filled in"
 _WHAT_FOR = {"category", "merchant", "description", "notes", "attachment", "distance"}
 _ONLY_CLAIMS_HAVE = ("attachment", "approval", "approver", "distance", "submitted", "nights", "attendees")
 
@@ -41,12 +43,15 @@ def role_of(sheet: Sheet) -> tuple[FileRole, str]:
     _, *details = [column.header for column in staff_columns(grid).values()] or [""]
     if details and not _is_spending(roles) and not _lists_events(grid):
         return "staff list", f"it lists people with {quoted(details[0])}, and no expenses"
+    if sheet.has_siblings and len(top.cells) == len(sheet.cells) and _is_unfilled(grid):
+        return "unused", _BLANK_FORM
     return _kind_of_spending(sheet, grid, roles)
 
 
 def claims_among(sheets: Sequence[Sheet]) -> list[Sheet]:
     """The sheets of claims in a file that is known to hold claims. Figures on the others are warned of."""
-    roles = {sheet: role_of(sheet)[0] for sheet in sheets} if len(sheets) > 1 else {}
+    told = {sheet: role_of(sheet) for sheet in sheets} if len(sheets) > 1 else {}
+    roles = {sheet: role for sheet, (role, why) in told.items() if why != _BLANK_FORM}
     found = [sheet for sheet in roles if roles[sheet] == "claims"]
     found = [sheet for sheet in found if not _is_summary(sheet)] or found
     found = found or [sheet for sheet in roles if roles[sheet] == "card statement"]
@@ -63,6 +68,29 @@ def claims_among(sheets: Sequence[Sheet]) -> list[Sheet]:
         f"no claims were read from {names}. If there are any, put them under a header like this sheet's."
     )
     return [replace(found[0], warnings=[*found[0].warnings, warning]), *found[1:]]
+
+
+def _is_unfilled(grid: Grid) -> bool:
+    """A form's own rows hold only their numbers, a rate, zeros, an example and a line to sign on."""
+    if not best_named(grid, "date") or not (best_named(grid, "amount") or best_named(grid, "distance")):
+        return False
+    open_ = [column for column in grid.columns if not column.name.says("rate") and not _counts_rows(column)]
+    for row in range(len(grid.lines)):
+        cells = [column[row] for column in open_ if column[row]]
+        is_own = cells and ((row < 2 and is_instruction(cells)) or has_word(cells[0], "footer"))
+        if not is_own and any(map(_is_entry, cells)):
+            return False
+    return True
+
+
+def _counts_rows(column: Cells) -> bool:
+    numbers = [cell for cell in column.texts() if is_figure(cell)]
+    return column.place == 0 and bool(numbers) and numbers == [str(nth + 1) for nth in range(len(numbers))]
+
+
+def _is_entry(cell: str) -> bool:
+    amount = read_amount(cell)
+    return bool(amount[0]) if amount else is_figure(cell)
 
 
 def _is_summary(sheet: Sheet) -> bool:
@@ -147,7 +175,7 @@ def _signs_of_statement(sheet: Sheet, grid: Grid, roles: Roles) -> list[str]:
         "a repayment of the card": any(has_word(cell, "repayment") for cell in cells),
         "a card's number": "paid_by" not in roles and any(map(cards_in, cells + _titles(sheet, grid))),
         "a statement's title": any(has_word(cell, "statement_title") for cell in _titles(sheet, grid)),
-        "a statement's name": has_word(_spaced(sheet.file), "statement_title"),
+        "a statement's name": has_word(_file_name(sheet), "statement_title"),
     }
     return signs + [sign for sign, holds in tests.items() if holds]
 
@@ -156,25 +184,16 @@ def _signs_of_claims(sheet: Sheet, grid: Grid, roles: Roles) -> list[str]:
     signs = [role for role in _ONLY_CLAIMS_HAVE if role in roles]
     signs += [role for role in ("paid_by", "company_card", "reimbursable") if role in roles]
     signs += [column.header for column in grid.columns if has_word(column.header, "claims_title")][:1]
-    return (
-        signs
-        + [text for text in (*_titles(sheet, grid), _spaced(sheet.file)) if has_word(text, "claims_title")][
-            :2
-        ]
-    )
+    labels = *_titles(sheet, grid), _file_name(sheet)
+    return signs + [label for label in labels if has_word(label, "claims_title")][:2]
+
+
+def _file_name(sheet: Sheet) -> str:
+    return spaced(PurePosixPath(sheet.file).stem)
 
 
 def _titles(sheet: Sheet, grid: Grid) -> list[str]:
     return [sheet.name, *(cell for cells in grid.titles for cell in cells if cell)]
-
-
-def _spaced(file: str) -> str:
-    """The words of "CompanyCard_June.csv"."""
-    stem = PurePosixPath(file).stem
-    return "".join(
-        f" {now}" if now.isupper() and before.islower() else now
-        for before, now in zip(f" {stem}", stem, strict=False)
-    )
 
 
 def _likeness_to_claims(sheet: Sheet) -> tuple[bool, float]:

@@ -227,3 +227,34 @@ def test_an_advance_on_a_form_is_not_passed_over_in_silence(load):
     packet = load(f"{HEADER}{TWO},,,Summe,30.00\n,,,abzüglich Vorschuss,25.00\n")
     assert amounts(packet) == [10, 20]
     assert 'line 5: the form shows an advance ("25.00")' in packet.warnings[0]
+
+
+IN_TWO_CURRENCIES = (
+    "Date,Employee,Merchant,Currency,Amount\n2026-03-04,Ada,Elm,EUR,10.00\n2026-03-05,Ada,Oak,GBP,7.00\n"
+    "2026-03-06,Ada,Ash,EUR,20.00\n"
+)
+
+
+@pytest.mark.parametrize(
+    "totals",
+    [
+        "Total,,,EUR,30.00\nTotal,,,GBP,7.00\n",
+        ",,Total GBP,,7.00\n,,Total EUR,,30.00\n",
+        "Totals,,,EUR,30.00\n,,,GBP,7.00\n",
+        ",,,EUR,30.00\n,,,GBP,7.00\n",
+    ],
+)
+def test_each_currency_may_have_its_own_total(load, totals):
+    packet = load(IN_TWO_CURRENCIES + totals)
+    assert ([claim.amount for claim in packet.claims], packet.warnings) == ([10, 7, 20], ())
+
+
+def test_totals_by_the_symbols_of_the_amounts(load):
+    rows = "2026-03-04,Ada,€10.00\n2026-03-05,Ada,£7.00\n2026-03-06,Ada,€20.00\nTotal,,€30.00\nTotal,,£7.00\n"
+    packet = load(f"Date,Employee,Amount\n{rows}")
+    assert ([claim.amount for claim in packet.claims], packet.warnings) == ([10, 7, 20], ())
+
+
+def test_a_wrong_total_of_one_currency_is_a_warning(load):
+    (warning,) = load(f"{IN_TWO_CURRENCIES}Total,,,EUR,45.00\nTotal,,,GBP,7.00\n").warnings
+    assert 'says "45.00", but the rows above it add up to 30.00' in warning

@@ -144,3 +144,28 @@ def test_every_cell_comes_back_in_its_place(write, rows):
     assert sheet.cells == [[str(cell.value) for cell in cells] for cells in rows]
     places = ((line, at, cell) for line, cells in enumerate(rows, 1) for at, cell in enumerate(cells))
     assert sheet.marks.currencies == {(line, at): cell.currency for line, at, cell in places if cell.currency}
+
+
+MILEAGE = ["Date", "From", "To", "Miles", "Rate", "Amount"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [MILEAGE],
+        [MILEAGE, *[["", "", "", "", 0.45, 0]] * 3, ["Total", "", "", 0, "", 0]],
+        [["Name", "Ada Voss", "Rate per mile", 0.45], MILEAGE, [1, "", "", 0, 0.45, 0]],
+        [["Name", "Ada Voss", "Date", DAY], MILEAGE[:4], ["Total", "", "miles", 0]],
+        [["No.", *MILEAGE], [1, "", "", "", "", 0.45, 0], [2, "", "", "", "", 0.45, 0]],
+        [MILEAGE, ["Example", "Leeds", "York", 24, 0.45, 10.8], ["", "", "", "", 0.45, 0]],
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("name", ["receipts.xlsx", "Ada.xlsx"])
+def test_a_mileage_tab_that_nobody_filled_in_is_no_warning(load, rows, name):
+    packet = load(xlsx({"Claims": [HEADER, row(5)], "Mileage": rows}), name=name)
+    assert (money(packet), packet.warnings) == ([(5, None)], ())
+
+
+def test_journeys_without_an_amount_are_a_warning(book):
+    packet = book({"Claims": [HEADER, row(5)], "Mileage": [MILEAGE[:4], [DAY, "Leeds", "York", 24]]})
+    assert 'no claims were read from "Mileage".' in packet.warnings[0]

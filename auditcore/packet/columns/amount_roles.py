@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from auditcore.errors import ColumnQuestion, InputError
 from auditcore.packet.columns import values
+from auditcore.packet.columns.taxes import added_to
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.words import has_word, is_one_of, quoted, says_nothing, words_of
 from auditcore.text.money import ZERO, read_amount, read_currency
@@ -19,7 +20,7 @@ _PARTS = ("net", "approval")  # amounts that differ from the claim for other rea
 def assign_money_roles(
     grid: Grid, scores: dict[Cells, dict[str, float]], roles: dict[str, Cells], closed: set[str]
 ) -> None:
-    """Add "amount" to `roles`, and where the file has them "converted", "converted_currency" and "sign"."""
+    """Add "amount" to `roles`, and any of "converted", "converted_currency", "sign" and "addition N"."""
     free = {column: fit for column, fit in scores.items() if column not in roles.values()}
     fits = {column: fit["amount"] for column, fit in free.items() if "amount" in fit}
     currencies = [each for each, fit in scores.items() if "currency" in fit and not values.is_empty(each)]
@@ -31,6 +32,7 @@ def assign_money_roles(
     elif "amount" not in roles:
         roles["amount"] = _best_amount(grid, fits) if fits else _amount_by_values(grid, roles)
         _gather_mileage(grid, roles["amount"], fits)
+        roles |= {f"addition {nth}": each for nth, each in enumerate(added_to(roles["amount"], grid))}
     if "currency" not in closed:
         _assign_currencies(grid, roles, currencies)
     _assign_sign(grid, roles, closed)

@@ -13,7 +13,7 @@ from auditcore.packet.columns.quotes import quote_in
 from auditcore.packet.columns.roles import Roles
 from auditcore.packet.columns.titles import currency_in_titles
 from auditcore.packet.table.grid import Cells, Grid, Receipts
-from auditcore.packet.table.words import has_word, is_one_of, quoted, says_nothing
+from auditcore.packet.table.words import has_word, is_one_of, quoted, says_nothing, words_of
 from auditcore.text.money import DOLLARS, ZERO, decimals, read_amount, read_currency
 
 # Symbols that several currencies share, by the code that they are read as.
@@ -90,6 +90,9 @@ def read_money(grid: Grid, roles: Roles, mark: str | None, receipts: Receipts, i
     """`inverted` says that the file writes charges as negatives."""
     spent, cells = _figures(grid, roles, "amount", mark, receipts), roles["amount"].texts()
     converted, converted_cells = _figures(grid, roles, "converted", mark), texts(grid, roles, "converted")
+    for role in [role for role in roles if role.startswith("addition")]:
+        grid.note(roles[role], f"added to {quoted(roles['amount'].header)}")
+        _add(spent, cells, _figures(grid, roles, role, mark), roles[role].texts())
     if "credit" in roles:
         debits = (converted, converted_cells) if "converted" in roles else (spent, cells)
         _subtract_credits(grid, roles, *debits, _figures(grid, roles, "credit", mark))
@@ -158,6 +161,17 @@ def _warn_of_unreadable(grid: Grid, column: Cells) -> None:
     if rows := column.rows_where(lambda cell: not says_nothing(cell) and not read_amount(cell)):
         cell, header = quoted(column[rows[0]]), quoted(column.header)
         grid.warn(f"{cell} under {header} is not a number and was not used. Correct or empty the cell.", rows)
+
+
+def _add(nets: list[Amount | None], cells: list[str], taxes: list[Amount | None], written: list[str]) -> None:
+    """A tax that cannot be read, or is in another currency, leaves the amount open."""
+    for row, (net, tax, cell) in enumerate(zip(nets, taxes, written, strict=True)):
+        if net and (tax[0] if tax else words_of(cell) and not is_one_of(cell, "no_tax")):
+            cells[row] += f" + {cell}"
+            if tax and len({net[1], tax[1]} - {None}) < 2:
+                nets[row] = net[0] + (tax[0].copy_negate() if net[0] < 0 < tax[0] else tax[0]), net[1]
+            else:
+                nets[row] = None
 
 
 def _subtract_credits(

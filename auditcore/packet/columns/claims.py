@@ -170,7 +170,7 @@ def _summary(tables: Sequence[ClaimTable], others: tuple[str, ...], converted_cu
 def _columns(table: ClaimTable) -> tuple[Column, ...]:
     columns = []
     for column in table.grid.columns:
-        roles = [role for role, holder in table.roles.items() if holder is column]
+        roles = [role.split()[0] for role, holder in table.roles.items() if holder is column]
         notes = list(table.grid.notes.get(column, ()))
         if not notes and roles and roles[0] in HELPS:
             notes = [roles[0].replace("_", " ")]

@@ -24,7 +24,7 @@ Roles = dict[str, Cells]
 HELPS = {
     "first_name": "employee", "last_name": "employee", "credit": "amount", "sign": "amount",
     "status": "approval", "approver": "approval", "company_card": "paid_by", "reimbursable": "paid_by",
-    "converted_currency": "currency",
+    "converted_currency": "currency", "addition": "amount",
 }  # fmt: skip
 _ONLY_SHOWN = ("grade", "manager")  # read as well, but they stay among the other columns
 _EMPTY_COST = 2

@@ -29,12 +29,12 @@ def skip_template_rows(grid: Grid, roles: Roles) -> None:
         is_blank = not (figure[0] if figure else roles["amount"][row].strip("-–"))
         if is_blank and cells and cells[0].isdigit() and not any(column[row] for column in told):
             reasons[row] = "an unused row of the form"
-        elif row < 2 and cells and _is_instruction(cells):
+        elif row < 2 and cells and is_instruction(cells):
             reasons[row] = "the form's example or instructions"
     grid.skip(reasons)
 
 
-def _is_instruction(cells: list[str]) -> bool:
+def is_instruction(cells: list[str]) -> bool:
     starts = [" ".join(words_of(cells[0])[:length]) for length in (1, 2)]
     starts += [cell.split()[0] for cell in cells if cell.split()[0].isupper() and len(cell) > 6]
     is_example = any(is_one_of(start, "example") for start in starts)

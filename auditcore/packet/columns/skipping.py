@@ -15,11 +15,12 @@ from auditcore.packet.columns.roles import Roles
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.headers import CLEARLY_A_HEADER, header_strength
 from auditcore.packet.table.words import cells_with_word, has_word, is_one_of, quoted, word_list, words_of
-from auditcore.text.money import ZERO, currency_code, read_amount
+from auditcore.text.money import ZERO, currency_code, read_amount, read_currency
 
 # What says who bought what; a subtotal row has one of them at most.
 _DESCRIPTIVE = ("employee", "first_name", "category", "merchant", "description", "notes")
 _FORM_LABEL = re.compile(r"[^\d:]{2,40}:(?:\s|$)")  # "Signature:", "Approved by: ..."
+_CODE = re.compile(r"\b[A-Z]{3}\b|[$€£¥]")
 _has_digit = re.compile(r"\d").search
 _LONGEST_LABEL = 80
 _ADVANCE = "To have it deducted, enter it as a dated row with a negative amount."
@@ -77,26 +78,31 @@ class _Sorter:
         self.labels = {column: _total_labels(column) for column in grid.columns}
         self.last_total = -1
         self.skipped_sum = ZERO
-        self.stated_totals: dict[int, Decimal | None] = {}  # row -> the claims' sum, where it states another
+        self.skipped: dict[int, str] = {}
+        self.by_currency: dict[str | None, list[Decimal]] = {}  # the running sums of the claims so far
+        self.summed_rows = 0
+        # By the currency that a total is for: the row that states another sum, and the claims' own.
+        self.wrong_totals: dict[str | None, tuple[int, Decimal]] = {}
+        self.right_totals: set[str | None] = set()
 
     def reasons(self) -> dict[int, str]:
-        reasons = {}
         for row in self._suspects():
             if reason := self._reason(row):
-                reasons[row] = reason
+                self.skipped[row] = reason
                 self._warn_of_advance(row)
                 if reason == TOTAL:
                     self._check_total(row)
                     self.last_total = row
                 self.skipped_sum += self._amount(row) or ZERO
-        if self.stated_totals and None not in self.stated_totals.values():
-            row, claimed = self.stated_totals.popitem()
+        for currency, (row, claimed) in self.wrong_totals.items():
+            if self.right_totals and (currency is None or self.right_totals & {currency, None}):
+                continue
             self.grid.warn(
                 f"the total row says {quoted(self.amount[row])}, but the rows above it add up to {claimed}. "
                 "Check that no claim is missing; the total row itself is not used.",
                 [row],
             )
-        return reasons
+        return self.skipped
 
     def _warn_of_advance(self, row: int) -> None:
         if self._amount(row) and any(has_word(cell, "advance") for cell in self.grid.row(row)):
@@ -108,13 +114,13 @@ class _Sorter:
 
     def _check_total(self, row: int) -> None:
         is_other_figure = any(has_word(cell, "not_the_sum") for cell in self.grid.row(row))
-        if (
-            row
-            and self._amount(row)
-            and not is_other_figure
-            and not self.roles.keys() & {"converted", "rate"}
-        ):
-            self.stated_totals[row] = None if self._adds_up(row) else self._sums[row] - self.skipped_sum
+        if not row or not self._amount(row) or is_other_figure or self.roles.keys() & {"converted", "rate"}:
+            return
+        currency, own = self._in_own_currency(row)
+        if self._adds_up(row):
+            self.right_totals.add(currency)
+        else:
+            self.wrong_totals[currency] = row, own[-1] if own else self._sums[row] - self.skipped_sum
 
     def _suspects(self) -> list[int]:
         """The few rows worth a closer look: without an amount, without a date or id, or saying "total"."""
@@ -244,7 +250,29 @@ class _Sorter:
             sums.append(self._sums[row] - self._sums[start])
         if row == 0 and len(self._sums) > 3:  # a total may also stand first
             sums.append(self._sums[-1] - self._sums[1])
-        return self._amount(row) in sums
+        if self._amount(row) in sums:
+            return True
+        _, own = self._in_own_currency(row)
+        return len(own) >= least and self._amount(row) == own[-1]
+
+    def _in_own_currency(self, row: int) -> tuple[str | None, list[Decimal]]:
+        """Below claims in several currencies, the one that this row names and the running sum of those."""
+        for above in range(self.summed_rows, row):
+            if above not in self.skipped and (amount := self._amount(above)):
+                sums = self.by_currency.setdefault(self._currency(above), [])
+                sums.append(amount + sums[-1] if sums else amount)
+        self.summed_rows = row
+        named = [currency_code(word) for cell in self.grid.row(row) for word in _CODE.findall(cell)]
+        codes = list(filter(None, (self._currency(row), *named)))
+        if len(self.by_currency) < 2 or not codes:
+            return None, []
+        # Rows in the home currency may name none.
+        code = next((code for code in codes if code in self.by_currency), None)
+        return code or codes[0], self.by_currency.get(code, [])
+
+    def _currency(self, row: int) -> str | None:
+        stated, amount = self.roles.get("currency"), read_amount(self.amount[row])
+        return (read_currency(stated[row]) if stated else None) or (amount[1] if amount else None)
 
 
 def _is_id(cell: str) -> bool:

@@ -12,6 +12,7 @@ from auditcore.packet.columns import people, values
 from auditcore.packet.columns.amounts import find_credits
 from auditcore.packet.columns.details import texts
 from auditcore.packet.columns.form_roles import settle_form
+from auditcore.packet.columns.paid import leave_out_paid
 from auditcore.packet.columns.roles import (
     Roles,
     assign_roles,
@@ -42,6 +43,7 @@ class ClaimTable:
     links: dict[int, list[str]] = field(default_factory=dict)  # by line; paths below in/ where they are
     tab: str = ""
     ids_count_rows: bool = False
+    why_paid: str = ""  # where all its rows were left out as paid already
     day_first: bool = False  # known once the claims are read
 
     def own_ids(self) -> list[str]:
@@ -77,6 +79,9 @@ def claim_tables(
         }
         tables.append(claim_table(sheet, replace(choices, columns=columns), files, progress))
         _warn_of_rows(tables[-1])
+    whys = leave_out_paid(sheets, [(table.grid, table.roles) for table in tables], choices.files)
+    for table, why in zip(tables, whys, strict=True):
+        table.why_paid = why
     _name_employees(sheets, tables, choices.employee)
     # Every form numbers its rows from 1, which tells no claim of the packet from another.
     counting = [table for table in tables if all(id_.isdigit() for id_ in table.own_ids() if id_)]

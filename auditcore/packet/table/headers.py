@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from auditcore import vocabulary
-from auditcore.packet.table.words import has_word, words_of
+from auditcore.packet.table.words import has_word, spaced, words_of
 from auditcore.text.dates import date_order
 from auditcore.text.money import LOCAL_SIGNS, SYMBOLS, currency_code, read_amount
 
@@ -19,7 +19,6 @@ _LONGEST_PHRASE = 4
 _FIRST_IDEOGRAPH = "\u3000"
 _MOST_WORDS = 10  # more is a sentence
 
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)")
 _NUMBER_SIGN = re.compile(r"#(?![a-z])|№|\b[Nn]\.?[°º]")
 _CURRENCY_SIGN = re.compile(r"(?:\b[A-Z]{1,2})?\$|[€£¥₹₩₪₦₱₺₽₴฿₫]")
 
@@ -46,7 +45,7 @@ class Name(NamedTuple):
 @lru_cache(maxsize=4096)
 def understand(header: str) -> Name:
     header = _REMARK.sub(_unless_instruction, header[:200])
-    words = words_of(_NUMBER_SIGN.sub(" number ", _CAMEL_CASE.sub(" ", header)))
+    words = words_of(_NUMBER_SIGN.sub(" number ", spaced(header)))
     if len(words) > _MOST_WORDS:
         return Name(frozenset(), len(words), None)
     sign = _CURRENCY_SIGN.search(header)

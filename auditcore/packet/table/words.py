@@ -8,6 +8,7 @@ from auditcore import vocabulary
 from auditcore.text import words
 
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "æ": "ae", "ı": "i"})
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)")
 _TICKS = "✓✔☑✅√"
 _LONGEST_LABEL = 200  # whatever marks a header or a label shows well before this
 
@@ -15,6 +16,11 @@ _LONGEST_LABEL = 200  # whatever marks a header or a label shows well before thi
 def words_of(text: str) -> list[str]:
     """The words at the start of a text, in lower case and without accents."""
     return _folded(text[:_LONGEST_LABEL]).split()
+
+
+def spaced(name: str) -> str:
+    """The words of "CompanyCard_June2026"."""
+    return _CAMEL_CASE.sub(" ", name)
 
 
 def _folded(text: str) -> str:

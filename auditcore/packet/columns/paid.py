@@ -1,0 +1,136 @@
+"""Claims that their own sheet calls paid: by its name, or by a record of the payment in their rows."""
+
+import datetime
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from auditcore.packet.columns import values
+from auditcore.packet.columns.roles import Roles
+from auditcore.packet.table import Sheet
+from auditcore.packet.table.grid import Cells, Grid
+from auditcore.packet.table.words import has_word, is_one_of, is_yes, quoted, spaced, words_of
+from auditcore.text.dates import month_number, read_date
+from auditcore.text.money import read_amount
+
+_BETWEEN_PARTS = re.compile(r"[/,(|–—]| - ")
+_ROWS_COMPARED = 200
+
+
+class Paid(NamedTuple):
+    rows: Sequence[int]
+    why: str
+    is_sure: bool = True  # else it may be the employee who paid
+
+
+def leave_out_paid(
+    sheets: Sequence[Sheet], tables: Sequence[tuple[Grid, Roles]], chosen: Mapping[str, str]
+) -> list[str]:
+    """Skip the paid rows, or warn of those that stay. Returns why each table was left out whole, or "".
+
+    Where all is paid, a past month is being audited, so nothing is skipped.
+    """
+    found = [_paid(sheet, *table) for sheet, table in zip(sheets, tables, strict=True)]
+    is_whole = [len(paid.rows) == len(grid.lines) for paid, (grid, _) in zip(found, tables, strict=True)]
+    has_others = not all(whole and paid.is_sure for whole, paid in zip(is_whole, found, strict=True))
+    gone: set[tuple[datetime.date, Decimal]] = set()
+    for sheet, (grid, roles), (rows, why, is_sure), whole in zip(
+        sheets, tables, found, is_whole, strict=True
+    ):
+        stays = chosen.get(sheet.file) == "claims" or (sheet.is_plain and not whole)
+        if rows and is_sure and has_others and not stays:
+            remedy = "change that, or take the file for claims on the page of files (F)"
+            grid.warn(f"left out as paid already, since {why}. If they are still due, {remedy}.", rows)
+            gone.update(key for row in rows for key in _purchase(roles, row))
+            grid.skip(dict.fromkeys(rows, "paid already"))
+        elif rows:
+            remedy = "They were read as claims; reject or remove those that were paid."
+            grid.warn(f"these may have been paid already, since {why}. {remedy}", rows)
+    for grid, roles in tables if gone else ():
+        if rows := [row for row in range(len(grid.lines)) if not gone.isdisjoint(_purchase(roles, row))]:
+            grid.warn("the date and amount are those of a paid claim. Reject it if it is the same.", rows)
+    return ["" if grid.lines else paid.why for paid, (grid, _) in zip(found, tables, strict=True)]
+
+
+def _purchase(roles: Roles, row: int) -> set[tuple[datetime.date, Decimal]]:
+    """In both orders of day and month, which are not settled yet."""
+    amount, cell = read_amount(roles["amount"][row]), roles["date"][row] if "date" in roles else ""
+    return {(date, amount[0]) for order in (True, False) if amount and (date := read_date(cell, order))}
+
+
+def _paid(sheet: Sheet, grid: Grid, roles: Roles) -> Paid:
+    if grid.lines and (label := next(_paid_labels(sheet, grid), None)):
+        return Paid(range(len(grid.lines)), f"it is called {quoted(label)}")
+    taken = [roles.get(role) for role in ("date", "submitted", "amount", "converted")]
+    records = [_record(column, roles) for column in grid.columns if column not in taken]
+    found = [record for record in records if record and record.rows]
+    return max(found, key=lambda paid: (paid.is_sure, len(paid.rows)), default=Paid((), ""))
+
+
+def _paid_labels(sheet: Sheet, grid: Grid) -> Iterator[str]:
+    """A line above the header may be an instruction, so all its words must be known."""
+    path = PurePosixPath(sheet.file)
+    for name in (sheet.name, path.stem, *path.parent.parts):
+        if _says_paid(spaced(name), is_title=False):
+            yield name
+    for title, *others in filter(None, (list(filter(None, cells)) for cells in grid.titles)):
+        if not others and not title.endswith(":") and _says_paid(title, is_title=True):
+            yield title
+
+
+def _says_paid(label: str, is_title: bool) -> bool:
+    """ "Claims paid in February", unlike "Paid in cash", "Paid media" and "To be paid"."""
+    if not has_word(label, "paid_out") or has_word(label, "not_paid_out"):
+        return False
+    for words in map(words_of, _BETWEEN_PARTS.split(label)):
+        for at, word in enumerate(words):
+            beside = words[at + 1 :] + words[:at] * is_title
+            if is_one_of(word, "paid_out") and all(map(_says_when, beside)):
+                return True
+    return False
+
+
+def _says_when(word: str) -> bool:
+    is_known = is_one_of(word, "paid_when") or is_one_of(word, "form_word")
+    return is_known or month_number(word) is not None or any(map(str.isdigit, word))
+
+
+def _record(column: Cells, roles: Roles) -> Paid | None:
+    header, why = spaced(column.header), f"{quoted(column.header)} is filled in"
+    if column.name.says("status"):
+        rows = column.rows_where(lambda cell: is_one_of(cell, "reimbursed"))
+        paid = rows or column.rows_where(lambda cell: is_one_of(cell, "paid_out"))
+        return (
+            Paid(paid, f"{quoted(column.header)} is {quoted(column[paid[0]])}", bool(rows)) if paid else None
+        )
+    if has_word(header, "not_paid_out"):
+        return None
+    if has_word(header, "reimbursed"):
+        return Paid(column.rows_where(lambda cell: values.is_written_date(cell) or is_yes(cell)), why)
+    is_sure = (
+        roles.get("paid_by", column) is column
+    )  # beside "Paid with", these tell of the employee's payment too
+    if has_word(header, "payment_reference"):
+        return Paid(column.rows_where(lambda cell: any(map(str.isdigit, cell))), why, is_sure)
+    if not column.name.says("paid", "payment") or column.name.meanings - {"paid", "payment", "date"}:
+        return None
+    if values.TESTS["yes or no"](column):
+        return Paid(column.rows_where(is_yes), why, False)
+    rows = column.rows_where(values.is_date)
+    days = _later_days(column, roles["date"], rows[:_ROWS_COMPARED]) if "date" in roles else set()
+    if has_word(header, "paid_on") and days:
+        return Paid(rows, why, is_sure)
+    # "Date paid" is the employee's, but purchases of several days that were paid on one look like a run.
+    return Paid(rows, why, False) if len({paid for _, paid in days}) < len({day for day, _ in days}) else None
+
+
+def _later_days(paid: Cells, spent: Cells, rows: list[int]) -> set[tuple[datetime.date, datetime.date]]:
+    """The days of purchase and of payment, where every payment is the later."""
+    for day_first in (True, False):
+        pairs = ((read_date(spent[row], day_first), read_date(paid[row], day_first)) for row in rows)
+        days = {(first, last) for first, last in pairs if first and last}
+        if days and all(first < last for first, last in days):
+            return days
+    return set()
