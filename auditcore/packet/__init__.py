@@ -15,9 +15,10 @@ load                 runs these steps
 from auditcore.packet.exchange import Exchange, home_currency, reference_rate, same_currency
 from auditcore.packet.load import load_packet, loading_packet
 from auditcore.packet.merchants import is_another_shop, same_shop
+from auditcore.packet.people import as_login, logins
 from auditcore.packet.workspace import input_stamp, inputs_folder, list_folder
 
 __all__ = [
-    "Exchange", "home_currency", "input_stamp", "inputs_folder", "is_another_shop", "list_folder",
-    "load_packet", "loading_packet", "reference_rate", "same_currency", "same_shop",
+    "Exchange", "as_login", "home_currency", "input_stamp", "inputs_folder", "is_another_shop",
+    "list_folder", "load_packet", "loading_packet", "logins", "reference_rate", "same_currency", "same_shop",
 ]  # fmt: skip

@@ -25,7 +25,25 @@ _MOST_SHARING = 50  # a name that more people share tells none of them apart
 @lru_cache(maxsize=1 << 14)
 def name_words(text: str) -> tuple[str, ...]:
     found = _LETTERS.findall(words(_CAMEL.sub(" ", text)).translate(_PLAIN_LETTERS))
-    return tuple(_SPELT_OUT.sub("", w) if len(w) > 3 else w for w in found if w not in _WORDS["titles"])
+    return tuple(_respelt(word) for word in found if word not in _WORDS["titles"])
+
+
+def _respelt(word: str) -> str:
+    return _SPELT_OUT.sub("", word) if len(word) > 3 else word
+
+
+def logins(name: str) -> set[str]:
+    """A name in one word, as in an address or on a folder: adalind, alind, linda. Spelt by `as_login`."""
+    own = name_words(name)
+    if len(own) < 2:
+        return set()
+    first, last = own[0], own[-1]
+    return set(map(as_login, ("".join(own), first + last, first[0] + last, last + first[0]))) - {""}
+
+
+def as_login(text: str) -> str:
+    """Empty where it has figures: alind2 is a namesake of alind."""
+    return "" if any(map(str.isdigit, text)) else _respelt("".join(name_words(text)))
 
 
 class People:
@@ -59,9 +77,7 @@ class People:
     def _by_word(self) -> dict[str, list[str]]:
         index = defaultdict(list)
         for name in self._names.values():
-            own = name_words(name)
-            joined = ("".join(own), own[0][:1] + own[-1], own[-1] + own[0][:1]) if len(own) > 1 else ()
-            for word in {*own, *joined}:
+            for word in {*name_words(name), *logins(name)}:
                 index[word].append(name)
         return index
 
@@ -141,13 +157,16 @@ def with_staff(claims: list[Claim], staff: Sequence[Person]) -> list[str]:
     for person in staff:
         for key in {person_key(person.name), person.id.casefold(), person.email.casefold()} - {""}:
             rows[key].append(person)
-        for login in _logins(person):
+        # Initials name nobody on a folder or in an address, but do in a column of employees.
+        initials = "".join(word[0] for word in own) if len(own := name_words(person.name)) > 1 else ""
+        for login in (logins(person.name) | {initials, person.email.casefold().partition("@")[0]}) - {""}:
             rows[f"@{login}"].append(person)
 
     @cache
     def fitting(employee: str, id_: str, email: str, cost_centre: str) -> list[Person]:
         written = employee.casefold()
-        keys = id_.casefold(), email.casefold(), written, person_key(people.named(employee)), f"@{written}"
+        keys = [id_.casefold(), email.casefold(), written, person_key(people.named(employee)), f"@{written}"]
+        keys += [f"@{as_login(written)}"] * written.isalpha()
         found = next((list(dict.fromkeys(rows[key])) for key in keys if key in rows), [])
         return [person for person in found if cost_centre and person.cost_centre == cost_centre] or found
 
@@ -163,13 +182,6 @@ def with_staff(claims: list[Claim], staff: Sequence[Person]) -> list[str]:
         (namesakes, "has several people called {}. Give their claims an id or e-mail column."),
     )
     return [f"The staff list {text.format(some(sorted(names)))}" for names, text in problems if names]
-
-
-def _logins(person: Person) -> set[str]:
-    """How an export may name them: al, alind, or the start of their address."""
-    own = name_words(person.name)
-    short = {"".join(word[0] for word in own), own[0][0] + own[-1]} if len(own) > 1 else set()
-    return (short | {person.email.casefold().partition("@")[0]}) - {""}
 
 
 def _as_listed(claim: Claim, person: Person) -> Claim:

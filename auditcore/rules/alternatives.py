@@ -8,7 +8,7 @@ from auditcore.model.rules import Condition, Rule
 from auditcore.model.verdicts import digest
 from auditcore.rules.asking import OTHER, key_of, meant, named, yes_or_no
 from auditcore.rules.case import Case
-from auditcore.rules.conditions import grade_of, holds, is_called_so, is_suggested, parts_of, presumed
+from auditcore.rules.conditions import grade_of, holds, is_called_so, is_far_fetched, parts_of, presumed
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.whereabouts import place_of
 from auditcore.subjects import is_area
@@ -71,13 +71,13 @@ def _options(rules: Sequence[Rule], case: Case, book: Rulebook) -> list[_Option]
             shown = holds(part, rule, case, book)
             if shown is None and len(rules) == 1:
                 shown = presumed(part, rule, case, book)
-            # Nothing in the claim points to this special case, and the usual one is more generous.
-            is_remote = part.about == "case" and any(value > (rule.value or 0) for value in usual)
-            if shown is False or (shown is None and is_remote and not is_suggested(part, rule, case)):
+            if shown is False:
                 break
             unknown += [part] * (shown is None and _is_open(part, rule, case))
         else:
-            options.append(_Option(rule, tuple(unknown)))
+            is_stricter = unknown and any(value > (rule.value or 0) for value in usual)
+            if not (is_stricter and is_far_fetched(rule, case, book)):
+                options.append(_Option(rule, tuple(unknown)))
     return _without_overruled(options)
 
 

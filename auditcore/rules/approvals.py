@@ -11,18 +11,10 @@ from auditcore.model.findings import Finding, Mark
 from auditcore.model.questions import Doubt
 from auditcore.model.receipts import Attachment
 from auditcore.model.rules import Rule
+from auditcore.packet import as_login, logins
 from auditcore.rules.asking import yes_or_no
 from auditcore.rules.case import Case, marks_of
-from auditcore.rules.mails import (
-    Reply,
-    amounts_in,
-    approval_in,
-    is_address_of,
-    is_mail,
-    is_named,
-    is_sent_by,
-    says,
-)
+from auditcore.rules.mails import Reply, amounts_in, approval_in, is_mail, is_named, is_sent_by, says
 from auditcore.rules.tally import Check
 from auditcore.text import fold, person_key, shorten, words
 
@@ -161,7 +153,8 @@ def _is_approved_by_mail(check: Check, rule: Rule, file: Attachment) -> bool:
 
 
 def _is_from(reply: Reply, person: str) -> bool:
-    return is_named(reply.sender, person) or is_address_of(reply.sender, person)
+    mailbox, is_address, _ = reply.sender.partition("@")
+    return is_named(reply.sender, person) or (bool(is_address) and as_login(mailbox) in logins(person))
 
 
 @lru_cache(maxsize=1 << 14)

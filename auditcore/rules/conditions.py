@@ -70,7 +70,7 @@ def presumed(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool | 
     return (part.about == "trip" and part.values == ("domestic",)) or None
 
 
-def is_suggested(part: Condition, rule: Rule, case: Case) -> bool:
+def _is_suggested(part: Condition, rule: Rule, case: Case) -> bool:
     return not _telling(part.text, rule.subject).isdisjoint(_said(case, rule))
 
 
@@ -84,7 +84,7 @@ def is_called_so(rule: Rule, case: Case) -> bool:
 def is_far_fetched(rule: Rule, case: Case, book: Rulebook) -> bool:
     """Whether a rule is for a special case to which nothing in the claim points."""
     return not is_called_so(rule, case) and any(
-        part.about == "case" and holds(part, rule, case, book) is None and not is_suggested(part, rule, case)
+        part.about == "case" and holds(part, rule, case, book) is None and not _is_suggested(part, rule, case)
         for part in parts_of(rule)
     )
 
@@ -200,7 +200,7 @@ def _has_no_exception(part: Condition, rule: Rule, case: Case, book: Rulebook) -
             return None if kept is None else not kept
     if approval_lifts(rule):
         return True
-    return None if rule.kind == "prohibited" or is_suggested(part, rule, case) else True
+    return None if rule.kind == "prohibited" or _is_suggested(part, rule, case) else True
 
 
 def _is_the_case(part: Condition, rule: Rule, case: Case, book: Rulebook) -> bool | None:

@@ -98,13 +98,6 @@ def is_named(text: str, person: str) -> bool:
     return bool(whole) and set(whole) <= set(own) and all(word[0] in initials for word in named)
 
 
-def is_address_of(sender: str, person: str) -> bool:
-    """Such as koda@ or kimoda@ for Kim Oda."""
-    own, (mailbox, at, _) = fold(person).split(), sender.partition("@")
-    forms = (own[0][0] + own[-1], own[0] + own[-1], own[-1] + own[0][0]) if at and len(own) > 1 else ()
-    return fold(mailbox).replace(" ", "") in forms
-
-
 def is_mail(file: Attachment) -> bool:
     """Also one that was printed or pasted. A taxi's "From:" has neither an address nor a subject."""
     head = file.text[:400]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from auditcore.packet import as_login, logins
 from tests.months import HEADER, form, load_month, write_month
 from tests.packets import slip
 
@@ -137,11 +138,20 @@ def test_a_cards_number_says_whose_it_is(tmp_path, more, sure):
     assert load_month(tmp_path, month | more).on_card[0].sure == sure
 
 
-@pytest.mark.parametrize("login", ["AL", "alind", "ada.lind"])
+@pytest.mark.parametrize("login", ["AL", "alind", "linda", "adalind", "ada.lind"])
 def test_the_staff_list_gives_the_name_for_initials_or_a_login(tmp_path, login):
     staff = "Name,E-mail,Grade\nAda Lind,ada.lind@example.org,A\nBo Lind,bo@example.org,B\n"
     packet = load_month(tmp_path, {"m.csv": form(f"{login},2026-03-02,Elm,Paper,18.40"), "staff.csv": staff})
     assert (packet.claims[0].employee, packet.claims[0].grade) == ("Ada Lind", "A")
+
+
+@pytest.mark.parametrize(
+    ("written", "name", "fits"),
+    [("aevans", "Ada Evans", True), ("kmueller", "Kim Müller", True), ("k.oda", "Dr Kim Oda", True),
+     ("kimoda", "Kim Lee Oda", True), ("koda2", "Kim Oda", False), ("ko", "Kim Oda", False)],
+)  # fmt: skip
+def test_the_logins_of_a_name(written, name, fits):
+    assert (as_login(written) in logins(name)) == fits
 
 
 @pytest.mark.parametrize(("claimant", "holder"), [("Ada Lind", "OFFICE CARD 2"), ("佐藤 健", "KEN SATO")])
