@@ -11,11 +11,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from auditcore.packet.columns import ClaimTable, values
+from auditcore.packet.columns.claims import Files
 from auditcore.packet.people import People
 from auditcore.packet.table.words import has_word, quoted, says_nothing, word_list
 from auditcore.packet.workspace import ATTACHMENTS, is_in_usual_place
-
-Files = tuple[str, ...]
 
 _BETWEEN_FILES = (
     re.compile(r"[;|\n]"),

@@ -198,11 +198,14 @@ class Inventory:
             self._set_aside(name, f"there is also in/{self._claims_file}")
         else:
             self._take(name, main, "its name" if role else whys[main])
-            self._keep_sheets(main, sheets, {sheet: each for sheet, (each, _) in found.items()})
+            self._keep_sheets(main, sheets, found)
 
-    def _keep_sheets(self, main: FileRole, sheets: list[Sheet], roles: Mapping[Sheet, FileRole]) -> None:
+    def _keep_sheets(
+        self, main: FileRole, sheets: list[Sheet], told: Mapping[Sheet, tuple[FileRole, str]]
+    ) -> None:
+        roles = {sheet: role for sheet, (role, _) in told.items()}
         own = [sheet for sheet in roles if roles[sheet] == main] or sheets[:1]
-        own = claims_among(sheets) if main == "claims" else own
+        own = claims_among(sheets, told) if main == "claims" else own
         self.sheets[main] += own
         for sheet, role in roles.items():
             if role not in (main, "claims") and all(sheet.key != each.key for each in own):

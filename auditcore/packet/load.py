@@ -15,9 +15,10 @@ from auditcore.model.receipts import Attachment, Receipt
 from auditcore.packet.approvals import approvals_of
 from auditcore.packet.cards import reconcile, with_holders
 from auditcore.packet.columns import ClaimTable, claim_tables, read_claims
+from auditcore.packet.columns.claims import Files
 from auditcore.packet.dollars import dollar_shown
 from auditcore.packet.exchange import Exchange, home_currency
-from auditcore.packet.files import Files, named_files
+from auditcore.packet.files import named_files
 from auditcore.packet.inventory import Inventory, Lines
 from auditcore.packet.matching import Matching, narrow_to_own_parts
 from auditcore.packet.people import People, with_staff

@@ -26,6 +26,7 @@ _EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[eE][-+]?0?[0-9]")
 _MONTH = re.compile(r"(?P<month>\w{1,12})[ ./-](?P<year>20\d\d)|(?P<first>20\d\d)[./-](?P<later>\d\d?)")
 _PAIR = re.compile(r"([A-Z]{3}) ?[/-]? ?([A-Z]{3})")  # the price of the first in the second
 _LAYOUT = "Write one rate a row under the header currency,rate,date, such as EUR,1.08,2026-03-01"
+_UNITS = {"1", "10", "100", "1000", "10000"}
 _OF_SPENDING = {"employee", "merchant", "category", "attachment"}
 
 
@@ -61,13 +62,8 @@ def read_rates(
     header_at = _find_header(sheet.cells)
     grid = make_grid(sheet, header_at)
     if len(grid.columns) > 1:
-        grid.skip(
-            {
-                row: "a remark"
-                for row in grid.columns[0].rows_where(_is_sentence)
-                if not any(grid.row(row)[1:])
-            }
-        )
+        sentences = grid.columns[0].rows_where(_is_sentence)
+        grid.skip({row: "a remark" for row in sentences if not any(grid.row(row)[1:])})
     for column in grid.columns:
         if column.name.says("period", "date"):
             column.replace(column.read(_first_day))
@@ -173,18 +169,11 @@ def _listed(
 
 def _are_counts(column: Cells) -> bool:
     """Central banks quote some currencies by the hundred."""
-    return column.name.says("count", "part", "amount") and set(column.values) <= {
-        "1",
-        "10",
-        "100",
-        "1000",
-        "10000",
-    }
+    return column.name.says("count", "part", "amount") and _UNITS.issuperset(column.values)
 
 
 def _is_no_rate(cell: str) -> bool:
-    number = read_amount(cell)
-    return number is None or number[0] <= 0
+    return values.figure(cell) <= 0
 
 
 def _written_out(cell: str) -> str:

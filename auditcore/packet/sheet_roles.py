@@ -1,6 +1,6 @@
 """What a sheet holds, told from its content: claims, a card statement, a staff list, rates, or none."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -48,9 +48,10 @@ def role_of(sheet: Sheet) -> tuple[FileRole, str]:
     return _kind_of_spending(sheet, grid, roles)
 
 
-def claims_among(sheets: Sequence[Sheet]) -> list[Sheet]:
+def claims_among(sheets: Sequence[Sheet], told: Mapping[Sheet, tuple[FileRole, str]]) -> list[Sheet]:
     """The sheets of claims in a file that is known to hold claims. Figures on the others are warned of."""
-    told = {sheet: role_of(sheet) for sheet in sheets} if len(sheets) > 1 else {}
+    if len(sheets) == 1:
+        return list(sheets)
     roles = {sheet: role for sheet, (role, why) in told.items() if why != _BLANK_FORM}
     found = [sheet for sheet in roles if roles[sheet] == "claims"]
     found = [sheet for sheet in found if not _is_summary(sheet)] or found
@@ -147,7 +148,7 @@ def _kind_of_spending(sheet: Sheet, grid: Grid, roles: Roles) -> tuple[FileRole,
     of_statement, of_claims = _signs_of_statement(sheet, grid, roles), _signs_of_claims(sheet, grid, roles)
     if is_dated and len(of_statement) > max(len(of_claims), not _is_bare(grid, roles)):
         return "card statement", f"it has {' and '.join(of_statement[:2])}"
-    is_blank = not any(figure and figure[0] for figure in map(read_amount, roles["amount"].values))
+    is_blank = not any(map(values.figure, roles["amount"].values))
     if is_blank and not ("date" in roles and values.share(roles["date"], values.is_date)):
         return "unused", "it is a form without any claim"
     paid = roles.get("converted", roles["amount"])

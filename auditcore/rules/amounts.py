@@ -55,10 +55,12 @@ def _mismatch(case: Case, total: Decimal, taken: Decimal) -> Finding:
         return unread(f"as read from the image, {detail}", doubtful[0], None)._replace(marks=case.total_marks)
     elif others := [file for file in case.attachments if file.is_unread and file not in case.mails]:
         return unread(f"{detail}, but {others[0].name.rpartition('/')[2]} could not be read", others[0], None)
-    limit = case.at_home(left)
-    return Finding(
-        "amount_mismatch", "amount mismatch", "reduce", limit, None, case.total_marks, detail=detail
-    )
+    return _cut_to(case.at_home(left), case, detail)
+
+
+def _cut_to(limit: Decimal, case: Case, detail: str) -> Finding:
+    marks = case.total_marks
+    return Finding("amount_mismatch", "amount mismatch", "reduce", limit, marks=marks, detail=detail)
 
 
 def _check_foreign_total(check: Check) -> None:
@@ -86,13 +88,8 @@ def _check_foreign_total(check: Check) -> None:
     answer = check.ask(
         Doubt("conversion", "claim", text, choices, "amount", str(worth), marks=case.total_marks)
     )
-    if answer not in (None, "claimed"):
-        limit = worth if answer == "rate" else Decimal(str(answer))
-        detail = (
-            detail if answer == "rate" else f"the receipt is for {printed}, which cost {case.money(limit)}"
-        )
-        check.add(
-            Finding(
-                "amount_mismatch", "amount mismatch", "reduce", limit, None, case.total_marks, detail=detail
-            )
-        )
+    if answer == "rate":
+        check.add(_cut_to(worth, case, detail))
+    elif answer and answer != "claimed":
+        cost = Decimal(answer)
+        check.add(_cut_to(cost, case, f"the receipt is for {printed}, which cost {case.money(cost)}"))

@@ -97,7 +97,9 @@ def check(data):
                 assert (exchange.convert(claim) or 0) >= 0
                 exchange.warnings([claim])
     with suppress(InputError):
-        tables = claim_tables(claims_among(sheets), choices, {"a.txt"})
+        tables = claim_tables(
+            claims_among(sheets, {each: role_of(each) for each in sheets}), choices, {"a.txt"}
+        )
         none = [()] * sum(len(table.attachment_cells()) for table in tables)
         claims, table, _ = read_claims(tables, choices, none, none, tuple)
         assert len(claims) == len(none) == len({(claim.file, claim.line) for claim in claims})

@@ -85,7 +85,7 @@ def test_rows_with_a_record_of_their_payment_are_left_out(load, header, cell, is
     [("Paid by", "Ada"), ("Paid with", "Visa 4417"), ("Date paid", "2026-02-05", "2026-02-12"),
      ("Paid on", "2026-02-03", "2026-02-11"), ("Paid on", "Visa"), ("Reimbursed", "20.00", "30.00"),
      ("Reimbursed on", ""), ("Payment reference", "n/a"), ("To be reimbursed", "Yes"), ("Reimbursed?", "No"),
-     ("Due date", "2026-02-27")],
+     ("Due date", "2026-02-27"), ("Status", "Settled")],
 )  # fmt: skip
 def test_how_and_when_the_employee_paid_is_no_such_record(load, columns):
     packet = load(MARCH, {"form.csv": february(*columns)}, name="March.csv")
@@ -105,6 +105,11 @@ def test_paid_claims_are_read_with_a_warning_where_there_are_no_others(load):
     packet = load(february("Reimbursed on", "2026-02-27"), name="export.csv")
     assert amounts(packet) == [20, 30]
     assert ["may have been paid already" in warning for warning in packet.warnings] == [True]
+
+
+def test_a_row_that_is_not_reimbursed_yet_is_due(load):
+    (claim,) = load(february("Reimbursed?", "Yes", "No"), name="log.csv").claims
+    assert (claim.amount, claim.company_paid) == (30, False)
 
 
 def test_no_row_is_taken_out_of_receipts_csv(load):

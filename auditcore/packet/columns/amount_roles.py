@@ -10,10 +10,11 @@ from auditcore.packet.columns import values
 from auditcore.packet.columns.taxes import added_to
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.words import has_word, is_one_of, quoted, says_nothing, words_of
-from auditcore.text.money import ZERO, read_amount, read_currency
+from auditcore.text.money import read_amount, read_currency
 
 _ROWS_COMPARED = 2_000
 _MAY_BE_THE_AMOUNT = {"compound", "converted", "original", "local", "posted"}  # "Billed"
+_holds_amounts = values.TESTS["amount"]
 _PARTS = ("net", "approval")  # amounts that differ from the claim for other reasons than currency
 
 
@@ -111,10 +112,6 @@ def _values_show_conversion(spent: Cells, home: Cells, currency: Cells) -> bool:
     equal = {code for code, is_equal in outcomes if is_equal}
     different = {code for code, is_equal in outcomes if not is_equal}
     return len(equal) == 1 and bool(different) and not equal & different
-
-
-def _holds_amounts(column: Cells) -> bool:
-    return values.TESTS["amount"](column)
 
 
 def _names_a_currency(cell: str) -> bool:
@@ -243,8 +240,7 @@ def _gather_mileage(grid: Grid, amount: Cells, fits: Iterable[Cells]) -> None:
 
 
 def _numbers(column: Cells) -> list[Decimal]:
-    amounts = (read_amount(column[row]) for row in range(min(len(column.codes), _ROWS_COMPARED)))
-    return [amount[0] if amount else ZERO for amount in amounts]
+    return [values.figure(column[row]) for row in range(min(len(column.codes), _ROWS_COMPARED))]
 
 
 def _same_amounts(first: Cells, second: Cells) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import repeat
 
+from auditcore.packet.columns import values
 from auditcore.packet.columns.details import texts
 from auditcore.packet.columns.numbers import Amount, read_numbers
 from auditcore.packet.columns.quotes import quote_in
@@ -14,7 +15,7 @@ from auditcore.packet.columns.roles import Roles
 from auditcore.packet.columns.titles import currency_in_titles
 from auditcore.packet.table.grid import Cells, Grid, Receipts
 from auditcore.packet.table.words import has_word, is_one_of, quoted, says_nothing, words_of
-from auditcore.text.money import DOLLARS, ZERO, decimals, read_amount, read_currency
+from auditcore.text.money import DOLLARS, ZERO, decimals, read_currency
 
 # Symbols that several currencies share, by the code that they are read as.
 _SHARED_SYMBOLS = {
@@ -42,12 +43,14 @@ class Money:
 def find_credits(grid: Grid, roles: Roles, is_statement: bool) -> tuple[list[int], bool]:
     """The rows where money came back, and whether the file writes charges as negatives."""
     if credit := roles.get("credit"):
-        return credit.rows_where(_sign), False
+        return credit.rows_where(values.figure), False
     if sign := roles.get("sign"):
         return sign.rows_where(lambda cell: is_one_of(cell, "credit")), False
     column = _fullest(roles)
-    negative = column.rows_where(lambda cell: not _SURELY_POSITIVE.fullmatch(cell) and _sign(cell) < 0)
-    positive = column.rows_where(lambda cell: _sign(cell) > 0) if negative else []
+    negative = column.rows_where(
+        lambda cell: not _SURELY_POSITIVE.fullmatch(cell) and values.figure(cell) < 0
+    )
+    positive = column.rows_where(lambda cell: values.figure(cell) > 0) if negative else []
     if not negative or (len(negative) < len(positive) and not is_statement):
         return negative, False
     balance = _worded_as_credits(grid, positive) - _worded_as_credits(grid, negative)
@@ -79,11 +82,6 @@ def _fullest(roles: Roles) -> Cells:
     """An "original amount" may be filled on foreign rows only, and without a sign."""
     amount = roles["amount"]
     return roles["converted"] if "converted" in roles and amount.name.says("original", "local") else amount
-
-
-def _sign(cell: str) -> int:
-    amount = read_amount(cell)
-    return 0 if amount is None or amount[0] == 0 else -1 if amount[0] < 0 else 1
 
 
 def read_money(grid: Grid, roles: Roles, mark: str | None, receipts: Receipts, inverted: bool) -> Money:
@@ -158,7 +156,7 @@ def _rates(grid: Grid, roles: Roles, mark: str | None, currencies: list[str | No
 
 
 def _warn_of_unreadable(grid: Grid, column: Cells) -> None:
-    if rows := column.rows_where(lambda cell: not says_nothing(cell) and not read_amount(cell)):
+    if rows := column.rows_where(values.is_no_number):
         cell, header = quoted(column[rows[0]]), quoted(column.header)
         grid.warn(f"{cell} under {header} is not a number and was not used. Correct or empty the cell.", rows)
 

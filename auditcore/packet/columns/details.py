@@ -9,7 +9,6 @@ from auditcore.packet.columns.numbers import read_numbers
 from auditcore.packet.columns.roles import Roles
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.words import has_word, is_one_of, is_yes, quoted, says_nothing, words_of
-from auditcore.text.money import read_amount
 
 _COUNT = re.compile(
     r"[+']?(\d{1,4})(?:[.,]0*)?(?:\s*[^\W\d_]+\.?)?(?:\s*[(:].*)?", re.DOTALL
@@ -107,7 +106,7 @@ def distances(grid: Grid, roles: Roles, mark: str | None) -> tuple[list[Decimal 
     )
     numbers = read_numbers(grid, bare, mark, like=[roles["amount"]])
     grid.notes.setdefault(column, []).extend(grid.notes.pop(bare, []))
-    if rows := bare.rows_where(lambda cell: not says_nothing(cell) and not read_amount(cell)):
+    if rows := bare.rows_where(values.is_no_number):
         grid.warn(f"{quoted(column[rows[0]])} is not a distance and was not used. Write a number.", rows)
     lengths = [number[0] if number and number[0] > 0 and not number[1] else None for number in numbers]
     return lengths, [
@@ -138,10 +137,10 @@ def categories(grid: Grid, roles: Roles, amounts: list[Decimal | None]) -> list[
     for column in grid.columns:
         is_category = column.name.meanings <= values.CATEGORY_MEANINGS
         if is_category and column not in roles.values() and len(column.rows_where(bool)) < len(found):
-            for row, figure in enumerate(column.read(read_amount)):
-                if figure and figure[0] and figure[0] == amounts[row]:
+            for row, figure in enumerate(column.read(values.figure)):
+                if figure and figure == amounts[row]:
                     found[row] = column.header
-                elif figure and figure[0] and values.is_kind_of_expense(column.header):
+                elif figure and values.is_kind_of_expense(column.header):
                     holders[row].append(column.header)
     for row, (header, *others) in holders.items():
         found[row] = found[row] or ("" if others else header)

@@ -7,9 +7,6 @@ from auditcore.packet.columns.roles import Roles
 from auditcore.packet.columns.titles import employee_in
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.words import words_of
-from auditcore.text.dates import read_date
-
-_ROWS_COMPARED = 200
 
 
 def settle_form(grid: Grid, roles: Roles, choices: Mapping[str, str]) -> None:
@@ -40,10 +37,5 @@ def _is_entered(column: Cells, spent: Cells) -> bool:
     name = column.name
     if not name.says("created", "report", "claimed") or name.says("start", "end", "paid", "approval"):
         return False
-    rows = range(min(len(column.codes), _ROWS_COMPARED))
-    for day_first in (True, False):
-        pairs = ((read_date(spent[row], day_first), read_date(column[row], day_first)) for row in rows)
-        gaps = [(last - first).days for first, last in pairs if first and last]
-        if gaps and min(gaps) >= 0 < max(gaps) and values.TESTS["date"](column):
-            return True
-    return False
+    gaps = ([(last - first).days for first, last in days] for days in values.day_pairs(spent, column))
+    return any(each and min(each) >= 0 < max(each) for each in gaps) and values.TESTS["date"](column)

@@ -16,7 +16,6 @@ from auditcore.text.dates import month_number, read_date
 from auditcore.text.money import read_amount
 
 _BETWEEN_PARTS = re.compile(r"[/,(|–—]| - ")
-_ROWS_COMPARED = 200
 
 
 class Paid(NamedTuple):
@@ -97,18 +96,28 @@ def _says_when(word: str) -> bool:
     return is_known or month_number(word) is not None or any(map(str.isdigit, word))
 
 
+def _by_status(column: Cells) -> Paid | None:
+    """A card payment is "Settled" too."""
+    sure = column.rows_where(lambda cell: is_one_of(cell, "reimbursed"))
+    rows = sure or column.rows_where(
+        lambda cell: is_one_of(cell, "paid_out") and not is_one_of(cell, "completed")
+    )
+    return Paid(rows, f"{quoted(column.header)} is {quoted(column[rows[0]])}", bool(sure)) if rows else None
+
+
+def _is_yes_or_date(cell: str) -> bool:
+    return is_yes(cell) or values.is_written_date(cell)
+
+
 def _record(column: Cells, roles: Roles) -> Paid | None:
     header, why = spaced(column.header), f"{quoted(column.header)} is filled in"
     if column.name.says("status"):
-        rows = column.rows_where(lambda cell: is_one_of(cell, "reimbursed"))
-        paid = rows or column.rows_where(lambda cell: is_one_of(cell, "paid_out"))
-        return (
-            Paid(paid, f"{quoted(column.header)} is {quoted(column[paid[0]])}", bool(rows)) if paid else None
-        )
+        return _by_status(column)
     if has_word(header, "not_paid_out"):
         return None
     if has_word(header, "reimbursed"):
-        return Paid(column.rows_where(lambda cell: values.is_written_date(cell) or is_yes(cell)), why)
+        is_money = values.share(column, lambda cell: values.figure(cell) > 1) > 0  # where 1 is no yes
+        return Paid(column.rows_where(values.is_written_date if is_money else _is_yes_or_date), why)
     is_sure = (
         roles.get("paid_by", column) is column
     )  # beside "Paid with", these tell of the employee's payment too
@@ -119,18 +128,9 @@ def _record(column: Cells, roles: Roles) -> Paid | None:
     if values.TESTS["yes or no"](column):
         return Paid(column.rows_where(is_yes), why, False)
     rows = column.rows_where(values.is_date)
-    days = _later_days(column, roles["date"], rows[:_ROWS_COMPARED]) if "date" in roles else set()
+    readings = values.day_pairs(roles["date"], column) if "date" in roles else ()
+    days = next((days for days in readings if days and all(spent < paid for spent, paid in days)), set())
     if has_word(header, "paid_on") and days:
         return Paid(rows, why, is_sure)
     # "Date paid" is the employee's, but purchases of several days that were paid on one look like a run.
     return Paid(rows, why, False) if len({paid for _, paid in days}) < len({day for day, _ in days}) else None
-
-
-def _later_days(paid: Cells, spent: Cells, rows: list[int]) -> set[tuple[datetime.date, datetime.date]]:
-    """The days of purchase and of payment, where every payment is the later."""
-    for day_first in (True, False):
-        pairs = ((read_date(spent[row], day_first), read_date(paid[row], day_first)) for row in rows)
-        days = {(first, last) for first, last in pairs if first and last}
-        if days and all(first < last for first, last in days):
-            return days
-    return set()

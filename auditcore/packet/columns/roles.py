@@ -15,7 +15,7 @@ from auditcore.packet.table import Sheet
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.headers import GOOD_ENOUGH, RULED_OUT, role_scores
 from auditcore.packet.table.limits import HEADER_WITHIN
-from auditcore.packet.table.words import has_word, quoted, words_of
+from auditcore.packet.table.words import has_word, is_one_of, quoted, words_of
 from auditcore.text.money import read_currency
 
 Roles = dict[str, Cells]
@@ -130,8 +130,6 @@ def _scores(column: Cells) -> dict[str, float]:
     """How well the column's name fits each role, less what its values take away."""
     named = {role: score for role, score in role_scores(column.header).items() if role not in _ONLY_SHOWN}
     scores = {role: score - _cost_of_values(column, role) for role, score in named.items()}
-    if not column.name.says("id", "number", "code", "reference"):
-        scores.pop("employee_id", None)
     return {role: score for role, score in scores.items() if score >= GOOD_ENOUGH}
 
 
@@ -178,14 +176,14 @@ _FURTHER_COSTS: dict[str, Callable[[Cells], float]] = {
     "date": _date_cost,
     "trip": _answers_cost,
     "city": _answers_cost,
+    # Under "Reimbursed", a no is "not yet".
+    "reimbursable": lambda column: RULED_OUT * is_one_of(column.header, "reimbursed"),
 }
 
 
 def best_named(grid: Grid, role: str) -> Cells | None:
     """The column whose name fits the role best, whatever other role it has."""
     fitting = [column for column in grid.columns if role in role_scores(column.header)]
-    if role == "employee_id":
-        fitting = [column for column in fitting if column.name.says("id", "number", "code", "reference")]
     return max(fitting, key=lambda column: role_scores(column.header)[role], default=None)
 
 

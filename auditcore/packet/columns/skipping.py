@@ -239,8 +239,7 @@ class _Sorter:
     @cached_property
     def _sums(self) -> list[Decimal]:
         """The sum of the rows before each row."""
-        amounts = self.amount.read(read_amount)
-        return list(accumulate((amount[0] if amount else ZERO for amount in amounts), initial=ZERO))
+        return list(accumulate(self.amount.read(values.figure), initial=ZERO))
 
     def _adds_up(self, row: int, least: int = 1) -> bool:
         """Whether the row's amount is the sum of the claims above it: all, or those since the last total."""
@@ -257,14 +256,16 @@ class _Sorter:
 
     def _in_own_currency(self, row: int) -> tuple[str | None, list[Decimal]]:
         """Below claims in several currencies, the one that this row names and the running sum of those."""
+        named = [currency_code(word) for cell in self.grid.row(row) for word in _CODE.findall(cell)]
+        codes = list(filter(None, (self._currency(row), *named)))
+        if not codes:
+            return None, []
         for above in range(self.summed_rows, row):
             if above not in self.skipped and (amount := self._amount(above)):
                 sums = self.by_currency.setdefault(self._currency(above), [])
                 sums.append(amount + sums[-1] if sums else amount)
         self.summed_rows = row
-        named = [currency_code(word) for cell in self.grid.row(row) for word in _CODE.findall(cell)]
-        codes = list(filter(None, (self._currency(row), *named)))
-        if len(self.by_currency) < 2 or not codes:
+        if len(self.by_currency) < 2:
             return None, []
         # Rows in the home currency may name none.
         code = next((code for code in codes if code in self.by_currency), None)

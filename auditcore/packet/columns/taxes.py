@@ -6,7 +6,6 @@ from auditcore.packet.columns import values
 from auditcore.packet.table.grid import Cells, Grid
 from auditcore.packet.table.headers import understand
 from auditcore.packet.table.words import has_word, quoted, words_of
-from auditcore.text.money import read_amount
 
 _PLAINLY_NET = {"net", "amount", "total", "cost", "money", "expense", "receipt", "invoice", "minor"}
 _PLAINLY_TAX = {"tax", "amount", "total", "money", "paid", "cost", "minor", "compound"}
@@ -36,7 +35,7 @@ def added_to(amount: Cells, grid: Grid) -> list[Cells]:
 
 def _shows_tax(column: Cells) -> bool:
     is_named = column.name.says("tax") and not column.name.says("id", "number", "code", "reference", "date")
-    return is_named and any(_figure(cell.rstrip("% ")) for cell in column.values)
+    return is_named and any(values.figure(cell.rstrip("% ")) for cell in column.values)
 
 
 def _holds_tax(column: Cells, amount: Cells) -> bool:
@@ -50,7 +49,7 @@ def _holds_tax(column: Cells, amount: Cells) -> bool:
 def _holds_money(column: Cells, amount: Cells) -> bool:
     is_rate = "%" in column.header and not any(map(str.isdigit, column.header))  # unlike "VAT 19%"
     is_foreign = len({column.name.currency, amount.name.currency} - {None}) > 1
-    return not (is_rate or is_foreign or column.name.says("rate")) and any(map(_figure, column.values))
+    return not (is_rate or is_foreign or column.name.says("rate")) and any(map(values.figure, column.values))
 
 
 def _is_net(amount: Cells) -> bool:
@@ -80,10 +79,7 @@ def _fit(net: Decimal, tax: Decimal) -> bool:
 
 
 def _pairs(amount: Cells, tax: Cells) -> list[tuple[Decimal, Decimal]]:
-    rows = tax.rows_where(_figure)[:_ROWS_COMPARED]
-    return [(whole, _figure(tax[row])) for row in rows if (whole := _figure(amount[row]))]
-
-
-def _figure(cell: str) -> Decimal:
-    amount = read_amount(cell)
-    return abs(amount[0]) if amount else Decimal()
+    rows = tax.rows_where(values.figure)[:_ROWS_COMPARED]
+    return [
+        (abs(whole), abs(values.figure(tax[row]))) for row in rows if (whole := values.figure(amount[row]))
+    ]

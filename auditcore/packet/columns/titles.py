@@ -38,8 +38,6 @@ def employee_in(rows: list[list[str]]) -> str | None:
 def field_in(rows: list[list[str]], role: str) -> tuple[str, str] | None:
     """The label that names the role, such as "Date submitted:", and its value."""
     fields = [(label, value) for label, value in _labelled(rows) if role in role_scores(label)]
-    if role == "employee_id":
-        fields = [field for field in fields if understand(field[0]).says("id", "number", "code")]
     return max(fields, key=lambda field: role_scores(field[0])[role], default=None)
 
 

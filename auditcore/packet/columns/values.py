@@ -1,16 +1,19 @@
 """Tests of what a column's cells hold, made on a sample of them."""
 
+import datetime
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from decimal import Decimal
 
 from auditcore.packet.table.grid import Cells
 from auditcore.packet.table.words import has_word, is_one_of, is_yes, says_nothing, word_list
-from auditcore.text.dates import date_order
+from auditcore.text.dates import date_order, read_date
 from auditcore.text.glossary import in_english
-from auditcore.text.money import decimal_mark_of, read_amount, read_currency
+from auditcore.text.money import ZERO, decimal_mark_of, read_amount, read_currency
 
 # All that the name of a category's own column, such as "Travel (EUR)", may mean.
 CATEGORY_MEANINGS = {"distance", "trip", "travel", "additional", "money", "compound", "cost"}
+_ROWS_COMPARED = 200
 _EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s]{3,200}")
 _FIGURES = re.compile(r"[0-9]+")
 _PERSON = re.compile(r"[^\W\d_][^\d,&/ ]{0,25},?(?: [^\W\d_][^\d,&/ ]{0,25}){1,2}")
@@ -25,6 +28,24 @@ def share(column: Cells, test: Callable[[str], object]) -> float:
 
 def is_empty(column: Cells) -> bool:
     return all(says_nothing(cell) and not is_yes(cell) and not read_currency(cell) for cell in column.sample)
+
+
+def figure(cell: str) -> Decimal:
+    """Zero where there is none."""
+    amount = read_amount(cell)
+    return amount[0] if amount else ZERO
+
+
+def is_no_number(cell: str) -> bool:
+    return not says_nothing(cell) and not read_amount(cell)
+
+
+def day_pairs(first: Cells, second: Cells) -> Iterator[set[tuple[datetime.date, datetime.date]]]:
+    """The two columns' dates in the top rows that have both: read day first, then month first."""
+    rows = second.rows_where(bool)[:_ROWS_COMPARED]
+    for day_first in (True, False):
+        pairs = ((read_date(first[row], day_first), read_date(second[row], day_first)) for row in rows)
+        yield {(one, other) for one, other in pairs if one and other}
 
 
 def is_money(cell: str) -> bool:

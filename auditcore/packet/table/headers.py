@@ -93,7 +93,7 @@ def role_scores(header: str) -> Mapping[str, int]:
     scores = {}
     for role, rule in rules["roles"].items():
         heads = name.meanings & rule["is"].keys()
-        if not heads or name.says(*rule.get("never", ())):
+        if not heads or name.says(*rule.get("never", ())) or not name.says(*rule.get("needs", heads)):
             continue
         head = max(sorted(heads), key=rule["is"].get)
         score = rule["is"][head] - min(name.unknown_words, _MOST_UNKNOWN_COST)
