@@ -70,14 +70,21 @@ def test_a_title_may_say_so_but_not_an_instruction(load, title, claimed):
 
 @pytest.mark.parametrize(
     ("header", "cell"),
-    [("Paid on", "2026-02-27"), ("Payment reference", "BACS 0227"), ("Date reimbursed", "27/02/2026"),
-     ("Reimbursed?", "Yes"), ("Status", "Reimbursed"), ("Erstattet am", "27.02.2026")],
+    [("Date reimbursed", "27/02/2026"), ("Reimbursed?", "Yes"), ("Status", "Reimbursed"),
+     ("Erstattet am", "27.02.2026")],
 )  # fmt: skip
 @pytest.mark.parametrize(("is_whole", "claimed"), [(True, [10]), (False, [10, 30])])
 def test_rows_with_a_record_of_their_payment_are_left_out(load, header, cell, is_whole, claimed):
     packet = load(MARCH, {"log.csv": february(header, cell, cell * is_whole)}, name="March.csv")
     assert amounts(packet) == claimed
     assert [f'"{header}"' in warning and "left out" in warning for warning in packet.warnings] == [True]
+
+
+@pytest.mark.parametrize("columns", [("Paid on", "2026-02-27"), ("Payment reference", "BACS 0227")])
+def test_one_payment_for_purchases_of_several_days_is_a_run(load, columns):
+    packet = load(MARCH, {"log.csv": february(*columns)}, name="March.csv")
+    assert amounts(packet) == [10]
+    assert ["left out as paid already" in warning for warning in packet.warnings] == [True]
 
 
 @pytest.mark.parametrize(
@@ -93,8 +100,10 @@ def test_how_and_when_the_employee_paid_is_no_such_record(load, columns):
 
 
 @pytest.mark.parametrize(
-    "columns", [("Date paid", "2026-02-27"), ("Status", "Paid"), ("Paid with,Payment ref", "Visa,TX81")]
-)
+    "columns",
+    [("Date paid", "2026-02-27"), ("Status", "Paid"), ("Paid with,Payment ref", "Visa,TX81"),
+     ("Payment ref", "UPI 5512", "UPI 7730"), ("Paid on", "2026-02-05", "2026-02-12")],
+)  # fmt: skip
 def test_a_payment_that_may_be_either_is_a_warning(load, columns):
     packet = load(MARCH, {"form.csv": february(*columns)}, name="March.csv")
     assert amounts(packet) == [10, 20, 30]

@@ -18,7 +18,7 @@ from auditcore.text.money import read_amount
 _BETWEEN_PARTS = re.compile(r"[/,(|–—]| - ")
 
 
-class Paid(NamedTuple):
+class PaidRows(NamedTuple):
     rows: Sequence[int]
     why: str
     is_sure: bool = True  # else it may be the employee who paid
@@ -59,13 +59,13 @@ def _purchase(roles: Roles, row: int) -> set[tuple[datetime.date, Decimal]]:
     return {(date, amount[0]) for order in (True, False) if amount and (date := read_date(cell, order))}
 
 
-def _paid(sheet: Sheet, grid: Grid, roles: Roles) -> Paid:
+def _paid(sheet: Sheet, grid: Grid, roles: Roles) -> PaidRows:
     if grid.lines and (label := next(_paid_labels(sheet, grid), None)):
-        return Paid(range(len(grid.lines)), f"it is called {quoted(label)}")
+        return PaidRows(range(len(grid.lines)), f"it is called {quoted(label)}")
     taken = [roles.get(role) for role in ("date", "submitted", "amount", "converted")]
     records = [_record(column, roles) for column in grid.columns if column not in taken]
     found = [record for record in records if record and record.rows]
-    return max(found, key=lambda paid: (paid.is_sure, len(paid.rows)), default=Paid((), ""))
+    return max(found, key=lambda paid: (paid.is_sure, len(paid.rows)), default=PaidRows((), ""))
 
 
 def _paid_labels(sheet: Sheet, grid: Grid) -> Iterator[str]:
@@ -96,20 +96,29 @@ def _says_when(word: str) -> bool:
     return is_known or month_number(word) is not None or any(map(str.isdigit, word))
 
 
-def _by_status(column: Cells) -> Paid | None:
+def _by_status(column: Cells) -> PaidRows | None:
     """A card payment is "Settled" too."""
     sure = column.rows_where(lambda cell: is_one_of(cell, "reimbursed"))
     rows = sure or column.rows_where(
         lambda cell: is_one_of(cell, "paid_out") and not is_one_of(cell, "completed")
     )
-    return Paid(rows, f"{quoted(column.header)} is {quoted(column[rows[0]])}", bool(sure)) if rows else None
+    return (
+        PaidRows(rows, f"{quoted(column.header)} is {quoted(column[rows[0]])}", bool(sure)) if rows else None
+    )
 
 
 def _is_yes_or_date(cell: str) -> bool:
     return is_yes(cell) or values.is_written_date(cell)
 
 
-def _record(column: Cells, roles: Roles) -> Paid | None:
+def _is_a_run(column: Cells, rows: Sequence[int], roles: Roles) -> bool:
+    """One payment for several days' purchases. Any other, or one beside "Paid with", may be their own."""
+    if "date" not in roles or roles.get("paid_by", column) is not column:
+        return False
+    return len({column[row] for row in rows}) < len({roles["date"][row] for row in rows})
+
+
+def _record(column: Cells, roles: Roles) -> PaidRows | None:
     header, why = spaced(column.header), f"{quoted(column.header)} is filled in"
     if column.name.says("status"):
         return _by_status(column)
@@ -117,20 +126,22 @@ def _record(column: Cells, roles: Roles) -> Paid | None:
         return None
     if has_word(header, "reimbursed"):
         is_money = values.share(column, lambda cell: values.figure(cell) > 1) > 0  # where 1 is no yes
-        return Paid(column.rows_where(values.is_written_date if is_money else _is_yes_or_date), why)
-    is_sure = (
-        roles.get("paid_by", column) is column
-    )  # beside "Paid with", these tell of the employee's payment too
+        return PaidRows(column.rows_where(values.is_written_date if is_money else _is_yes_or_date), why)
     if has_word(header, "payment_reference"):
-        return Paid(column.rows_where(lambda cell: any(map(str.isdigit, cell))), why, is_sure)
+        rows = column.rows_where(lambda cell: any(map(str.isdigit, cell)))
+        return PaidRows(rows, why, _is_a_run(column, rows, roles))
     if not column.name.says("paid", "payment") or column.name.meanings - {"paid", "payment", "date"}:
         return None
     if values.TESTS["yes or no"](column):
-        return Paid(column.rows_where(is_yes), why, False)
+        return PaidRows(column.rows_where(is_yes), why, False)
     rows = column.rows_where(values.is_date)
     readings = values.day_pairs(roles["date"], column) if "date" in roles else ()
     days = next((days for days in readings if days and all(spent < paid for spent, paid in days)), set())
     if has_word(header, "paid_on") and days:
-        return Paid(rows, why, is_sure)
+        return PaidRows(rows, why, _is_a_run(column, rows, roles))
     # "Date paid" is the employee's, but purchases of several days that were paid on one look like a run.
-    return Paid(rows, why, False) if len({paid for _, paid in days}) < len({day for day, _ in days}) else None
+    return (
+        PaidRows(rows, why, False)
+        if len({paid for _, paid in days}) < len({day for day, _ in days})
+        else None
+    )
