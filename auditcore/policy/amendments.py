@@ -13,14 +13,11 @@ MOST_COMPARED = 200  # rules compared pair by pair; no real policy has more
 _LOOK_BACK = 12  # clauses within which "this limit" finds its cap
 _AFTER_EXEMPT = (
     "AUX exempt|exempted|excepted",
-    "AUX NOT MUST DET|PLAIN? APPROVAL",
+    "AUX? NOT MUST DET|PLAIN? APPROVAL",
     "MUST no APPROVAL",
-    "never MUST DET|PLAIN? APPROVAL",
     "AUX excluded from DET? IT|MUST|THRESHOLD|APPROVAL|rule",
-    "AUX NOT !COMMA* for|under|by|towards|toward|as|subject_to this|that purpose|rule|MUST|THRESHOLD",
-    "AUX NOT count|counted as DET? purchase|purchases",
+    "AUX NOT|outside|outside_of !COMMA* this|that purpose|rule|MUST|THRESHOLD",
     "AUX DET ONLY|NUMBER|sole? exception|exceptions$",
-    "AUX outside|outside_of this|that MUST|rule",
 )
 _OUTSIDE_A_CAP = (
     "sit|sits|fall|falls|is|are outside|outside_of",
@@ -29,11 +26,9 @@ _OUTSIDE_A_CAP = (
 )
 _THIS_RULE = "^this|that|the|it|PLAIN MUST|THRESHOLD|NUMBERED|LIMIT?"
 _BEFORE_EXEMPT = (
-    f"{_THIS_RULE} does_not_apply to",
-    f"{_THIS_RULE} AUX NOT cover|include|concern|affect|extend|hold to|for?",
-    "^this|that|it AUX NOT MUST for",
+    f"{_THIS_RULE} does_not_apply|excludes to?",
+    f"{_THIS_RULE} AUX NOT cover|include|concern|affect|extend|hold|MUST to|for?",
     "^no APPROVAL AUX MUST for",
-    "^this|that MUST|THRESHOLD|rule? excludes",
     "^the ONLY? exception|exceptions AUX",
     "^excepted|exempt|exempted AUX",
 )
@@ -61,11 +56,12 @@ def _add_exception(refusing: OpenClause, words: Spans) -> None:
     """ "The one exception is a client dinner" narrows the exclusion just stated."""
     if words.has("NOT UNPAID FORBIDDEN"):
         return
-    is_named = words.has("exception exceptions") or words.find("^PREP|IF !AUX* it|they AUX$")
     is_allowed = words.has("PAID PERMITTED fine") and words.has("BUT IF ONLY PREP") and not words.has("MONEY")
     allowed = [name for each in known(words)[:1] for name in each.names] if is_allowed else []
     for held in held_in([refusing], "prohibited"):
-        if is_named or any(includes(held.rule.subject or "", name) for name in allowed):
+        if words.has("exception exceptions") or any(
+            includes(held.rule.subject or "", name) for name in allowed
+        ):
             held.change(condition=held.rule.condition or Condition(words.text, "exception"))
 
 

@@ -103,18 +103,15 @@ def _trimmed(head: Spans) -> Spans:
 
 
 def _with_shared_opening(head: Spans, first: Spans) -> Spans:
-    """ "Personal shopping and entertainment" and "passport issue or renewal" share a word."""
-    if head is first or len(head) > 1:
-        return head
-    is_personal = first.find("^personal|private !COST") and head.has(
-        "entertainment travel calls gifts meals trips"
-    )
-    is_step = first.find("^TOPIC WORD$") and head.has("WORD") and not head.text.endswith("s")
-    return joined(first[:1], head) if is_personal or is_step else head
+    """ "Personal shopping and entertainment" are both personal."""
+    is_open = head is not first and head.find("^entertainment|travel|calls|gifts|meals|trips$")
+    return joined(first[:1], head) if is_open and first.find("^personal|private !COST") else head
 
 
 def _with_shared_noun(head: Spans, last: Spans, *, is_other: bool) -> Spans:
     """ "Parking and speeding fines" are parking fines."""
+    if head.find("^lost|stolen|damaged$"):
+        return joined(head, last[1:])
     first, _, noun = last.text.lower().rpartition(" ")
     first = first or ("other" if is_other else "")
     is_modifier = len(head) == 1 and not head.text.endswith("s") and head is not last

@@ -25,21 +25,19 @@ _ASIDES = {
 }
 _RULING = "held hold PAID UNPAID FORBIDDEN LIMIT UP_TO MUST APPROVAL RECEIPT PERMITTED MONEY OVER SUBMIT"
 _IN_SUBJECT = "DET|YOU|WE|IT|TOPIC|WORD|COST|RECEIPT|APPROVAL|APPROVER|PLAIN|TIP|TAX|NOT|OVER|MONEY|EXCESS"
-# After a figure, these leave it as it is.
-_ADVICE = (
-    "COMMA TOPIC included$",
-    "COMMA whose|who !MONEY|PERCENT|COMMA|UNLESS|EXCEPT*$",
-    "COMMA? and they|it|these|this !COMMA|MONEY* outside|separate|apart !MONEY|PERCENT*$",
-    "COMMA? and KEEP|SUPPLY|file DET reply|answer|email|e-mail !MONEY|PERCENT*$",
-    "COMMA? and DET name !MONEY|PERCENT*$",
-    "COMMA so please? STATE|KEEP|SUPPLY|put|let !MONEY|PERCENT*$",
+# An instruction or a description after a figure: "…, so tell us who came", "…, ideally near the office".
+_TAILS = (
+    "COMMA|DASH|and and|so? please|just|then? ORDER !MONEY*$",
+    "COMMA so WORD DET|PREP !MONEY*$",
     "COMMA HEDGE PREP !MONEY|COMMA*$",
-    "DASH choose|book|pick|please|try !MONEY|PERCENT*$",
+    "COMMA in_line_with|in_accordance_with|as_per !MONEY|COMMA*$",
+    "COMMA and his|her|their !MONEY|COMMA*$",
 )
-_RULE_AS_A_REASON = (
-    "COMMA because|since WE MUST DET? RECEIPT",
-    "COMMA because|since TOPIC|AND+ AUX NOT PAID",
-)
+_STATES_A_RULE = "UP_TO LIMIT UNDER MUST APPROVAL RECEIPT"
+_SOME_CASES = "RAISED LESS PLACE PLACE_WORD ABROAD HOME CASE HEADS DATED"
+_CHANGES_A_RULE = f"""{_SOME_CASES} PERCENT DAYS LIMIT UP_TO OVER UNDER EXCESS PERIOD PER_PERSON NOT UNLESS
+    EXCEPT ONLY TAX TIP APPROVAL UNPAID half that this"""
+_RULE_AS_A_REASON = "COMMA because|since !COMMA|IT+ MUST|NOT DET|AUX? RECEIPT|PAY|PAID"
 _THINGS = "TOPIC|COMPANY|PER_DIEM|AND|COST+"
 _DONE = ("ed", "paid", "made", "shown", "given", "kept", "sent")
 _SEMICOLON = Span(";", frozenset({"MARK", "STOP"}), "")
@@ -160,11 +158,7 @@ def _folded(spans: Spans) -> Spans:
     ]:
         for start, end in reversed(found):
             spans = _fold(spans, start, end, "BRACKETS")
-    # "Up to $250, booked in advance" adds an instruction, which leaves the figure as it is.
-    if (tail := spans.find("COMMA HEDGE? PLAIN|PAID|WORD !MONEY|PERCENT|COMMA*$")) and spans.has("MONEY"):
-        is_done = tail.untagged("COMMA HEDGE")[0].text.endswith(_DONE)
-        spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK") if is_done else spans
-    if spans.has("MONEY") and (tail := spans.find(*_ADVICE)):
+    if spans.has("MONEY") and (tail := _harmless_tail(spans)):
         spans = _fold(spans, len(spans) - len(tail), len(spans), "REMARK")
     if purpose := spans.find("^to !COMMA|MONEY+ COMMA"):  # "To keep things simple, …"
         spans = _fold(spans, 0, len(purpose), "REMARK")
@@ -177,9 +171,23 @@ def _folded(spans: Spans) -> Spans:
     return spans
 
 
+def _harmless_tail(spans: Spans) -> Spans:
+    """The last words, where they follow a whole rule and hold nothing that could change it."""
+    done = spans.find("COMMA HEDGE? PLAIN|PAID|WORD !MONEY|PERCENT|COMMA*$")  # "…, booked in advance"
+    if done and done.untagged("COMMA HEDGE")[0].text.endswith(_DONE):
+        return NOTHING if done.has(_SOME_CASES) else done
+    tail = spans.find(*_TAILS)
+    rule = spans.cut(0, len(spans) - len(tail))
+    is_whole = rule.has("MONEY") and rule.has(_STATES_A_RULE) and not rule.find("^IF !COMMA*$")
+    # "…and attach the receipt" is a rule itself, and in "…and books" the word is no verb.
+    names_more = tail.find("ORDER DET|PLAIN* RECEIPT", "^COMMA|DASH|and+ TOPIC", "ORDER of")
+    is_harmless = is_whole and not (names_more or tail.has(_CHANGES_A_RULE))
+    return (tail if is_harmless else NOTHING) or spans.find("COMMA TOPIC included$")
+
+
 def _reworded(spans: Spans) -> Spans:
     """A rule given as a reason becomes a statement, and "mileage aside" becomes "except mileage"."""
-    if reason := spans.find(*_RULE_AS_A_REASON):
+    if reason := spans.find(_RULE_AS_A_REASON):
         spans = joined(spans.before(reason[0]), [_SEMICOLON], spans.after(reason[1]))
     if tail := spans.find(f"COMMA with {_THINGS} as|being DET ONLY|sole? exception|exceptions$"):
         spans = joined(spans.before(tail[1]), tag("except"), tail.before(tail.tagged("as being")[0])[2:])
@@ -321,6 +329,7 @@ def _labels(spans: Spans) -> tuple[tuple[Context, ...], Spans]:
     while len(labels) < 3 and (mark := spans.cut(1, _LONGEST_LABEL).first("COLON DASH")):
         label, rest = spans.before(mark), spans.after(mark)
         is_sentence = mark.has("DASH") and (has_verb(label) or len(label) > 6 or not mark.gap)
+        is_sentence = is_sentence or (label.at(0, "no") and rest.at(0, "no"))  # "No receipt - no refund"
         if not rest or label.has("MONEY PERCENT STOP") or is_sentence or label[-1].has("OVER UNDER"):
             break
         labels, spans = (Context("label", label), *labels), rest
@@ -347,7 +356,8 @@ def _parts(spans: Spans) -> Iterator[Spans]:
 def _is_joint(left: Spans, joint: Span, right: Spans) -> bool:
     if joint.has("STOP"):
         return True
-    stands = has_verb(left) or (left.has("MONEY") and not left.has("OVER UNDER AT_LEAST BAND OR_MORE"))
+    is_bound = left.has("OVER UNDER AT_LEAST BAND OR_MORE OR_LESS")
+    stands = has_verb(left) or (left.has("MONEY") and not is_bound)
     if joint.has("BUT"):
         only_narrows = right.find("^ONLY|UP_TO|CONDITION|WITHIN", "^NOT OVER", "^not MUST$")
         is_statement = left.find("COMMA$") and right.find("^DET|PERSONAL !COMMA* AUX")
@@ -360,7 +370,7 @@ def _is_joint(left: Spans, joint: Span, right: Spans) -> bool:
         return stands or left.at(0, "no")
     opening = f"^and|so? {_IN_SUBJECT}*"
     starts = right.find(f"{opening} AUX|MUST") or right.find("^and|so? WE|YOU PLAIN|NOT|ONLY* PAY")
-    if joint.has("COMMA") and right.find("^and DET|YOU|WE|IT !COMMA* AUX|MUST", "^so they|it AUX"):
+    if joint.has("COMMA") and right.find("^and DET|YOU|WE|IT !COMMA* AUX|MUST", "^and|so they|it"):
         return stands
     ends_list = joint.has("COMMA") and right.at(0, VERB)  # "…, other than hotels, needs approval"
     return stands and bool(starts) and not ends_list

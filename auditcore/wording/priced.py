@@ -136,7 +136,7 @@ def _unknown(phrase: Phrase, piece: Piece, topic_above: str) -> Subject | None:
         unknown.spans[0] in piece.before and unknown.spans.has("fee fees")
     ):
         return Subject(unknown)
-    is_bought = piece.after.find("^for|on DET|PLAIN+ WORD") or piece.before.find("^WORD WORD UP_TO$")
+    is_bought = piece.after.find("^for|on DET|PLAIN+ WORD")
     return Subject(unknown, "a word that no list knows") if is_bought and phrase.has_verb else None
 
 

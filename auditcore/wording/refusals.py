@@ -33,9 +33,10 @@ _CLAIMED_BACK = "claimed|reimbursed|reclaimed|refunded|expensed|claim|paid_back"
 _NEVER_PAID = "alcohol, fine, traffic fine, minibar, tobacco, gambling, commuting, upgrade, movie"
 _BEFORE_REFUSED = {
     "no refund is made for a thing": "no PAY|COST AUX+ made|given|granted|provided|PAID for|of",
-    "we may not pay for a thing": "NOT allow|permit|let WE to? PAY for?",
+    "we may not pay for a thing": "NOT allow|permit|let|AUX DET? WE to? PAY for?",
     "we do not pay for a thing": f"NOT {_ADVERBS} to? PAY AND? PAY? YOU? for|toward|towards?",
     "one is not paid for a thing": f"YOU|WE AUX* NOT {_ADVERBS} PAID for",
+    "nobody is paid for a thing": "no|nobody|no_one YOU? AUX+ PAID for",
     "no money goes to a thing": f"{_NO_MONEY} AUX|PLAIN* for|of|on|to|toward|towards",
     "do not claim a thing": "NOT AUX|PLAIN* put|submit|include|buy|purchase",
     "one may not pay for a thing": "NOT PERMITTED to PAY|buy|purchase for?",
@@ -90,8 +91,7 @@ def _spares_the_claimant(spans: Spans) -> bool:
             "NOT AUX|DET* UNPAID|FORBIDDEN",
             "^PLAIN? do not pay",
             "need not PAY",
-            "PAID at_their_cost",  # at what they cost
-            "may|can be paid_privately|paid_for_privately|paid_personally|paid_for_personally",
+            "NOT mind|just|only",
             f"UNPAID|ONESELF PLAIN|COMMA* and|then PLAIN|AUX* {_CLAIMED_BACK}",
         )
     ) and not spans.find("WE AUX NOT OWN_COST", "NOT PERMITTED", "i AUX NOT")
@@ -154,6 +154,7 @@ def _before_refused(phrase: Phrase) -> Refusal | None:
             return None
         left = payer.untagged(f"{HARMLESS} ASIDE HEDGE NO_CAP card cards") or payer.tagged("many most other")
         left = left or (NOTHING if any(map(_is_private, known(refused))) else payer.tagged("policy"))
+        left = left or (payer.tagged("this it") if found.has("used spent") else NOTHING)  # one purse
         doubt = f"it may hold only for {quoted(left)}" if left else ""
         case = opening_case(before)
         return Refusal(name, found, refused, case or before.tagged("CONDITION PROVISO EXCEPTION"), doubt)
@@ -198,7 +199,6 @@ def _just_called(phrase: Phrase) -> Spans:
 
 def _pointed_to(phrase: Phrase, subject: Spans) -> Spans:
     """Where the subject only points back, the label, the heading or the sentence before names the thing."""
-    subject = subject.without(subject.find("AUX something$"))
     if subject.has(f"{NOUN} BUSINESS TAX TAIL EXAMPLES BRACKETS CONDITION FOLLOWING"):
         return subject
     if phrase.labels.has(NOUN):
@@ -209,7 +209,7 @@ def _pointed_to(phrase: Phrase, subject: Spans) -> Spans:
         return NOTHING
     before = phrase.earlier.spans if phrase.earlier and not phrase.earlier.taken else NOTHING
     # "Laptops come from IT, so they cannot be claimed": the subject of the statement just made.
-    own = before.find("^DET? TOPIC|WORD|TAIL|COST|AND+ AUX", "^TOPIC+ comes|come").cut(0, -1)
+    own = before.find("^DET? TOPIC|WORD|TAIL|COST|AND+ AUX|comes|come").cut(0, -1)
     if phrase.goes_on and subject.has("they it them") and own.has(NOUN):
         return own
     earlier = joined(phrase.spans.inside("CONDITION"), phrase.earlier.words if phrase.earlier else ())
@@ -220,28 +220,24 @@ def _no_such_thing(phrase: Phrase) -> Refusal | None:
     spans = phrase.spans
     if spans.find("^no TOPIC|PERSONAL !AUX|MUST|LIMIT|RECEIPT|APPROVAL*$"):
         return Refusal("no such thing", spans.cut(0, 1), spans.cut(1))
-    if found := spans.find("^NOT shall|will|may|can !AUX+ be PAID"):  # "In no case will fines be paid."
-        evidence = found.tagged("NOT PAID")
-        return Refusal("no such thing is paid", evidence, found.cut(2, -2), spans.after(found[-1]))
-    if found := spans.find("^NOT is|are !AUX+ PAID"):
-        return Refusal(
-            "no such thing is paid", found.tagged("NOT PAID"), found.cut(2, -1), spans.after(found[-1])
-        )
-    if found := spans.find("^no|neither !AUX|COST+ COST? AUX+ PAID"):
-        refused = found.before(found.tagged("AUX")[0]).cut(1)
-        return Refusal("no such thing is paid", found.tagged("NOT PAID"), refused, spans.after(found[-1]))
-    return None
+    # "In no case will fines be paid", "no fines are paid"
+    found = spans.find("^NOT AUX !AUX+ be? PAID", "^no|neither !AUX|COST+ COST? AUX+ PAID")
+    if not found:
+        return None
+    refused = found.cut(1, -1).untagged("AUX")
+    return Refusal("no such thing is paid", found.tagged("NOT PAID"), refused, spans.after(found[-1]))
 
 
 def _answered_no(phrase: Phrase) -> Refusal | None:
     spans, asked = phrase.spans, joined(*phrase.above("column question"))
-    if not any(map(spans.find, ("^NOT|nope COMMA|ASIDE|DASH", "^NOT|nope$", "^IT|WE|afraid AUX? NOT$"))):
-        return None
-    is_about_paying = asked.has("PAY PAID PERMITTED") or spans.has("never")
-    if not is_about_paying or asked.has("RECEIPT APPROVAL MUST LIMIT PROVISO"):
+    if not spans.find("^NOT COMMA|ASIDE|DASH", "^IT|WE|afraid? AUX? NOT$"):
         return None
     refused = [*phrase.above("label"), *(each.spans for each in known(asked)), NOTHING][0]
-    return Refusal("the answer is no", spans.cut(0, 1), refused, spans.tagged("ASIDE"))
+    is_about_paying = asked.has("PAY PAID PERMITTED") or spans.has("never")
+    if asked.has("RECEIPT APPROVAL MUST LIMIT PROVISO") or (asked and not is_about_paying):
+        return None
+    doubt = "" if is_about_paying else "it does not say what the answer is to"
+    return Refusal("the answer is no", spans.cut(0, 1), refused, spans.tagged("ASIDE"), doubt)
 
 
 def _listed(phrase: Phrase) -> Refusal | None:

@@ -5,11 +5,9 @@ from typing import NamedTuple
 from auditcore.wording.spans import Span, Spans
 
 _SLIPS = "bill|bills|voucher|vouchers"
-# The payer in "the clinic will not pay", though elsewhere they may name a thing.
-_EMPLOYERS = (
-    "charity|theatre|theater|studio|clinic|surgery|hospital|museum|gallery|library|church|parish|centre|center"
-    "|network|partnership|farm|district|academy|office|orchestra|festival"
-)
+_DISTANCES = "kilometres|kilometers|miles"
+_PAYS = "reimburse|reimburses|refund|refunds|repay|repays|pay|pays|contribute|contributes"
+_PARTICLES = "am|de|del|da|di|sur"
 
 
 class _Sense(NamedTuple):
@@ -25,36 +23,33 @@ _SENSES = (
         _SLIPS,
         (
             f"{_SLIPS} AUX NOT? needed|required|mandatory|compulsory|necessary",
-            f"without|attach|need|needs|require|requires DET|PLAIN? {_SLIPS}",
-            f"no {_SLIPS} MUST",
-            f"MUST no {_SLIPS}",
+            f"without|attach|need|needs|require|requires DET|PLAIN|no? {_SLIPS}",
             f"{_SLIPS} AUX|MUST+ enclosed|attached|furnished|produced",
         ),
         "+RECEIPT -COST -WORD",
     ),
     _Sense("tops", ("tops MONEY",), "OVER"),  # unlike "$50, tops"
-    _Sense("am", ("!i am CAPITAL",), "WORD CAPITAL"),  # "Frankfurt am Main"
+    _Sense(_PARTICLES, (f"CAPITAL {_PARTICLES} CAPITAL",), "WORD CAPITAL"),  # "Rio de Janeiro"
     _Sense("thereafter", ("thereafter",), "+PLAIN -CASE", beside="DATED"),
     _Sense(
         "OVER", ("ROUTINE|TOPIC|stay|stays|of|lasting|for OVER COUNT|DAYS|HEADS",), "PREP", beside="MONEY"
     ),
     _Sense("annual", ("during|at the|our annual",), "PLAIN"),  # an event, and no period
-    _Sense("officer", ("a|an|each|every|per|the|no officer",), "YOU STAFF"),  # any employee
+    _Sense("who|whose", ("COMMA whose", "COMMA who !COMMA*$"), "BECAUSE"),  # these only describe
     _Sense("supplies", ("supplies !DET", "supplies$"), "-SUPPLY"),
-    _Sense("tools", ("tools AND|COMMA WORD? TOPIC", "TOPIC AND|COMMA tools"), "WORD tools"),  # and no app
     _Sense(
-        "kilometres|kilometers",
-        ("^ONLY? kilometres|kilometers AUX|AND|MUST", "EXCEPT for? kilometres|kilometers"),
-        "TOPIC kilometres",
+        _DISTANCES,
+        (f"^ONLY? {_DISTANCES} AUX|AND|MUST", f"EXCEPT|for {_DISTANCES}", "AND kilometres|kilometers"),
+        "TOPIC",
         topic="mileage",
     ),
-    _Sense(_EMPLOYERS, (f"the|our {_EMPLOYERS} AUX+ NOT? PAY",), "WE"),
-    _Sense("hosting", ("TOPIC hosting",), "PREP with"),  # "meals hosting clients"
+    # Whoever reimburses is the payer. What does not "cover" a thing may be one purse among several.
     _Sense(
-        "chair|chairs",
-        ("^chair|chairs COLON|DASH", "^chair$", "TOPIC AND|COMMA? chair|chairs", "chair|chairs AND TOPIC"),
-        "+WORD",  # furniture, and no approver
+        "WORD|WE|department|theatre|theater",
+        (f"the|our !OUTSIDER|NO_CAP AUX* NOT? {_PAYS}", "the|our !OUTSIDER|NO_CAP AUX+ cover"),
+        "WE",
     ),
+    _Sense("hosting|entertaining|involving", ("TOPIC hosting|entertaining|involving",), "PREP with"),
 )
 _TOPICS_IN_FULL = {
     "commuting": "travel|travelling|traveling|journey|journeys|trip|trips|mileage|drive|driving|getting "

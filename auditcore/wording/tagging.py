@@ -169,7 +169,7 @@ def _settle_topics(spans: Spans) -> Spans:
         if span.has("WORD") and not span.has("CAPITAL") and _follows_doer(spans, at):
             span.tags = (span.tags - {"WORD"}) | {"DEED"}
         is_prefix = at + 1 < len(spans) and spans[at + 1].gap == "-"  # "in-flight"
-        if is_prefix and span.has("PREP non co") and not span.has("per"):
+        if is_prefix and span.has("PREP non co no") and not span.has("per"):
             span.tags = frozenset({"WORD", "non"} if span.has("non") else {"WORD"})
         if span.topic and _is_no_noun(spans, at):
             span.tags, span.topic = (span.tags - {"TOPIC"}) | {"PLAIN"}, None

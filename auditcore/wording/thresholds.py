@@ -13,7 +13,7 @@ from auditcore.wording.circumstances import (
     section_of,
     shown_by,
 )
-from auditcore.wording.naming import Named, from_context, known, name_of, named
+from auditcore.wording.naming import Named, from_context, known, named
 from auditcore.wording.phrasing import Phrase, Piece
 from auditcore.wording.proposals import Proposal, leftovers, reservations
 from auditcore.wording.spans import Spans, joined
@@ -34,7 +34,7 @@ NO_RECEIPT = (
     "RECEIPT AUX WAIVED",
 )
 # "Goods or training" are anything that is bought.
-_NOT_NARROWING = ("TOPIC RECEIPT", "for TOPIC+ COMMA? or|and for", "TOPIC|AND|COMMA* goods TOPIC|AND|COMMA*")
+_NOT_NARROWING = ("TOPIC RECEIPT", "TOPIC|AND|COMMA* goods TOPIC|AND|COMMA*")
 # Who approves, and where or how a receipt is handed in, change no rule.
 _WHO_AND_HOW = (
     "APPROVAL|SUPPLY|RECEIPT MUST|AUX|PLAIN* from|by|of|to|in|via? "
@@ -131,7 +131,7 @@ def for_subjects(
 
 
 def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
-    if spans.find("of|DET|AND goods", "^goods"):
+    if spans.has("goods"):
         return None, ""
     expenses = named(spans)
     measured = [each for each in expenses if _is_measured(spans, each)]
@@ -151,8 +151,6 @@ def _subject(phrase: Phrase, spans: Spans) -> tuple[Named | None, str]:
         return Named(("travel",), trip, ""), ""
     if measured and not measured[0].preposition:
         return measured[0], ""
-    if tail := spans.find(f"^DET? TAIL {ABOVE.replace(' ', '|')}").tagged("TAIL"):  # "tools over $200"
-        return Named((name_of(tail),), tail, ""), ""
     is_for_all = spans.find("all|any|every|a_single PLAIN|EVERY* COST", "everything")
     return (None, "") if is_for_all else _subject_above(phrase)
 

@@ -80,7 +80,7 @@ def _demand(phrase: Phrase, piece: Piece) -> tuple[Spans, bool]:
     above = next((spans for spans in (phrase.labels, phrase.lead) if spans.opened().has(_ASKED)), NOTHING)
     signer = piece.after.find(
         "COLON|DASH|to|go_to|by|MUST DET|PLAIN|WORD* APPROVER"
-    ) or phrase.labels.untagged("TOPIC chair").tagged("APPROVER")
+    ) or phrase.labels.untagged("TOPIC").tagged("APPROVER")
     demand = above or (NOTHING if piece.spans.untagged("COST").has("PAY PAID LIMIT") else signer)
     return demand, bool(piece.after.find("COLON|DASH NOT")) or (
         len(above) < 8 and is_waived(above, "APPROVAL")

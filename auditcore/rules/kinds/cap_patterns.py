@@ -45,6 +45,7 @@ _UNDERSTOOD = f"""{_CEILING} {_REFUSAL} OVER MONEY TAX TIP WITH_EXTRA WITHOUT_EX
 _MOST_COUNTED = 5  # "up to 2 a year"
 _LIFTED = ("UNLESS|EXCEPT|OVER !COMMA* APPROVAL|APPROVED", "APPROVAL OVER")
 _GUESTS = f"{CLIENTS}|supplier|suppliers|vendor|vendors|partner|partners|prospect|prospects|guest|guests"
+_OTHERS_PAY = ("OUTSIDER|insurance AUX* PAY", "^YOU|FAMILY is|are|will* pay|contribute|charged UP_TO")
 _LISTED = "a figure listed for a thing"
 _LUMP_SUM = 1000
 _SHORT = 16  # spans
@@ -106,7 +107,7 @@ def _pattern(phrase: Phrase, piece: Piece, first: Piece, expense: Named | None) 
         is_repeated = len(piece.spans.tagged("MONEY")) > 1  # "above $60 we pay $60"
         is_refused = phrase.spans.has(f"{_REFUSAL} LIMIT ONLY") or above.has("UNPAID NOT")
         return "nothing above a figure is paid" if is_refused or is_repeated else ""
-    if said.has(_CEILING) or piece.before.find("WE AUX go_to$"):
+    if said.has(_CEILING):
         return "up to a figure"
     if continues_a_figure(phrase) and piece.before.find("IT|DET AUX|rate|figure*$", "can|may go to$"):
         return "another figure for a place, a grade or other dates"
@@ -149,12 +150,8 @@ def _sets_no_cap(phrase: Phrase, piece: Piece, pattern: str) -> bool:
     if not pattern and not _is_worth_a_guess(phrase, piece):
         return True
     if piece.spans.has("UP_TO LIMIT"):
-        is_past = piece.before.has("were ranged") or piece.after.at(0, "were")
-        return (
-            is_past
-            or piece.spans.has("missing")
-            or (is_illustration(phrase) and not (piece.before.has("UP_TO LIMIT") and known(piece.spans)))
-        )
+        is_stated = piece.before.has("UP_TO LIMIT") and known(piece.spans)
+        return piece.spans.has("were ranged missing") or (is_illustration(phrase) and not is_stated)
     is_in_force = piece.spans.has("MUST") or _is_for_other_dates(phrase, piece)
     other_matters = "NO_CAP AT_LEAST APPROVAL missing lost" + " STORY" * (not is_in_force)
     return (
@@ -177,14 +174,14 @@ def _is_worth_a_guess(phrase: Phrase, piece: Piece) -> bool:
     """For a figure that no wording makes a limit."""
     if piece.figure.has("BARE BAND") or _is_vast(piece):
         return False
-    is_advised = piece.spans.find("TOPIC !MONEY|YOU* ought_to|should|rarely|seldom", "ADVICE")
     is_paid = piece.spans.has("PAY PAID PERIOD PER_PERSON") or continues_a_figure(phrase)
     is_beside = any(not each.is_travel for each in known(piece.spans)) and not piece.spans.has(
         "PRICE fee OPEN"
     )
     is_beside = is_beside and not phrase.spans.has(_CEILING)
+    is_advised = piece.spans.has("ADVICE") or piece.before.find("TOPIC !YOU* HEDGE|should")
     is_had = piece.before.find("YOU AUX* GET$")
-    return bool(is_advised) or (bool(is_paid or is_beside or is_had) and not piece.before.has("OVER"))
+    return bool(is_advised or ((is_paid or is_beside or is_had) and not piece.before.has("OVER")))
 
 
 def _is_vast(piece: Piece) -> bool:
@@ -237,7 +234,7 @@ def _accounted_for(piece: Piece, parts: list[Spans], expense: Named | None) -> S
     """A qualifier with several unknown words is kept as a condition, but is not understood."""
     related = (each.spans for each in known(piece.spans) if expense and each.is_related(expense))
     understood = (part for part in parts if part.has("ASIDE") or len(part.tagged("WORD DEED")) < 2)
-    return joined(piece.before.find("^DET WORD PER_DIEM"), *understood, *related)
+    return joined(*understood, *related)
 
 
 def _conditions(phrase: Phrase, parts: list[Spans], expense: Named | None) -> list[Condition]:
@@ -291,13 +288,7 @@ def _without_notes(part: Spans) -> Spans:
 
 
 def _doubts_of_figure(phrase: Phrase, piece: Piece) -> Iterator[str]:
-    near = joined(
-        phrase.spans.tagged("work_out_to works_out_to"),
-        piece.spans,
-        phrase.labels,
-        phrase.lead if len(phrase.lead) < 12 else (),
-        phrase.heading,
-    )
+    near = joined(piece.spans, phrase.labels, phrase.lead if len(phrase.lead) < 12 else (), phrase.heading)
     figure = piece.figure
     if other := near.tagged("NO_CAP LESS" if _is_for_other_dates(phrase, piece) else "NO_CAP STORY LESS"):
         yield f"{quoted(other)} suggests that the figure is no cap"
@@ -305,10 +296,11 @@ def _doubts_of_figure(phrase: Phrase, piece: Piece) -> Iterator[str]:
         yield "the figure is a range, or for a period that claims do not show"
     if figure.has("BARE") and figure.value <= _MOST_COUNTED:
         yield "the figure may be a count"
-    if piece.spans.has("NOT") and not piece.before.has("OVER"):
+    denied = piece.before if left_out(piece.after) else piece.spans  # unlike "…does not include tax"
+    if denied.find("NOT", "AUX FORBIDDEN") and not piece.before.has("OVER"):
         yield "the figure is denied"
-    if piece.before.find("by UP_TO?$") or phrase.spans.find("insurance covers"):
-        yield "the figure may be a difference, or what an insurer pays"
+    if piece.before.find("by UP_TO?$", "^UNPAID UP_TO") or phrase.spans.find(*_OTHERS_PAY):
+        yield "the figure may be a difference, or what someone else pays"
     is_pooled = piece.spans.has("budget") and not piece.spans.has("PERIOD PER_PERSON")
     if (is_pooled and phrase.has_verb) or _is_vast(piece):
         yield "the figure may be a whole budget"
@@ -321,6 +313,8 @@ def _doubts_of_price(phrase: Phrase, piece: Piece) -> Iterator[str]:
     is_payer = piece.before.find("WE AUX|PLAIN* pay|charge$")
     if words and not (is_payer or near.untagged("budget").has(f"{_CEILING} OVER PAID")):
         yield f"{quoted(words)} suggests that the figure is a price"
+    elif piece.before.find("!TOPIC cost|costs UP_TO|UNDER$") and not near.has("PAY PAID LIMIT MUST may can"):
+        yield '"costs" suggests that the figure is a price'
 
 
 def _doubts_of_listing(phrase: Phrase, piece: Piece) -> Iterator[str]:
@@ -364,7 +358,7 @@ def _may_be_bought(phrase: Phrase, piece: Piece, subject: Subject, rule: Rule) -
     is_odd = (
         (name[0] in piece.after and (piece.before.has("UNDER") or piece.after.at(0, "COMMA")))
         or len(name) > 4
-        or name.has("PAPERWORK")
+        or name.has("PAPERWORK STORY")
         or (has_verb(phrase.words) and (rule.condition or not _is_what_is_paid(piece, name)))
     )
     return around.has(f"PAY PAID PERIOD COST {_CEILING}") and not (is_far or is_odd)

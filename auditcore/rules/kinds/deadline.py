@@ -127,7 +127,7 @@ def _is_other_clock(phrase: Phrase, days: Span) -> bool:
     words = phrase.words
     before, after = words.before(days), words.after(days)
     if after.find(*_NOT_FROM_THE_EXPENSE) or before.find(
-        "AT_LEAST$", _LASTING, "^WE will|shall PLAIN? SUPPLY", "^DET? APPROVER AUX|MUST APPROVAL"
+        "AT_LEAST$", _LASTING, "^WE will|shall PLAIN? SUPPLY|DEED", "^DET? APPROVER AUX|MUST APPROVAL|CONSULT"
     ):
         return True
     supposed = phrase.spans.find("^CONDITION COMMA").opened() if days in phrase.spans else ()

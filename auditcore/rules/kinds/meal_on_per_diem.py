@@ -41,7 +41,8 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
     )
     is_refused = words.has("NOT UNPAID FORBIDDEN") and words.has("PAY PAID UNPAID PERMITTED COST")
     beside = words.has("WITHOUT_EXTRA both same also separately separate additional as_well UNIT PERIOD IF")
-    beside = beside or phrase.goes_on
+    # "Meals on day trips are not paid" names a case of its own.
+    beside = (beside or phrase.goes_on) and (words.has("PER_DIEM") or not phrase.spans.has("CASE DAYS"))
     covers = words.find("PER_DIEM AUX|PLAIN|MUST|to* covers|cover|includes EVERY|DET* TOPIC")
     if not (instead or (is_refused and beside) or covers):
         return

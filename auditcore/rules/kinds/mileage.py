@@ -74,6 +74,8 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
         doubts = reservations(phrase) + ["it tells of an earlier rate"] * (
             piece.spans.has("STORY") and not rule.end
         )
+        if private := piece.spans.find("for PERSONAL use", "private mileage|miles", "taxable"):
+            doubts.append(f'"{private.text}" suggests that the rate is not what a claim is paid')
         yield Proposal(rule, "a rate for each mile or kilometre", joined([figure], units[:1]), doubts)
 
 

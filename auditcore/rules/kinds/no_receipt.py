@@ -91,8 +91,7 @@ def _implied(phrase: Phrase) -> list[str]:
 def _set_apart(phrase: Phrase) -> Iterator[Proposal]:
     """No shop gives a receipt for mileage or a per diem, so talk of receipts names them to let them off."""
     spans, words = phrase.spans, phrase.words
-    is_driven = spans.find("for|and|or kilometres|kilometers|km|miles", "^kilometres|kilometers|miles")
-    names = ["mileage"] * bool(is_driven or any(span.topic == "mileage" for span in spans))
+    names = ["mileage"] * any(span.topic == "mileage" for span in spans)
     names += ["per diem"] * spans.has("PER_DIEM")
     is_rate = spans.has("MONEY PERCENT") and not spans.find("UNDER|UP_TO MONEY", "MONEY OR_LESS")
     if is_rate or not names or words.find(*_NO_WAIVER) or not _is_about_receipts(phrase):

@@ -132,7 +132,7 @@ def _is_a_cost(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans)
         # One may pay first, and claim later.
         is_task = refusal.refused[0].text.endswith("ing") and not refusal.refused[0].topic
         return head.has(_KNOWN) and not _is_commonly_paid(entry) and not is_task
-    if head.has(_KNOWN) or head.find("^lost WORD", "^late TAIL|WORD fee|fees"):
+    if head.has(_KNOWN) or head.find("^lost|late TAIL|WORD"):
         return not head.find("^luxury$")
     if head.text.lower().endswith(("ed", "ly", "self")) or (refusal.pattern in BANS and head.text[-1] != "s"):
         return False

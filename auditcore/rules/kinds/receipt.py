@@ -45,6 +45,7 @@ _IN_PASSING = (
     "lacking DET|PLAIN|ITEMISED* RECEIPT",
     "submission|presentation|presentation_of|production of? DET|PLAIN* RECEIPT",
 )
+_THINGS = "TOPIC|COMMA|AND|COST|ASIDE|EVERY|TAIL+"
 _ALSO_WAIVED = (
     "TOPIC|PER_DIEM|COMMA|AND|COST+ AND for? DET|PLAIN* COST UNDER|UP_TO|of?$",
     "TOPIC|PER_DIEM|COMMA|COST+ AND for",
@@ -74,16 +75,9 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
 
 def _asks(spans: Spans) -> bool:
     """Whether the words are about having a receipt, unlike "receipts over $75 need approval"."""
-    if (
-        spans.find("RECEIPT OVER|of MONEY")
-        and not spans.has("SUPPLY KEEP")
-        and spans.has("APPROVAL LESS LIMIT")
-    ):
-        return False
-    is_about_approval = spans.has("APPROVAL") and spans.find(
-        "SUPPLY|KEEP|file !RECEIPT* with the|your RECEIPT"
-    )
-    return not is_about_approval and joined(spans, spans.inside("PROVISO")).has("RECEIPT")
+    is_a_claim = spans.find("RECEIPT OVER|of MONEY") and spans.has("APPROVAL LESS LIMIT")
+    is_named = joined(spans, spans.inside("PROVISO")).has("RECEIPT")
+    return is_named and (spans.has("SUPPLY KEEP") or not is_a_claim)
 
 
 def _above_a_figure(phrase: Phrase, piece: Piece, said: Spans, above: Spans) -> Iterator[Proposal]:
@@ -91,8 +85,8 @@ def _above_a_figure(phrase: Phrase, piece: Piece, said: Spans, above: Spans) -> 
     waived = waived or (not _asks(said) and len(above) < 12 and is_waived(above, "RECEIPT"))
     # "For hotels, and for anything over $25" makes two demands.
     first = piece.before.find(
-        "TOPIC|COMMA|AND|COST|ASIDE+ AND for? EVERY|any_other|all_other PLAIN|EVERY* COST",
-        "TOPIC|COMMA|AND|COST|ASIDE|EVERY|TAIL+ AND for anything|everything|other",
+        f"{_THINGS} AND for? EVERY|any_other|all_other PLAIN|EVERY* COST",
+        f"{_THINGS} AND for anything|everything|other",
         *_ALSO_WAIVED * waived,
     )
     also = (

@@ -26,9 +26,9 @@ def _read(phrase: Phrase) -> Iterator[Proposal]:
         "PERCENT BARE" if phrase.labels.opened().has("PERCENT_SIGN") else "PERCENT"
     ):
         said = joined(phrase.words, phrase.labels)
-        is_bounded = said.has("UP_TO LIMIT OR_LESS UNDER PAY PAID") or (
-            said.has("OVER") and said.has("NOT UNPAID FORBIDDEN PERSONAL")
-        )
+        is_bounded = said.without(phrase.spans.inside("REMARK")).has(
+            "UP_TO LIMIT OR_LESS UNDER PAY PAID"
+        ) or (said.has("OVER") and said.has("NOT UNPAID FORBIDDEN PERSONAL"))
         doubts = reservations(phrase)
         doubts += ["it tells of an earlier limit"] if said.has("STORY") else []
         if not is_bounded and (phrase.has_verb or len(phrase.spans) > 8) and not said.has("keep"):
