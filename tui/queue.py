@@ -10,7 +10,7 @@ from auditcore.model import Progress, no_progress
 from auditcore.model.questions import Question
 from auditcore.model.verdicts import Verdict
 from auditcore.review.summary import By, group_of, names_of, spot_check
-from auditcore.text import fold, words
+from auditcore.text import fold, fold_text
 
 FILTERS: dict[str, Callable[[Verdict], bool]] = {
     "flagged": lambda verdict: verdict.undecided or (verdict.flagged and verdict.decision is not None),
@@ -191,5 +191,5 @@ def _matches(verdict: Verdict, wanted: list[str]) -> bool:
     )
     haystack = "\n".join(cells).casefold()
     if not haystack.isascii():  # "muller" finds Müller
-        haystack += f"\n{words(haystack)}"
+        haystack += f"\n{fold_text(haystack)}"
     return all(word in haystack for word in wanted)

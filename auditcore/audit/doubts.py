@@ -9,7 +9,7 @@ from auditcore.model.questions import Choice, Doubt
 from auditcore.model.rules import Clause, Rule
 from auditcore.model.verdicts import Decision, digest
 from auditcore.rules import Case, describe
-from auditcore.text import shorten, words
+from auditcore.text import fold_text, shorten
 from auditcore.text.money import plain
 
 YES, NO, EACH, ECB = "yes", "no", "each", "ecb"
@@ -22,7 +22,7 @@ def about_unsure(rule: Rule, clause: Clause) -> Doubt:
     condition = rule.condition.text if rule.condition else ""
     reading = (rule.kind, rule.subject, rule.value and rule.value.normalize(), rule.per, rule.field)
     return Doubt(
-        f"rule:{digest(words(clause.text), words(condition), *map(str, reading))}",
+        f"rule:{digest(fold_text(clause.text), fold_text(condition), *map(str, reading))}",
         "rule",
         f'The policy says "{shorten(clause.text, _LONGEST_QUOTE)}" Does it mean this? {meaning}.',
         (Choice(YES, "Yes, enforce it"), Choice(NO, "No, that is not what it means")),
@@ -32,7 +32,7 @@ def about_unsure(rule: Rule, clause: Clause) -> Doubt:
 
 def about_lifting(clause: Clause, rule: Rule) -> Doubt:
     return Doubt(
-        f"lift:{digest(words(clause.text), words(rule.clause))}",
+        f"lift:{digest(fold_text(clause.text), fold_text(rule.clause))}",
         "rule",
         f'The policy also says "{shorten(clause.text, _LONGEST_QUOTE)}" Does that lift this rule? '
         f"{describe(rule)}.",
@@ -47,9 +47,9 @@ def about_lifting(clause: Clause, rule: Rule) -> Doubt:
 
 def about_exception(clause: Clause, rule: Rule, case: Case) -> Doubt:
     return Doubt(
-        f"lift:{digest(words(clause.text))}",
+        f"lift:{digest(fold_text(clause.text))}",
         "claim",
-        f'The policy says "{shorten(clause.text, _LONGEST_QUOTE)}" Does that apply to {named(case)}?',
+        f'The policy says "{shorten(clause.text, _LONGEST_QUOTE)}" Does that apply to {whose_claim(case)}?',
         (Choice(NO, "No, the rule stands"), Choice(YES, "Yes, it is an exception")),
         rule=rule,
     )
@@ -83,7 +83,7 @@ def about_file(case: Case, likely: Sequence[FileMatch]) -> Doubt:
     return Doubt(
         FILE,
         "claim",
-        f"{'Is this' if len(likely) == 1 else 'Is one of these'} the receipt for {named(case)}?",
+        f"{'Is this' if len(likely) == 1 else 'Is one of these'} the receipt for {whose_claim(case)}?",
         (*files, Choice(NO, "No, its receipt is missing")),
         files=tuple(match.file for match in likely),
     )
@@ -92,9 +92,9 @@ def about_file(case: Case, likely: Sequence[FileMatch]) -> Doubt:
 def about_card(case: Case, match: CardMatch) -> Doubt:
     charge = match.charge
     return Doubt(
-        f"card:{digest(str(charge.date), plain(charge.amount), words(charge.merchant))}",
+        f"card:{digest(str(charge.date), plain(charge.amount), fold_text(charge.merchant))}",
         "claim",
-        f"Did the company card already pay for {named(case)}? It has {charged(match)} ({match.why}).",
+        f"Did the company card already pay for {whose_claim(case)}? It has {charged(match)} ({match.why}).",
         (Choice(YES, "Yes, the company paid"), Choice(NO, "No, that is another purchase")),
     )
 
@@ -104,7 +104,7 @@ def about_repeat(case: Case, other: Case, name: str, likeness: Likeness) -> Doub
     return Doubt(
         f"repeat:{digest(str(claim.date), str(claim.amount and claim.amount.normalize()))}",
         "claim",
-        f"Is {named(case)} the same purchase as {name}? {likeness.why.capitalize()}.",
+        f"Is {whose_claim(case)} the same purchase as {name}? {likeness.why.capitalize()}.",
         (Choice(YES, "Yes, pay it once"), Choice(NO, "No, they are two purchases")),
         marks=case.total_marks,
         other=likeness.other,
@@ -132,7 +132,7 @@ def about_successor(case: Case, cut: Decision) -> Doubt:
         f"follows:{cut.evidence}",
         "claim",
         f"A claim that {cut.reviewer} {done} on {cut.at[:10]}{reason} is no longer in the packet. Is "
-        f"{named(case)} that claim again?",
+        f"{whose_claim(case)} that claim again?",
         (Choice(YES, "Yes, that decision applies"), Choice(NO, "No, it is another purchase")),
     )
 
@@ -143,7 +143,7 @@ def charged(match: CardMatch) -> str:
     return f"a charge of {plain(charge.amount, charge.currency)} from {shorten(charge.merchant)}{day}"
 
 
-def named(case: Case) -> str:
+def whose_claim(case: Case) -> str:
     """Such as "Dana Okafor's 48.50 at City Cab on 2026-03-05"."""
     claim = case.claim
     whose = f"{shorten(claim.employee)}'s" if claim.employee else "the"

@@ -14,7 +14,7 @@ from auditcore.audit.journeys import differ
 from auditcore.model.receipts import Attachment
 from auditcore.packet import same_shop
 from auditcore.rules import Case
-from auditcore.text import fold, person_key, words
+from auditcore.text import fold, fold_text, person_key
 from auditcore.text.money import ZERO
 
 Cases = Mapping[int, Case]  # by position; claims paid earlier have negative ones
@@ -208,10 +208,8 @@ def _identities(case: Case) -> Iterator[tuple[Hashable, str]]:
 
 
 def _without_stamps(file: Attachment) -> str:
-    facts = file.receipt
-    return (
-        f"{facts.total and facts.total.amount} {facts.date} {facts.time} {words(_STAMP.sub('', file.text))}"
-    )
+    facts, text = file.receipt, fold_text(_STAMP.sub("", file.text))
+    return f"{facts.total and facts.total.amount} {facts.date} {facts.time} {text}"
 
 
 def _by_fields(cases: Cases, purchases: _Groups, receipt_of: Mapping[int, int]) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from auditcore import vocabulary
 from auditcore.rules import Case
 from auditcore.subjects import covers
-from auditcore.text import words
+from auditcore.text import fold_text
 
 _ARROW = re.compile(r"\s*(?:-*>|[→➔⇒–—]| - |(?<=[A-Z]{3})[-/](?=[A-Z]{3}))\s*")
 
@@ -41,7 +41,7 @@ def _journey(description: str) -> _Journey:
     listed = vocabulary.load("journeys")
     ends: dict[str, set[str]] = {"from": set(), "to": set()}
     side, legs = "from", set[str]()
-    said = words(_ARROW.sub(" to ", description)).split()
+    said = fold_text(_ARROW.sub(" to ", description)).split()
     for word in said:
         legs.update(leg for leg, names in listed["legs"].items() if word in names)
         if word in listed["to"] or word in listed["from"]:

@@ -8,7 +8,7 @@ from auditcore.model.receipts import Attachment, Figure
 from auditcore.model.verdicts import UNCORRECTED, Corrections
 from auditcore.packet import Exchange
 from auditcore.rules import Case, approval_in, support
-from auditcore.subjects import Expense, classify, currency_of, place_of_address
+from auditcore.subjects import Expense, classify, country_currency, place_of_address
 from auditcore.text.glossary import in_english
 from auditcore.text.money import DOLLARS
 
@@ -58,7 +58,7 @@ def _in_own_dollars(file: Attachment, claim: Claim, currency: str | None) -> Att
     if facts.currency != "$" or not facts.total or facts.total.amount == claim.amount:
         return file
     place = place_of_address(file.text)
-    own = currency_of(place.country) if place else ""
+    own = country_currency(place.country) if place else ""
     return file._replace(receipt=facts._replace(currency=own)) if own in DOLLARS - {currency} else file
 
 

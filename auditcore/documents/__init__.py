@@ -1,6 +1,6 @@
 """A file, known by its content, becomes pages of text; for receipts and policies alike."""
 
-from auditcore.documents.document import Document, File, NoText, Page
+from auditcore.documents.document import Document, File, NoText, PageText
 from auditcore.documents.formats import format_of, picture, read_document
 from auditcore.documents.limits import check_archive, check_length, read_file
 from auditcore.documents.policy import is_scanned_policy, policy_text
@@ -9,7 +9,7 @@ __all__ = [
     "Document",
     "File",
     "NoText",
-    "Page",
+    "PageText",
     "check_archive",
     "check_length",
     "format_of",

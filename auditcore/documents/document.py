@@ -22,7 +22,7 @@ class File(NamedTuple):
         return self.name.lower().endswith(_PICTURE_SUFFIXES)
 
 
-class Page(NamedTuple):
+class PageText(NamedTuple):
     text: str  # lines end in "\n"
     source: Source
 
@@ -30,11 +30,11 @@ class Page(NamedTuple):
 class Document(NamedTuple):
     """The slow parts are functions, so that only a caller who needs them pays."""
 
-    pages: list[Page]
+    pages: list[PageText]
     note: str = ""  # what came with it and is no part of it, such as the note above a forward
     enclosed: tuple["File | Document", ...] = ()
-    other_form: Callable[[], list[Page]] | None = None  # the same pages, put into text another way
-    by_ocr: Callable[[bool], list[Page]] | None = None  # given False, only what is cached
+    other_form: Callable[[], list[PageText]] | None = None  # the same pages, put into text another way
+    by_ocr: Callable[[bool], list[PageText]] | None = None  # given False, only what is cached
     blocks: Callable[[], list[Block]] | None = None  # its headings, lists and tables
     picture: Callable[[int], "Image"] | None = None  # of a page, from 0
 

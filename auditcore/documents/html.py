@@ -9,7 +9,7 @@ from html.parser import HTMLParser
 from itertools import count
 
 from auditcore.documents.blocks import Block, BlockKind
-from auditcore.documents.document import Document, File, Page
+from auditcore.documents.document import Document, File, PageText
 from auditcore.documents.limits import check_length
 from auditcore.model.receipts import Source
 from auditcore.text.decoding import decode
@@ -48,7 +48,7 @@ def read_page(page: str, source: Source) -> Document:
     parser.feed(_EMBEDDED.sub("", page).replace("<![", "<!-[") + "<br>")
     blocks = parser.finish()
     text = "".join(block.text + "\n" for block in blocks if block.text)
-    return Document([Page(text, source)], enclosed=tuple(enclosed), blocks=lambda: blocks)
+    return Document([PageText(text, source)], enclosed=tuple(enclosed), blocks=lambda: blocks)
 
 
 def decode_as(data: bytes, charset: str | None) -> str:

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
 
-from auditcore.documents.document import Document, File, NoText, Page, unknown_format
+from auditcore.documents.document import Document, File, NoText, PageText, unknown_format
 from auditcore.documents.limits import check_xml, over_limit
 
 
@@ -100,7 +100,7 @@ def read(file: File) -> Document:
         f"Total: {_written(sign * total)} {_text(invoice, paths.currency)}".rstrip(),
     ]
     notes = [f"Buyer: {_text(invoice, paths.buyer)}", *map(_own_text, _all(invoice, paths.notes))]
-    return Document([Page(_joined(lines), "invoice")], _joined(notes))
+    return Document([PageText(_joined(lines), "invoice")], _joined(notes))
 
 
 def _parse(data: bytes) -> Element:

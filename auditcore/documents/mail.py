@@ -10,7 +10,7 @@ from email.policy import compat32
 from functools import cache
 
 from auditcore import vocabulary
-from auditcore.documents.document import Document, File, Page
+from auditcore.documents.document import Document, File, PageText
 from auditcore.documents.html import decode_as, read_page
 from auditcore.text.decoding import decode
 
@@ -55,8 +55,8 @@ def as_document(headers: Mapping[str, str], html: str, plain: str, enclosed: lis
     """`html` and `plain` are the forms in which one message was sent."""
     shown = read_page(html, "mail")
     text, note = _innermost(headers, shown.pages[0].text or plain)
-    other_form = (lambda: [Page(_innermost(headers, plain)[0], "mail")]) if html and plain else None
-    return Document([Page(text, "mail")], note, (*enclosed, *shown.enclosed), other_form)
+    other_form = (lambda: [PageText(_innermost(headers, plain)[0], "mail")]) if html and plain else None
+    return Document([PageText(text, "mail")], note, (*enclosed, *shown.enclosed), other_form)
 
 
 def header_text(value: str) -> str:

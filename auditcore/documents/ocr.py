@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from auditcore.cores import cores
-from auditcore.documents.document import NoText, Page
+from auditcore.documents.document import NoText, PageText
 from auditcore.documents.layout import Box, as_lines
 from auditcore.folders import cache_folder
 
@@ -39,11 +39,11 @@ def is_installed() -> bool:
     return all(importlib.util.find_spec(name) for name in ("rapidocr", "onnxruntime"))
 
 
-def read_pages(data: bytes, drawings: Callable[[], Sequence[Drawing]], now: bool) -> list[Page]:
+def read_pages(data: bytes, drawings: Callable[[], Sequence[Drawing]], now: bool) -> list[PageText]:
     """The text of the pictures in a file. They are opened only if it is not cached and `now` is set."""
     path = cache_folder() / _CACHE / f"{hashlib.sha256(data).hexdigest()}.txt"
     with contextlib.suppress(OSError, UnicodeError):
-        return [Page(text, "ocr") for text in path.read_text(encoding="utf-8").split("\f")]
+        return [PageText(text, "ocr") for text in path.read_text(encoding="utf-8").split("\f")]
     if not is_installed():
         raise NoText("unread", NOT_INSTALLED, "ocr")
     if not now:
@@ -55,7 +55,7 @@ def read_pages(data: bytes, drawings: Callable[[], Sequence[Drawing]], now: bool
             texts += pool.map(_read, waiting[start : start + step])
     with contextlib.suppress(OSError):  # without a cache it is only slower
         _save(path, "\f".join(texts))
-    return [Page(text, "ocr") for text in texts]
+    return [PageText(text, "ocr") for text in texts]
 
 
 def _read(draw: Drawing) -> str:

@@ -13,7 +13,7 @@ from pypdfium2 import raw
 
 from auditcore.documents import ocr
 from auditcore.documents.blocks import Block
-from auditcore.documents.document import Document, File, NoText, Page
+from auditcore.documents.document import Document, File, NoText, PageText
 from auditcore.documents.layout import Box, as_lines
 from auditcore.documents.limits import MOST_PAGES, check_length, over_limit
 from auditcore.documents.pdf_boxes import printed_boxes, typed_boxes
@@ -58,7 +58,7 @@ def read(file: File) -> Document:
     )
 
 
-def _read_page(document: Any, page: Any, layer: Any) -> Page:
+def _read_page(document: Any, page: Any, layer: Any) -> PageText:
     typed = typed_boxes(document, page, layer)
     if typed or page.get_rotation():
         text = as_lines(printed_boxes(layer) + typed)
@@ -66,7 +66,7 @@ def _read_page(document: Any, page: Any, layer: Any) -> Page:
         text = layer.get_text_range().replace("\r\n", "\n").replace("\r", "\n").replace("\ufffe", "-")
     is_garbled = len(_NO_CHARACTER.findall(text)) > _GARBLED_SHARE * len(text)
     is_unsure = is_garbled or _is_mostly_picture(page, layer, len(text))
-    return Page(text.rstrip() + "\n", "scanner" if is_unsure else "pdf")
+    return PageText(text.rstrip() + "\n", "scanner" if is_unsure else "pdf")
 
 
 def _is_mostly_picture(page: Any, layer: Any, characters: int) -> bool:
@@ -96,7 +96,7 @@ def _invoices(document: Any) -> Iterator[File]:
                 yield File(name, bytes(attachment.get_data()))
 
 
-def _by_ocr(data: bytes, pages: list[Page], now: bool) -> list[Page]:
+def _by_ocr(data: bytes, pages: list[PageText], now: bool) -> list[PageText]:
     """The unsure pages; where there is none, the first few, since a font can give wrong letters."""
     unsure = [at for at, page in enumerate(pages) if page.source == "scanner"]
     wanted = unsure or range(min(len(pages), _MOST_PAGES_TRIED))

@@ -2,7 +2,7 @@
 
 import re
 
-from auditcore.documents.document import Document, File, NoText, Page, unknown_format
+from auditcore.documents.document import Document, File, NoText, PageText, unknown_format
 from auditcore.text.decoding import decode
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
@@ -20,4 +20,4 @@ def read(file: File) -> Document:
     ):
         is_damaged = file.is_named_as_picture or file.name.lower().endswith((".txt", ".md"))
         raise NoText("invalid", "the file is corrupt") if is_damaged else unknown_format()
-    return Document([Page(text, "text")])
+    return Document([PageText(text, "text")])

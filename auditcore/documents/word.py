@@ -7,7 +7,7 @@ import zipfile
 import mammoth
 from defusedxml.ElementTree import fromstring
 
-from auditcore.documents.document import Document, File, NoText, Page, unknown_format
+from auditcore.documents.document import Document, File, NoText, PageText, unknown_format
 from auditcore.documents.html import read_page
 from auditcore.documents.limits import MOST_BYTES, check_archive, check_xml, over_limit
 
@@ -29,7 +29,7 @@ def read(file: File) -> Document:
     except Exception:  # the converter fails in many ways, also on documents that Word opens
         raise NoText("unread", "the file does not open as a Word document") from None
     document = read_page(page, "word")
-    return document._replace(pages=[Page(letterhead + document.pages[0].text, "word")])
+    return document._replace(pages=[PageText(letterhead + document.pages[0].text, "word")])
 
 
 def _checked_letterhead(data: bytes) -> str:

@@ -15,7 +15,7 @@ def audit_csv(audit: Audit) -> bytes:
 
 
 def _row(verdict: Verdict, home: str | None) -> tuple[str, ...]:
-    claim, currency = verdict.claim, wording.currency_of(verdict, home)
+    claim, currency = verdict.claim, wording.verdict_currency(verdict, home)
     return (
         claim.receipt_id,
         claim.employee,

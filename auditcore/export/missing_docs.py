@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from auditcore.audit import Audit
-from auditcore.export.wording import currency_of, money, purchase
+from auditcore.export.wording import money, purchase, verdict_currency
 from auditcore.model.findings import Finding
 from auditcore.model.verdicts import Verdict
 from auditcore.rules import LACKING
@@ -33,7 +33,7 @@ def unconverted(verdicts: list[Verdict]) -> dict[str, Decimal]:
     sums: dict[str, Decimal] = defaultdict(Decimal)
     for verdict in verdicts:
         if not verdict.counted:
-            sums[currency_of(verdict, None) or ""] += verdict.amount
+            sums[verdict_currency(verdict, None) or ""] += verdict.amount
     return dict(sorted(sums.items()))
 
 
@@ -115,7 +115,7 @@ def _totals(audit: Audit, flagged: list[Verdict]) -> Iterator[str]:
 
 
 def _who(verdict: Verdict, currency: str | None) -> tuple[str, str, str]:
-    own = currency_of(verdict, currency)
+    own = verdict_currency(verdict, currency)
     amount = plain(verdict.amount, own) if verdict.counted else money(verdict.amount, own)
     return _text(verdict.claim.receipt_id), _text(verdict.claim.employee) or "(not named)", amount
 

@@ -72,7 +72,9 @@ def _sums(account: Account, audit: Audit) -> Iterator[str]:
 def _heading(verdict: Verdict, audit: Audit) -> str:
     claim = verdict.claim
     has_amount = claim.amount is not None or verdict.amount
-    amount = wording.money(verdict.amount, wording.currency_of(verdict, audit.currency)) if has_amount else ""
+    amount = (
+        wording.money(verdict.amount, wording.verdict_currency(verdict, audit.currency)) if has_amount else ""
+    )
     about = ", ".join(filter(None, (wording.purchase(claim), amount)))
     return f"Claim {claim.receipt_id}: {about}" if claim.has_own_id else f"Claim: {about}"
 

@@ -65,7 +65,7 @@ def money(amount: Decimal, currency: str | None) -> str:
     return f"{plain(amount, currency)} {currency}" if currency else plain(amount)
 
 
-def currency_of(verdict: Verdict, home: str | None) -> str | None:
+def verdict_currency(verdict: Verdict, home: str | None) -> str | None:
     """Of the verdict's amount: a claim that cannot be converted keeps its own."""
     if verdict.counted:
         return home

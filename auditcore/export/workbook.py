@@ -56,7 +56,7 @@ def _claims(audit: Audit, state: State) -> Iterator[Row]:
         yield (
             *(claim.receipt_id, claim.employee, claim.date, claim.category, claim.merchant),
             claim.description or claim.notes,
-            wording.currency_of(verdict, audit.currency),
+            wording.verdict_currency(verdict, audit.currency),
             *(verdict.amount, verdict.allowed, verdict.held, verdict.reduced, verdict.rejected),
             verdict.action,
             wording.issue(verdict) if wording.has_row(verdict) else "",

@@ -15,7 +15,7 @@ from auditcore.model.findings import Mark
 from auditcore.model.history import Cited, Closing, Evidence, Hold, Line, Payee, Run, Void
 from auditcore.model.receipts import Attachment, Figure, Problem, Receipt
 from auditcore.model.verdicts import Decision
-from auditcore.text import fold, person_key, words
+from auditcore.text import fold, fold_text, person_key
 
 _COLUMNS = {
     "runs": "number INTEGER PRIMARY KEY, packet, name, folder, at, reviewer, currency, total, kind, "
@@ -88,7 +88,7 @@ def last(connection: sqlite3.Connection, table: str) -> int:
     return int(connection.execute(f"SELECT coalesce(max(rowid), 0) FROM {table}").fetchone()[0])
 
 
-def tag(*parts: object) -> int:
+def lookup_key(*parts: object) -> int:
     """A look-up key. It is stored, so it must not change; a collision only fetches one row too many."""
     text = "\x1f".join(f"{part.normalize():f}" if isinstance(part, Decimal) else str(part) for part in parts)
     return int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()[:8], signed=True)
@@ -99,20 +99,20 @@ def receipt_tags(attachments: Iterable[Attachment]) -> Iterator[int]:
     for file in attachments:
         facts = file.receipt
         if facts.total and facts.number:
-            yield tag("number", facts.number.casefold(), facts.total.amount)
+            yield lookup_key("number", facts.number.casefold(), facts.total.amount)
         if facts.total and facts.date:
-            yield tag("day", facts.date, facts.total.amount, fold(facts.merchant or "")[:3])
+            yield lookup_key("day", facts.date, facts.total.amount, fold(facts.merchant or "")[:3])
         if facts.number and facts.date:  # a bill and its card slip
-            yield tag("check", facts.number.casefold(), facts.date)
+            yield lookup_key("check", facts.number.casefold(), facts.date)
         if facts.number or facts.date or file.is_unread:
-            yield tag("file", file.digest)
+            yield lookup_key("file", file.digest)
 
 
 def purchase_tags(claim: Claim, attachments: Iterable[Attachment]) -> Iterator[int]:
     """What a purchase has in common with itself in another packet."""
     what = fold(claim.merchant or claim.description or claim.category)
-    yield tag("claim", person_key(claim.employee), claim.date, what, claim.amount)
-    yield from (tag(each, claim.amount) for each in islice(receipt_tags(attachments), 1))
+    yield lookup_key("claim", person_key(claim.employee), claim.date, what, claim.amount)
+    yield from (lookup_key(each, claim.amount) for each in islice(receipt_tags(attachments), 1))
 
 
 def date_of(claim: Claim, attachments: Iterable[Attachment]) -> datetime.date | None:
@@ -120,11 +120,11 @@ def date_of(claim: Claim, attachments: Iterable[Attachment]) -> datetime.date | 
 
 
 def trip_tag(claim: Claim) -> int:
-    return tag("trip", person_key(claim.employee), fold(claim.trip))
+    return lookup_key("trip", person_key(claim.employee), fold(claim.trip))
 
 
 def amount_tag(claim: Claim) -> int:
-    return tag("amount", person_key(claim.employee), claim.amount)
+    return lookup_key("amount", person_key(claim.employee), claim.amount)
 
 
 def add_run(connection: sqlite3.Connection, run: Run, payees: Iterable[Payee], lines: Iterable[Line]) -> None:
@@ -135,7 +135,7 @@ def add_run(connection: sqlite3.Connection, run: Run, payees: Iterable[Payee], l
         claim = line.claim
         date = str(date_of(claim, line.attachments) or "")
         texts = claim.receipt_id, claim.employee, claim.merchant, claim.category, claim.description, run.name
-        said = words(" ".join((*texts, claim.trip, date, str(line.amount), str(line.allowed))))
+        said = fold_text(" ".join((*texts, claim.trip, date, str(line.amount), str(line.allowed))))
         purchase = line.purchase or number
         rows.append((number, run.number, purchase, person_key(claim.employee), date, said, _line_data(line)))
         own = {*receipt_tags(line.attachments), amount_tag(claim), *([trip_tag(claim)] if claim.trip else ())}

@@ -9,7 +9,7 @@ from auditcore.model.receipts import Attachment
 from auditcore.packet.clues import clue
 from auditcore.packet.merchants import is_named_in, telling_words
 from auditcore.packet.people import People, name_words
-from auditcore.text import words
+from auditcore.text import fold_text
 
 _HEADER = re.compile(r"^(?:from|von|de|van|da|fran|från|fra) ?:", re.IGNORECASE | re.MULTILINE)
 _SUBJECT = re.compile(r"^Subject: (.*)", re.MULTILINE)
@@ -28,7 +28,7 @@ def is_approval(file: Attachment) -> bool:
         return False
     if facts.total and not is_message and not (len(top) < _TOP / 2 or _is_titled(top.partition("\n")[0])):
         return False
-    text, subject = words(file.text), "".join(_SUBJECT.findall(top)[:1])
+    text, subject = fold_text(file.text), "".join(_SUBJECT.findall(top)[:1])
     is_reply = _REPLY.match(subject) and not (facts.total and clue("bill").search(text))
     speaks_of_approving = clue("approval").search(text)
     if not (is_reply or speaks_of_approving):
@@ -41,7 +41,7 @@ def is_approval(file: Attachment) -> bool:
 
 
 def _is_titled(title: str) -> bool:
-    return bool(clue("approval").search(words(title)))
+    return bool(clue("approval").search(fold_text(title)))
 
 
 def approvals_of(
@@ -53,7 +53,7 @@ def approvals_of(
         by_name[people.named(claim.employee)].append(at)
     found: dict[int, tuple[str, ...]] = {}
     for file in files:
-        text = words(_POSSESSIVE.sub("", f"{file.name.rpartition('/')[2]} {file.text}"))
+        text = fold_text(_POSSESSIVE.sub("", f"{file.name.rpartition('/')[2]} {file.text}"))
         figures = {re.sub(r"\D", "", _DECIMALS.sub("", figure)) for figure in _FIGURE.findall(file.text)}
         claimants = {people.owner(file.name), ""} | people.among(name_words(text))
         scores = {at: _score(claims[at], text, figures) for name in claimants for at in by_name.get(name, ())}
@@ -68,7 +68,7 @@ def _score(claim: Claim, text: str, figures: set[str]) -> int:
     """From 100, the message names the purchase; below that it only shares words with it."""
     said = set(text.split())
     about = {word for word in telling_words(f"{claim.merchant} {claim.description}") if len(word) > 3}
-    shared = len(about & said) + 2 * len(set(words(claim.category).split()) & said)
+    shared = len(about & said) + 2 * len(set(fold_text(claim.category).split()) & said)
     # An amount is often rounded when leave is asked, and a small one may be a date or an hour.
     has_amount = (
         claim.amount and claim.amount > 60 and figures & {str(int(claim.amount)), str(round(claim.amount))}

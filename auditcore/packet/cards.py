@@ -10,10 +10,10 @@ from auditcore.model.receipts import Attachment
 from auditcore.packet.card_numbers import cards_in
 from auditcore.packet.clues import clue
 from auditcore.packet.exchange import Exchange, same_currency
-from auditcore.packet.fit import RATE_SPREAD, currency_of, days_around, rate_between
+from auditcore.packet.fit import RATE_SPREAD, claim_currency, days_around, rate_between
 from auditcore.packet.merchants import is_on_card_as
 from auditcore.packet.people import People, name_words
-from auditcore.text import words
+from auditcore.text import fold_text
 
 _POSTED = range(-2, 8)  # days after the claim's date
 _MOST_TIP = Decimal("1.3")
@@ -26,7 +26,7 @@ _LIKENESSES = (  # the closest first
 )
 
 
-def reconcile(
+def match_charges(
     claims: Sequence[Claim],
     charges: Sequence[Charge],
     files: Mapping[str, Attachment],
@@ -84,12 +84,12 @@ def _holder(charge: Charge, people: People) -> tuple[str | None, str]:
         return "", "nothing says that the card is the claimant's"
     if holder := people.named(written):
         # Travellers add their own card's statement to prove a rate, and that must not cost them the claim.
-        is_personal = whose_file and not clue("company_card").search(words(charge.file))
+        is_personal = whose_file and not clue("company_card").search(fold_text(charge.file))
         return holder, "the statement may be of the claimant's own card" if is_personal else ""
     holder, doubt = people.named_in(written), f"it is {written}'s card"  # Bob may be ROBERT
     if holder and name_words(holder)[-1] in name_words(written):
         return holder, doubt
-    may_be_anyones = clue("shared_card").search(words(written)) or people.has_other_scripts
+    may_be_anyones = clue("shared_card").search(fold_text(written)) or people.has_other_scripts
     return "" if may_be_anyones else None, doubt
 
 
@@ -127,7 +127,7 @@ def _likeness(
     """Its place among `_LIKENESSES`."""
     if not claim.amount or claim.amount < 0 or claim.distance:
         return None
-    is_foreign = not same_currency(currency_of(claim, exchange), charge.currency or exchange.home)
+    is_foreign = not same_currency(claim_currency(claim, exchange), charge.currency or exchange.home)
     is_shop = is_on_card_as(claim.merchant or claim.description, charge.merchant)
     if (is_foreign and charge.original == claim.amount) or charge.amount == _billed(claim, is_foreign):
         printed = (files[name].receipt.merchant or "" for name in claim.files)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from auditcore.model.claims import Claim
 from auditcore.model.receipts import Attachment
-from auditcore.subjects import currency_of, place_of_address
+from auditcore.subjects import country_currency, place_of_address
 from auditcore.text.money import DOLLARS
 
 _MOST_READ = 200  # files
@@ -30,5 +30,5 @@ def dollar_shown(claims: Sequence[Claim], files: Iterable[Attachment]) -> str:
 def _dollar_of(file: Attachment) -> str | None:
     currency = file.receipt.currency
     if currency in (None, "$") and (place := place_of_address(file.text)):
-        currency = currency_of(place.country)
+        currency = country_currency(place.country)
     return currency if currency in DOLLARS else None

@@ -16,7 +16,7 @@ from auditcore.packet.merchants import is_alike, is_named_in, telling_words
 from auditcore.packet.people import name_words
 from auditcore.packet.reference import rough_rate
 from auditcore.receipts import priced_lines
-from auditcore.text import words
+from auditcore.text import fold_text
 from auditcore.text.dates import find_dates, month_number
 
 # What the amounts say. From ACCOUNTED_FOR up they agree, and the lesser ways need date and merchant both.
@@ -54,12 +54,12 @@ class Loose:
 
     @cached_property
     def words(self) -> str:
-        return words(f"{self.name.rpartition('/')[2].rpartition('.')[0]} {self.file.text}")
+        return fold_text(f"{self.name.rpartition('/')[2].rpartition('.')[0]} {self.file.text}")
 
     @cached_property
     def is_a_list(self) -> bool:
         """A statement or a printed claim shows a purchase's amount, date and merchant, and is no receipt."""
-        titles = (words(line) for line in self.file.text[:200].splitlines()[:4] if len(line.split()) < 7)
+        titles = (fold_text(line) for line in self.file.text[:200].splitlines()[:4] if len(line.split()) < 7)
         return "statement" in self.file.receipt.document or any(map(clue("claim_form").search, titles))
 
     @cached_property
@@ -147,10 +147,10 @@ def _merchant(claim: Claim, receipt: Loose) -> int:
     if len(number) > 3 and any(number in cell for cell in cells):
         return 3
     if not claim.merchant:
-        said = words(f"{claim.description} {claim.notes}").split()
+        said = fold_text(f"{claim.description} {claim.notes}").split()
         return 2 * any(word in said for word in telling_words(printed)[:2] if len(word) > 2)
     if not telling_words(claim.merchant):  # such as Taxi
-        return 2 * (f" {words(claim.merchant)} " in f" {receipt.words} ")
+        return 2 * (f" {fold_text(claim.merchant)} " in f" {receipt.words} ")
     return 3 if is_named_in(claim.merchant, receipt.words) else 2 * is_alike(claim.merchant, printed)
 
 
@@ -163,7 +163,7 @@ def _names_in_description(claim: Claim, receipt: Loose) -> bool:
     )
 
 
-def currency_of(claim: Claim, exchange: Exchange) -> str | None:
+def claim_currency(claim: Claim, exchange: Exchange) -> str | None:
     return claim.currency if exchange.is_foreign(claim.currency) else exchange.home
 
 
@@ -191,7 +191,7 @@ def _date(claimed: datetime.date | None, receipt: Loose) -> int:
 
 def _other_amount(claim: Claim, claimed: Decimal, receipt: Loose, exchange: Exchange, is_close: bool) -> int:
     currency = receipt.file.receipt.currency
-    if receipt.total and currency and not same_currency(currency, own := currency_of(claim, exchange)):
+    if receipt.total and currency and not same_currency(currency, own := claim_currency(claim, exchange)):
         rate = rate_between(currency, own, claim.date, exchange)
         spread = abs(claimed / (receipt.total * rate) - 1) if rate else _WIDEST_SPREAD
         if spread <= RATE_SPREAD or (is_close and spread <= _WIDEST_SPREAD):
@@ -226,7 +226,7 @@ def _is_part_of(claimed: Decimal, receipt: Loose) -> bool:
 def _says_it_is_a_part(claim: Claim, claimed: Decimal, total: Decimal) -> bool:
     remarks = f"{claim.description} {claim.notes}"
     is_share = any(abs(total * int(each) / 100 - claimed) <= _CENT for each in _PERCENT.findall(remarks))
-    return is_share or (claimed < total and bool(clue("part_claimed").search(words(remarks))))
+    return is_share or (claimed < total and bool(clue("part_claimed").search(fold_text(remarks))))
 
 
 def _is_mistyped(claimed: Decimal, total: Decimal) -> bool:

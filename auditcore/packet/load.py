@@ -13,7 +13,7 @@ from auditcore.model.claims import Claim, InputChoices
 from auditcore.model.packet import FileMatch, FileRole, Packet
 from auditcore.model.receipts import Attachment, Receipt
 from auditcore.packet.approvals import approvals_of
-from auditcore.packet.cards import reconcile, with_holders
+from auditcore.packet.cards import match_charges, with_holders
 from auditcore.packet.columns import ClaimTable, claim_tables, read_claims
 from auditcore.packet.columns.claims import Files
 from auditcore.packet.dollars import dollar_shown
@@ -156,7 +156,7 @@ class _Loader:
             )
         exchange = Exchange(home, rates)
         found, messages = self._match(claims, people, exchange)
-        on_card, unclaimed = reconcile(claims, charges, self._attachments, people, exchange)
+        on_card, unclaimed = match_charges(claims, charges, self._attachments, people, exchange)
         return Packet(
             claims,
             table,

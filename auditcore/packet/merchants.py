@@ -5,7 +5,7 @@ from functools import lru_cache
 from auditcore import vocabulary
 from auditcore.model.claims import Claim
 from auditcore.model.receipts import Attachment
-from auditcore.text import fold, words
+from auditcore.text import fold, fold_text
 
 _ALIKE = 80  # of 100; a typing slip or an abbreviation scores higher
 
@@ -20,7 +20,7 @@ def is_another_shop(claim: Claim, file: Attachment) -> bool:
     if not telling_words(claim.merchant) or not telling_words(printed):
         return False
     # A trading name often stands lower down than the legal one, or only in a web address.
-    text = words(file.text)
+    text = fold_text(file.text)
     return "".join(telling_words(claim.merchant)) not in text.replace(" ", "") and not is_named_in(
         claim.merchant, text
     )

@@ -10,7 +10,7 @@ from auditcore import vocabulary
 from auditcore.model.claims import Claim
 from auditcore.model.packet import Person
 from auditcore.packet.merchants import is_latin
-from auditcore.text import person_key, some, words
+from auditcore.text import fold_text, person_key, some
 
 _WORDS = vocabulary.load("inventory")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -24,7 +24,7 @@ _MOST_SHARING = 50  # a name that more people share tells none of them apart
 
 @lru_cache(maxsize=1 << 14)
 def name_words(text: str) -> tuple[str, ...]:
-    found = _LETTERS.findall(words(_CAMEL.sub(" ", text)).translate(_PLAIN_LETTERS))
+    found = _LETTERS.findall(fold_text(_CAMEL.sub(" ", text)).translate(_PLAIN_LETTERS))
     return tuple(_respelt(word) for word in found if word not in _WORDS["titles"])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from auditcore.model.receipts import Attachment
 from auditcore.packet.clues import clue, topics_of_policies
-from auditcore.text import words
+from auditcore.text import fold_text
 
 _TYPES = ("md", "markdown", "docx", "txt", "html", "htm", "pdf")  # those that keep most structure first
 _ENOUGH = 6  # points
@@ -44,7 +44,7 @@ def _highest_version(files: list[Attachment]) -> list[Attachment]:
     """Of files whose names differ only in it."""
     found = [_VERSION.search(file.name.rpartition(".")[0]) for file in files]
     versions = [tuple(map(int, each[1].split("."))) for each in found if each]
-    names = {words(each.string[: each.start()].rpartition("/")[2]) for each in found if each}
+    names = {fold_text(each.string[: each.start()].rpartition("/")[2]) for each in found if each}
     if len(versions) < len(files) or len(names) > 1:
         return files
     return [file for file, version in zip(files, versions, strict=True) if version == max(versions)]
@@ -64,11 +64,11 @@ def _one_of_each(files: list[Attachment]) -> list[str]:
 
 def _points(file: Attachment) -> int:
     """A point for each topic, and more for a title and for figures, which a reminder or a how-to lacks."""
-    facts, name = file.receipt, words(file.name.rpartition("/")[2])
+    facts, name = file.receipt, fold_text(file.name.rpartition("/")[2])
     is_called_so = bool(clue("policy_title").search(name))
     if facts.total and facts.date and len(file.text) < 2 * _TOP and not is_called_so:
         return 0
-    top, text = f"{name} {words(file.text[:_TOP])}", f"{name} {words(file.text)}"
+    top, text = f"{name} {fold_text(file.text[:_TOP])}", f"{name} {fold_text(file.text)}"
     is_titled, is_on_expenses = (bool(clue(each).search(top)) for each in ("policy_title", "expenses"))
     if not file.text:  # a scan, or a file over a limit
         return _ENOUGH * (is_titled and is_on_expenses)
@@ -83,7 +83,7 @@ def _points(file: Attachment) -> int:
 
 def _is_outdated(file: Attachment) -> bool:
     return bool(
-        clue("outdated").search(words(file.name)) or clue("withdrawn").search(words(file.text[:_TOP]))
+        clue("outdated").search(fold_text(file.name)) or clue("withdrawn").search(fold_text(file.text[:_TOP]))
     )
 
 

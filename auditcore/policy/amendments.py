@@ -152,8 +152,8 @@ def _exempted(spans: Spans) -> Spans:
 
 
 def _names_in(words: Spans) -> list[str]:
-    things = [] if words.has("ASIDE") else known(words)
-    names = [name for each in things for name in (["mileage"] if each.topics == ["mileage"] else each.names)]
+    exempt = [] if words.has("ASIDE") else known(words)
+    names = [name for each in exempt for name in (["mileage"] if each.topics == ["mileage"] else each.names)]
     return [*dict.fromkeys(names), *["per diem"] * words.has("PER_DIEM")]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from auditcore.documents import Document, File, NoText, Page, check_length, format_of, read_document
+from auditcore.documents import Document, File, NoText, PageText, check_length, format_of, read_document
 from auditcore.model.receipts import Problem, Receipt, Source
 from auditcore.receipts.facts import read_receipt
 from auditcore.receipts.splitting import are_two_sales, as_several, page_runs
@@ -70,7 +70,7 @@ def _own(document: Document, ocr: bool) -> Contents:
     return seen if is_caption else _best((seen, found))
 
 
-def _better_form(found: Contents, other_form: Callable[[], list[Page]]) -> Contents:
+def _better_form(found: Contents, other_form: Callable[[], list[PageText]]) -> Contents:
     if not found.receipt.total:
         return _best((found, _of_pages(other_form())))
     if found.source != "pdf" or not _COLUMN_OF_FIGURES.search(found.text):
@@ -84,7 +84,7 @@ def _better_form(found: Contents, other_form: Callable[[], list[Page]]) -> Conte
     )
 
 
-def _of_pages(pages: list[Page]) -> Contents:
+def _of_pages(pages: list[PageText]) -> Contents:
     if len(pages) == 1:
         return _of_text(*pages[0])
     whole = _joined(pages)
@@ -96,7 +96,7 @@ def _of_pages(pages: list[Page]) -> Contents:
     return _several(whole, list(zip(places, parts, strict=True)))
 
 
-def _joined(pages: list[Page]) -> Contents:
+def _joined(pages: list[PageText]) -> Contents:
     source = next((page.source for page in pages if page.source in _FROM_PICTURES), None)
     return _of_text("".join(page.text for page in pages), source or (pages[0].source if pages else "pdf"))
 

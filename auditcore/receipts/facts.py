@@ -9,7 +9,7 @@ from auditcore.receipts.figures.currencies import page_currencies
 from auditcore.receipts.figures.numbers import are_too_many, bare_amounts
 from auditcore.receipts.kind import document_kind
 from auditcore.receipts.merchant.choosing import explain_merchant, read_merchant
-from auditcore.receipts.number import read_number
+from auditcore.receipts.number import read_receipt_number
 from auditcore.receipts.page import Page
 from auditcore.receipts.parts import Parts, read_parts
 from auditcore.receipts.scoring import Weighed
@@ -51,7 +51,7 @@ def read_receipt(text: str, *, misread: bool = False) -> Receipt:
         problem = _NO_SURE_TOTAL if bill.entries or others else _NO_AMOUNT
     parts = read_parts(bill.entries, bill.entry, total.amount) if bill.entry and total else _NO_PARTS
     merchant, merchant_line = read_merchant(page)
-    number, number_line = read_number(page, dates.line)
+    number, number_line = read_receipt_number(page, dates.line)
     guests, guests_line = read_guests(page)
     return Receipt(
         total=total,

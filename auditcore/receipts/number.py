@@ -12,7 +12,7 @@ _BARE_NUMBER = re.compile(rf"(?:^|  |[0-9m] )(?:#|no\.) ?{_CODE}")
 _NOT_A_SALE = re.compile(r"\b(?:vat|tax|gst|reg|purchase|customer|member|account|card|per|of)[ .]*$")
 
 
-def read_number(page: Page, date_line: int | None) -> tuple[str | None, int | None]:
+def read_receipt_number(page: Page, date_line: int | None) -> tuple[str | None, int | None]:
     """The number of this sale and its line."""
     for label in sorted(page.words & _labels(), key=_number_ranks().__getitem__):
         for match in _pattern(label).finditer(page.text, 0, 20_000):

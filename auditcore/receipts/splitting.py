@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from auditcore.model.receipts import Figure, Problem, Receipt
 from auditcore.receipts.items.lines import priced_lines
-from auditcore.text import words
+from auditcore.text import fold_text
 
 if TYPE_CHECKING:
     from auditcore.receipts.contents import Contents
@@ -76,7 +76,7 @@ def _starts_another(page: "Contents", earlier: "Contents") -> bool:
         return False
     if a.number and b.number:
         return True
-    is_other_seller = bool(a.merchant and b.merchant and words(a.merchant) not in words(page.text))
+    is_other_seller = bool(a.merchant and b.merchant and fold_text(a.merchant) not in fold_text(page.text))
     is_other_moment = bool(a.date and b.date and (a.date, a.time) != (b.date, b.time))
     if _LATER_PAGE.search(page.text) or not (a.total and b.total):
         return is_other_seller and is_other_moment and a.total is not None
@@ -96,7 +96,7 @@ def _share_number(one: "Contents", other: "Contents") -> bool:
     for number, contents in ((one.receipt.number, other), (other.receipt.number, one)):
         if number and number == contents.receipt.number:
             return True
-        if number and len(number) > 4 and words(number) in words(contents.text):
+        if number and len(number) > 4 and fold_text(number) in fold_text(contents.text):
             return True
     return False
 

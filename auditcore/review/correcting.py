@@ -16,7 +16,7 @@ from auditcore.model.rules import Clause, Rule
 from auditcore.packet import same_currency, same_shop
 from auditcore.review import rules_file
 from auditcore.review.log import Step
-from auditcore.review.session import Session, merged
+from auditcore.review.session import Session, merged_choices
 from auditcore.review.state import saved_reading
 from auditcore.review.upgrading import CHECKS
 from auditcore.review.warnings import unused_files
@@ -174,7 +174,7 @@ def choose_reading(
     """Read the claims another way, and remember that only if they can be read so."""
     session.must_be_open()
     options = session.options
-    session.options = replace(options, reading=merged(options.reading, choice))
+    session.options = replace(options, reading=merged_choices(options.reading, choice))
     try:
         session.load(progress)
     finally:
@@ -184,6 +184,8 @@ def choose_reading(
 
 def remember_reading(session: Session, choice: InputChoices, summary: str) -> Step:
     session.must_be_open()
-    step = session.write("reading", summary, **asdict(merged(saved_reading(session.log.steps), choice)))
+    step = session.write(
+        "reading", summary, **asdict(merged_choices(saved_reading(session.log.steps), choice))
+    )
     session.state.push(step)
     return step

@@ -14,7 +14,7 @@ from auditcore.files import as_csv
 from auditcore.ledger import Draft, by_payee, purchase_tags
 from auditcore.model.claims import Claim
 from auditcore.model.history import Line, Payee, Run
-from auditcore.review.dues import Dues, named
+from auditcore.review.dues import Dues, name_amounts
 from auditcore.review.paid import paid_closing, step_mark
 from auditcore.review.session import Session
 from auditcore.text import fold, person_key, some
@@ -66,7 +66,7 @@ def warnings_of_draft(session: Session) -> list[str]:
         shown = _amounts_in(payments_csv(session))
         return [
             f"payments.csv shows what was recorded as paid when the packet was closed on "
-            f"{closing.closed_at[:10]}: {named(shown, closing.currency)}. Do not pay it twice."
+            f"{closing.closed_at[:10]}: {name_amounts(shown, closing.currency)}. Do not pay it twice."
         ] * bool(shown)
     dues = Dues(session, next_run(session), is_whole=True)
     return [*dues.warnings, *draft_warnings(session, list(dues.lines.values())), *_left_out(session, dues)]
@@ -117,8 +117,8 @@ def draft_warnings(session: Session, lines: Sequence[Line]) -> list[str]:
             repeats[draft.name, draft.at[:10]].append((line.claim.label, line.due))
     for (name, day), own in repeats.items():
         found.append(
-            f"The payments.csv that {name} exported on {day} also lists {named(own, currency)}, and may have "
-            "been paid. Pay each from one packet only."
+            f"The payments.csv that {name} exported on {day} also lists {name_amounts(own, currency)}, and "
+            "may have been paid. Pay each from one packet only."
         )
     amounts = _by_name(lines)
     if last and (changes := _changes(last.amounts, amounts, currency)):
@@ -127,7 +127,7 @@ def draft_warnings(session: Session, lines: Sequence[Line]) -> list[str]:
         ]
         found.append(
             f"This differs from the payments.csv of {last.at[:10]}, which may have been paid: "
-            f"{some(changes, 20)}." + f" Both list {named(same, currency)}." * bool(same)
+            f"{some(changes, 20)}." + f" Both list {name_amounts(same, currency)}." * bool(same)
         )
     return found
 
@@ -157,7 +157,7 @@ def _left_out(session: Session, dues: Dues) -> list[str]:
     on_card = (line for line in dues.lines.values() if line.claim.company_paid and line.due < 0)
     owing += [(line.claim.label, -line.due) for line in on_card]
     return [
-        f"payments.csv leaves out what employees owe: {named(owing, session.audit.currency)}. "
+        f"payments.csv leaves out what employees owe: {name_amounts(owing, session.audit.currency)}. "
         "The pay command nets it."
     ] * bool(owing)
 

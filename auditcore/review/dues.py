@@ -35,7 +35,7 @@ _WARNINGS = {
 }
 
 
-def named(amounts: Iterable[tuple[str, Decimal]], currency: str | None) -> str:
+def name_amounts(amounts: Iterable[tuple[str, Decimal]], currency: str | None) -> str:
     return some([f"{name or 'no name'} {plain(amount, currency)}" for name, amount in amounts], 20)
 
 
@@ -59,7 +59,8 @@ class Dues:
     @property
     def warnings(self) -> list[str]:
         return [
-            _WARNINGS[kind].format(named(each, self._run.currency)) for kind, each in self._remarks.items()
+            _WARNINGS[kind].format(name_amounts(each, self._run.currency))
+            for kind, each in self._remarks.items()
         ]
 
     def payees(self, netted: bool) -> list[Payee]:
@@ -224,4 +225,4 @@ def debt_warnings(payees: Sequence[Payee], currency: str | None) -> list[str]:
         ("Taken off for what was owed from earlier runs: {}.", netted),
         ("Owed to the company, and carried forward to their next run: {}.", owing),
     )
-    return [text.format(named(amounts, currency)) for text, amounts in said if amounts]
+    return [text.format(name_amounts(amounts, currency)) for text, amounts in said if amounts]

@@ -11,7 +11,7 @@ from auditcore.files import write_folder
 from auditcore.ledger import BOOKS, FORMATS, History, Recorder, run_files
 from auditcore.model.history import Line, Payee, Run
 from auditcore.review.drafts import draft_warnings, last_draft, next_run
-from auditcore.review.dues import Dues, debt_warnings, named
+from auditcore.review.dues import Dues, debt_warnings, name_amounts
 from auditcore.review.paid import Paid
 from auditcore.review.session import Session
 from auditcore.text import count, fold, one_line, some
@@ -214,7 +214,7 @@ def _worked_out(session: Session) -> Payment:
     if not any(payee.due or payee.amount for payee in payment.payees):
         on_card = [(line.claim.employee, line.expense) for line in payment.lines if line.claim.company_paid]
         later = "Nothing is due, so there is no run. Closing the packet posts the card spending: "
-        remarks = [f"{later}{named(on_card, payment.currency)}."] * bool(on_card)
+        remarks = [f"{later}{name_amounts(on_card, payment.currency)}."] * bool(on_card)
         return payment._replace(payees=[], lines=[], warnings=payment.warnings + remarks)
     if draft := last_draft(session):
         payment.warnings.append(

@@ -15,7 +15,7 @@ from auditcore.review import rules_file
 from auditcore.review.log import Step
 from auditcore.review.rules_file import Correction
 from auditcore.review.state import closing_step, standing_steps
-from auditcore.text import words
+from auditcore.text import fold_text
 
 _CORRECTION = "correction:"
 _EARLIER = Path("an earlier packet")  # as findings name the correction's source
@@ -78,7 +78,9 @@ def _as_texts(own: Sequence[Correction], policy: Policy) -> Iterator[tuple[str, 
 def _key(clause: Clause | None, policy: Policy) -> str:
     """Rules that no clause states belong to the policy as a whole."""
     return _CORRECTION + (
-        digest(words(clause.text), words(clause.context)) if clause else digest(words(policy.text))
+        digest(fold_text(clause.text), fold_text(clause.context))
+        if clause
+        else digest(fold_text(policy.text))
     )
 
 

@@ -12,7 +12,7 @@ from auditcore.errors import InputError
 from auditcore.model.rules import Clause, Policy, Rule
 from auditcore.review.rule_fields import BadField, fields_of, only_known, rule_from
 from auditcore.rules import describe
-from auditcore.text import shorten, words
+from auditcore.text import fold_text, shorten
 from auditcore.text.decoding import decode
 
 VERSION = 1
@@ -34,7 +34,10 @@ class Correction(NamedTuple):
     def is_for(self, clause: Clause) -> bool:
         if not self.clause:
             return False
-        return words(self.clause) == words(clause.text) and words(self.under) in ("", words(clause.context))
+        return fold_text(self.clause) == fold_text(clause.text) and fold_text(self.under) in (
+            "",
+            fold_text(clause.context),
+        )
 
 
 def read_text(file: Path) -> str:
@@ -137,7 +140,7 @@ def _entry(policy: Policy, clause: Clause | None, rules: Iterable[Rule]) -> dict
     entry: dict[str, Any] = {}
     if clause and clause.line:
         entry["clause"] = clause.text
-        if sum(words(other.text) == words(clause.text) for other in policy.clauses) > 1:
+        if sum(fold_text(other.text) == fold_text(clause.text) for other in policy.clauses) > 1:
             entry["under"] = clause.context
     if fields := [fields_of(rule) for rule in rules]:
         entry["rule"] = fields

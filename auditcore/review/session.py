@@ -60,7 +60,7 @@ class Session:
         stamp = self._stamp if packet else self._stamp_now()
         other_stamp = self._other_stamp_now()
         paid = Paid(self.history, self.workspace, log)
-        reading = merged(saved_reading(log.steps), self.options.reading)
+        reading = merged_choices(saved_reading(log.steps), self.options.reading)
         read = cache(load_policy)
         loading = loading_packet(
             self.workspace,
@@ -207,7 +207,7 @@ def _file_stamp(file: Path | None) -> tuple[int, int] | None:
         return None
 
 
-def merged(saved: InputChoices, given: InputChoices) -> InputChoices:
+def merged_choices(saved: InputChoices, given: InputChoices) -> InputChoices:
     return InputChoices(
         {**saved.columns, **given.columns},
         given.employee or saved.employee,

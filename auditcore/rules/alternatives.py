@@ -6,7 +6,7 @@ from typing import NamedTuple
 from auditcore.model.questions import Choice, Doubt
 from auditcore.model.rules import Condition, Rule
 from auditcore.model.verdicts import digest
-from auditcore.rules.asking import OTHER, key_of, meant, named, yes_or_no
+from auditcore.rules.asking import OTHER, choices_from, meant, rules_key, yes_or_no
 from auditcore.rules.case import Case
 from auditcore.rules.conditions import grade_of, holds, is_called_so, is_far_fetched, parts_of, presumed
 from auditcore.rules.rulebook import Rulebook
@@ -143,7 +143,7 @@ def _choices(parts: _Parts) -> tuple[Choice, ...]:
     """One for each, and one for none unless they leave nothing out: in London, or outside it."""
     sides = {(part.negated, part.values) for part in parts.values() if part.values}
     is_complete = any((not negated, values) in sides for negated, values in sides) or sides >= _BOTH_TRIPS
-    return (*named(label[:1].upper() + label[1:] for label in parts), *[OTHER] * (not is_complete))
+    return (*choices_from(label[:1].upper() + label[1:] for label in parts), *[OTHER] * (not is_complete))
 
 
 def _about_grade(parts: _Parts, case: Case, book: Rulebook) -> Doubt | None:
@@ -174,7 +174,7 @@ def _about_case(parts: _Parts, case: Case, book: Rulebook) -> Doubt:
 
 def _one_figure(rules: list[Rule], case: Case, book: Rulebook) -> Chosen:
     text = f"The policy gives several figures for {rules[0].subject or rules[0].kind}. Which holds?"
-    doubt = Doubt(f"figure:{key_of(rules)}", "rule", text)
+    doubt = Doubt(f"figure:{rules_key(rules)}", "rule", text)
     if case.date is None and any(rule.start or rule.end for rule in rules):
         doubt = Doubt("date", "claim", "The claim has no date, and the figure depends on it. Which applies?")
     by_figure = {f"{(rule.value or ZERO).normalize():f}": rule for rule in rules}

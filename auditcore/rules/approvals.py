@@ -16,7 +16,7 @@ from auditcore.rules.asking import yes_or_no
 from auditcore.rules.case import Case, marks_of
 from auditcore.rules.mails import Reply, amounts_in, approval_in, is_mail, is_named, is_sent_by, says
 from auditcore.rules.tally import Check
-from auditcore.text import fold, person_key, shorten, words
+from auditcore.text import fold, fold_text, person_key, shorten
 
 ApprovalState = Literal["given", "none", "refused"]
 
@@ -117,7 +117,7 @@ def _as_form(file: Attachment, claim: Claim) -> Reply | None:
 
 def _is_about(file: Attachment, reply: Reply, claim: Claim) -> bool:
     """The thread names the amount, the merchant or what was bought; in a subject line one word will do."""
-    subject, thread = re.search(r"(?m)^Subject:(.*)", file.text), words(file.text)
+    subject, thread = re.search(r"(?m)^Subject:(.*)", file.text), fold_text(file.text)
     bought = {word for word in fold(claim.description).split() if len(word) > 4}
     if claim.amount in (*reply.amounts, *amounts_in(file.text)) or len(bought & {*thread.split()}) > 1:
         return True

@@ -16,7 +16,7 @@ def yes_or_no(yes: str, no: str) -> tuple[Choice, Choice]:
     return Choice("yes", f"Yes, {yes}"), Choice("no", f"No, {no}")
 
 
-def named(texts: Iterable[str]) -> tuple[Choice, ...]:
+def choices_from(texts: Iterable[str]) -> tuple[Choice, ...]:
     """Choices whose ids are made of their first words, and of their place where those are alike."""
     choices: dict[str, str] = {}
     for text in texts:
@@ -31,7 +31,7 @@ def meant(answer: str | None, choices: Iterable[Choice], meanings: Iterable[str]
     return next((each for choice, each in zip(choices, meanings, strict=False) if choice.id == answer), None)
 
 
-def key_of(rules: Iterable[Rule]) -> str:
+def rules_key(rules: Iterable[Rule]) -> str:
     """The same for these rules in every policy that has their clauses."""
     return digest(*sorted(f"{rule.kind} {rule.subject} {fold(rule.clause)}" for rule in rules))
 

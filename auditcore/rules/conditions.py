@@ -8,7 +8,7 @@ from auditcore import vocabulary
 from auditcore.model.questions import Doubt
 from auditcore.model.rules import Condition, Rule
 from auditcore.rules import counts
-from auditcore.rules.asking import OTHER, meant, named
+from auditcore.rules.asking import OTHER, choices_from, meant
 from auditcore.rules.case import Case
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.whereabouts import cells_of, flag, is_abroad, place_of
@@ -108,7 +108,7 @@ def grade_of(case: Case, book: Rulebook) -> str:
     for header, cell in [("grade", claim.grade), *cells_of(case, book)]:
         if cell and (fold(header) in _WORDS["grade_headers"] or fold(cell).removesuffix("s") in grades):
             return cell
-    choices = named(grades.values())
+    choices = choices_from(grades.values())
     text = f"What is {claim.employee or 'the claimant'}'s grade? The policy's limits depend on it."
     answer = book.ask(Doubt(f"grade:{person_key(claim.employee)}", "fact", text, (*choices, OTHER)), case)
     return meant(answer, choices, grades) or answer or ""

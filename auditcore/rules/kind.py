@@ -71,7 +71,7 @@ def rate(value: Decimal) -> str:
     return plain(value) if value == cents(value) else number(round(value, 4))
 
 
-def money(rule: Rule) -> str:
+def rule_figure(rule: Rule) -> str:
     figure = rate(rule.value or Decimal(0))
     return figure if rule.currency in (None, "$") else f"{rule.currency} {figure}"
 
@@ -85,5 +85,5 @@ def about(rule: Rule) -> str:
 
 
 def threshold(rule: Rule) -> str:
-    words = f" {'from' if rule.inclusive else 'above'} {money(rule)}" if rule.value else ""
+    words = f" {'from' if rule.inclusive else 'above'} {rule_figure(rule)}" if rule.value else ""
     return words + " per person" * rule.per_person + f" per {rule.per}" * (rule.per not in (None, "claim"))

@@ -18,13 +18,13 @@ from auditcore.subjects import (
     Expense,
     Place,
     covers,
+    deciding_words,
     home_country,
     includes,
     narrower,
     speaks_of,
-    telling_words,
 )
-from auditcore.text import words
+from auditcore.text import fold_text
 
 Covering = dict[str, tuple[Rule, ...]]  # by kind
 Fact = TypeVar("Fact")
@@ -47,9 +47,9 @@ class Rulebook:
         self.rules, self.exchange, self.asker, self.ask = rules, exchange, asker, asker.ask
         self.table, self.clauses, self.unchecked = packet.table, policy.clauses, list(policy.unchecked)
         self.roles = {column.role for column in packet.table.columns}
-        self.words = f" {words(policy.text)} "
+        self.words = f" {fold_text(policy.text)} "
         named = [subject for rule in rules for subject in (rule.subject or "", *rule.exempt)]
-        self.telling = telling_words([*named, *(each for one in policy.unchecked for each in one.subjects)])
+        self.telling = deciding_words([*named, *(each for one in policy.unchecked for each in one.subjects)])
         self._text, self._bears_on, self._claims, self._paid = policy.text, bears_on, packet.claims, paid
         self._has_dates = any(rule.start or rule.end for rule in rules)
         self._meal_allowance = _meal_allowance(rules)
@@ -155,7 +155,9 @@ def is_narrower(rule: Rule, than: Rule) -> bool:
 def _meal_allowance(rules: Sequence[Rule]) -> tuple[Rule, ...]:
     """The rules on a day's meals, which also hold for a bare "per diem" where there is no other kind."""
     said = [
-        r for r in rules if r.kind in ("cap", "no_receipt") and "per diem" in words(f"{r.subject} {r.clause}")
+        r
+        for r in rules
+        if r.kind in ("cap", "no_receipt") and "per diem" in fold_text(f"{r.subject} {r.clause}")
     ]
     if all(rule.kind != "cap" for rule in said):
         said += [

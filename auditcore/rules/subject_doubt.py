@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from auditcore.model.questions import Doubt
 from auditcore.rules import counts
-from auditcore.rules.asking import OTHER, meant, named
+from auditcore.rules.asking import OTHER, choices_from, meant
 from auditcore.rules.case import Case
 from auditcore.rules.rulebook import Rulebook
 from auditcore.subjects import Expense, classify, covers, includes, may_be, parts
@@ -16,14 +16,14 @@ def with_subject(case: Case, book: Rulebook) -> Case:
         return case
     if (hosted := book.once(_hosted, case.expense)) and (people := counts.people(case).number) > 1:
         text = f"This meal was for {people} people or more. Does the policy's limit for one of these apply?"
-        choices = (*named(map(str.capitalize, hosted)), OTHER)
+        choices = (*choices_from(map(str.capitalize, hosted)), OTHER)
         return _as_answered(Doubt("subject", "claim", text, choices), hosted, case, book)
     if not case.expense.is_open:
         return case
     subjects, lowest = book.once(_capped, case.expense)
     if not subjects or case.amount <= lowest:
         return case
-    claim, choices = case.claim, (*named(map(str.capitalize, subjects)), OTHER)
+    claim, choices = case.claim, (*choices_from(map(str.capitalize, subjects)), OTHER)
     if covers("meal", case.expense):
         if counts.periods(case, "day").number > 1:
             return case

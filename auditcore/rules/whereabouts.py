@@ -8,8 +8,8 @@ from auditcore.rules.case import Case
 from auditcore.rules.rulebook import Rulebook
 from auditcore.subjects import (
     Place,
+    country_currency,
     covers,
-    currency_of,
     place_in_cell,
     place_of_address,
     places_described,
@@ -41,7 +41,7 @@ def place_of(case: Case, book: Rulebook) -> Place | None:
 
 
 def _country_paying_in(currency: str | None) -> str:
-    is_national = currency and currency not in ("USD", "EUR") and currency_of(currency[:2]) == currency
+    is_national = currency and currency not in ("USD", "EUR") and country_currency(currency[:2]) == currency
     return currency[:2] if currency and is_national else ""
 
 
@@ -73,8 +73,8 @@ def _among_namesakes(place: Place, foreign_currency: str | None, case: Case, boo
     """The one whose money was paid, else the largest if that is at home."""
     printed_in = case.receipts[0].receipt.currency if case.receipts else None
     paid_in = foreign_currency or (case.home if printed_in else None)
-    meant = [area for area in place.namesakes if currency_of(area[:2]) == paid_in]
-    currencies = {currency_of(area[:2]) for area in place.namesakes}
+    meant = [area for area in place.namesakes if country_currency(area[:2]) == paid_in]
+    currencies = {country_currency(area[:2]) for area in place.namesakes}
     if place.is_small and not meant and case.home not in currencies:
         return Place(place.name, place.town)  # the only Ludlow that it lists is in the US
     meant = meant or [area for area in place.namesakes[:1] if area[:2] == book.home_country.country]
@@ -104,7 +104,9 @@ def is_abroad(case: Case, book: Rulebook) -> bool | None:
     )
     if home and countries and (countries == {home} or home not in countries):
         return home not in countries
-    is_elsewhere = bool(countries and case.home) and all(currency_of(each) != case.home for each in countries)
+    is_elsewhere = bool(countries and case.home) and all(
+        country_currency(each) != case.home for each in countries
+    )
     return True if is_elsewhere or _foreign_currency(case, book) else None
 
 

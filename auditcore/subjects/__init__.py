@@ -12,11 +12,11 @@ from auditcore.subjects.exclusions import (
     may_exclude_line,
     may_name,
 )
-from auditcore.subjects.expenses import Expense, classify, covers, may_be, related, speaks_of, telling_words
+from auditcore.subjects.expenses import Expense, classify, covers, deciding_words, may_be, related, speaks_of
 from auditcore.subjects.phrasebook import PhraseBook, singular, words
 from auditcore.subjects.places import (
     Place,
-    currency_of,
+    country_currency,
     home_country,
     is_area,
     lies_in,
@@ -38,9 +38,9 @@ from auditcore.subjects.topics import (
 )
 
 __all__ = [
-    "COMPANY", "FILLER", "Expense", "PhraseBook", "Place", "classify", "covers", "currency_of",
-    "excludes_claim", "excludes_line", "find_topics", "home_country", "includes", "is_area", "is_found_in",
-    "is_headed_as", "is_private", "lies_in", "lineage", "may_be", "may_exclude_line", "may_name",
-    "narrower", "parts", "place_in_cell", "place_of_address", "places_described", "places_named", "related",
-    "singular", "speaks_of", "telling_words", "village_of", "words",
+    "COMPANY", "FILLER", "Expense", "PhraseBook", "Place", "classify", "country_currency", "covers",
+    "deciding_words", "excludes_claim", "excludes_line", "find_topics", "home_country", "includes", "is_area",
+    "is_found_in", "is_headed_as", "is_private", "lies_in", "lineage", "may_be", "may_exclude_line",
+    "may_name", "narrower", "parts", "place_in_cell", "place_of_address", "places_described", "places_named",
+    "related", "singular", "speaks_of", "village_of", "words",
 ]  # fmt: skip

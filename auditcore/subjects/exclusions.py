@@ -105,8 +105,8 @@ def _described_as(excluded: tuple[Part, ...], description: str, kind: Category) 
     if any(match.meaning != "travel" for head in later for match in find_topics(head)):
         return False  # "wine, dinner"
     if _JOINED.search(description):
-        things = [heads(" ".join(thing))[0] for thing in alternatives(description)]
-        return all(any(_is_only(part, thing) for part in believable) for thing in things)
+        bought = [heads(" ".join(each))[0] for each in alternatives(description)]
+        return all(any(_is_only(part, each) for part in believable) for each in bought)
     return any(_is_only(part, first) for part in believable)
 
 

@@ -179,7 +179,7 @@ def _from_attachment(text: str, topic: str | None, open_to: frozenset[str]) -> s
     return trade
 
 
-def telling_words(subjects: Iterable[str]) -> frozenset[str]:
+def deciding_words(subjects: Iterable[str]) -> frozenset[str]:
     """The only words of a claim that can decide whether one of these subjects takes it in."""
     found = {word for subject in subjects for part in parts(subject) for word in (*part.extra, *part.phrase)}
     found |= {"team"} if "client" in found else set()

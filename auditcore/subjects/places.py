@@ -243,7 +243,7 @@ def lies_in(place: Place, name: str) -> bool | None:
     return False if place.town and (countries or len(usual.split()) == 1) else None
 
 
-def currency_of(country: str) -> str:
+def country_currency(country: str) -> str:
     return _gazetteer().currency.get(country, "")
 
 

@@ -9,6 +9,7 @@ _CONTROLS = r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud
 _UNSAFE = re.compile(f"{_ESCAPE_CODES}|{_CONTROLS}")
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _ACCENTS = re.compile(r"[\u0300-\u036f]|['’]")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "æ": "ae", "ı": "i"})
 
 
 def one_line(text: str) -> str:
@@ -21,7 +22,7 @@ def one_line(text: str) -> str:
 @lru_cache(maxsize=8192)
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation, so that two spellings of a name are equal."""
-    return words(text)
+    return fold_text(text)
 
 
 @lru_cache(maxsize=8192)
@@ -30,11 +31,16 @@ def person_key(name: str) -> str:
     return " ".join(sorted(fold(name).split()))
 
 
-def words(text: str) -> str:
+def fold_text(text: str) -> str:
     """`fold` for long text, which is not worth caching."""
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text)
     return _NOT_A_WORD.sub(" ", _ACCENTS.sub("", text)).casefold().strip()
+
+
+def fold_as_listed(text: str) -> str:
+    """As the word lists spell it. `fold` keeps these letters, since stored fingerprints hash it."""
+    return fold_text(text).translate(_PLAIN_LETTERS)
 
 
 def shorten(text: str, most: int = 60) -> str:

@@ -4,10 +4,9 @@ import re
 from functools import cache, lru_cache
 
 from auditcore import vocabulary
-from auditcore.text import words
+from auditcore.text import fold_as_listed
 
 _WORD = re.compile(r"([^\W\d_]+)")
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "æ": "ae", "ı": "i"})
 _LONGEST_PHRASE = 3  # words
 _SHORTEST_PART = 4  # letters of a compound's part
 _LONGEST_WORD = 30
@@ -65,7 +64,7 @@ def _may_be_foreign(word: str) -> bool:
 
 
 def _key(text: str) -> str:
-    return text if text >= _FIRST_IDEOGRAPH else words(text).translate(_PLAIN_LETTERS)
+    return text if text >= _FIRST_IDEOGRAPH else fold_as_listed(text)
 
 
 @cache

@@ -15,7 +15,7 @@ _OFFENCES = "speeding|parking|traffic|toll|driving|motoring|towing|congestion"
 _ITS_COSTS = "^COST|TAIL PLAIN|COST|AND* of|for|on|by|related_to|relating_to|associated_with"
 
 
-class Entry(NamedTuple):
+class ListItem(NamedTuple):
     head: Spans
     qualifier: Spans
 
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
         return any(is_private(span.topic) for span in self.head if span.topic)
 
 
-def entries(refused: Spans) -> Iterator[Entry]:
+def entries(refused: Spans) -> Iterator[ListItem]:
     for part in map(_without_opening, _between_commas(_with_other_kinds(refused))):
         end = next((at for at in range(1, len(part)) if _ends_name(part, at)), len(part))
         heads = [head for each in part.cut(0, end).split("AND") if (head := _without_opening(each))]
@@ -41,11 +41,11 @@ def entries(refused: Spans) -> Iterator[Entry]:
         is_other = bool(part.find("AND other|any_other|all_other"))
         for head in heads:
             whole = _with_shared_noun(_with_shared_opening(head, heads[0]), heads[-1], is_other=is_other)
-            yield Entry(_trimmed(whole), qualifier)
+            yield ListItem(_trimmed(whole), qualifier)
         yield from entries(rest)
 
 
-def examples(spans: Spans) -> Iterator[Entry]:
+def examples(spans: Spans) -> Iterator[ListItem]:
     """The things in "(clothes, toiletries)" and "such as films"."""
     for aside in spans.tagged("EXAMPLES BRACKETS").untagged("PROVISO EXCEPTION CONDITION"):
         words = (aside.inner or NOTHING).untagged("OPEN CLOSE SUCH")
@@ -117,6 +117,6 @@ def _with_shared_noun(head: Spans, last: Spans, *, is_other: bool) -> Spans:
     is_modifier = len(head) == 1 and not head.text.endswith("s") and head is not last
     if not (first and is_modifier and noun in listed("shared_nouns")):
         return head
-    if Entry(head, NOTHING).is_private and not head.has("speeding"):
+    if ListItem(head, NOTHING).is_private and not head.has("speeding"):
         return head
     return Spans([Span(f"{head.text} {noun}", frozenset({"TOPIC"}), topic=last[-1].topic or "fine")])

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from auditcore.policy import read_policy
-from auditcore.text import words
+from auditcore.text import fold_text
 
 FOLDER = Path(__file__).with_name("splitting")
 
@@ -20,6 +20,6 @@ def test_clauses_are_split_as_stored_corrections_expect(name):
     path = FOLDER / name
     stored = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
     clauses = read_policy(path.read_text(encoding="utf-8")).clauses
-    assert [(c.line, c.end_line, words(c.text), words(c.context)) for c in clauses] == [
-        (line, end_line, words(text), words(context)) for line, end_line, text, context in stored
+    assert [(c.line, c.end_line, fold_text(c.text), fold_text(c.context)) for c in clauses] == [
+        (line, end_line, fold_text(text), fold_text(context)) for line, end_line, text, context in stored
     ]

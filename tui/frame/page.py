@@ -16,7 +16,7 @@ from tui import actions, look
 from tui.settings import THEME_NAMES, save_theme
 from tui.shell import Shell
 from tui.widgets.footer import KeyFooter
-from tui.widgets.line import Line
+from tui.widgets.line import TextLine
 from tui.widgets.pane import Content, Pane
 
 Handlers = dict[str, Callable[[], object]]  # by the action's name; one that asks or works is a coroutine
@@ -40,7 +40,7 @@ class Page(Screen[None], inherit_bindings=False):
         self.cursor = 0
         self.panes = [Pane(f"pane-{nth}") for nth in range(_PANES.get(self.LAYOUT, 2))]
         self.actions = {action.name: action for action in actions.actions_of(self.NAME).values()}
-        self._bars = {name: Line(id=name) for name in ("heading", "banner", "status", "message")}
+        self._bars = {name: TextLine(id=name) for name in ("heading", "banner", "status", "message")}
         self._footer = KeyFooter(compact=True)
         self._offered: list[str] = []
 

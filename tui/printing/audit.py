@@ -79,7 +79,7 @@ def _charge(charge: Charge) -> Json:
 
 
 def _claim(verdict: Verdict, questions: Iterable[Question], home: str | None) -> Json:
-    currency = wording.currency_of(verdict, home)
+    currency = wording.verdict_currency(verdict, home)
     return {
         "receipt_id": verdict.claim.receipt_id,
         "employee": verdict.claim.employee or None,

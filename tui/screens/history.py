@@ -22,7 +22,7 @@ from tui.views.paid import about_run, payee_row
 from tui.widgets.pane import Content, document
 
 
-class Row(NamedTuple):
+class HistoryRow(NamedTuple):
     kind: tuple[str, str]  # with its colour
     name: str
     amount: str
@@ -35,7 +35,7 @@ class HistoryPage(DeskPage):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.entries: list[Row] = []
+        self.entries: list[HistoryRow] = []
 
     def prepare(self, progress: Progress) -> None:
         self.entries = list(_entries(self.session.history))
@@ -103,23 +103,29 @@ class HistoryPage(DeskPage):
         self.shell.say(f"✓ Voided run {run.number}. Do not pay from its files", look.WARN)
 
 
-def _entries(history: History) -> Iterator[Row]:
+def _entries(history: History) -> Iterator[HistoryRow]:
     for run in sorted(history.runs(), reverse=True, key=lambda run: run.number):
         kind = (f"Run {run.number}, void", look.BAD) if run.void else (f"Run {run.number}", look.GOOD)
-        yield Row(kind, f"{run.at[:10]}  {run.name}", money(run.total, run.currency), about_run(run), run)
+        yield HistoryRow(
+            kind, f"{run.at[:10]}  {run.name}", money(run.total, run.currency), about_run(run), run
+        )
     for debt in history.debts():
         words = (
             "It comes off their next payment." if debt.amount > 0 else "It is added to their next payment."
         )
-        yield Row(("Owed", look.WARN), debt.employee, money(debt.amount, debt.currency), [words])
+        yield HistoryRow(("Owed", look.WARN), debt.employee, money(debt.amount, debt.currency), [words])
     for hold in history.outstanding():
         age = f"for {count(hold.age, 'day')}" if hold.age else "since today"
         details = [f"Held {age}, in {hold.closing.name}.", look.sentence(hold.reason)]
-        yield Row(("Held", look.HOLD), hold.claim.label, money(hold.held, hold.closing.currency), details)
+        yield HistoryRow(
+            ("Held", look.HOLD), hold.claim.label, money(hold.held, hold.closing.currency), details
+        )
     for each in reversed(history.closings()):
         details = [
             f"Closed on {each.closed_at[:10]} by {each.closed_by}{', and reopened' * each.reopened}.",
             f"{count(each.claims, 'claim')}, with {money(each.held, each.currency)} held.",
         ]
         kind = ("Reopened", look.WARN) if each.reopened else ("Closed packet", look.QUIET)
-        yield Row(kind, f"{each.closed_at[:10]}  {each.name}", money(each.allowed, each.currency), details)
+        yield HistoryRow(
+            kind, f"{each.closed_at[:10]}  {each.name}", money(each.allowed, each.currency), details
+        )

@@ -19,7 +19,7 @@ from tui.views.inventory import about_file, in_order, inventory_pane
 from tui.widgets.pane import Content, document
 
 
-class Inventory(DeskPage):
+class InventoryPage(DeskPage):
     NAME, LAYOUT = "inventory", "list"
     SIGNS = (("✎", "Chosen by a reviewer"),)
 

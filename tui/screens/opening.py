@@ -91,13 +91,13 @@ class Opening(Page):
     def _load(self, progress: Progress) -> Desk:
         import tui.screens.review  # noqa: F401
         from auditcore.api import FullReview
-        from auditcore.review.session import Session, merged
+        from auditcore.review.session import Session, merged_choices
         from tui.desk import Desk
 
         options = replace(self.options(), ocr=False)
         reading = options.reading
         for choice, _ in self.answers:
-            reading = merged(reading, choice)
+            reading = merged_choices(reading, choice)
         session = Session(self.workspace, replace(options, reading=reading), progress)
         session.options = options
         self.review = FullReview(session)

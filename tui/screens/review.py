@@ -20,7 +20,7 @@ from tui.screens.claims_paid import PersonPage
 from tui.screens.comparing import Comparing
 from tui.screens.exporting import Exporting
 from tui.screens.history import HistoryPage
-from tui.screens.inventory import Charges, Inventory
+from tui.screens.inventory import Charges, InventoryPage
 from tui.screens.paying import Paying
 from tui.screens.policy import PolicyPage
 from tui.screens.summary import Summary
@@ -111,7 +111,7 @@ class ReviewPage(DeskPage):
             "compare": lambda: self.open_page(Comparing(desk)),
             "open": self._open_original,
             "warnings": lambda: self.open_page(Warnings(desk)),
-            "inventory": lambda: Inventory(desk).open_over(self),
+            "inventory": lambda: InventoryPage(desk).open_over(self),
             "charges": lambda: self.open_page(Charges(desk)),
             "summary": lambda: Summary(desk).open_over(self),
             "export": lambda: Exporting(desk).open_over(self),

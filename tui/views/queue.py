@@ -73,7 +73,7 @@ def claimed(verdict: Verdict, home: str | None) -> str:
     """A claim that cannot be converted names its currency."""
     if verdict.counted:
         return plain(verdict.amount, home)
-    return wording.money(verdict.amount, wording.currency_of(verdict, home))
+    return wording.money(verdict.amount, wording.verdict_currency(verdict, home))
 
 
 def _claim(desk: Desk, verdict: Verdict) -> _Row:

@@ -8,7 +8,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 
-class Line(Widget):
+class TextLine(Widget):
     ALLOW_SELECT = False
     line = Text()
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from auditcore import vocabulary
-from auditcore.text import words
+from auditcore.text import fold_as_listed
 
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "æ": "ae", "ı": "i"})
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)")
 _TICKS = "✓✔☑✅√"
 _LONGEST_LABEL = 200  # whatever marks a header or a label shows well before this
@@ -25,7 +24,7 @@ def spaced(name: str) -> str:
 
 def _folded(text: str) -> str:
     """An apostrophe parts words here, as in "date d'achat"."""
-    return words(text.replace("'", " ").replace("’", " ")).translate(_PLAIN_LETTERS)
+    return fold_as_listed(text.replace("'", " ").replace("’", " "))
 
 
 @cache

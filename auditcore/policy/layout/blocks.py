@@ -36,7 +36,7 @@ _BARE_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
 
 
 @dataclass
-class Block:
+class PolicyBlock:
     kind: Literal["heading", "item", "text", "row", "header"]
     lines: list[NumberedText]
     rank: tuple[int, int] = (0, 0)  # a heading's level; an item's indent and depth of numbering
@@ -44,7 +44,7 @@ class Block:
     crossed: bool = False  # marked with a cross, as things not paid for are
 
 
-def read_blocks(text: str) -> Iterator[Block]:
+def read_blocks(text: str) -> Iterator[PolicyBlock]:
     """Whichever of "A." and "1." comes first under a heading holds the other."""
     outer: int | None = None
     for block in _blocks(text):
@@ -57,10 +57,10 @@ def read_blocks(text: str) -> Iterator[Block]:
         yield block
 
 
-def _blocks(text: str) -> Iterator[Block]:
+def _blocks(text: str) -> Iterator[PolicyBlock]:
     references: dict[str, Any] = {}
     lines = read_lines(text, references)
-    open_block: Block | None = None
+    open_block: PolicyBlock | None = None
     for before, line, following in zip([None, *lines], lines, [*lines[1:], None], strict=False):
         if open_block and (line.cells or (before and before.number + 1 < line.number)):
             yield open_block
@@ -68,7 +68,7 @@ def _blocks(text: str) -> Iterator[Block]:
         block = (
             _row(line, references)
             if line.cells
-            else _block(line, markup.plain(line.text, references), open_block, references)
+            else _block(line, markup.rendered(line.text, references), open_block, references)
         )
         if (
             open_block
@@ -87,7 +87,7 @@ def _blocks(text: str) -> Iterator[Block]:
         yield open_block
 
 
-def _heads_next_list(above: Block, line: SourceLine, following: SourceLine | None) -> bool:
+def _heads_next_list(above: PolicyBlock, line: SourceLine, following: SourceLine | None) -> bool:
     """A short line at the margin between two items is no part of the first."""
     if above.kind != "item" or not following or following.number > line.number + 1:
         return False
@@ -96,15 +96,17 @@ def _heads_next_list(above: Block, line: SourceLine, following: SourceLine | Non
 
 
 def _cell(text: str, references: dict[str, Any]) -> str:
-    shown = markup.plain(_CELL_BREAK.sub("; ", text), references).strip("; ")
+    shown = markup.rendered(_CELL_BREAK.sub("; ", text), references).strip("; ")
     if not shown and markup.is_crossed(text):
         return "No"
     return "Yes" if not shown and text.strip()[:1] in ("✅", "✓", "✔") else shown
 
 
-def _row(line: SourceLine, references: dict[str, Any]) -> Block:
+def _row(line: SourceLine, references: dict[str, Any]) -> PolicyBlock:
     lines = [NumberedText(cell.number, _cell(cell.text, references)) for cell in line.cells]
-    return Block("header" if line.opens_table else "row", lines, cells=tuple(cell.text for cell in lines))
+    return PolicyBlock(
+        "header" if line.opens_table else "row", lines, cells=tuple(cell.text for cell in lines)
+    )
 
 
 def _without_number(text: str) -> str:
@@ -112,13 +114,15 @@ def _without_number(text: str) -> str:
     return text[numbering.end() :] if numbering else text
 
 
-def _block(line: SourceLine, shown: str, above: Block | None, references: dict[str, Any]) -> Block | None:
+def _block(
+    line: SourceLine, shown: str, above: PolicyBlock | None, references: dict[str, Any]
+) -> PolicyBlock | None:
     number, bare, shown = line.number, line.marker + line.text, line.marker + shown
     if not any(map(str.isalnum, shown)):
         return None
     if level := _heading_level(line, shown, above):
         title = _BARE_NUMBER.sub("", _without_number(shown.strip("# ")))
-        return Block("heading", [NumberedText(number, title)], (level, 0), (), markup.is_crossed(bare))
+        return PolicyBlock("heading", [NumberedText(number, title)], (level, 0), (), markup.is_crossed(bare))
     bullet = _BULLET.match(bare)
     rest = bare[bullet.end() :] if bullet else bare
     numbering = _NUMBERING.match(rest)
@@ -126,14 +130,14 @@ def _block(line: SourceLine, shown: str, above: Block | None, references: dict[s
         numbering = None
     crossed = markup.is_crossed(rest)
     if not bullet and not numbering and not crossed:
-        return Block("text", [NumberedText(number, shown)])
-    own = NumberedText(number, markup.plain(rest[numbering.end() :] if numbering else rest, references))
+        return PolicyBlock("text", [NumberedText(number, shown)])
+    own = NumberedText(number, markup.rendered(rest[numbering.end() :] if numbering else rest, references))
     if numbering and numbering["speaker"]:
-        return Block("text", [own])
-    return Block("item", [own], (line.indent, _depth(bullet, numbering)), (), crossed)
+        return PolicyBlock("text", [own])
+    return PolicyBlock("item", [own], (line.indent, _depth(bullet, numbering)), (), crossed)
 
 
-def _wrapped_figure(numbering: re.Match[str], above: Block) -> bool:
+def _wrapped_figure(numbering: re.Match[str], above: PolicyBlock) -> bool:
     """ "…limited to" and then "250. Dinner…" is a wrapped sentence; "…; and" and then "3." is a list."""
     last = above.lines[-1].text
     if numbering[0][0] == "(" and _INLINE_NUMBER.search(last):
@@ -154,7 +158,7 @@ def _depth(bullet: re.Match[str] | None, numbering: re.Match[str] | None) -> int
     return _LETTERED if marker[0].isupper() else 1 if marker[0].isdigit() or marker[0] == "[" else 7
 
 
-def _heading_level(line: SourceLine, shown: str, above: Block | None) -> int:
+def _heading_level(line: SourceLine, shown: str, above: PolicyBlock | None) -> int:
     bare = line.marker + line.text
     title = _without_number(shown)
     if line.level and not (line.underlined and (shown[-1] == "." or has_figure(title))):
@@ -167,7 +171,7 @@ def _heading_level(line: SourceLine, shown: str, above: Block | None) -> int:
     return _level_by_emphasis(bare, shown, title, above)
 
 
-def _level_by_emphasis(bare: str, shown: str, title: str, above: Block | None) -> int:
+def _level_by_emphasis(bare: str, shown: str, title: str, above: PolicyBlock | None) -> int:
     opens_list = title.endswith(":") and title == shown  # a numbered one is an item, and ends at the next
     is_name = is_title(title) and not title.endswith(":")
     if _ALL_BOLD.fullmatch(bare) and (opens_list or is_name) and not has_figure(title):

@@ -3,7 +3,7 @@
 from functools import cache
 
 from auditcore import vocabulary
-from auditcore.text import words
+from auditcore.text import fold_text
 from auditcore.wording import FIGURE, tag
 
 _LONGEST_TITLE = 8  # words
@@ -16,7 +16,7 @@ def cue(name: str) -> frozenset[str]:
 
 
 def says(text: str, name: str) -> bool:
-    return not cue(name).isdisjoint(words(text.replace("'", " ").replace("’", " ")).split())
+    return not cue(name).isdisjoint(fold_text(text.replace("'", " ").replace("’", " ")).split())
 
 
 def has_figure(text: str, tags: str = FIGURE) -> bool:

@@ -43,7 +43,7 @@ def parser() -> "MarkdownIt":
     return markdown.disable(["code", "fence", "html_block"])
 
 
-def plain(text: str, references: dict[str, Any]) -> str:
+def rendered(text: str, references: dict[str, Any]) -> str:
     """The words that a reader of the rendered page sees."""
     text = one_line(text)
     if not _MARKUP.isdisjoint(text) and len(text) < _LONGEST_PARSED:

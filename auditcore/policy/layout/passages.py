@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
-from auditcore.policy.layout.blocks import PLAIN, QUESTION, Block, read_blocks
+from auditcore.policy.layout.blocks import PLAIN, QUESTION, PolicyBlock, read_blocks
 from auditcore.policy.layout.cues import cue, has_figure, is_title, says
 from auditcore.policy.layout.markup import NumberedText
 from auditcore.policy.layout.sentences import sentences
@@ -97,7 +97,7 @@ def read_passages(text: str) -> Iterator[Passage]:
             outline.bare_heading = False
 
 
-def _heading(block: Block, outline: _Outline) -> Passage:
+def _heading(block: PolicyBlock, outline: _Outline) -> Passage:
     number, text = block.lines[0]
     kind: FrameKind = "question" if text.endswith("?") else "heading"
     level = min(block.rank[0], QUESTION)
@@ -105,7 +105,9 @@ def _heading(block: Block, outline: _Outline) -> Passage:
     return Passage(tuple(block.lines), outline.frames()[1:], "heading")
 
 
-def _paragraph(block: Block, following: Block | None, outline: _Outline, is_first: bool) -> Iterator[Passage]:
+def _paragraph(
+    block: PolicyBlock, following: PolicyBlock | None, outline: _Outline, is_first: bool
+) -> Iterator[Passage]:
     found = list(sentences(block.lines))
     _close_lists(outline)
     heads_nothing = len(found) == 1 and (following is None or following.kind == "heading")
@@ -139,7 +141,7 @@ def _close_lists(outline: _Outline) -> None:
         outline.parents = []
 
 
-def _leads_on(text: str, following: Block | None) -> bool:
+def _leads_on(text: str, following: PolicyBlock | None) -> bool:
     is_rule = has_figure(text) and (text[-1] == "." or ": " in text[:-1])
     return text.endswith(":") or (
         following is not None and following.kind in ("item", "header") and not is_rule
@@ -160,7 +162,7 @@ def _opens_with_title(found: list[list[NumberedText]], outline: _Outline) -> boo
     return not is_bare_list
 
 
-def _item(block: Block, outline: _Outline) -> Iterator[Passage]:
+def _item(block: PolicyBlock, outline: _Outline) -> Iterator[Passage]:
     outline.parents = [parent for parent in outline.parents if parent[0] < block.rank][-_DEEPEST:]
     if outline.lead_rank is None:
         outline.lead_rank = block.rank
@@ -195,7 +197,7 @@ def _with_inline_list(passage: Passage) -> Iterator[Passage]:
         )
 
 
-def _row(block: Block, outline: _Outline) -> Iterator[Passage]:
+def _row(block: PolicyBlock, outline: _Outline) -> Iterator[Passage]:
     cells = block.cells
     outline.lead_rank = outline.lead_rank or (0, 0)
     if block.kind == "header":
@@ -211,7 +213,7 @@ def _row(block: Block, outline: _Outline) -> Iterator[Passage]:
         yield Passage(tuple(block.lines), outline.frames(), "row", cells=cells, header=outline.header)
 
 
-def _count_titles(blocks: list[Block]) -> int:
+def _count_titles(blocks: list[PolicyBlock]) -> int:
     """How many opening blocks name the whole document, and so narrow none of its rules."""
     count = 0
     for block in blocks[:_TITLE_BLOCKS]:

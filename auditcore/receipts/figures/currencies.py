@@ -17,7 +17,7 @@ _THREE_DECIMALS = r"(?<![0-9][.,/])(?<![0-9])[0-9]{1,3}(?:[ ,]?[0-9]{3})?([.,])[
 _ENDS_IN_THREE_DECIMALS = re.compile(rf"{_THREE_DECIMALS}\)? *$", re.MULTILINE)
 
 
-def currency_of(token: str) -> str | None:
+def currency_named(token: str) -> str | None:
     """Not for a sign that is also a word or an abbreviation: "gel", "top", "ft"."""
     return None if token in word_set("currencies", "also_words") else _any_currency(token)
 
@@ -26,7 +26,7 @@ def currency_of(token: str) -> str | None:
 def currency_before(label: str) -> str | None:
     """The currency that a label ends with, as in "total usd", "total (eur):" and "us$"."""
     tail = label.rstrip(" :()-=*.")[-12:]
-    read = _any_currency if _NAMES_SUM.search(label) else currency_of
+    read = _any_currency if _NAMES_SUM.search(label) else currency_named
     found = None
     for match in _SIGN.finditer(tail):
         code = read(match[0])
@@ -43,7 +43,7 @@ def currency_after(rest: str, is_sum: bool = False) -> str | None:
     if not match:
         return None
     is_alone = len(match[0]) > 1 and rest.strip(" ().,:/-") == match[0]  # one letter is a tax code
-    return _any_currency(match[0]) if is_sum and is_alone else currency_of(match[0])
+    return _any_currency(match[0]) if is_sum and is_alone else currency_named(match[0])
 
 
 def page_currencies(page: Page) -> tuple[str | None, set[str]]:
@@ -51,7 +51,7 @@ def page_currencies(page: Page) -> tuple[str | None, set[str]]:
     if page.text.isascii() and page.words.isdisjoint(_currency_words()):
         return None, set()
     named = {
-        word.upper() for word in page.words & _currency_words() if currency_of(word) == word.upper()
+        word.upper() for word in page.words & _currency_words() if currency_named(word) == word.upper()
     } & money.CODES
     return _stated(page), named | {money.SYMBOLS[symbol] for symbol in "€£₹" if symbol in page.original}
 

@@ -6,7 +6,12 @@ from functools import lru_cache
 from operator import attrgetter
 
 from auditcore.receipts.figures import numbers
-from auditcore.receipts.figures.currencies import currency_after, currency_before, currency_of, three_decimals
+from auditcore.receipts.figures.currencies import (
+    currency_after,
+    currency_before,
+    currency_named,
+    three_decimals,
+)
 from auditcore.receipts.figures.entry import Entry
 from auditcore.receipts.figures.labels import FAIR, FINAL, PLAIN, WEAK, Label, read_label
 from auditcore.receipts.figures.roles import settle_roles
@@ -189,7 +194,7 @@ def _take_label_from_above(text: str, entry: Entry, previous_end: int) -> None:
     if re.search(r"[0-9]", text[entry.start : entry.figure_start]):
         return
     lines = text[max(previous_end, entry.start - _LONGEST_LABEL) : entry.start].rstrip().split("\n")
-    if len(lines) > 1 and (currency_of(lines[-1].strip()) or _TIMESTAMP.fullmatch(lines[-1])):
+    if len(lines) > 1 and (currency_named(lines[-1].strip()) or _TIMESTAMP.fullmatch(lines[-1])):
         lines.pop()  # a currency or the time of payment, on a line of its own between the two
     if len(lines) > 1 or not previous_end:
         headings = CELL.findall(lines[-1])

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from auditcore import vocabulary
-from auditcore.receipts.figures.currencies import currency_of
+from auditcore.receipts.figures.currencies import currency_named
 from auditcore.receipts.page import MONTH, lowered
 
 # A "deposit" was paid earlier or from a gift balance; an "aside" is no part of the bill.
@@ -109,7 +109,7 @@ def _unlisted(word: str) -> str:
         _phrases().get((word.removeprefix(each),)) in _SUMS for each in _WHOLE
     ):
         return "total"  # "totalsumma"
-    return _NAME if len(word.strip("x")) > 1 and not currency_of(word) else "filler"
+    return _NAME if len(word.strip("x")) > 1 and not currency_named(word) else "filler"
 
 
 def _from_tags(tags: list[str]) -> Label:

@@ -70,14 +70,14 @@ def candidates_in(page: Page) -> list[Candidate]:
     lines = dict(every[:_FIRST_LINES] + every[-_LAST_LINES:])
     body = {number: line for number, line in lines.items() if not _HEADER.match(line)}
     theirs = customer_lines(page, body)
-    customers = {names.key_of(names.first_name(text) or "") for text in theirs.values()}
+    customers = {names.name_key(names.first_name(text) or "") for text in theirs.values()}
     web = list(_domains({number: line for number, line in lines.items() if number not in theirs}))
     found = [*labelled(page), *_heading(body, customers), *thanked(page), *_elsewhere(body, bool(web)), *web]
     found += _elsewhere({n: line[9:] for n, line in lines.items() if line.startswith("Subject: ")}, False)
     found += _senders(lines, "subject" in page.words) if len(body) < len(lines) else ()
     by_key: dict[str, Candidate] = {}
     for each in sorted(found, key=lambda each: _PREFERENCE.index(each.source)):
-        if key := names.key_of(each.name):
+        if key := names.name_key(each.name):
             new = Candidate(key, lines, key in customers, [domain.name.lower() for domain in web], by_key)
             by_key.setdefault(key, new).found.append(each)
     return list(by_key.values())
@@ -124,7 +124,7 @@ def _heading(lines: dict[int, str], customers: set[str]) -> Iterator[Spelling]:
         found = [None if index else _in_note(line), *map(names.first_name, cells)]
         for name in dict.fromkeys(filter(None, found)):
             yield Spelling(name, number, source if index < _TOP_LINES else "heading")
-            source = source if names.key_of(name) in customers else "heading"
+            source = source if names.name_key(name) in customers else "heading"
         if is_priced:
             return
 

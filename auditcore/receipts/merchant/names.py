@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from auditcore import vocabulary
-from auditcore.receipts.figures.currencies import currency_of
+from auditcore.receipts.figures.currencies import currency_named
 from auditcore.receipts.figures.labels import read_label
 from auditcore.receipts.page import MONTH, Page, find_words, lowered
 
@@ -160,7 +160,7 @@ def telling_words(text: str) -> tuple[str, ...]:
     return tuple(word for word in words if len(words) > 1 or read_label(word).names)
 
 
-def key_of(name: str) -> str:
+def name_key(name: str) -> str:
     """What two spellings of one name share."""
     return "".join(telling_words(name)[:1])
 
@@ -232,7 +232,7 @@ def has_word(lower: str, key: str) -> bool:
 
 
 def _ends_name(word: str, position: int) -> bool:
-    is_currency = len(word) == 3 and word.isupper() and currency_of(word.lower())
+    is_currency = len(word) == 3 and word.isupper() and currency_named(word.lower())
     return _is_title(word) or (position > 0 and bool(is_currency or _NUMBER.match(word)))
 
 

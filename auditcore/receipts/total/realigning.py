@@ -7,7 +7,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable
 
-from auditcore.receipts.figures.currencies import currency_of
+from auditcore.receipts.figures.currencies import currency_named
 from auditcore.receipts.figures.labels import FAIR, read_label
 from auditcore.receipts.page import CELL, Page, find_words
 
@@ -66,7 +66,7 @@ def _figure_start(line: str) -> int:
     match = _LAST_FIGURE.search(line) if len(line) <= _LONGEST_LINE else None
     if not match:
         return len(line)
-    is_word = match["unit"] and not currency_of(match["unit"]) and match["unit"].rstrip(".") != "kr"
+    is_word = match["unit"] and not currency_named(match["unit"]) and match["unit"].rstrip(".") != "kr"
     return match.end("unit") if is_word else match.start()
 
 

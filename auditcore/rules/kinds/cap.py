@@ -20,8 +20,8 @@ from auditcore.rules.kind import (
     Rules,
     about,
     figure_field,
-    money,
     option_field,
+    rule_figure,
 )
 from auditcore.rules.kinds import cap_patterns
 from auditcore.rules.rulebook import Rulebook, is_narrower
@@ -164,7 +164,7 @@ def _pot(rule: Rule, per: str, case: Case) -> Hashable | None:
 
 def _words(rule: Rule) -> str:
     period = "" if rule.per_person and rule.per == "claim" else f" per {rule.per or 'claim'}"
-    return f"{about(rule)}: at most {money(rule)}{' per person' * rule.per_person}{period}"
+    return f"{about(rule)}: at most {rule_figure(rule)}{' per person' * rule.per_person}{period}"
 
 
 KIND = RuleKind(

@@ -18,10 +18,10 @@ from auditcore.rules.kind import (
     Rules,
     dates,
     figure_field,
-    money,
     number,
     option_field,
     rate,
+    rule_figure,
 )
 from auditcore.rules.rulebook import Rulebook
 from auditcore.rules.tally import Check
@@ -221,7 +221,7 @@ KIND = RuleKind(
     "mileage",
     "Mileage rate",
     (figure_field("The rate, such as 0.45:"), UNIT, *DATES),
-    lambda rule: f"{rule.subject or 'mileage'}: {money(rule)} per {rule.per or 'mile'}",
+    lambda rule: f"{rule.subject or 'mileage'}: {rule_figure(rule)} per {rule.per or 'mile'}",
     _check,
     cuts=True,
     bears_on=lambda rule, expense: True,  # a distance may show that a claim is for mileage,

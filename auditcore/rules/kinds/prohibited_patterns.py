@@ -11,7 +11,7 @@ from auditcore.wording import (
     NOTHING,
     PAID_ONESELF,
     VERB,
-    Entry,
+    ListItem,
     Phrase,
     Proposal,
     Refusal,
@@ -81,7 +81,7 @@ def _each_thing(phrase: Phrase, refusal: Refusal) -> Iterator[Proposal]:
         yield from (_proposal(phrase, refusal, *each) for each in found if _is_a_cost(phrase, refusal, *each))
 
 
-def _narrowing(entry: Entry, *places: Spans) -> Spans:
+def _narrowing(entry: ListItem, *places: Spans) -> Spans:
     """The words that leave some of the thing payable."""
     found = []
     for spans in places:
@@ -102,13 +102,13 @@ def _narrowing(entry: Entry, *places: Spans) -> Spans:
     return joined(*found)
 
 
-def _whose(entry: Entry) -> Spans:
+def _whose(entry: ListItem) -> Spans:
     """ "For a spouse" says whose cost it is, and "with a personal card" only how it was paid."""
     means = entry.qualifier.find("PERSONAL card|cards|credit_card|account|funds")
     return entry.qualifier.without(means).tagged("FAMILY PERSONAL")
 
 
-def _is_commonly_paid(entry: Entry) -> bool:
+def _is_commonly_paid(entry: ListItem) -> bool:
     topics = [span.topic for span in entry.head if span.topic]
     is_marked = entry.is_private or entry.head.has("PERSONAL FAMILY WORD") or _whose(entry)
     return bool(topics) and is_commonly_paid(topics[-1]) and not is_marked
@@ -118,7 +118,7 @@ def _is_seldom_paid(head: Spans) -> bool:
     return any(not is_commonly_paid(span.topic) for span in head if span.topic)
 
 
-def _is_a_cost(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans) -> bool:
+def _is_a_cost(phrase: Phrase, refusal: Refusal, entry: ListItem, narrowing: Spans) -> bool:
     head = entry.head
     if (
         not head.has(NAMING)
@@ -139,7 +139,7 @@ def _is_a_cost(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans)
     return not head.has(_NOT_BOUGHT) or (refusal.pattern == LISTED and head.has("lost late card cash TAIL"))
 
 
-def _proposal(phrase: Phrase, refusal: Refusal, entry: Entry, narrowing: Spans) -> Proposal:
+def _proposal(phrase: Phrase, refusal: Refusal, entry: ListItem, narrowing: Spans) -> Proposal:
     head = entry.head
     name = "personal guest" if head.find("^guest|guests$") else name_of(head)
     whose = _whose(entry)
@@ -171,7 +171,7 @@ def _case_above(phrase: Phrase) -> Condition | None:
     return None
 
 
-def _doubts(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Iterator[str]:
+def _doubts(phrase: Phrase, refusal: Refusal, entry: ListItem, rule: Rule) -> Iterator[str]:
     head = entry.head
     if head.has(f"{VERB} NOT DEED") or (head.find("^WORD TOPIC") and head[0].text.endswith("ing")):
         yield f'"{head.text}" may be a deed, and not a thing'
@@ -204,7 +204,7 @@ def _beside(refusal: Refusal, head: Spans) -> Spans:
     return joined(refused.before(head[0]).find(_SOME_OF), after.untagged(_EMPHASIS))
 
 
-def _doubts_of_sentence(phrase: Phrase, refusal: Refusal, entry: Entry, rule: Rule) -> Iterator[str]:
+def _doubts_of_sentence(phrase: Phrase, refusal: Refusal, entry: ListItem, rule: Rule) -> Iterator[str]:
     head = entry.head
     is_plain = refusal.refused.has(f"{_KNOWN} fee fees") or (len(phrase.spans) <= 8 and not rule.condition)
     if not head.has(_KNOWN) and not (is_plain and len(head) <= 3 and refusal.evidence.has("PAID PAY UNPAID")):

@@ -8,7 +8,7 @@ from auditcore.model.questions import Choice, Doubt
 from auditcore.model.rules import Rule
 from auditcore.rules import counts, per_diem
 from auditcore.rules.alternatives import binds
-from auditcore.rules.kind import DATES, Field, RuleKind, Rules, figure_field, money, number
+from auditcore.rules.kind import DATES, Field, RuleKind, Rules, figure_field, number, rule_figure
 from auditcore.rules.tally import Check, Deduction
 from auditcore.rules.whereabouts import cells_of, flag
 from auditcore.subjects import covers
@@ -109,7 +109,7 @@ KIND = RuleKind(
         *DATES,
     ),
     lambda rule: (
-        f"per diem: less {f'{number(rule.value)}%' if rule.field == 'percent' else money(rule)} "
+        f"per diem: less {f'{number(rule.value)}%' if rule.field == 'percent' else rule_figure(rule)} "
         f"for a provided {rule.subject or 'meal'}"
     ),
     _check,

@@ -7,7 +7,7 @@ from decimal import Decimal
 from auditcore.model.questions import Choice, Doubt
 from auditcore.model.rules import Per, Rule
 from auditcore.rules import counts
-from auditcore.rules.asking import key_of
+from auditcore.rules.asking import rules_key
 from auditcore.rules.kind import DATES, SUBJECT, RuleKind, Rules, by_subject, option_field
 from auditcore.rules.kinds.cap import PERIODS
 from auditcore.rules.kinds.mileage import UNIT, is_mileage
@@ -60,7 +60,7 @@ def _check(check: Check, rules: Rules) -> None:
         year = f" in {check.case.date.year}" if check.case.date else ""  # such rates are set year by year
         quoted = shorten(rule.clause, 120).rstrip(".")
         text = f'The policy says "{quoted}", and gives no figure. What is it per {per}{year}?'
-        doubt = Doubt(f"rate:{key_of([rule])}:{per}{year}", "rule", text, _UNCHECKED, rule=rule)
+        doubt = Doubt(f"rate:{rules_key([rule])}:{per}{year}", "rule", text, _UNCHECKED, rule=rule)
         answer = check.ask(doubt._replace(figure="rate" if kind == "mileage" else "amount"))
         if answer and answer != "none":
             given = replace(rule, kind=kind, value=Decimal(answer), per=per, field=None)
