@@ -48,9 +48,13 @@ def leave_out_paid(
             remedy = "They were read as claims; reject or remove those that were paid."
             grid.warn(f"these may have been paid already, since {why}. {remedy}", rows)
     for grid, roles in tables if gone else ():
-        if rows := [row for row in range(len(grid.lines)) if not gone.isdisjoint(_purchase(roles, row))]:
-            grid.warn("the date and amount are those of a paid claim. Reject it if it is the same.", rows)
+        _warn_of_twins(grid, roles, gone)
     return ["" if grid.lines else paid.why for paid, (grid, _) in zip(found, tables, strict=True)]
+
+
+def _warn_of_twins(grid: Grid, roles: Roles, paid: set[tuple[datetime.date, Decimal]]) -> None:
+    if rows := [row for row in range(len(grid.lines)) if not paid.isdisjoint(_purchase(roles, row))]:
+        grid.warn("the date and amount are those of a paid claim. Reject it if it is the same.", rows)
 
 
 def _purchase(roles: Roles, row: int) -> set[tuple[datetime.date, Decimal]]:

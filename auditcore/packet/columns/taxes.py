@@ -22,8 +22,7 @@ def added_to(amount: Cells, grid: Grid) -> list[Cells]:
     taxes = [column for column in shown if _holds_tax(column, amount)]
     taxes = [column for column in taxes if column.name.says("total")][:1] or taxes
     if taxes and _is_net(amount):
-        tips = [each for each in grid.columns if has_word(each.header, "tip") and _holds_money(each, amount)]
-        return [*taxes, *(each for each in tips if each not in (amount, *taxes))]
+        return taxes + _tips(grid, amount, taxes)
     if amount.name.says("net") or (taxes and not _is_gross(amount, taxes[0])):
         grid.warn(
             f"{quoted(amount.header)} was taken as the whole claim, and no tax was added from "
@@ -31,6 +30,11 @@ def added_to(amount: Cells, grid: Grid) -> list[Cells]:
             "else confirm it with --column amount=HEADER."
         )
     return []
+
+
+def _tips(grid: Grid, amount: Cells, taxes: list[Cells]) -> list[Cells]:
+    others = (column for column in grid.columns if column not in (amount, *taxes))
+    return [column for column in others if has_word(column.header, "tip") and _holds_money(column, amount)]
 
 
 def _shows_tax(column: Cells) -> bool:
