@@ -13,14 +13,13 @@ from auditcore.errors import InputError
 from auditcore.packet.columns import values
 from auditcore.packet.columns.roles import Roles
 from auditcore.packet.table.grid import Cells, Grid
-from auditcore.packet.table.headers import CLEARLY_A_HEADER, header_strength
+from auditcore.packet.table.headers import CLEARLY_A_HEADER, MAY_BE_CURRENCY, header_strength
 from auditcore.packet.table.words import cells_with_word, has_word, is_one_of, quoted, word_list, words_of
 from auditcore.text.money import ZERO, currency_code, read_amount, read_currency
 
 # What says who bought what; a subtotal row has one of them at most.
 _DESCRIPTIVE = ("employee", "first_name", "category", "merchant", "description", "notes")
 _FORM_LABEL = re.compile(r"[^\d:]{2,40}:(?:\s|$)")  # "Signature:", "Approved by: ..."
-_CODE = re.compile(r"\b[A-Z]{3}\b|[$€£¥]")
 _has_digit = re.compile(r"\d").search
 _LONGEST_LABEL = 80
 _ADVANCE = "To have it deducted, enter it as a dated row with a negative amount."
@@ -256,7 +255,7 @@ class _Sorter:
 
     def _in_own_currency(self, row: int) -> tuple[str | None, list[Decimal]]:
         """Below claims in several currencies, the one that this row names and the running sum of those."""
-        named = [currency_code(word) for cell in self.grid.row(row) for word in _CODE.findall(cell)]
+        named = [currency_code(word) for cell in self.grid.row(row) for word in MAY_BE_CURRENCY.findall(cell)]
         codes = list(filter(None, (self._currency(row), *named)))
         if not codes:
             return None, []

@@ -11,7 +11,6 @@ _PLAINLY_NET = {"net", "amount", "total", "cost", "money", "expense", "receipt",
 _PLAINLY_TAX = {"tax", "amount", "total", "money", "paid", "cost", "minor", "compound"}
 _RATES = tuple(Decimal(half) / 200 for half in range(4, 55))  # 2% to 27%
 _CENT = Decimal("0.01")
-_ROWS_COMPARED = 200
 
 
 def added_to(amount: Cells, grid: Grid) -> list[Cells]:
@@ -83,7 +82,7 @@ def _fit(net: Decimal, tax: Decimal) -> bool:
 
 
 def _pairs(amount: Cells, tax: Cells) -> list[tuple[Decimal, Decimal]]:
-    rows = tax.rows_where(values.figure)[:_ROWS_COMPARED]
+    rows = tax.rows_where(values.figure)[: values.ROWS_COMPARED]
     return [
         (abs(whole), abs(values.figure(tax[row]))) for row in rows if (whole := values.figure(amount[row]))
     ]

@@ -13,7 +13,7 @@ from auditcore.text.money import ZERO, decimal_mark_of, read_amount, read_curren
 
 # All that the name of a category's own column, such as "Travel (EUR)", may mean.
 CATEGORY_MEANINGS = {"distance", "trip", "travel", "additional", "money", "compound", "cost"}
-_ROWS_COMPARED = 200
+ROWS_COMPARED = 200
 _EMAIL = re.compile(r"[^@\s]{1,64}@[^@\s]{3,200}")
 _FIGURES = re.compile(r"[0-9]+")
 _PERSON = re.compile(r"[^\W\d_][^\d,&/ ]{0,25},?(?: [^\W\d_][^\d,&/ ]{0,25}){1,2}")
@@ -42,7 +42,7 @@ def is_no_number(cell: str) -> bool:
 
 def day_pairs(first: Cells, second: Cells) -> Iterator[set[tuple[datetime.date, datetime.date]]]:
     """The two columns' dates in the top rows that have both: read day first, then month first."""
-    rows = second.rows_where(bool)[:_ROWS_COMPARED]
+    rows = second.rows_where(bool)[:ROWS_COMPARED]
     for day_first in (True, False):
         pairs = ((read_date(first[row], day_first), read_date(second[row], day_first)) for row in rows)
         yield {(one, other) for one, other in pairs if one and other}

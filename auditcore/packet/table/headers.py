@@ -23,7 +23,7 @@ _NUMBER_SIGN = re.compile(r"#(?![a-z])|№|\b[Nn]\.?[°º]")
 _CURRENCY_SIGN = re.compile(r"(?:\b[A-Z]{1,2})?\$|[€£¥₹₩₪₦₱₺₽₴฿₫]")
 
 _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
-_NAMES_A_CURRENCY = re.compile(r"\b[A-Z]{3}\b|[$€£¥]")
+MAY_BE_CURRENCY = re.compile(r"\b[A-Z]{3}\b|[$€£¥]")
 _THRESHOLD = re.compile(r"(?i)(?:[>≥]|\b(?:over|above|from|ab|über|boven|dès))\D{0,5}\d")  # "if over $300"
 _PER_CURRENCY = re.compile(
     r"(?:[A-Z]{3}|(?i:units?))[ _](?i:per|pro|je|par|por)[ _](?:1[ _])?(?:[A-Z]{3}\b|[$€£]|(?i:euro))"
@@ -79,7 +79,7 @@ def _unless_instruction(remark: re.Match[str]) -> str:
         return f"({code})"
     if _THRESHOLD.search(text):
         return " "
-    return " " if has_word(text, "instruction") and not _NAMES_A_CURRENCY.search(text) else remark[0]
+    return " " if has_word(text, "instruction") and not MAY_BE_CURRENCY.search(text) else remark[0]
 
 
 @lru_cache(maxsize=4096)
