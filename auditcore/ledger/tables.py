@@ -88,7 +88,7 @@ def last(connection: sqlite3.Connection, table: str) -> int:
     return int(connection.execute(f"SELECT coalesce(max(rowid), 0) FROM {table}").fetchone()[0])
 
 
-def lookup_key(*parts: object) -> int:
+def tag(*parts: object) -> int:
     """A look-up key. It is stored, so it must not change; a collision only fetches one row too many."""
     text = "\x1f".join(f"{part.normalize():f}" if isinstance(part, Decimal) else str(part) for part in parts)
     return int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()[:8], signed=True)
@@ -99,20 +99,20 @@ def receipt_tags(attachments: Iterable[Attachment]) -> Iterator[int]:
     for file in attachments:
         facts = file.receipt
         if facts.total and facts.number:
-            yield lookup_key("number", facts.number.casefold(), facts.total.amount)
+            yield tag("number", facts.number.casefold(), facts.total.amount)
         if facts.total and facts.date:
-            yield lookup_key("day", facts.date, facts.total.amount, fold(facts.merchant or "")[:3])
+            yield tag("day", facts.date, facts.total.amount, fold(facts.merchant or "")[:3])
         if facts.number and facts.date:  # a bill and its card slip
-            yield lookup_key("check", facts.number.casefold(), facts.date)
+            yield tag("check", facts.number.casefold(), facts.date)
         if facts.number or facts.date or file.is_unread:
-            yield lookup_key("file", file.digest)
+            yield tag("file", file.digest)
 
 
 def purchase_tags(claim: Claim, attachments: Iterable[Attachment]) -> Iterator[int]:
     """What a purchase has in common with itself in another packet."""
     what = fold(claim.merchant or claim.description or claim.category)
-    yield lookup_key("claim", person_key(claim.employee), claim.date, what, claim.amount)
-    yield from (lookup_key(each, claim.amount) for each in islice(receipt_tags(attachments), 1))
+    yield tag("claim", person_key(claim.employee), claim.date, what, claim.amount)
+    yield from (tag(each, claim.amount) for each in islice(receipt_tags(attachments), 1))
 
 
 def date_of(claim: Claim, attachments: Iterable[Attachment]) -> datetime.date | None:
@@ -120,11 +120,11 @@ def date_of(claim: Claim, attachments: Iterable[Attachment]) -> datetime.date | 
 
 
 def trip_tag(claim: Claim) -> int:
-    return lookup_key("trip", person_key(claim.employee), fold(claim.trip))
+    return tag("trip", person_key(claim.employee), fold(claim.trip))
 
 
 def amount_tag(claim: Claim) -> int:
-    return lookup_key("amount", person_key(claim.employee), claim.amount)
+    return tag("amount", person_key(claim.employee), claim.amount)
 
 
 def add_run(connection: sqlite3.Connection, run: Run, payees: Iterable[Payee], lines: Iterable[Line]) -> None:

@@ -34,10 +34,8 @@ class Correction(NamedTuple):
     def is_for(self, clause: Clause) -> bool:
         if not self.clause:
             return False
-        return fold_text(self.clause) == fold_text(clause.text) and fold_text(self.under) in (
-            "",
-            fold_text(clause.context),
-        )
+        is_same = fold_text(self.clause) == fold_text(clause.text)
+        return is_same and fold_text(self.under) in ("", fold_text(clause.context))
 
 
 def read_text(file: Path) -> str:
